@@ -1,0 +1,1 @@
+"""Look after a coding agent's memory."""

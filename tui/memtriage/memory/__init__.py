@@ -1,0 +1,1 @@
+"""Files, git and transcripts, read into an immutable Memory."""

@@ -1,0 +1,1 @@
+"""Memory and an intent, turned into a Plan."""

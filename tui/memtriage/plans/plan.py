@@ -1,0 +1,33 @@
+"""What a change will do to the disk. The preview, --dry-run and undo all come from one Plan."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Write:
+    """Create (before is None), edit, or delete (after is None) one UTF-8 file."""
+
+    path: Path
+    before: str | None
+    after: str | None
+    mode_from: Path | None = None  # a new file is no more readable than where its text came from
+
+
+@dataclass(frozen=True)
+class Move:
+    """Rename a file or a whole folder. The target must not exist."""
+
+    source: Path
+    target: Path
+    content: str | None = None  # what a file held when the move was planned
+
+
+Step = Write | Move
+
+
+@dataclass(frozen=True)
+class Plan:
+    summary: str
+    steps: tuple[Step, ...]
+    notes: tuple[str, ...] = ()

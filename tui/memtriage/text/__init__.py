@@ -1,0 +1,1 @@
+"""Words: secrets, similarity and wording. Knows nothing of files."""
