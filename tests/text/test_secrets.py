@@ -1,0 +1,119 @@
+import pytest
+import yaml
+
+from memtriage.text.secrets import MASK, find_secrets, mask, redact
+
+# Tokens are joined at run time so that scanners leave this file alone.
+BODY = "q7Zr2LmV" + "9tXc4NbK" * 4
+KEY_LINE = "-----{} RSA PRIVATE " + "KEY-----"
+
+TOKENS = [
+    ("Anthropic key", "sk-" + "ant-api03-" + BODY),
+    ("OpenAI key", "sk-" + "proj-" + BODY),
+    ("GitHub token", "ghp" + "_" + BODY),
+    ("GitHub token", "github" + "_pat_" + BODY),
+    ("AWS access key", "AK" + "IA" + BODY[:16].upper()),
+    ("Slack token", "xox" + "b-1234-" + BODY),
+    ("Stripe key", "sk" + "_live_" + BODY),
+    ("Google key", "AI" + "za" + BODY),
+    ("GitLab token", "gl" + "pat-" + BODY),
+    ("npm token", "npm" + "_" + BODY),
+    ("Hugging Face token", "hf" + "_" + BODY),
+    ("JSON web token", "ey" + f"J{BODY}.{BODY}.{BODY}"),
+]
+
+LABELLED = [
+    ("bot 123456789:{}", "AA" + BODY),
+    ("https://hooks.slack" + ".com/services/{}", "T01/B02/" + BODY),
+    ("https://discord" + ".com/api/webhooks/123456789012345678/{}", BODY),
+    ("postgres://shop:{}@db.example/shop", "p@ss-w0rd"),
+    ("Authorization: Bearer {}", BODY),
+    ("Authorization: Basic {}", BODY),
+    ('"apiKey": "{}"', BODY),
+    ("AWS_SECRET_ACCESS_KEY={}", BODY),
+    ("토큰은 {}입니다", BODY),
+    ("password: {}", "marmalade"),
+    ("İİ **Password:** {} (staging)", "plum-47"),
+    ("the staging password is `{}`.", "marmalade"),
+    ("The password for the admin page is {}.", "plum47!"),
+    ('passphrase: "{}"', "plum kettle moon"),
+    ("비밀번호는 {}입니다", "plum47"),
+    ("パスワード：{}", "plum47"),
+    ("パスワードは「{}」です", "marmalade"),
+    ("密码是 {}。", "plum47"),
+    ("| password | {} |", "plum47"),
+    ("| User | Password |\n|---|---|\n| admin | `{}` |\n\n| a | b |\n| c | plain |", "marmalade"),
+    ("PGPASSWORD={} psql", "marmalade"),
+    ("mysql -u root -p{} shop", "plum47"),
+    ("sshpass -p '{}' ssh box", "plum47"),
+    ("tool --password {} --verbose", "plum47"),
+    ("curl -s -u admin:{} localhost", "plum47"),
+]
+
+
+@pytest.mark.parametrize(("kind", "token"), TOKENS)
+def test_a_provider_token_is_named_and_hidden_whole(kind, token):
+    text = f"token: {token}, 키는{token}입니다"
+    assert [secret.kind for secret in find_secrets(text)] == [kind, kind]
+    assert mask(text) == f"token: {MASK}, 키는{MASK}입니다"
+
+
+@pytest.mark.parametrize(("template", "value"), LABELLED)
+def test_only_the_value_is_hidden_and_stays_hidden(template, value):
+    text = template.format(value)
+    assert mask(text) == template.format(MASK)
+    assert redact(text) == template.format("REDACTED")
+    assert find_secrets(mask(text)) == find_secrets(redact(text)) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "password reset flow",
+        "The password is hashed with bcrypt.",
+        "Password: ask the owner",
+        "password: string",
+        "password: Optional[str]",
+        "token: string",
+        "password: <your password>",
+        "password = process.env.DB_PASSWORD",
+        "PGPASSWORD=$DB_PASSWORD psql",
+        "The password is `DB_PASSWORD` in 1Password.",
+        "postgres://user:password@localhost/shop",
+        "postgres://shop:${PASSWORD}@localhost:5432/shop",
+        "Authorization: Bearer YOUR_ACCESS_TOKEN",
+        "ghp" + "_" + "x" * 36,
+        "task-runner-with-a-long-name-2024abc1",
+        "Fixed in 3f2a9c1b27de4f6a8b0c3f2a9c1b27de4f6a8b0c",
+        "cache key: 29a2f200-1b2c-4d3e-8f90-a1b2c3d4e5f6",
+        "비밀번호는 8자 이상",
+        "mysql -u root -p shop",
+        "tests pass: 1234",
+        KEY_LINE.format("BEGIN") + " opens such a file",
+    ],
+)
+def test_talk_about_secrets_is_no_secret(text):
+    assert find_secrets(text) == []
+
+
+def test_a_key_block_keeps_its_line_ends_and_indentation():
+    def block(*lines):
+        lines = ["key: |", KEY_LINE.format("BEGIN"), *lines, KEY_LINE.format("END")]
+        return "\r\n  ".join(lines)
+
+    assert redact(block(BODY, BODY, "Ab==")) == block(*["REDACTED"] * 3)
+    assert mask(mask(block(BODY, "Ab=="))) == block(MASK, MASK)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "password: {}",
+        'description: "password: {}"',
+        r'description: "the password is \"{}\""',
+        "description: 'the password is ''{}'''",
+        "metadata: {{password: {}, type: user}}",
+    ],
+)
+def test_redacted_frontmatter_is_the_same_yaml(line):
+    assert yaml.safe_load(redact(line.format("plum47"))) == yaml.safe_load(line.format("REDACTED"))
