@@ -1,0 +1,3 @@
+export function formatOrderDate(placedAt: Date, locale: string): string {
+  return placedAt.toLocaleDateString(locale, { timeZone: "Asia/Seoul" });
+}

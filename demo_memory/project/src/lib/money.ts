@@ -1,0 +1,3 @@
+export function formatPrice(cents: number, locale: string): string {
+  return new Intl.NumberFormat(locale, { style: "currency", currency: "USD" }).format(cents / 100);
+}

@@ -1,0 +1,3 @@
+export function isValidSku(sku: string): boolean {
+  return /^[A-Z0-9-]{1,16}$/.test(sku);
+}
