@@ -1,0 +1,175 @@
+"""A change played through in memory, so that every refusal comes before the first write."""
+
+import os
+from pathlib import Path
+
+from memtriage.errors import MovedOn, Refusal
+from memtriage.journal import nodes
+from memtriage.journal.nodes import Conflict, Effect, File, Folder, Link, Node, Rename, Swap
+from memtriage.plans.plan import Move, Step, Write
+
+MAX_LINK_HOPS = 40
+
+
+class Draft:
+    def __init__(self) -> None:
+        self.effects: list[Effect] = []  # what the log keeps, to take the change back
+        self.steps: list[Step] = []  # what taking a change back looks like in a preview
+        self.notes: list[str] = []
+        self._on_disk: dict[Path, Node] = {}
+        self._changed: dict[Path, Node] = {}
+        self._size = 0
+
+    def swaps(self) -> list[Swap]:
+        """The net result, one swap a path. Removals come last, so a text is always somewhere."""
+        swaps = [Swap(path, self._original(path), node) for path, node in self._changed.items()]
+        return sorted((s for s in swaps if s.before != s.after), key=lambda s: s.after is None)
+
+    def play(self, step: Step) -> None:
+        if isinstance(step, Write):
+            self._write(step)
+        else:
+            self._move(step)
+
+    def take_back(self, effect: Effect) -> None:
+        if isinstance(effect, Rename):
+            self._move_back(effect)
+        elif isinstance(effect.after, Folder):
+            if self._at(effect.path) == effect.after and not self._children(effect.path):
+                self._put(effect.path, None)
+        elif not isinstance(effect.before, Folder):  # a folder returns with what goes into it
+            self._swap_back(effect)
+
+    def _write(self, step: Write) -> None:
+        path = self._follow(step.path)
+        current = self._at(path)
+        if current != (None if step.before is None else File(step.before)):
+            raise moved_on(step.path)
+        if step.after is None:
+            self._put(self._locate(step.path), None)
+            return
+        try:
+            nodes.check_size(len(step.after.encode("utf-8")), step.path)
+        except UnicodeEncodeError as error:
+            raise Refusal(f"The new text of {step.path} is not valid Unicode.") from error
+        mode = current.mode if isinstance(current, File) else self._mode_of(step.mode_from)
+        self._put(path, File(step.after, mode))
+
+    def _mode_of(self, model: Path | None) -> int | None:
+        if model is None:
+            return None
+        # The same plan may already have moved or deleted the model.
+        node = self._at(self._follow(model)) or self._original(Path(os.path.realpath(model)))
+        if isinstance(node, File):
+            return node.mode
+        return node.mode & 0o666 if isinstance(node, Folder) and node.mode else 0o600
+
+    def _move(self, step: Move) -> None:
+        source, target = self._locate(step.source), self._locate(step.target)
+        if self._at(source) is None:
+            raise MovedOn(f"{step.source} is no longer there.")
+        if step.content is not None and self._at(self._follow(source)) != File(step.content):
+            raise moved_on(step.source)
+        if self._at(target) is not None:
+            raise MovedOn(f"{step.target} already exists.")
+        if target.is_relative_to(source):
+            raise Refusal(f"{step.source} cannot be moved into itself.")
+        links = {
+            path: (node.points_to, self._locate(path.parent / node.points_to))
+            for path in self._tree(source)
+            if isinstance(node := self._at(path), Link)
+        }
+        self._rename(source, target)
+        for path, (points_to, goal) in links.items():
+            link = target / path.relative_to(source)
+            if goal.is_relative_to(source):
+                goal = target / goal.relative_to(source)
+            if self._locate(link.parent / points_to) != goal:
+                self._put(link, Link(os.path.relpath(goal, link.parent)))
+
+    def _move_back(self, rename: Rename) -> None:
+        source, target = self._locate(rename.target), self._locate(rename.source)
+        if self._at(source) is None:
+            raise Conflict(f"{source} has been removed since")
+        if self._at(target) is not None:
+            raise Conflict(f"{target} has been created since")
+        self._rename(source, target)
+        self.steps.append(Move(source, target))
+
+    def _swap_back(self, swap: Swap) -> None:
+        is_edit = isinstance(swap.before, File) and isinstance(swap.after, File)
+        path = self._follow(swap.path) if is_edit else self._locate(swap.path)
+        current = self._at(path)
+        node = nodes.reverted(swap, current)
+        if isinstance(current, File) and current not in (swap.before, swap.after):
+            self.notes.append(f"Kept what was written to {path} meanwhile.")
+        shown_before = self._text(path)
+        self._put(path, node)
+        is_repointed = isinstance(current, Link) and isinstance(node, Link)
+        if not is_repointed and shown_before != self._text(path):
+            self.steps.append(Write(path, shown_before, self._text(path)))
+
+    def _rename(self, source: Path, target: Path) -> None:
+        self._make_parents(target)
+        for path in self._tree(source):
+            self._changed[target / path.relative_to(source)] = self._at(path)
+            self._changed[path] = None
+        self.effects.append(Rename(source, target))
+
+    def _put(self, path: Path, node: Node) -> None:
+        if node == self._at(path):
+            return
+        if node is not None:
+            self._make_parents(path)
+        self.effects.append(Swap(path, self._at(path), node))
+        self._changed[path] = node
+
+    def _make_parents(self, path: Path) -> None:
+        if not isinstance(self._at(path.parent), Folder | None) or path.parent == path:
+            raise Refusal(f"{path.parent} is not a folder.")
+        self._put(path.parent, Folder())
+
+    def _original(self, path: Path) -> Node:
+        if path not in self._on_disk:
+            node = self._on_disk[path] = nodes.read(path)
+            self._size += len(node.text) if isinstance(node, File) else 0
+            nodes.check_size(self._size, path)
+        return self._on_disk[path]
+
+    def _at(self, path: Path) -> Node:
+        return self._changed[path] if path in self._changed else self._original(path)
+
+    def _text(self, path: Path) -> str | None:
+        node = self._at(self._follow(path))
+        return node.text if isinstance(node, File) else None
+
+    def _children(self, folder: Path) -> list[Path]:
+        paths = {path for path in self._changed if path.parent == folder}
+        if isinstance(self._original(folder), Folder):
+            paths.update(folder.iterdir())
+        return sorted(path for path in paths if self._changed.get(path, True))
+
+    def _tree(self, path: Path) -> list[Path]:
+        paths = [path]
+        for each in paths:
+            if isinstance(self._at(each), Folder):
+                paths.extend(self._children(each))
+        return paths
+
+    def _locate(self, path: Path) -> Path:
+        """The one name of a path: symlinks in its parents are resolved, but not the last one."""
+        return Path(os.path.normpath(Path(os.path.realpath(path.parent), path.name)))
+
+    def _follow(self, path: Path) -> Path:
+        """Like realpath, but it sees the symlinks that this draft has moved."""
+        found = self._locate(path)
+        for _ in range(MAX_LINK_HOPS):
+            node = self._at(found)
+            if not isinstance(node, Link):
+                return found
+            found = self._locate(found.parent / node.points_to)
+        raise Refusal(f"{path} is a loop of symlinks.")
+
+
+def moved_on(path: Path) -> MovedOn:
+    return MovedOn(f"{path} has changed since this was planned.")

@@ -1,0 +1,173 @@
+"""Apply a Plan, and take it back: each under one lock, as one transaction and one log entry."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from memtriage.errors import MovedOn, Refusal
+from memtriage.journal import transaction
+from memtriage.journal.draft import Draft
+from memtriage.journal.log import Action, Content, Entry, Log, Record
+from memtriage.journal.nodes import Conflict, Swap
+from memtriage.journal.stored import Damaged
+from memtriage.plans.plan import Plan, Step, Write
+
+LOCK_SECONDS = 10
+
+
+class Journal:
+    """The undo history of one store, in a private folder that the first change creates."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder.absolute()
+
+    def apply(self, plan: Plan) -> Record:
+        with self._writing() as recovered:
+            draft = Draft()
+            for step in plan.steps:
+                draft.play(step)
+            paths = tuple(dict.fromkeys(path for step in plan.steps for path in _paths(step)))
+            content = Content(plan.summary, paths, plan.notes, tuple(draft.effects))
+            return self._commit("change", None, content, draft.swaps(), recovered)
+
+    def undo(self, skip: bool = False) -> Record:
+        """With skip, no file changes: the last change stays, and undo goes on to the one before."""
+        return self._skip() if skip else self._take_back("undo")
+
+    def redo(self) -> Record:
+        return self._take_back("redo")
+
+    def preview_undo(self) -> Plan:
+        return self._preview("undo")
+
+    def preview_redo(self) -> Plan:
+        return self._preview("redo")
+
+    def history(self) -> list[Record]:
+        """Newest first."""
+        with self._refusing():
+            return Log(self._folder).records()
+
+    def recover(self) -> list[str]:
+        """Finish or roll back a killed change. What cannot be mended is told, not raised."""
+        if not transaction.is_pending(self._folder):
+            return []
+        try:
+            with self._locked():
+                return transaction.recover(self._folder)
+        except Refusal as refusal:
+            return [str(refusal)]
+
+    def purge(self) -> None:
+        """Forget every stored text and all history."""
+        if not self._folder.exists():
+            return
+        with self._locked():
+            transaction.recover(self._folder)
+            for entry in Log(self._folder).entries:
+                entry.path.unlink()
+            with suppress(FileNotFoundError):
+                shutil.rmtree(self._folder / transaction.RESCUED)
+
+    def _preview(self, action: Action) -> Plan:
+        with self._refusing():
+            content, draft = self._reverse(self._last(action), action)
+        return Plan(content.summary, tuple(draft.steps), content.notes)
+
+    def _take_back(self, action: Action) -> Record:
+        if not self._folder.exists():
+            raise _nothing_to(action)
+        with self._writing() as recovered:
+            entry = self._last(action)
+
+            def attempt() -> Record:
+                content, draft = self._reverse(entry, action)
+                return self._commit(action, entry.change, content, draft.swaps(), recovered)
+
+            for _ in range(transaction.ATTEMPTS):
+                with suppress(MovedOn):  # the agent wrote just now, so merge again
+                    return attempt()
+            return attempt()
+
+    def _skip(self) -> Record:
+        if not self._folder.exists():
+            raise _nothing_to("undo")
+        with self._writing() as recovered:
+            entry = self._last("undo")
+            _, skipped = entry.describe()
+            note = "Its files stay as they are. The next undo takes back the change before it."
+            content = Content(f"Skipped: {skipped.summary}", notes=(note,))
+            return self._commit("skip", entry.change, content, [], recovered)
+
+    def _last(self, action: Action) -> Entry:
+        entry = Log(self._folder).to_take_back(action)
+        if entry is None:
+            raise _nothing_to(action)
+        return entry
+
+    def _reverse(self, entry: Entry, action: Action) -> tuple[Content, Draft]:
+        draft = Draft()
+        try:
+            _, content = entry.load()
+            for effect in reversed(content.effects):
+                draft.take_back(effect)
+        except (Conflict, Damaged) as cause:
+            way_out = " Skip it to reach older changes (undo --skip)." if action == "undo" else ""
+            summary = entry.describe()[1].summary
+            what = f"change {entry.change}" if isinstance(cause, Damaged) else f"“{summary}”"
+            raise Conflict(f"Cannot {action} {what}: {cause}.{way_out}") from cause
+        return replace(content, notes=tuple(draft.notes), effects=tuple(draft.effects)), draft
+
+    def _commit(
+        self,
+        action: Action,
+        change: int | None,
+        content: Content,
+        swaps: list[Swap],
+        recovered: list[str],
+    ) -> Record:
+        entry, now = Log(self._folder).next_entry(action, change), datetime.now(UTC)
+        content = replace(content, notes=(*recovered, *content.notes))
+        logging = Swap(entry.path, None, content.encode(now))
+        transaction.run(self._folder, content.summary, [*swaps, logging])
+        with suppress(OSError):  # the change stands, and the next one trims again
+            Log(self._folder).trim()
+        return entry.record(now, content)
+
+    @contextmanager
+    def _writing(self) -> Iterator[list[str]]:
+        with self._locked():
+            for newest in Log(self._folder).entries[-1:]:
+                newest.describe()  # refuses a history that a newer memtriage has added to
+            yield transaction.recover(self._folder)
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        # filelock imports asyncio, which a start that writes nothing should not pay for.
+        from filelock import FileLock, Timeout
+
+        with self._refusing():
+            self._folder.mkdir(0o700, parents=True, exist_ok=True)
+            try:
+                with FileLock(self._folder / "lock", timeout=LOCK_SECONDS):
+                    yield
+            except Timeout as error:
+                raise Refusal("Another memtriage is changing this memory. Try again.") from error
+
+    @contextmanager
+    def _refusing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise Refusal(f"{error.strerror or error}: {error.filename or self._folder}") from error
+
+
+def _nothing_to(action: Action) -> Refusal:
+    return Refusal(f"There is nothing to {action}.")
+
+
+def _paths(step: Step) -> tuple[Path, ...]:
+    return (step.path,) if isinstance(step, Write) else (step.source, step.target)

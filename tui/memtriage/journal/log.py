@@ -1,0 +1,117 @@
+"""The history: one file an entry. Names alone give the order of undo, whatever is damaged."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal
+
+from memtriage.journal import stored
+from memtriage.journal.nodes import Effect, File
+
+MAX_ENTRIES = 1000
+MAX_BYTES = 64 * 2**20
+
+Kind = Literal["change", "undo", "redo"]
+Action = Literal["change", "undo", "redo", "skip"]
+_KINDS: dict[str, Kind] = {"change": "change", "undo": "undo", "redo": "redo", "skip": "undo"}
+_NAME = re.compile(r"(\d+)-(change|undo|redo|skip)-(\d+)\.jsonl")
+
+
+@dataclass(frozen=True)
+class Record:
+    number: int
+    time: datetime
+    kind: Kind
+    summary: str  # for an undo or a redo, that of the change
+    paths: tuple[Path, ...]
+    undone: bool
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Content:
+    summary: str
+    paths: tuple[Path, ...] = ()
+    notes: tuple[str, ...] = ()
+    effects: tuple[Effect, ...] = ()
+
+    def encode(self, time: datetime) -> File:
+        return stored.encode({"time": time.isoformat(), **vars(self)})
+
+
+@dataclass(frozen=True, order=True)
+class Entry:
+    number: int
+    action: str
+    change: int  # the number of the change that this entry makes, undoes, redoes or skips
+    path: Path
+
+    def load(self) -> tuple[datetime, Content]:
+        fields = stored.load(self.path)
+        lists = (tuple(fields[name]) for name in ("paths", "notes", "effects"))
+        return datetime.fromisoformat(fields["time"]), Content(fields["summary"], *lists)
+
+    def describe(self) -> tuple[datetime, Content]:
+        """Like load, but a damaged entry is described as such."""
+        try:
+            return self.load()
+        except stored.Damaged:
+            time = datetime.fromtimestamp(self.path.stat().st_mtime, UTC)
+            return time, Content(f"Damaged record {self.path}")
+
+    def record(self, time: datetime, content: Content, undone: bool = False) -> Record:
+        kind = _KINDS[self.action]
+        return Record(
+            self.number, time, kind, content.summary, content.paths, undone, content.notes
+        )
+
+
+class Log:
+    """The entries as they are now, oldest first."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.entries = sorted(
+            Entry(int(name[1]), name[2], int(name[3]), path)
+            for path in folder.glob("*.jsonl")
+            if (name := _NAME.fullmatch(path.name))
+        )
+
+    def next_entry(self, action: Action, change: int | None = None) -> Entry:
+        number = self.entries[-1].number + 1 if self.entries else 1
+        change = change or number
+        return Entry(number, action, change, self._folder / f"{number:06}-{action}-{change}.jsonl")
+
+    def to_take_back(self, action: Action) -> Entry | None:
+        """A redo takes back the last undo, just as an undo takes back the last change or redo."""
+        done: dict[int, Entry] = {}
+        undone: dict[int, Entry] = {}
+        for entry in self.entries:
+            done.pop(entry.change, None)
+            undone.pop(entry.change, None)
+            if entry.action == "change":
+                undone.clear()
+            if entry.action != "skip":
+                (undone if entry.action == "undo" else done)[entry.change] = entry
+        return next(reversed((undone if action == "redo" else done).values()), None)
+
+    def records(self) -> list[Record]:
+        last_action = {entry.change: entry.action for entry in self.entries}
+        records = []
+        for entry in reversed(self.entries):
+            with suppress(FileNotFoundError):  # another process has just trimmed the log
+                undone = last_action.get(entry.number) == "undo"
+                records.append(entry.record(*entry.describe(), undone))
+        return records
+
+    def trim(self) -> None:
+        """Drop the oldest entries past the bound. The newest always stays."""
+        size = 0
+        for age, entry in enumerate(reversed(self.entries)):
+            size += entry.path.stat().st_size
+            if age and (age >= MAX_ENTRIES or size > MAX_BYTES):
+                for old in self.entries[:-age]:
+                    old.path.unlink()
+                return

@@ -1,0 +1,104 @@
+"""What a path can hold (a file, a symlink, a folder or nothing), and how that can change."""
+
+import os
+import stat
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from memtriage.errors import Refusal
+from memtriage.text.merge import merge
+
+MAX_CHANGE_BYTES = 64 * 2**20
+
+
+class Conflict(Refusal):
+    """Someone else has since changed the very lines or names that would be put back."""
+
+
+@dataclass(frozen=True)
+class File:
+    text: str  # surrogate escapes carry the bytes of a moved file that is not UTF-8
+    mode: int | None = field(default=None, compare=False)
+    modified_ns: int | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
+class Link:
+    points_to: str
+
+
+@dataclass(frozen=True)
+class Folder:
+    mode: int | None = field(default=None, compare=False)
+
+
+Node = File | Link | Folder | None
+
+
+@dataclass(frozen=True)
+class Swap:
+    path: Path
+    before: Node
+    after: Node
+
+
+@dataclass(frozen=True)
+class Rename:
+    source: Path
+    target: Path
+
+
+Effect = Swap | Rename
+
+
+def read(path: Path) -> Node:
+    try:
+        status = path.lstat()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    mode = stat.S_IMODE(status.st_mode)
+    if stat.S_ISLNK(status.st_mode):
+        return Link(os.readlink(path))
+    if stat.S_ISDIR(status.st_mode):
+        return Folder(mode)
+    if not stat.S_ISREG(status.st_mode):
+        raise Refusal(f"{path} is a pipe, socket or device, which memtriage does not change.")
+    check_size(status.st_size, path)
+    return File(path.read_bytes().decode("utf-8", "surrogateescape"), mode, status.st_mtime_ns)
+
+
+def check_size(size: int, path: Path) -> None:
+    if size > MAX_CHANGE_BYTES:
+        raise Refusal(f"{path} takes this change past the limit of {MAX_CHANGE_BYTES >> 20} MiB.")
+
+
+def create(path: Path, node: File | Link) -> None:
+    """Make a new file, durably, that is at no moment more readable than its mode says."""
+    if isinstance(node, Link):
+        path.symlink_to(node.points_to)
+        return
+    mode = 0o666 if node.mode is None else node.mode
+    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        file.write(node.text.encode("utf-8", "surrogateescape"))
+        file.flush()
+        os.fsync(file.fileno())
+    if node.modified_ns is not None:
+        os.utime(path, ns=(node.modified_ns, node.modified_ns))
+    if node.mode is not None:
+        path.chmod(node.mode)
+
+
+def reverted(swap: Swap, current: Node) -> Node:
+    """What the path should hold with the swap taken back and later writes kept."""
+    if current == swap.before:
+        return current
+    before, after = swap.before, swap.after
+    if isinstance(before, File | None) and isinstance(after, File) and isinstance(current, File):
+        text = merge(after.text, before.text if before else "", current.text)
+        if text is None:
+            raise Conflict(f"the same lines of {swap.path} have been changed since")
+        return File(text, current.mode) if text or before else None
+    if current == swap.after:
+        return swap.before
+    happened = "removed" if current is None else "created" if swap.after is None else "replaced"
+    raise Conflict(f"{swap.path} has been {happened} since")

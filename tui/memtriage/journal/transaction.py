@@ -1,0 +1,216 @@
+"""Many swaps as one: all of them happen or none does, even if the process is killed.
+
+1. The intent is saved as `staging`, and every new text is written beside its file.
+2. The intent is renamed `swapping`, and each file is checked and replaced by a rename.
+3. The last swap adds the log entry. From then on the change stands.
+"""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from memtriage.errors import MovedOn, Refusal
+from memtriage.journal import nodes, stored
+from memtriage.journal.draft import moved_on
+from memtriage.journal.nodes import Conflict, File, Folder, Link, Swap
+
+UNWRITTEN, STAGING, SWAPPING = "intent.unwritten", "intent.staging", "intent.swapping"
+RESCUED = "rescued"
+ATTEMPTS = 20
+
+
+@contextmanager
+def refusing(path: Path) -> Iterator[None]:
+    """Tell a failure of the disk as a refusal that names the user's file, not a temporary one."""
+    try:
+        yield
+    except OSError as error:
+        raise Refusal(f"{error.strerror or error}: {path}") from error
+
+
+def is_pending(folder: Path) -> bool:
+    return any(os.path.lexists(folder / name) for name in (UNWRITTEN, STAGING, SWAPPING))
+
+
+def run(folder: Path, summary: str, swaps: list[Swap]) -> None:
+    transaction = _Transaction(folder, summary, secrets.token_hex(4), swaps)
+    try:
+        transaction.commit()
+    except BaseException as error:
+        sentences = transaction.settle()
+        if sentences and isinstance(error, Refusal):
+            raise Refusal(" ".join([str(error), *sentences])) from error
+        raise
+    with suppress(Refusal):  # the change stands, and the next start tidies up
+        transaction.settle()
+
+
+def recover(folder: Path) -> list[str]:
+    (folder / UNWRITTEN).unlink(missing_ok=True)
+    for path in (folder / SWAPPING, folder / STAGING):
+        if not path.exists():
+            continue
+        try:
+            transaction = _Transaction(folder, **stored.load(path))
+        except stored.Damaged:
+            kept = path.replace(_rescue_path(folder, path.name))
+            return [
+                f"A change was interrupted and its record is damaged; it is kept as {kept}. "
+                "Files may be half changed: their earlier text is in .memtriage-*.old beside them."
+            ]
+        outcome = "finished" if transaction.is_committed() else "rolled back"
+        sentences = transaction.settle()
+        return [f"“{transaction.summary}” was interrupted and has been {outcome}.", *sentences]
+    return []
+
+
+@dataclass(frozen=True)
+class _Transaction:
+    folder: Path
+    summary: str
+    token: str
+    swaps: list[Swap]
+
+    def commit(self) -> None:
+        intent = {"summary": self.summary, "token": self.token, "swaps": self.swaps}
+        with refusing(self.folder):
+            nodes.create(self.folder / UNWRITTEN, stored.encode(intent))
+            os.replace(self.folder / UNWRITTEN, self.folder / STAGING)
+        # Everything that needs space comes first, so a full disk finds no file changed.
+        for index, swap in enumerate(self.swaps):
+            with refusing(swap.path):
+                if swap.before and swap.after and Folder() in (swap.before, swap.after):
+                    raise Refusal(f"{swap.path} cannot be a file and a folder in one change.")
+                if isinstance(swap.after, Folder):
+                    _make_folder(swap.path, swap.after)
+                elif swap.after is not None:
+                    nodes.create(self._spare(index, "new"), swap.after)
+        with refusing(self.folder):
+            os.replace(self.folder / STAGING, self.folder / SWAPPING)
+        _sync({self.folder})
+        *files, log_entry = self._files()
+        for index, swap in files:
+            self._exchange(index, swap, "new", "old")
+        _sync({swap.path.parent for swap in self.swaps})
+        # A writer that had a file open across the swap has written to the one we set aside.
+        for index, swap in files:
+            with refusing(swap.path):
+                if nodes.read(self._spare(index, "old")) not in (None, swap.before):
+                    raise moved_on(swap.path)
+        self._exchange(*log_entry, "new", "old")
+        _sync({self.folder})
+
+    def is_committed(self) -> bool:
+        return self.swaps[-1].path.exists()
+
+    def settle(self) -> list[str]:
+        """Roll back unless committed, then tidy up. Safe to repeat after a kill at any point."""
+        committed = self.is_committed()
+        try:
+            sentences = [] if committed else self._roll_back()
+            self._tidy(committed)
+        except OSError as error:
+            raise Refusal(
+                f"“{self.summary}” was interrupted and cannot be put in order yet ({error}). "
+                "Nothing is lost: mend the cause and start memtriage again."
+            ) from error
+        return sentences
+
+    def _roll_back(self) -> list[str]:
+        if not (self.folder / SWAPPING).exists():
+            return []
+        sentences = []
+        for index, swap in reversed(self._files()):
+            if swap.after is None:
+                was_swapped = os.path.lexists(self._spare(index, "old"))
+            else:
+                was_swapped = not os.path.lexists(self._spare(index, "new"))
+            if was_swapped:
+                sentences += self._put_back(index, swap)
+        _sync({swap.path.parent for swap in self.swaps})
+        os.replace(self.folder / SWAPPING, self.folder / STAGING)
+        return sentences
+
+    def _put_back(self, index: int, swap: Swap) -> list[str]:
+        swap = replace(swap, before=nodes.read(self._spare(index, "old")) or swap.before)
+        with suppress(Conflict):
+            for _ in range(ATTEMPTS):
+                current = nodes.read(swap.path)
+                goal = nodes.reverted(swap, current)
+                if goal == current:
+                    return []
+                self._discard(index, "back", "late")
+                if isinstance(goal, File | Link):
+                    nodes.create(self._spare(index, "back"), goal)
+                with suppress(MovedOn):
+                    self._exchange(index, Swap(swap.path, current, goal), "back", "late")
+                    _sync({swap.path.parent})
+                    late = nodes.read(self._spare(index, "late"))
+                    if late in (None, current):
+                        return []
+                    swap = Swap(swap.path, late, current)  # carry that write over as well
+        sentence = f"{swap.path} was written to meanwhile and is left as it is."
+        if not isinstance(swap.before, File):
+            return [sentence]
+        copy = _rescue_path(self.folder, swap.path.name)
+        nodes.create(copy, swap.before)
+        return [f"{sentence} Its earlier text is in {copy}."]
+
+    def _exchange(self, index: int, swap: Swap, incoming: str, outgoing: str) -> None:
+        with refusing(swap.path):
+            if isinstance(swap.before, File) and swap.after is not None:
+                with suppress(OSError):  # some file systems have no hard links
+                    os.link(swap.path, self._spare(index, outgoing), follow_symlinks=False)
+            if nodes.read(swap.path) != swap.before:
+                raise moved_on(swap.path)
+            if swap.after is None:
+                os.replace(swap.path, self._spare(index, outgoing))
+            else:
+                os.replace(self._spare(index, incoming), swap.path)
+
+    def _tidy(self, committed: bool) -> None:
+        for index, _ in self._files():
+            self._discard(index, "new", "old", "back", "late")
+        for swap in sorted(self.swaps, key=lambda swap: swap.path, reverse=True):
+            if isinstance(swap.before if committed else swap.after, Folder):
+                with suppress(OSError):  # a folder that someone has put a file in stays
+                    swap.path.rmdir()
+        for name in (UNWRITTEN, STAGING, SWAPPING):
+            (self.folder / name).unlink(missing_ok=True)
+
+    def _discard(self, index: int, *roles: str) -> None:
+        for role in roles:
+            # On a read-only disk, unlinking fails even for a file that is not there.
+            if os.path.lexists(self._spare(index, role)):
+                self._spare(index, role).unlink()
+
+    def _files(self) -> list[tuple[int, Swap]]:
+        return [(i, s) for i, s in enumerate(self.swaps) if Folder() not in (s.before, s.after)]
+
+    def _spare(self, index: int, role: str) -> Path:
+        return self.swaps[index].path.with_name(f".memtriage-{self.token}-{index}.{role}")
+
+
+def _make_folder(path: Path, folder: Folder) -> None:
+    path.mkdir(0o777 if folder.mode is None else folder.mode, parents=True, exist_ok=True)
+    if folder.mode is not None:
+        path.chmod(folder.mode)
+
+
+def _rescue_path(folder: Path, name: str) -> Path:
+    (folder / RESCUED).mkdir(exist_ok=True)
+    return folder / RESCUED / f"{secrets.token_hex(4)}-{name[-60:]}"
+
+
+def _sync(folders: set[Path]) -> None:
+    """Make renames survive a power cut, where a folder can be opened (not on Windows)."""
+    for folder in folders:
+        with suppress(OSError):
+            descriptor = os.open(folder, os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
