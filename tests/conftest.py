@@ -2,6 +2,8 @@ import os
 
 import pytest
 
+from support import Store
+
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
@@ -18,3 +20,8 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(scratch))
     monkeypatch.setenv("USERPROFILE", str(scratch))
     return scratch
+
+
+@pytest.fixture
+def store(home):
+    return Store(home / "code" / "shop")

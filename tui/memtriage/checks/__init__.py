@@ -1,0 +1,1 @@
+"""Memory to Findings, one file for each kind of fault."""

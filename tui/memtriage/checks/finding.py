@@ -1,0 +1,41 @@
+"""What a check reports."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from memtriage.intents import Intent
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    HINT = "hint"  # only a guess
+
+
+@dataclass(frozen=True)
+class Ask:
+    """A text that the user gives before a fix is planned. It fills one field of the intent."""
+
+    field: str
+    prompt: str
+    required: bool = True
+
+
+@dataclass(frozen=True)
+class Fix:
+    label: str
+    intent: Intent
+    asks: tuple[Ask, ...] = ()
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: str
+    severity: Severity
+    entries: tuple[str, ...]  # ids; for a fault of a whole file, that file's name
+    message: str  # what is wrong and why it matters, in a sentence or two
+    evidence: tuple[str, ...] = ()  # quotations or facts, one line each
+    marks: tuple[str, ...] = ()  # the exact words to highlight in the entry's text
+    fixes: tuple[Fix, ...] = ()  # the recommended one first
+    at: tuple[Path, int] | None = None  # file and line, if not where the first entry starts

@@ -1,0 +1,110 @@
+"""One file's exact text, and what can be read from it alone."""
+
+import re
+import stat
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+from memtriage.errors import Refusal
+from memtriage.memory import frontmatter
+from memtriage.memory.links import Link, find_links
+
+MAX_BYTES = 2_000_000
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+
+
+class Unreadable(Refusal):
+    def __init__(self, path: Path, cause: str) -> None:
+        super().__init__(f"{path} cannot be read: {cause}.")
+        self.cause = cause
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """The text keeps its BOM and line ends, so an edit by splicing changes nothing else."""
+
+    path: Path
+    text: str
+    stamp: tuple[int, int, int, int] = (0, 0, 0, 0)  # modified, changed, size, inode
+    cache: dict[Any, Any] = field(default_factory=dict, repr=False)
+
+    @property
+    def modified(self) -> float:
+        return self.stamp[0] / 1e9
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """With their line ends. A row is a 0-based index into these."""
+        return _LINE.findall(self.text)
+
+    @cached_property
+    def offsets(self) -> list[int]:
+        return [0, *accumulate(map(len, self.lines))]
+
+    @property
+    def newline(self) -> str:
+        return "\r\n" if self.text.partition("\n")[0].endswith("\r") else "\n"
+
+    @cached_property
+    def body_start(self) -> int:
+        return frontmatter.header_end(self.text)
+
+    @property
+    def body_row(self) -> int:
+        header = self.text[: self.body_start]
+        return header.count("\n") + header.endswith("-")
+
+    @cached_property
+    def meta(self) -> dict[str, str]:
+        return frontmatter.read(self.text)
+
+    @cached_property
+    def links(self) -> list[Link]:
+        return find_links(self.text)
+
+    def row_at(self, offset: int) -> int:
+        return bisect_right(self.offsets, offset) - 1
+
+    def span(self, rows: range) -> tuple[int, int]:
+        """The offsets of some rows. The BOM belongs to the file, not to its first row."""
+        bom = self.text.startswith("\ufeff")
+        return max(self.offsets[rows.start], bom), max(self.offsets[rows.stop], bom)
+
+    def slice(self, rows: range) -> str:
+        start, end = self.span(rows)
+        return self.text[start:end]
+
+    def spliced(self, rows: range, replacement: str) -> str:
+        """The text with these rows replaced by whole lines, given the file's own line ends."""
+        start, end = self.span(rows)
+        before = self.text[:start]
+        if replacement and before.lstrip("\ufeff") and not before.endswith("\n"):
+            before += self.newline
+        return before + re.sub(r"\r?\n", self.newline, replacement) + self.text[end:]
+
+
+def read_document(path: Path, known: Document | None = None) -> Document:
+    """Read a file, or hand back `known` if the file is still the same."""
+    try:
+        status = path.stat()
+        stamp = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
+        if known and known.stamp == stamp:
+            return known
+        if not stat.S_ISREG(status.st_mode):
+            raise Unreadable(path, "it is not a regular file")
+        if status.st_size > MAX_BYTES:
+            raise Unreadable(path, f"it is larger than the limit of {MAX_BYTES // 10**6} MB")
+        text = path.read_bytes().decode("utf-8")
+    except UnicodeDecodeError as error:
+        raise Unreadable(path, f"it is not UTF-8 text (at byte {error.start})") from None
+    except OSError as error:
+        raise Unreadable(path, (error.strerror or "it cannot be opened").lower()) from None
+    if "\0" in text:
+        raise Unreadable(path, "it is not UTF-8 text (it holds NUL bytes)")
+    if frontmatter.nests_too_deep(text):
+        raise Unreadable(path, f"its frontmatter nests deeper than {frontmatter.MAX_NESTING}")
+    return Document(path, text, stamp)

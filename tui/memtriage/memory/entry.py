@@ -1,0 +1,121 @@
+"""An entry is what one would move: a file, or a part of one."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property, wraps
+from pathlib import Path
+from typing import Any, TypeVar
+from unicodedata import normalize
+
+from memtriage.memory.document import Document
+from memtriage.memory.links import Link
+from memtriage.text.plain import first_line, plain
+from memtriage.text.secrets import redact
+
+T = TypeVar("T")
+
+
+class Tier(StrEnum):
+    INDEX = "index"
+    ON_DEMAND = "on-demand"
+    STRUCTURED = "structured"
+    ARCHIVE = "archive"
+    RULES = "rules"
+
+
+class Kind(StrEnum):
+    MEMO = "memo"  # a file with one idea
+    SUB_INDEX = "sub-index"  # a file of pointers
+    CATCH_ALL = "catch-all"  # a file of lessons, each of which is an entry too
+    LESSON = "lesson"  # a part of a catch-all
+    BLOCK = "block"  # content in MEMORY.md
+    ALWAYS = "always"  # a line under "## Always" that has no memo
+    SECTION = "section"  # a part of a bank file
+    RULE = "rule"  # a part of an instruction file
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """The same object comes back from each load until its file changes."""
+
+    id: str
+    tier: Tier
+    kind: Kind
+    document: Document
+    rows: range | None = None  # None for a whole file
+    label: str = ""  # a part's heading, or what a file's pointer calls it
+    cache: dict[Any, Any] = field(default_factory=dict, repr=False)
+
+    @property
+    def path(self) -> Path:
+        return self.document.path
+
+    @property
+    def is_part(self) -> bool:
+        return self.rows is not None
+
+    @property
+    def line(self) -> int:
+        return self.rows.start + 1 if self.rows else 1
+
+    @property
+    def source(self) -> str:
+        """Exactly as in the file, with the frontmatter of a whole file."""
+        return self.document.text if self.rows is None else self.document.slice(self.rows)
+
+    @cached_property
+    def body(self) -> str:
+        """For reading: no frontmatter, in NFC, with plain line ends."""
+        text = self.source if self.is_part else self.source[self.document.body_start :]
+        return normalize("NFC", text.replace("\r\n", "\n")).strip("\n")
+
+    @property
+    def meta(self) -> dict[str, str]:
+        return {} if self.is_part else self.document.meta
+
+    @property
+    def description(self) -> str:
+        return normalize("NFC", self.meta.get("description", ""))
+
+    @property
+    def repeats(self) -> int:
+        """How often the mistake has happened, counting the time that taught the lesson."""
+        count = self.meta.get("repeats", "")
+        return max(int(count), 1) if re.fullmatch(r"[0-9]{1,6}", count) else 1
+
+    @property
+    def links(self) -> list[Link]:
+        if self.rows is None:
+            return self.document.links
+        start, end = self.document.span(self.rows)
+        return [link for link in self.document.links if start <= link.span[0] < end]
+
+    @cached_property
+    def title(self) -> str:
+        """Never holds a secret, for it goes into file names, summaries and state files."""
+        label = plain(redact(self.label))
+        if self.is_part:
+            return label or first_line(redact(self.body))
+        if label and not label.endswith(".md") and label != self.path.stem:
+            return label
+        heading = re.match(r"\s*# +(.+)", self.body)
+        name = normalize("NFC", self.meta.get("name", ""))
+        wordy = name if " " in name else ""
+        return plain(redact(heading[1] if heading else wordy)) or re.sub(
+            r"[-_]+", " ", redact(name or normalize("NFC", self.path.stem))
+        )
+
+
+def per_entry(analyse: Callable[[Entry], T]) -> Callable[[Entry], T]:
+    """Remember what is derived from one entry, so that after an edit only that one is redone."""
+
+    @wraps(analyse)
+    def remembered(entry: Entry) -> T:
+        if analyse not in entry.cache:
+            entry.cache[analyse] = analyse(entry)
+        result: T = entry.cache[analyse]
+        return result
+
+    return remembered

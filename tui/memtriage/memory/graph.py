@@ -1,0 +1,212 @@
+"""Which file leads to which, and so what the agent can find from the loaded index."""
+
+import os
+import re
+from collections import defaultdict, deque
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+from unicodedata import normalize
+
+from memtriage.memory.cutoff import cutoff
+from memtriage.memory.document import Document
+from memtriage.memory.links import Link, Style
+from memtriage.memory.places import Area, Places
+
+_CONTINUATION = re.compile(r"[ \t]+\S")
+
+
+class Reference(NamedTuple):
+    document: Document
+    link: Link
+
+    @property
+    def row(self) -> int:
+        return self.document.row_at(self.link.span[0])
+
+
+class Route(NamedTuple):
+    """The shortest way from the index to a file."""
+
+    loaded: bool  # False if it starts below the cut-off
+    hops: int
+    order: tuple[int, ...]  # the row in MEMORY.md, then where each further link stands
+    last: Reference
+
+
+class Graph:
+    def __init__(self, places: Places, documents: Mapping[Path, Document]) -> None:
+        self._places = places
+        self._documents = {p: d for p, d in documents.items() if p.name.lower().endswith(".md")}
+        self._by_path = {normalize("NFC", str(path)): path for path in self._documents}
+        self._targets: dict[Document, list[tuple[Link, Path]]] = {}
+
+    @cached_property
+    def memos(self) -> list[Path]:
+        """The live files of the memory folder, apart from the index."""
+        places = self._places
+        return [
+            p for p in self._documents if places.area_of(p) is Area.MEMORY and p != places.index
+        ]
+
+    @cached_property
+    def _folders(self) -> dict[str, Path]:
+        root = self._places.memory
+        parents = {os.path.dirname(path) for path in self.memos}
+        folders = {f for p in map(Path, parents) for f in (p, *p.parents) if root in f.parents}
+        bank = [self._places.bank] if self._places.bank else []
+        return {normalize("NFC", str(folder)): folder for folder in (*folders, *bank)}
+
+    def _nameable(self) -> list[Path]:
+        """Live memos last, so that they win a name that an archived file also has."""
+        archived = [p for p in self._documents if self._places.area_of(p) is Area.ARCHIVE]
+        return [*archived, *sorted(self.memos, key=lambda path: -str(path).count(os.sep))]
+
+    @cached_property
+    def _by_stem(self) -> dict[str, Path]:
+        return {_folded(path.name[:-3]): path for path in self._nameable()}
+
+    @cached_property
+    def _by_name(self) -> dict[str, Path]:
+        return {_folded(self._documents[p].meta.get("name", "")): p for p in self._nameable()}
+
+    def resolve(self, document: Document, link: Link) -> Path | None:
+        """The loaded file, the folder of memos, or the bank that a link means."""
+        target = link.target
+        if link.style is Style.WIKI:
+            stem = target.removesuffix(".md")
+            near = self._lookup(os.path.dirname(document.path), f"{stem}.md")
+            return near or self._by_stem.get(_folded(stem)) or self._by_name.get(_folded(stem))
+        found = self._lookup(os.path.dirname(document.path), target)
+        if found or link.style is Style.MARKDOWN:
+            return found
+        for root in (self._places.memory, self._places.project):
+            if root and (found := self._lookup(str(root), target)):
+                return found
+        # A bare name, or a path through the memory folder as it lies on another machine.
+        tail = target.rpartition("memory/")[2]
+        if "/" in tail or not tail.endswith(".md") or not self._places.area_of(document.path):
+            return self._lookup(str(self._places.memory), tail) if tail else None
+        found = self._by_stem.get(_folded(tail[:-3]))
+        is_live = found and self._places.area_of(found) is Area.MEMORY
+        return found if found and is_live and normalize("NFC", found.name) == tail else None
+
+    def _lookup(self, folder: str, target: str) -> Path | None:
+        key = normalize("NFC", os.path.normpath(os.path.join(folder, target)))
+        if target.startswith("~/"):
+            key = normalize("NFC", os.path.normpath(os.path.expanduser(target)))
+        return self._by_path.get(key) or self._folders.get(key)
+
+    def targets(self, document: Document) -> list[tuple[Link, Path]]:
+        if document not in self._targets:
+            resolved = ((link, self.resolve(document, link)) for link in document.links)
+            self._targets[document] = [(k, p) for k, p in resolved if p and p != document.path]
+        return self._targets[document]
+
+    @cached_property
+    def references(self) -> Mapping[Path, list[Reference]]:
+        """For each file, every link to it."""
+        found = defaultdict(list)
+        for document in self._documents.values():
+            for link, path in self.targets(document):
+                found[path].append(Reference(document, link))
+        return dict(found)
+
+    def pointer_rows(self, document: Document) -> frozenset[int]:
+        """The rows of an index that lead somewhere, with the indented lines that continue them."""
+        leading = {
+            link
+            for link, path in self.targets(document)
+            if self._places.area_of(path) or path not in self._documents
+        }
+        rows = {
+            document.row_at(link.span[0])
+            for link in document.links
+            if not link.in_code
+            and (link in leading or (link.style is Style.MARKDOWN and link.target.endswith(".md")))
+        }
+        lines = document.lines
+        rows = {r for r in rows if r >= document.body_row and not lines[r].startswith("#")}
+        for row in sorted(rows):
+            while (
+                row + 1 < len(lines) and row + 1 not in rows and _CONTINUATION.match(lines[row + 1])
+            ):
+                row += 1
+                rows.add(row)
+        return frozenset(rows - _fenced_rows(document))
+
+    def is_sub_index(self, document: Document) -> bool:
+        text = document.text
+        if document.path.name == "MEMORY.md" or (
+            "sub-index" in text and document.meta.get("role") == "sub-index"
+        ):
+            return True
+        mentions = text.count(".md") + text.count("[[")
+        if mentions < 2 or len(text) > mentions * 600:
+            return False
+        body = text[document.body_start :].split("\n")
+        filled = sum(1 for line in body if line.strip() and not line.startswith("#"))
+        if mentions < filled / 2:
+            return False
+        lines = document.lines
+        listed = [r for r in self.pointer_rows(document) if _LISTED.match(lines[r])]
+        return len(listed) > 1 and len(listed) >= 0.7 * filled
+
+    @cached_property
+    def routes(self) -> Mapping[Path, Route]:
+        """A way to each file that the index leads to; from the loaded part where there is one."""
+        index = self._documents.get(self._places.index)
+        if not index:
+            return {}
+        cut = cutoff(index)
+        starts = [(index.row_at(link.span[0]), link, path) for link, path in self.targets(index)]
+        routes: dict[Path, Route] = {}
+        for loaded in (True, False):
+            self._walk(
+                routes,
+                (
+                    (path, Route(loaded, 1, (row,), Reference(index, link)))
+                    for row, link, path in starts
+                    if cut.loads(row) is loaded and row not in cut.stripped_rows
+                ),
+            )
+        return routes
+
+    def _walk(self, routes: dict[Path, Route], starts: Iterable[tuple[Path, Route]]) -> None:
+        waiting = deque(starts)
+        while waiting:
+            path, route = waiting.popleft()
+            if path in routes or path == self._places.index:
+                continue
+            routes[path] = route
+            document = self._documents.get(path)
+            if not document:  # a folder
+                prefix = f"{path}{os.sep}"
+                inner = route._replace(hops=route.hops + 1)
+                waiting += [(p, inner) for p in self.memos if str(p).startswith(prefix)]
+            elif self._places.area_of(path) is Area.MEMORY:
+                for link, target in self.targets(document):
+                    if target not in routes:
+                        order = (*route.order[:3], link.span[0])
+                        last = Reference(document, link)
+                        waiting.append((target, Route(route.loaded, route.hops + 1, order, last)))
+
+
+_LISTED = re.compile(r"\s*(?:[-*+|]|\d+[.)]) ")
+
+
+def _folded(name: str) -> str:
+    return normalize("NFC", name).casefold().replace("_", "-").replace(" ", "-")
+
+
+def _fenced_rows(document: Document) -> set[int]:
+    rows: set[int] = set()
+    fence = ""
+    for row, line in enumerate(document.lines if "```" in document.text else ()):
+        mark = re.match(r"\s*(`{3,})[^`]*$", line)
+        if fence or mark:
+            rows.add(row)
+        if mark:
+            fence = mark[1] if not fence else "" if mark[1].startswith(fence) else fence
+    return rows

@@ -1,0 +1,130 @@
+"""Find a project's memory the way Claude Code does."""
+
+import json
+import os
+import re
+import struct
+from itertools import islice
+from pathlib import Path
+from unicodedata import normalize
+
+from memtriage.errors import Refusal
+from memtriage.memory import git
+from memtriage.memory.document import Unreadable, read_document
+from memtriage.memory.places import Places, inside, shorten
+
+MAX_KEY_LENGTH = 200
+_AGENT_STORES = ("agent-memory", "agent-memory-local")
+_PROJECT_MARKS = ("memory-bank", "CLAUDE.md", "AGENTS.md", ".claude")
+
+
+def config_folder() -> Path:
+    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser().resolve()
+
+
+def project_key(root: Path) -> str:
+    encoded = normalize("NFC", str(root)).encode("utf-16-le", "surrogatepass")
+    units = [unit for (unit,) in struct.iter_unpack("<H", encoded)]
+    key = re.sub(r"[^A-Za-z0-9]", "-", "".join(map(chr, units)))
+    if len(key) <= MAX_KEY_LENGTH:
+        return key
+    hashed = 0
+    for unit in units:
+        hashed = (hashed * 31 + unit + 2**31) % 2**32 - 2**31
+    digits, rest = "", abs(hashed)
+    while rest or not digits:
+        rest, digit = divmod(rest, 36)
+        digits = "0123456789abcdefghijklmnopqrstuvwxyz"[digit] + digits
+    return f"{key[:MAX_KEY_LENGTH]}-{digits}"
+
+
+def client_folder(config: Path, root: Path) -> Path:
+    """Where the client keeps this project's transcripts and, by default, its memory."""
+    named = os.environ.get("CLAUDE_CONFIG_DIR") and os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME")
+    return config / "projects" / (named or project_key(root))
+
+
+def locate(path: Path, config: Path | None = None) -> Places:
+    """The places for a project, a folder inside one, or a memory folder itself."""
+    config = config or config_folder()
+    start = Path(os.path.realpath(path.expanduser()))
+    if not start.is_dir():
+        raise Refusal(f"{path} is not a folder." if start.exists() else f"{path} does not exist.")
+    if _is_memory_folder(start, config):
+        project = _project_of(start, config)
+        return Places(start, project, config, project or start, "it was given")
+    checkout = git.checkout_root(start)
+    if not checkout and start.name == "memory-bank":
+        start = start.parent
+    root = git.main_root(checkout) if checkout else start
+    memory, found_by = _chosen_in_settings(start, root, config) or (
+        client_folder(config, root) / "memory",
+        f"Claude Code keeps the memory of {shorten(root)} there",
+    )
+    return Places(Path(os.path.realpath(memory)), checkout or start, config, start, found_by)
+
+
+def _chosen_in_settings(start: Path, root: Path, config: Path) -> tuple[Path, str] | None:
+    for file in (
+        root / ".claude" / "settings.local.json",
+        start / ".claude" / "settings.local.json",
+        start / ".claude" / "settings.json",
+        config / "settings.json",
+    ):
+        try:
+            settings = json.loads(read_document(file).text.removeprefix("\ufeff"))
+        except (Unreadable, ValueError, RecursionError):
+            continue  # The client passes over such a file too.
+        value = settings.get("autoMemoryDirectory") if isinstance(settings, dict) else None
+        if isinstance(value, str) and (value.startswith("~/") or os.path.isabs(value)):
+            return Path(value).expanduser(), f"autoMemoryDirectory in {shorten(file)} names it"
+    return None
+
+
+def _is_memory_folder(folder: Path, config: Path) -> bool:
+    if folder.parent.name in _AGENT_STORES:
+        return True
+    if folder.name == "memory" and folder.parent.parent == config / "projects":
+        return True
+    if (folder / "MEMORY.md").is_file():
+        has_own_store = (client_folder(config, folder) / "memory").is_dir()
+        return not (has_own_store or (folder / ".git").exists()) or _only_markdown(folder)
+    return folder.name.endswith("memory") and _only_markdown(folder)
+
+
+def _only_markdown(folder: Path) -> bool:
+    files = [file for file in folder.glob("[!.]*") if not file.is_dir()]
+    return bool(files) and all(file.suffix == ".md" for file in files)
+
+
+def _project_of(memory: Path, config: Path) -> Path | None:
+    if memory.name == "memory" and memory.parent.parent.name == "projects":
+        recorded = recorded_project(memory.parent)
+        return recorded if recorded and recorded.is_dir() else None
+    if inside(memory, config):
+        return None
+    for folder in (memory, *memory.parents):
+        if folder.name in (".claude", ".claude-memory") and folder.parent != Path.home():
+            return git.checkout_root(folder) or folder.parent
+    checkout = git.checkout_root(memory)
+    if checkout and checkout not in (memory, Path.home()):
+        return checkout
+    is_project = any((memory.parent / mark).exists() for mark in _PROJECT_MARKS)
+    return memory.parent if is_project and memory.parent != Path.home() else None
+
+
+def recorded_project(folder: Path) -> Path | None:
+    """The project of one of the client's folders. Keys cannot be decoded; transcripts tell."""
+    for transcript in islice(folder.glob("*.jsonl"), 20):
+        if not transcript.is_file():
+            continue
+        try:
+            with transcript.open("rb") as file:
+                match = re.search(rb'"cwd": ?("(?:[^"\\]|\\.)*")', file.read(500_000))
+            start = Path(json.loads(match[1])) if match else None
+        except (OSError, ValueError):
+            continue
+        if start:
+            keyed = (path for path in (start, *start.parents) if project_key(path) == folder.name)
+            return next(keyed, start)
+    return None

@@ -1,0 +1,186 @@
+"""Everything that was read, as one immutable value."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, wraps
+from pathlib import Path
+from typing import Any, TypeVar
+from unicodedata import normalize
+
+from memtriage.errors import Refusal
+from memtriage.memory import parts
+from memtriage.memory.cutoff import Cutoff, cutoff
+from memtriage.memory.document import Document, Unreadable, read_document
+from memtriage.memory.entry import Entry, Kind, Tier
+from memtriage.memory.graph import Graph, Route
+from memtriage.memory.outline import Section, sections
+from memtriage.memory.places import Area, Places
+from memtriage.text.plain import first_line, slug
+from memtriage.text.secrets import redact
+
+T = TypeVar("T")
+_TIERS = {Area.BANK: Tier.STRUCTURED, Area.RULES: Tier.RULES}
+
+
+@dataclass(frozen=True, eq=False)
+class Memory:
+    places: Places
+    documents: Mapping[Path, Document]  # the tiers, the rules and the files in .memtriage/
+    rule_files: frozenset[Path] = frozenset()  # the instruction files that the client loads
+    unreadable: Mapping[Path, str] = field(default_factory=dict)  # the cause for each
+    removed: frozenset[Path] = frozenset()  # still on disk, but gone in this version
+    cache: dict[Any, Any] = field(default_factory=dict, repr=False, init=False)
+
+    def after(self, changes: Mapping[Path, str | None]) -> "Memory":
+        """The memory as it would be with these texts written, and with None deleted."""
+        gone = {path for path, text in changes.items() if text is None}
+        written = {path: Document(path, text) for path, text in changes.items() if text is not None}
+        documents = {p: d for p, d in {**self.documents, **written}.items() if p not in gone}
+        removed = frozenset((self.removed | gone) - written.keys())
+        return replace(self, documents=documents, removed=removed)
+
+    def document(self, path: Path) -> Document | None:
+        """Any file in this version, read from disk if it is not one of the store's own."""
+        if path in self.documents or path in self.removed:
+            return self.documents.get(path)
+        if cause := self.unreadable.get(path) or self.places.escape_of(path):
+            raise Unreadable(path, cause)
+        return read_document(path) if path.exists() or path.is_symlink() else None
+
+    def area_of(self, path: Path) -> Area | None:
+        area = self.places.area_of(path)
+        return Area.RULES if area is None and path in self.rule_files else area
+
+    @property
+    def index(self) -> Document | None:
+        return self.documents.get(self.places.index)
+
+    @property
+    def cutoff(self) -> Cutoff:
+        return cutoff(self.index) if self.index else Cutoff()
+
+    @cached_property
+    def graph(self) -> Graph:
+        return Graph(self.places, self.documents)
+
+    @cached_property
+    def pointer_rows(self) -> frozenset[int]:
+        return self.graph.pointer_rows(self.index) if self.index else frozenset()
+
+    @cached_property
+    def index_sections(self) -> list[Section]:
+        """The sections of MEMORY.md. Their blocks are the content; pointers are left out."""
+        return sections(self.index, 3, self.pointer_rows) if self.index else []
+
+    @cached_property
+    def always_rows(self) -> range:
+        """The section "## Always", with its heading; empty if there is none."""
+        return next((s.rows for s in self.index_sections if parts.is_always(s)), range(0))
+
+    @cached_property
+    def entries(self) -> tuple[Entry, ...]:
+        return tuple(e for document in self.documents.values() for e in self.entries_of(document))
+
+    @cached_property
+    def by_id(self) -> Mapping[str, Entry]:
+        return {entry.id: entry for entry in self.entries}
+
+    def entry(self, name: str) -> Entry:
+        """The entry with this id, as a person may type it."""
+        typed = normalize("NFC", name).replace("\\", "/")
+        as_path = self.places.name_of(Path(name).absolute())
+        for candidate in (typed, typed.removeprefix("./"), f"{typed}.md", as_path):
+            if candidate in self.by_id:
+                return self.by_id[candidate]
+        for path, cause in self.unreadable.items():
+            if self.places.name_of(path) == typed:
+                raise Unreadable(path, cause)
+        from thefuzz import process
+
+        nearest = process.extractOne(typed, list(self.by_id), processor=None, score_cutoff=70)
+        hint = f"Did you mean {nearest[0]}?" if nearest else "`memtriage list` shows the ids."
+        raise Refusal(f"There is no entry {name}. {hint}")
+
+    def route(self, entry: Entry) -> Route | None:
+        return self.graph.routes.get(entry.path)
+
+    def is_cut_off(self, entry: Entry) -> bool:
+        """Whether the agent misses this entry only because the index is too long."""
+        if entry.path == self.places.index:
+            return bool(entry.rows) and not self.cutoff.loads(entry.line - 1)
+        route = self.route(entry) if entry.tier in (Tier.INDEX, Tier.ON_DEMAND) else None
+        return route is not None and not route.loaded
+
+    @cached_property
+    def _pointed_at(self) -> dict[Path, tuple[Tier, str]]:
+        """The tier and the label that MEMORY.md gives to each file that it names."""
+        found: dict[Path, tuple[Tier, str]] = {}
+        ruled: set[int] = set()
+        for link, path in self.graph.targets(self.index) if self.index else ():
+            row = self.index.row_at(link.span[0]) if self.index else 0
+            if row in self.always_rows and row in self.pointer_rows and row not in ruled:
+                ruled.add(row)
+                found[path] = (Tier.INDEX, "" if link.label in _BARE_LABELS else link.label)
+            elif path not in found:
+                found[path] = (Tier.ON_DEMAND, link.label)
+        return found
+
+    def entries_of(self, document: Document) -> tuple[Entry, ...]:
+        area = self.area_of(document.path)
+        if area is None:
+            return ()
+        key: Any = area
+        if document is self.index:
+            key = self.pointer_rows
+        elif area is Area.MEMORY:
+            pointed = self._pointed_at.get(document.path, (Tier.ON_DEMAND, ""))
+            key = (pointed, self.graph.is_sub_index(document))
+        if (Entry, key) not in document.cache:
+            document.cache[Entry, key] = tuple(self._cut(document, area))
+        found: tuple[Entry, ...] = document.cache[Entry, key]
+        return found
+
+    def _cut(self, document: Document, area: Area) -> Iterator[Entry]:
+        name = self.places.name_of(document.path)
+        if document is self.index:
+            tier = Tier.INDEX
+            found = parts.index_parts(document, self.index_sections, self.pointer_rows)
+        elif area is Area.MEMORY:
+            tier, label = self._pointed_at.get(document.path, (Tier.ON_DEMAND, ""))
+            is_sub_index = self.graph.is_sub_index(document)
+            found = [] if is_sub_index else parts.lessons(document)
+            kind = Kind.SUB_INDEX if is_sub_index else Kind.CATCH_ALL if found else Kind.MEMO
+            yield Entry(name, tier, kind, document, label=label)
+            tier = Tier.ON_DEMAND
+        elif area is Area.ARCHIVE:
+            yield Entry(name, Tier.ARCHIVE, Kind.MEMO, document)
+            return
+        else:
+            tier = _TIERS[area]
+            found = parts.bank_sections(document) if area is Area.BANK else parts.rules(document)
+        seen: Counter[str] = Counter()
+        for part in found:
+            words = redact(part.heading) or first_line(redact(document.slice(part.rows)))
+            anchor = stem = slug(words) or "text"
+            while seen[anchor]:
+                seen[stem] += 1
+                anchor = f"{stem}-{seen[stem]}"
+            seen[anchor] += 1
+            yield Entry(f"{name}#{anchor}", tier, part.kind, document, part.rows, part.heading)
+
+
+_BARE_LABELS = ("why", "memo", "details", "more")
+
+
+def per_memory(analyse: Callable[[Memory], T]) -> Callable[[Memory], T]:
+    """Remember what is derived from a whole Memory."""
+
+    @wraps(analyse)
+    def remembered(memory: Memory) -> T:
+        if analyse not in memory.cache:
+            memory.cache[analyse] = analyse(memory)
+        result: T = memory.cache[analyse]
+        return result
+
+    return remembered

@@ -1,0 +1,86 @@
+"""The block structure of a Markdown file."""
+
+import re
+from collections.abc import Container
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Literal
+
+from memtriage.memory.document import Document
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+BlockKind = Literal["heading", "item", "comment", "ruler", "text"]
+
+
+@dataclass(frozen=True)
+class Block:
+    """A top-level block. Each item of a list is one."""
+
+    kind: BlockKind
+    rows: range
+    level: int = 0
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: Block | None
+    blocks: tuple[Block, ...]
+    rows: range  # from the heading to the next section, with the blank lines before that
+
+    @property
+    def title(self) -> str:
+        return self.heading.title if self.heading else ""
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark").enable("table").disable(["inline", "reference"])
+
+
+def outline(document: Document, hidden: Container[int] = ()) -> list[Block]:
+    """The blocks of the body. Hidden rows are read as blank."""
+    first = document.body_row
+    lines = [
+        "" if row < first or row in hidden else line.rstrip("\r\n").replace("\r", " ")
+        for row, line in enumerate(document.lines)
+    ]
+    tokens = _parser().parse("\n".join(lines).removeprefix("\ufeff") + "\n")
+    blocks = []
+    for position, token in enumerate(tokens):
+        is_item = token.type == "list_item_open" and token.level == 1
+        if not token.map or not (is_item or (token.level == 0 and "_list_" not in token.type)):
+            continue
+        start, stop = token.map[0], min(token.map[1], len(lines))
+        while stop > start + 1 and not lines[stop - 1].strip():
+            stop -= 1
+        rows = range(start, stop)
+        if token.type == "heading_open":
+            blocks.append(Block("heading", rows, int(token.tag[1]), tokens[position + 1].content))
+        elif token.type == "html_block" and re.match(r"\s*<!--", token.content):
+            blocks.append(Block("comment", rows))
+        else:
+            blocks.append(
+                Block("item" if is_item else "ruler" if token.type == "hr" else "text", rows)
+            )
+    return blocks
+
+
+def sections(document: Document, depth: int, hidden: Container[int] = ()) -> list[Section]:
+    """The body cut at each heading down to this level. The first section may have no heading."""
+    found = []
+    heading: Block | None = None
+    blocks: list[Block] = []
+    start = document.body_row
+    for block in outline(document, hidden):
+        if block.kind == "heading" and block.level <= depth:
+            if block.rows.start > start:
+                found.append(Section(heading, tuple(blocks), range(start, block.rows.start)))
+            heading, blocks, start = block, [], block.rows.start
+        else:
+            blocks.append(block)
+    return [*found, Section(heading, tuple(blocks), range(start, len(document.lines)))]

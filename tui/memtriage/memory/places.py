@@ -1,0 +1,127 @@
+"""The folders of one store, and which of them a path belongs to."""
+
+import os
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from pathlib import Path
+from unicodedata import normalize
+
+from memtriage.memory import git
+
+BANK_FILES = (
+    "projectbrief",
+    "productContext",
+    "systemPatterns",
+    "techContext",
+    "activeContext",
+    "progress",
+)
+
+
+class Area(StrEnum):
+    MEMORY = "memory"
+    BANK = "bank"
+    RULES = "rules"
+    ARCHIVE = "archive"
+
+
+@dataclass(frozen=True)
+class Places:
+    memory: Path  # need not exist yet
+    project: Path | None  # the checkout that the user is in; None for a memory folder on its own
+    config: Path  # Claude Code's configuration folder
+    start: Path  # where Claude Code would start
+    found_by: str = ""  # for the user: why the memory is looked for here
+
+    @cached_property
+    def index(self) -> Path:
+        return self.memory / "MEMORY.md"
+
+    @cached_property
+    def archive(self) -> Path:
+        return self.memory / "archive"
+
+    @cached_property
+    def state(self) -> Path:
+        return self.memory / ".memtriage"
+
+    @cached_property
+    def bank(self) -> Path | None:
+        return self.project and self.project / "memory-bank"
+
+    @cached_property
+    def rules_archive(self) -> Path | None:
+        """Not under .claude/rules/, where the client would load it."""
+        return self.project and self.project / ".claude" / "archive"
+
+    @cached_property
+    def main_checkout(self) -> Path | None:
+        in_git = self.project and (self.project / ".git").exists()
+        return git.main_root(self.project) if self.project and in_git else self.project
+
+    @cached_property
+    def memory_is_shared(self) -> bool:
+        if not self.project or not inside(self.memory, self.project):
+            return False
+        return (self.project / ".git").exists() and not git.ignores(self.project, self.index)
+
+    def is_shared(self, path: Path) -> bool:
+        """Whether the team can read this file, because it is part of the repository."""
+        if inside(path, self.memory):
+            return self.memory_is_shared
+        if not self.project or not inside(path, self.project) or inside(path, self.config):
+            return False
+        return ".local." not in path.name
+
+    def area_of(self, path: Path) -> Area | None:
+        """The tier folder that holds a Markdown file. Rule files are found, not placed."""
+        for prefix, area in self._prefixes:
+            if str(path).startswith(prefix):
+                return area if str(path).lower().endswith(".md") else None
+        return None
+
+    @cached_property
+    def _prefixes(self) -> list[tuple[str, Area]]:
+        folders = [
+            (self.archive, Area.ARCHIVE),
+            (self.bank and self.bank / "archive", Area.ARCHIVE),
+            (self.rules_archive, Area.ARCHIVE),
+            (self.bank, Area.BANK),
+            (self.memory, Area.MEMORY),
+        ]
+        return [(f"{folder}{os.sep}", area) for folder, area in folders if folder]
+
+    def name_of(self, path: Path) -> str:
+        """The id of a file: relative to the memory folder, else the project, else the home."""
+        text = str(path)
+        for root, mark in ((self.memory, ""), (self.project, ""), (Path.home(), "~/")):
+            if root and text.startswith(prefix := f"{root}{os.sep}"):
+                text = mark + text[len(prefix) :]
+                if root is self.project and (self.memory / text).exists():
+                    text = f"./{text}"
+                break
+        return normalize("NFC", text.replace(os.sep, "/"))
+
+    def escape_of(self, path: Path) -> str | None:
+        """Why a path of the project may not be used: a cloned symlink can lead anywhere."""
+        if not self.project or not inside(path, self.project) or inside(path, self.config):
+            return None
+        real = Path(os.path.realpath(path))
+        if real == path:
+            return None
+        if not inside(real, self.project) or ".git" in real.relative_to(self.project).parts:
+            return "a symlink leads out of the project's files"
+        if real.suffix != path.suffix:
+            return "a symlink leads to another kind of file"
+        return None
+
+
+def inside(path: Path, folder: Path) -> bool:
+    return f"{path}{os.sep}".startswith(f"{str(folder).rstrip(os.sep)}{os.sep}")
+
+
+def shorten(path: Path) -> str:
+    """A path for people, with ~ for the home folder."""
+    home = Path.home()
+    return f"~/{path.relative_to(home).as_posix()}" if inside(path, home) else str(path)

@@ -1,0 +1,99 @@
+"""Files to Memory."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from memtriage.errors import Refusal
+from memtriage.memory import instructions
+from memtriage.memory.document import Document, Unreadable, read_document
+from memtriage.memory.model import Memory
+from memtriage.memory.places import Places
+
+MAX_FILES = 50_000
+MAX_DEPTH = 12
+MAX_TOTAL_BYTES = 200_000_000
+
+
+def read_memory(places: Places, previous: Memory | None = None) -> Memory:
+    """Files that are as they were in `previous` are not read or analysed again."""
+    reader = _Reader(places, previous.documents if previous else {})
+    for folder in (places.memory, places.bank, places.rules_archive):
+        if folder:
+            reader.read_folder(folder, ".md")
+    reader.read_folder(places.state, ".jsonl")
+    rule_files = reader.read_rules()
+    return Memory(places, reader.documents, rule_files, reader.unreadable)
+
+
+class _Reader:
+    def __init__(self, places: Places, known: Mapping[Path, Document]) -> None:
+        self.places = places
+        self.known = {str(path): document for path, document in known.items()}
+        self.documents: dict[Path, Document] = {}
+        self.unreadable: dict[Path, str] = {}
+        self.visited: set[str] = set()
+        self.files = self.bytes = 0
+
+    def read_folder(self, folder: Path, suffix: str, depth: int = 0) -> list[Path]:
+        real = os.path.realpath(folder)
+        if real in self.visited or not os.path.isdir(real):
+            return []
+        self.visited.add(real)
+        too_deep = f"folders nest deeper than {MAX_DEPTH}" if depth > MAX_DEPTH else None
+        if cause := too_deep or self.places.escape_of(folder):
+            self.unreadable[folder] = cause
+            return []
+        try:
+            with os.scandir(folder) as listing:
+                items = sorted(listing, key=lambda item: item.name)
+        except OSError as error:
+            self.unreadable[folder] = (error.strerror or "it cannot be listed").lower()
+            return []
+        self.files += len(items)
+        if self.files > MAX_FILES:
+            raise Refusal(f"{folder} holds more than the limit of {MAX_FILES:,} files.")
+        found, folders = [], []
+        for item in items:
+            if item.name.startswith(".") or item.name == "node_modules":
+                continue
+            if item.name.lower().endswith(suffix):
+                known = self.known.get(item.path)
+                path = known.path if known else folder / item.name
+                found += [path] if self.read(path, is_link=item.is_symlink()) else []
+            elif os.path.isdir(item.path):
+                folders.append(item)
+        # Real folders first, so that a symlink to one of them is the name that is passed over.
+        for item in sorted(folders, key=os.DirEntry.is_symlink):
+            found += self.read_folder(folder / item.name, suffix, depth + 1)
+        return found
+
+    def read(self, path: Path, *, is_link: bool) -> Document | None:
+        try:
+            if is_link and (cause := self.places.escape_of(path)):
+                raise Unreadable(path, cause)
+            document = read_document(path, self.known.get(str(path)))
+        except Unreadable as error:
+            if os.path.lexists(path):  # Else the agent has just deleted it.
+                self.unreadable[path] = error.cause
+            return None
+        self.bytes += document.stamp[2]
+        if self.bytes > MAX_TOTAL_BYTES:
+            raise Refusal(f"The memory is larger than the limit of {MAX_TOTAL_BYTES // 10**6} MB.")
+        self.documents[path] = document
+        return document
+
+    def read_rules(self) -> frozenset[Path]:
+        waiting = instructions.instruction_files(self.places)
+        for folder in instructions.rule_folders(self.places):
+            waiting += self.read_folder(folder, ".md")
+        found: dict[str, Path] = {}  # by real path: CLAUDE.md is often a symlink to AGENTS.md
+        for _ in range(1 + instructions.MAX_IMPORT_HOPS):
+            imported = []
+            for path in waiting:
+                real = os.path.realpath(path)
+                if real not in found and (document := self.read(path, is_link=True)):
+                    found[real] = path
+                    imported += instructions.imports(self.places, document)
+            waiting = imported
+        return frozenset(found.values())

@@ -1,0 +1,83 @@
+"""Decisions in .memtriage/: a line that names the format, then one JSON object a line."""
+
+import json
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from memtriage.errors import Refusal
+from memtriage.memory.document import Document
+from memtriage.memory.model import Memory
+
+VERSION = 1
+Record = dict[str, Any]
+
+
+def state_path(memory: Memory, name: str) -> Path:
+    return memory.places.state / f"{name}.jsonl"
+
+
+def records(memory: Memory, name: str, *required: str) -> list[Record]:
+    """The records that have these keys as text. A clone may hold anything, so trust no more."""
+    document = memory.documents.get(state_path(memory, name))
+    if not document or _is_newer(document):
+        return []
+    return [
+        record
+        for record in _parsed(document)
+        if record and "format" not in record
+        if all(isinstance(record.get(key), str) for key in required)
+    ]
+
+
+def changed(
+    memory: Memory,
+    name: str,
+    *,
+    add: Iterable[Record] = (),
+    remove: Callable[[Record], bool] = lambda record: False,
+) -> str | None:
+    """The file's new text, or None when nothing is left in it. Damaged lines stay as they are."""
+    path = state_path(memory, name)
+    header = json.dumps({"format": f"memtriage-{name}", "version": VERSION})
+    document = memory.document(path) or Document(path, header + "\n")
+    if _is_newer(document):
+        raise Refusal(f"{path} cannot be changed: {problem(document)}.")
+    kept = [
+        (line, record)
+        for line, record in zip(document.lines, _parsed(document), strict=True)
+        if not record or "format" in record or not remove(record)
+    ]
+    added = [json.dumps(record, ensure_ascii=False) for record in add]
+    if not added and all(record and "format" in record for _, record in kept):
+        return None
+    lines = [line.rstrip("\r\n") for line, _ in kept] or [header]
+    return "".join(line + document.newline for line in [*lines, *added])
+
+
+def problem(document: Document) -> str | None:
+    if _is_newer(document):
+        return "a newer memtriage wrote it, so upgrade to use it"
+    for number, (line, record) in enumerate(zip(document.lines, _parsed(document), strict=True), 1):
+        if record is None and line.strip():
+            return f"line {number} is not a JSON object, and is passed over"
+    return None
+
+
+def _is_newer(document: Document) -> bool:
+    return any(r and "format" in r and r.get("version") != VERSION for r in _parsed(document)[:1])
+
+
+def _parsed(document: Document) -> list[Record | None]:
+    if json not in document.cache:
+        document.cache[json] = [_object(line) for line in document.lines]
+    found: list[Record | None] = document.cache[json]
+    return found
+
+
+def _object(line: str) -> Record | None:
+    try:
+        value = json.loads(line.removeprefix("\ufeff"))
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None

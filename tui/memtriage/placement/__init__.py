@@ -1,0 +1,1 @@
+"""The four questions, and the evidence behind each proposed answer."""

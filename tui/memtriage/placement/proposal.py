@@ -1,0 +1,30 @@
+"""The four questions, and the answers proposed for one entry."""
+
+from dataclasses import dataclass
+
+from memtriage.memory.entry import Tier
+
+QUESTIONS = (
+    ("Is it always needed, and too late once the harm is done?", Tier.INDEX),
+    ("Is it a single lesson or fact, needed now and then?", Tier.ON_DEMAND),
+    ("Is it systematic background?", Tier.STRUCTURED),
+    ("Is it for one particular task only?", Tier.ARCHIVE),
+)
+
+
+@dataclass(frozen=True)
+class Answer:
+    yes: bool
+    evidence: tuple[str, ...]  # never empty
+
+
+@dataclass(frozen=True)
+class Proposal:
+    answers: tuple[Answer, ...]  # one for each question
+    bank_file: str  # where it would go if it were structured, without .md
+
+    @property
+    def tier(self) -> Tier | None:
+        """The first yes decides. Four noes propose to drop the entry."""
+        pairs = zip(QUESTIONS, self.answers, strict=True)
+        return next((tier for (_, tier), answer in pairs if answer.yes), None)
