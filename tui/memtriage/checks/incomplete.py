@@ -1,0 +1,54 @@
+"""A rule with no reason, a ban with no alternative, a memo with no description."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from memtriage.checks.finding import Finding, Severity
+from memtriage.checks.wording import is_lesson, lessons, quote, wording_of
+from memtriage.memory.entry import Entry, Kind, per_entry
+from memtriage.memory.model import Memory
+from memtriage.text.lesson import words_in
+
+Gap = Literal["reason", "alternative", "description"]
+
+MESSAGES: dict[Gap, str] = {
+    "reason": "This rule gives no reason. Without one the agent cannot judge a borderline case, "
+    "and nobody can tell when the rule has expired.",
+    "alternative": "This ban does not say what to do instead. The agent is left to guess, "
+    "and may fall back on the banned way.",
+    "description": "This memo has no description. That line is how the agent decides "
+    "whether the memo is worth opening.",
+}
+
+
+def check(memory: Memory) -> Iterable[Finding]:
+    return [_finding(entry, gap) for entry in lessons(memory) for gap in gaps(entry)]
+
+
+def gaps(entry: Entry) -> list[Gap]:
+    return list(_gaps(entry))
+
+
+@per_entry
+def _gaps(entry: Entry) -> tuple[Gap, ...]:
+    # A line under "## Always" is meant to be one line.
+    if not is_lesson(entry) or entry.kind is Kind.ALWAYS:
+        return ()
+    found: list[Gap] = []
+    # A preference needs no reason, and a reference is not a rule.
+    if entry.meta.get("type") not in ("user", "reference"):
+        wording = wording_of(entry)
+        if wording.lacks_reason:
+            found.append("reason")
+        if wording.is_bare_ban:
+            found.append("alternative")
+    if entry.kind is Kind.MEMO and not entry.description.strip():
+        found.append("description")
+    return tuple(found)
+
+
+def _finding(entry: Entry, gap: Gap) -> Finding:
+    sentence = wording_of(entry).sentence
+    marks = tuple(words_in(sentence, "lesson", "ban")) if gap == "alternative" else ()
+    evidence = (quote(sentence),) if sentence else ()
+    return Finding("incomplete", Severity.HINT, (entry.id,), MESSAGES[gap], evidence, marks)

@@ -1,0 +1,23 @@
+"""A complaint with no information, or what git already shows."""
+
+from collections.abc import Iterable
+
+from memtriage.checks.finding import Finding, Severity
+from memtriage.checks.wording import lessons, quote, wording_of
+from memtriage.memory.entry import Entry, per_entry
+from memtriage.memory.model import Memory
+from memtriage.text.worth import worthless
+
+
+def check(memory: Memory) -> Iterable[Finding]:
+    return filter(None, map(_finding, lessons(memory)))
+
+
+@per_entry
+def _finding(entry: Entry) -> Finding | None:
+    found = worthless(wording_of(entry))
+    if found is None:
+        return None
+    severity = Severity.WARNING if found.sure else Severity.HINT
+    evidence = (quote(found.sentence),)
+    return Finding("low-value", severity, (entry.id,), found.reason, evidence, found.words)

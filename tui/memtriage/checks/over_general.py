@@ -1,0 +1,23 @@
+"""A rule wider than its evidence, or too vague to follow."""
+
+from collections.abc import Iterable
+
+from memtriage.checks.finding import Finding, Severity
+from memtriage.checks.wording import lessons, quote, wording_of
+from memtriage.memory.entry import Entry, per_entry
+from memtriage.memory.model import Memory
+from memtriage.text.breadth import breadth_of
+
+
+def check(memory: Memory) -> Iterable[Finding]:
+    return filter(None, map(_finding, lessons(memory)))
+
+
+@per_entry
+def _finding(entry: Entry) -> Finding | None:
+    breadth = breadth_of(wording_of(entry), entry.description)
+    if breadth is None:
+        return None
+    severity = Severity.WARNING if breadth.sure else Severity.HINT
+    evidence = (quote(breadth.sentence),)
+    return Finding("over-general", severity, (entry.id,), breadth.reason, evidence, breadth.words)

@@ -1,0 +1,28 @@
+"""What the checks of wording share."""
+
+from collections.abc import Iterator
+
+from memtriage.memory.entry import Entry, Kind, Tier, per_entry
+from memtriage.memory.model import Memory
+from memtriage.text.lesson import Wording
+from memtriage.text.plain import clip
+from memtriage.text.secrets import mask
+
+
+def lessons(memory: Memory) -> Iterator[Entry]:
+    """The entries that stand for one lesson each and are still in use."""
+    return filter(is_lesson, memory.entries)
+
+
+def is_lesson(entry: Entry) -> bool:
+    return entry.kind in (Kind.MEMO, Kind.LESSON, Kind.ALWAYS) and entry.tier is not Tier.ARCHIVE
+
+
+@per_entry
+def wording_of(entry: Entry) -> Wording:
+    return Wording(entry.body)
+
+
+def quote(sentence: str) -> str:
+    # Masked first: half a secret is no longer recognised.
+    return f"“{clip(mask(sentence), 200)}”"
