@@ -112,7 +112,7 @@ class _Transaction:
         try:
             sentences = [] if committed else self._roll_back()
             self._tidy(committed)
-        except OSError as error:
+        except (OSError, Refusal) as error:
             raise Refusal(
                 f"“{self.summary}” was interrupted and cannot be put in order yet ({error}). "
                 "Nothing is lost: mend the cause and start memtriage again."

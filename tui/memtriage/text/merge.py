@@ -2,6 +2,8 @@
 
 import io
 from difflib import SequenceMatcher
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 BOM = "\ufeff"
@@ -69,12 +71,21 @@ def _lines(text: str) -> list[str]:
 
 
 def _hunks(old: list[str], new: list[str]) -> list[_Hunk]:
-    matcher = SequenceMatcher(a=_bare(old), b=_bare(new), autojunk=False)
+    # The matcher is quadratic in repeated lines, so it sees only the part that differs.
+    a, b = _bare(old), _bare(new)
+    head = _shared(a, b)
+    tail = _shared(a[head:][::-1], b[head:][::-1])
+    matcher = SequenceMatcher(a=a[head : len(a) - tail], b=b[head : len(b) - tail], autojunk=False)
     return [
-        _Hunk(start, end, new[first:last])
+        _Hunk(head + start, head + end, new[head + first : head + last])
         for tag, start, end, first, last in matcher.get_opcodes()
         if tag != "equal"
     ]
+
+
+def _shared(a: list[str], b: list[str]) -> int:
+    """How many lines the two begin with in common."""
+    return len(list(takewhile(bool, map(eq, a, b))))
 
 
 def _bare(lines: list[str]) -> list[str]:

@@ -1,0 +1,271 @@
+import errno
+import itertools
+import os
+import pickle
+import shutil
+import subprocess
+import sys
+
+import pytest
+from filelock import FileLock
+
+from memtriage.errors import MovedOn, Refusal
+from memtriage.journal import journal as journal_module
+from memtriage.journal import log, nodes
+from memtriage.plans.plan import Plan, Write
+
+KILLED = 9
+# Dies just before its nth call that changes the disk, or halfway through writing a file.
+VICTIM = """
+import os, pickle, sys
+from memtriage.journal import Journal
+state, plan, left = pickle.load(sys.stdin.buffer)
+def fatal(real):
+    def call(*args, **options):
+        global left
+        left -= 1
+        if left < 0:
+            if real.__name__ == "fsync":
+                os.ftruncate(args[0], 1)
+            os._exit(9)
+        return real(*args, **options)
+    return call
+for name in ("replace", "link", "unlink", "mkdir", "rmdir"):
+    setattr(os, name, fatal(getattr(os, name)))
+sync, fatal_sync = os.fsync, fatal(os.fsync)
+os.fsync = lambda fd: (fatal_sync if os.fstat(fd).st_mode & 0o100000 else sync)(fd)
+Journal(state).apply(plan) if plan else Journal(state).recover()
+"""
+COUNTER = """
+import sys
+from pathlib import Path
+from memtriage.errors import MovedOn
+from memtriage.journal import Journal
+from memtriage.plans.plan import Plan, Write
+state, path, done = Path(sys.argv[1]), Path(sys.argv[2]), 0
+while done < 20:
+    text = path.read_text()
+    try:
+        Journal(state).apply(Plan("Count", (Write(path, text, text + "x"),)))
+        done += 1
+    except MovedOn:
+        pass
+"""
+
+
+def is_killed(state, plan, step):
+    job = pickle.dumps((state, plan, step))
+    code = subprocess.run([sys.executable, "-c", VICTIM], input=job).returncode
+    assert code in (0, KILLED)
+    return code == KILLED
+
+
+def kill_after_the_index_is_swapped(state, store, plan, journal):
+    index = (store / "MEMORY.md").read_bytes()
+    for step in itertools.count(15):
+        assert is_killed(state, plan, step)
+        if (store / "MEMORY.md").read_bytes() != index:
+            return
+        journal.recover()
+
+
+def edit(journal, path, text):
+    return journal.apply(Plan(f"Write {text}", (Write(path, path.read_text(), text),)))
+
+
+def strays(state):
+    return [name for name in os.listdir(state) if name != "lock" and not name.endswith(".jsonl")]
+
+
+def test_a_kill_at_every_step(journal, state, store, plan, snapshot):
+    before = snapshot(store)
+    journal.apply(plan)
+    after = snapshot(store)
+    journal.undo()
+    told = set()
+    for step in itertools.count():
+        entries = len(journal.history())
+        if not is_killed(state, plan, step):
+            break
+        told.update(journal.recover())
+        assert (strays(state), journal.recover()) == ([], [])
+        if len(journal.history()) > entries:
+            assert snapshot(store) == after
+            journal.undo()
+        assert snapshot(store) == before
+    assert told == {
+        "“Tidy” was interrupted and has been rolled back.",
+        "“Tidy” was interrupted and has been finished.",
+    }
+
+
+def test_recovery_keeps_later_writes_and_can_itself_be_killed(
+    journal, state, store, plan, snapshot, tmp_path
+):
+    before = snapshot(store)
+    kill_after_the_index_is_swapped(state, store, plan, journal)
+    with (store / "MEMORY.md").open("ab") as index:
+        index.write(b"\r\n- agent\r\n")
+    mode, text = before["MEMORY.md"]
+    for folder in (store, state):
+        shutil.copytree(folder, tmp_path / "saved" / folder.name)
+    for step in itertools.count():
+        killed = is_killed(state, None, step)
+        journal.recover()
+        assert snapshot(store) == {**before, "MEMORY.md": (mode, text + b"\r\n- agent\r\n")}
+        assert strays(state) == []
+        if not killed:
+            break
+        for folder in (store, state):
+            shutil.copytree(tmp_path / "saved" / folder.name, folder, dirs_exist_ok=True)
+    assert step > 5
+
+
+def test_recovery_rescues_a_text_that_it_cannot_merge(journal, state, store, plan):
+    index = (store / "MEMORY.md").read_bytes()
+    kill_after_the_index_is_swapped(state, store, plan, journal)
+    (store / "MEMORY.md").unlink()
+    sentences = journal.recover()
+    [copy] = (state / "rescued").iterdir()
+    assert copy.read_bytes() == index and str(copy) in sentences[1]
+    journal.purge()
+    assert not copy.exists()
+
+
+@pytest.mark.parametrize("code", [errno.ENOSPC, errno.EROFS])
+@pytest.mark.parametrize(("call", "lasts"), [("fsync", True), ("mkdir", True), ("replace", False)])
+def test_a_disk_error_at_every_step(journal, state, store, plan, snapshot, code, call, lasts):
+    before, real = snapshot(store), getattr(os, call)
+    state.mkdir(parents=True)
+
+    def failing(*args, **options):
+        count = next(calls)
+        if count == step or (lasts and count > step):
+            raise OSError(code, os.strerror(code))
+        return real(*args, **options)
+
+    for step in itertools.count():  # noqa: B007
+        calls = itertools.count()
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(os, call, failing)
+            try:
+                journal.apply(plan)
+                break
+            except Refusal as refusal:
+                assert str(refusal).startswith(f"{os.strerror(code)}: {store.parent}")
+        assert (snapshot(store), strays(state), journal.history()) == (before, [], [])
+    assert step > 3
+
+
+def test_a_rollback_that_cannot_write_is_finished_later(journal, store, plan, snapshot):
+    before, real, calls = snapshot(store), os.replace, itertools.count()
+
+    def failing(source, target):
+        if next(calls) > 3:
+            raise OSError(errno.EROFS, "Read-only file system")
+        real(source, target)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(os, "replace", failing)
+        with pytest.raises(Refusal, match=r"cannot be put in order yet.*Read-only"):
+            journal.apply(plan)
+        assert "cannot be put in order yet" in journal.recover()[0]
+    assert "rolled back" in journal.recover()[0]
+    assert snapshot(store) == before
+
+
+@pytest.mark.parametrize("moment", ["while staging", "between check and swap", "after the swap"])
+def test_a_write_during_the_change_is_kept(journal, store, plan, snapshot, monkeypatch, moment):
+    before, index = snapshot(store), store / "MEMORY.md"
+    real_replace, real_create = os.replace, nodes.create
+    with index.open("ab", buffering=0) as agent:
+        pending = [b"\r\n- agent\r\n"]
+
+        def write_if(is_time):
+            if is_time and pending:
+                agent.write(pending.pop())
+
+        def create(path, node):
+            write_if(moment == "while staging")
+            real_create(path, node)
+
+        def replace(source, target):
+            write_if(target == index and moment == "between check and swap")
+            real_replace(source, target)
+            write_if(target == index)
+
+        monkeypatch.setattr(nodes, "create", create)
+        monkeypatch.setattr(os, "replace", replace)
+        with pytest.raises(MovedOn, match="MEMORY"):
+            journal.apply(plan)
+    mode, text = before["MEMORY.md"]
+    assert snapshot(store) == {**before, "MEMORY.md": (mode, text + b"\r\n- agent\r\n")}
+
+
+def test_two_processes_lose_no_change(journal, state, store):
+    command = [sys.executable, "-c", COUNTER, state, store / "a.md"]
+    assert [job.wait() for job in [subprocess.Popen(command) for _ in range(2)]] == [0, 0]
+    assert (store / "a.md").read_text() == "a\n" + "x" * 40
+    assert [record.number for record in journal.history()] == list(range(40, 0, -1))
+
+
+def test_a_held_lock_is_a_refusal(journal, state, plan, monkeypatch):
+    monkeypatch.setattr(journal_module, "LOCK_SECONDS", 0)
+    state.mkdir(parents=True)
+    with FileLock(state / "lock"), pytest.raises(Refusal, match="Another memtriage"):
+        journal.apply(plan)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"",
+        lambda data: data[:-20],
+        lambda data: b"\xff" + data,
+        lambda data: b"[]\n",
+        lambda data: data.replace(b"b\\n", b"c\\n"),
+    ],
+)
+def test_a_damaged_record_is_named_and_stops_nothing_else(journal, state, store, damage):
+    edit(journal, store / "a.md", "1")
+    edit(journal, store / "b.md", "2")
+    record = state / "000002-change-2.jsonl"
+    record.write_bytes(damage(record.read_bytes()))
+    assert [r.summary for r in journal.history()] == [f"Damaged record {record}", "Write 1"]
+    edit(journal, store / "a.md", "3")
+    journal.undo()
+    with pytest.raises(Refusal, match=record.name):
+        journal.undo()
+    journal.undo(skip=True)
+    journal.undo()
+    assert ((store / "a.md").read_text(), (store / "b.md").read_text()) == ("a\n", "2")
+
+
+def test_a_damaged_intent_is_set_aside(journal, state, store):
+    state.mkdir(parents=True)
+    (state / "intent.swapping").write_text("{")
+    assert "damaged" in edit(journal, store / "a.md", "1").notes[0]
+    assert journal.recover() == []
+
+
+def test_a_newer_format_is_refused(journal, state, store):
+    edit(journal, store / "a.md", "1")
+    (state / "000002-change-2.jsonl").write_text('{"version": 2}\n')
+    for call in (journal.history, journal.undo, lambda: edit(journal, store / "a.md", "2")):
+        with pytest.raises(Refusal, match="newer memtriage"):
+            call()
+    assert (store / "a.md").read_text() == "1"
+
+
+def test_the_history_is_bounded_and_can_be_purged(journal, state, store, monkeypatch):
+    monkeypatch.setattr(log, "MAX_ENTRIES", 3)
+    for number in range(5):
+        edit(journal, store / "a.md", str(number))
+    assert [record.number for record in journal.history()] == [5, 4, 3]
+    monkeypatch.setattr(log, "MAX_BYTES", 10)
+    edit(journal, store / "a.md", "last")
+    assert [record.number for record in journal.history()] == [6]
+    journal.undo()
+    assert (store / "a.md").read_text() == "4"
+    journal.purge()
+    assert set(os.listdir(state)) <= {"lock"}
