@@ -1,0 +1,130 @@
+"""Find statements that are true today and will not stay so."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+
+from memtriage.text.lexicon import Scan
+from memtriage.text.plain import without_bullet
+
+_WORDS = "temporary"
+_REACH = 300  # how far a sentence is followed on either side of the words
+_END = re.compile(r"\n|[.!?](?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)(?<!\n\d\.)(?=\s)|[。！？]")
+_DATED = re.compile(r" ?\(as of \d{4}-\d\d-\d\d\)")
+_FENCE = re.compile(r"\n[ \t]*(```|~~~)[^`\n]*(?=\n)(?:.*?\n[ \t]*\1|.*)", re.DOTALL)
+_PARAGRAPH_END = re.compile(r"\n[ \t]*\n|\n#|\*\*[^*\n]{2,30}(?:[:：]\*\*|\*\*[:：])")
+_QUOTED = re.compile(r'`[^`]*`|"[^"]*"|“[^“”]*”|「[^「」]*」|\]\([^()]*\)')
+_NUMERIC_DATE = re.compile(r"(20\d\d)[-/.년年] ?(\d\d?)[-/.월月] ?(\d\d?)")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+
+
+class Decay(StrEnum):
+    """Each is also the key of a word list."""
+
+    DEADLINE = "deadline"
+    PROGRESS = "progress"
+    NEXT_STEPS = "next-steps"
+    SCORE = "score"
+    COUNT = "count"
+    MOMENT = "moment"
+
+
+@dataclass(frozen=True)
+class Temporary:
+    kind: Decay
+    words: str
+    sentence: str  # an exact part of one line of the text, without its bullet
+
+
+def find_temporary(text: str, today: date) -> list[Temporary]:
+    """In reading order. Code, quotations, reasons, conditions and dated values are left out."""
+    scan = Scan(text)
+    hits = [(m.span(), kind) for kind in Decay for m in scan.matches(_WORDS, kind)]
+    if not hits:
+        return []
+    exempt = _merged([*_fences(text), *_reasons(scan)])
+    found: list[Temporary] = []
+    covered = 0
+    for (start, end), kind in sorted(hits, key=lambda hit: (hit[0][0], -hit[0][1])):
+        if start < covered or bisect_right(exempt, start) % 2:
+            continue
+        covered = end
+        first, last = _sentence(text, start, end)
+        if _is_dated(scan.lower, start, last) or _is_quoted(text, first, start, last):
+            continue
+        if kind is Decay.DEADLINE:
+            if not _has_passed(scan.lower[start:end], today):
+                continue
+        elif not _is_claim(kind, text[first:start], text[first:last]):
+            continue
+        sentence = without_bullet(text[first:last])
+        words = text[start:end].strip()
+        found.append(Temporary(kind, min(words, without_bullet(words), key=len), sentence))
+    return found
+
+
+def _fences(text: str) -> Iterator[tuple[int, int]]:
+    return ((match.start(), match.end() - 1) for match in _FENCE.finditer(f"\n{text}"))
+
+
+def _reasons(scan: Scan) -> Iterator[tuple[int, int]]:
+    """A Why tells what happened once, and that stays true."""
+    stop = 0
+    for start, end in sorted(label.span() for label in scan.matches(_WORDS, "reason")):
+        if end > stop:
+            following = _PARAGRAPH_END.search(scan.text, end + 1)
+            stop = following.start() if following else len(scan.text)
+            yield start, stop
+
+
+def _merged(spans: list[tuple[int, int]]) -> list[int]:
+    """Alternating starts and ends."""
+    edges: list[int] = []
+    for start, end in sorted(spans):
+        if edges and start <= edges[-1]:
+            edges[-1] = max(edges[-1], end)
+        else:
+            edges += (start, end)
+    return edges
+
+
+def _sentence(text: str, start: int, end: int) -> tuple[int, int]:
+    first = max(start - _REACH, 0)
+    first = max(text.rfind("\n", first, start) + 1, first)
+    for stop in _END.finditer(text, first, start):
+        first = stop.end()
+    following = _END.search(text, end, end + _REACH)
+    return first, following.end() if following else min(end + _REACH, len(text))
+
+
+def _is_dated(lower: str, start: int, last: int) -> bool:
+    """The date may stand before the full stop or after it."""
+    return bool(_DATED.search(lower, max(start - 1, 0), last) or _DATED.match(lower, last))
+
+
+def _is_quoted(text: str, first: int, start: int, last: int) -> bool:
+    return any(m.start() < start < m.end() for m in _QUOTED.finditer(text, first, last))
+
+
+def _is_claim(kind: Decay, before: str, sentence: str) -> bool:
+    """Whether it says how things stand, and not what to do or what once happened."""
+    if Scan(before).first(_WORDS, "condition"):
+        return False
+    is_number = kind in (Decay.COUNT, Decay.SCORE)
+    return not (is_number and Scan(sentence).first(_WORDS, "lasting-number"))
+
+
+def _has_passed(words: str, today: date) -> bool:
+    """A date without a year cannot be judged, and is no use to a later reader either."""
+    if numeric := _NUMERIC_DATE.search(words):
+        return tuple(map(int, numeric.groups())) < (today.year, today.month, today.day)
+    year = re.search(r"\b20\d\d\b", words)
+    if not year:
+        return True
+    name = re.search(rf"\b(?:{'|'.join(_MONTHS)})", words)
+    day = re.search(r"\b\d\d?(?!\d)", words)
+    due = (int(year[0]), _MONTHS.index(name[0]) + 1 if name else 12, int(day[0]) if day else 31)
+    return due < (today.year, today.month, today.day)
