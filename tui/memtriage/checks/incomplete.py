@@ -8,8 +8,11 @@ from memtriage.checks.wording import is_lesson, lessons, quote, wording_of
 from memtriage.memory.entry import Entry, Kind, per_entry
 from memtriage.memory.model import Memory
 from memtriage.text.lesson import words_in
+from memtriage.text.worth import worthless
 
 Gap = Literal["reason", "alternative", "description"]
+
+HABIT = 5  # with more memos than this that have no frontmatter, that is how the folder is kept
 
 MESSAGES: dict[Gap, str] = {
     "reason": "This rule gives no reason. Without one the agent cannot judge a borderline case, "
@@ -22,7 +25,10 @@ MESSAGES: dict[Gap, str] = {
 
 
 def check(memory: Memory) -> Iterable[Finding]:
-    return [_finding(entry, gap) for entry in lessons(memory) for gap in gaps(entry)]
+    found = [(entry, gap) for entry in lessons(memory) for gap in _gaps(entry)]
+    plain_notes = {(entry, gap) for entry, gap in found if gap == "description" and not entry.meta}
+    passed_over = plain_notes if len(plain_notes) > HABIT else set()
+    return [_finding(*pair) for pair in found if pair not in passed_over]
 
 
 def gaps(entry: Entry) -> list[Gap]:
@@ -36,9 +42,10 @@ def _gaps(entry: Entry) -> tuple[Gap, ...]:
         return ()
     found: list[Gap] = []
     # A preference needs no reason, and a reference is not a rule.
-    if entry.meta.get("type") not in ("user", "reference"):
+    kind = entry.meta.get("type")
+    if kind not in ("user", "reference"):
         wording = wording_of(entry)
-        if wording.lacks_reason:
+        if wording.lacks_reason(is_advice=kind == "feedback") and not worthless(wording):
             found.append("reason")
         if wording.is_bare_ban:
             found.append("alternative")

@@ -7,6 +7,7 @@ from memtriage.checks.wording import lessons, quote, wording_of
 from memtriage.memory.entry import Entry, per_entry
 from memtriage.memory.model import Memory
 from memtriage.text.breadth import breadth_of
+from memtriage.text.lesson import OPENING
 
 
 def check(memory: Memory) -> Iterable[Finding]:
@@ -15,6 +16,9 @@ def check(memory: Memory) -> Iterable[Finding]:
 
 @per_entry
 def _finding(entry: Entry) -> Finding | None:
+    # A long report or reference quotes rules more often than it lays one down.
+    if entry.meta.get("type") in ("project", "reference") and len(entry.body) > OPENING:
+        return None
     breadth = breadth_of(wording_of(entry), entry.description)
     if breadth is None:
         return None

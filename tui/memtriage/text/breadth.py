@@ -20,8 +20,24 @@ from memtriage.text.lesson import (
 )
 from memtriage.text.lexicon import pattern
 
-_READ = 4000  # characters searched for an exception, or for words that widen the rule
-_WORD = re.compile(r"[가-힣]+|[ァ-ー]+|[一-鿿]{1,2}|[^\W_ぁ-鿿가-힣]+")
+_READ = 2500  # characters searched for an exception, or for words that widen the rule
+_WORD = r"[ァ-ー]+|[一-鿿]{1,2}|[^\W_ぁ-鿿]+"  # slow to compile, and seldom needed
+
+_VAGUE = (
+    "“{}” does not say what to do, or when. "
+    "The agent cannot tell whether it has followed this rule, so the rule changes nothing."
+)
+_WIDENED = (
+    "“{}” stretches this rule over every case. The agent will follow it even where it does harm."
+)
+_ONE_INCIDENT = (
+    "One incident (“{}”) became a rule for every case. "
+    "The agent will follow it even where the cause of that incident is absent."
+)
+_UNLIMITED = (
+    "“{}” comes with no trigger or exception. "
+    "The agent will apply this rule to cases that nobody had in mind."
+)
 
 
 @dataclass(frozen=True)
@@ -37,89 +53,84 @@ def too_broad(text: str, description: str = "") -> Breadth | None:
 
 
 def breadth_of(wording: Wording, description: str = "") -> Breadth | None:
-    if "scope" in wording.parts:
+    if wording.part("scope"):
         return None
-    summary = next(sentences(normalize("NFC", description)), "")
+    description = normalize("NFC", description[:OPENING])
     rules = [wording.sentence] if wording.is_rule else []
-    if summary and instructs(summary):
-        rules.append(summary)
+    rules += [s for s in sentences(description) if instructs(s) or _has(s, "absolute")][:1]
     if not rules:
         return None
-    return _vague(wording, rules) or _sweeping(wording, rules)
+    if vague := _vague(rules[0], wording) or _only_praise(description):
+        return vague
+    text = wording.text[:_READ]
+    for rule in rules:
+        if found := _sweeping(rule, text):
+            is_excused = _has("\n".join(rules), "grave") or _has(text, "exception")
+            return None if is_excused else found
+    return None
 
 
 def subject_words(text: str) -> int:
     """How many words say what the text is about."""
-    return len(set(_WORD.findall(pattern("breadth", "filler").sub(" ", lower(text)))))
+    return len(set(re.findall(_WORD, pattern("breadth", "filler").sub(" ", lower(text)))))
 
 
-def _vague(wording: Wording, rules: list[str]) -> Breadth | None:
-    rule = rules[0]
-    if has_anchor(rule) or not (words := words_in(rule, "breadth", "vague")):
-        return None
+def _vague(rule: str, wording: Wording) -> Breadth | None:
     advice = wording.part("lead", "rule", "check")[:OPENING]
-    if has_anchor(advice):
+    if has_anchor(advice) or not (words := _words(rule, "vague")):
         return None
-    subjects = subject_words(pattern("breadth", "vague").sub(" ", lower(advice)))
-    if subjects > 2 * len(words_in(advice, "breadth", "vague")):
+    subjects = _subjects(advice, "vague")
+    if subjects > 2 * len(_words(advice, "vague")):
         return None
-    reason = (
-        f"“{words[0]}” does not say what to do, or when. "
-        "The agent cannot tell whether it has followed this rule, so it changes nothing."
-    )
-    return Breadth(reason, rule, tuple(words), sure=subjects < 2)
+    return Breadth(_VAGUE.format(words[0]), rule, words, sure=subjects < 2)
 
 
-def _sweeping(wording: Wording, rules: list[str]) -> Breadth | None:
-    text = wording.text[:_READ]
-    for rule in rules:
-        found = _widened(rule, text) or _unlimited(rule, wording)
-        if found:
-            excused = any(_has(r, "grave") for r in rules) or _has(text, "exception")
-            return None if excused else found
+def _only_praise(description: str) -> Breadth | None:
+    """A long memo that sums itself up in words like "clean" and "properly"."""
+    if has_anchor(description) or len(words := _words(description, "vague")) < 2:
+        return None
+    sentence = next((s for s in sentences(description) if words[0] in s), description)
+    return Breadth(_VAGUE.format(words[0]), sentence, words, sure=False)
+
+
+def _sweeping(rule: str, text: str) -> Breadth | None:
+    """The signs in order of strength. The weaker the sign, the barer the rule has to be."""
+    absolute = _words(rule, "absolute")
+    duty = absolute or _words(rule, "duty")
+    force = duty or tuple(words_in(rule, "lesson", "ban"))
+    is_named, has_condition = has_anchor(rule), _has(rule, "condition")
+    narrowings = is_named + _has(rule, "place")
+    is_bare = not narrowings and not has_condition
+
+    # Far from a rule that names its subject, such words are about something else.
+    nearby = rule if is_named or not (force or is_bare) else f"{rule}\n{text}"
+    if not (is_named and has_condition) and (widening := _words(nearby, "widening")):
+        return Breadth(_WIDENED.format(widening[0]), rule, force + widening, sure=is_bare)
+    if has_condition:
+        return None
+    everything = _words(rule, "everything")
+    is_open = is_bare or (absolute and narrowings < 2)
+    if force and is_open and (once := _words(text[:OPENING], "one_incident")):
+        sure = is_bare and bool(absolute)
+        return Breadth(_ONE_INCIDENT.format(once[0]), rule, force + everything + once, sure)
+    if "`" in rule:
+        return None
+    if everything and (duty or (is_bare and (force or subject_words(rule) < 2))):
+        return Breadth(_UNLIMITED.format(everything[0]), rule, force + everything, sure=False)
+    if not is_named and (thinking := _words(rule, "thinking")):
+        return Breadth(_UNLIMITED.format(thinking[0]), rule, thinking, sure=False)
+    if absolute and is_bare and _has(rule, "generic") and _subjects(rule, "generic") < 2:
+        return Breadth(_UNLIMITED.format(absolute[0]), rule, absolute, sure=False)
     return None
 
 
-def _widened(rule: str, text: str) -> Breadth | None:
-    if "`" in rule:
-        return None
-    words = words_in(f"{rule}\n{text}", "breadth", "widening")
-    if not words:
-        return None
-    reason = (
-        f"“{words[0]}” stretches this rule over every case. "
-        "The agent will follow it where it does harm, too."
-    )
-    marks = (*words_in(rule, "breadth", "absolute"), *words)
-    return Breadth(reason, rule, marks, sure=not has_anchor(rule) and not _has(rule, "limit"))
-
-
-def _unlimited(rule: str, wording: Wording) -> Breadth | None:
-    if "`" in rule:
-        return None
-    absolute = words_in(rule, "breadth", "absolute")
-    if not absolute and not says(rule, "lesson", "ban"):
-        return None
-    everything = words_in(rule, "breadth", "everything")
-    is_bare = not has_anchor(rule) and not _has(rule, "limit")
-    if not is_bare and not (everything and absolute):
-        return None
-    once = words_in(wording.text[:OPENING], "breadth", "one_incident") if is_bare else []
-    marks = (*(absolute or words_in(rule, "lesson", "ban")), *everything, *once)
-    if once:
-        reason = (
-            f"One incident (“{once[0]}”) became a rule for every case. "
-            "The agent will follow it where that cause is absent, too."
-        )
-        return Breadth(reason, rule, marks, sure=bool(absolute))
-    if everything or (absolute and subject_words(rule) <= 3 and _has(rule, "generic")):
-        reason = (
-            f"“{(everything or absolute)[0]}” comes with no place, trigger or exception. "
-            "The agent will apply this rule to cases that nobody had in mind."
-        )
-        return Breadth(reason, rule, marks, sure=False)
-    return None
+def _subjects(text: str, besides: str) -> int:
+    return subject_words(pattern("breadth", besides).sub(" ", lower(text)))
 
 
 def _has(text: str, key: str) -> bool:
     return says(text, "breadth", key)
+
+
+def _words(text: str, key: str) -> tuple[str, ...]:
+    return tuple(words_in(text, "breadth", key))

@@ -20,8 +20,8 @@ _LABEL = re.compile(
       | (?<=\n) \*\* (?P<bold>[^\n:：*]{1,60}+) \*\* (?=[ ]*+[\n—–-]) (?:[ ]*+[—–-])?
       | (?: (?<=\n) [ \t>]{0,8}+ (?:[-*+][ ]|\d[.)][ ])? | (?<=[.!?;—]) [ ]{1,3}+
           | (?<=[。！？；]) | (?<=[ ]\*)(?=\*\w) )
-        (?P<open>[*_]{0,3}+) (?P<inline>[^\n:：*_.。`]{1,60}+)
-        (?: [*_]{1,3}+[ ]?[:：] | [:：](?:[*_]{1,3}+(?![`/.]))? ) (?!//)
+        (?P<open>[*_]{1,3}+)? (?P<inline>[^\n:：*_.。`]{1,60}+)
+        (?(open) (?:[*_]{1,3}+[ ]?[:：] | [:：][*_]{0,3}+) | [:：](?!//) )
     )""",
     re.VERBOSE,
 )
@@ -118,7 +118,7 @@ class Wording:
                 return sentence, False
             opening.append(sentence)
         first = plain(without_bullet(self.part("lead", "check").partition("\n")[0][:OPENING]))
-        if instructs(first) if self.text.startswith("#") or not opening else False:
+        if (self.text.startswith("#") or not opening) and instructs(first):
             return first, True
         return (opening[0] if opening else first), False
 
@@ -131,9 +131,13 @@ class Wording:
         """Whether the text opens with an instruction, and not with a fact or a story."""
         return self._statement[1]
 
-    @property
-    def lacks_reason(self) -> bool:
-        if len(self.text) > OPENING // 2 or self.part("why", "symptom") or not self.is_rule:
+    def lacks_reason(self, *, is_advice: bool) -> bool:
+        """Whether it only instructs. `is_advice` vouches for a rule that is worded as a fact."""
+        if len(self.text) > OPENING or self.part("why", "symptom"):
+            return False
+        said = list(sentences(self.part("lead", "rule")))
+        # A statement beside the rule is most often its reason.
+        if not said or not ((is_advice and len(said) == 1) or all(map(instructs, said))):
             return False
         return not says(self.text, "lesson", "reason")
 
@@ -149,19 +153,19 @@ class Wording:
 
 def _labelled(text: str) -> Iterator[tuple[str, str]]:
     text = f"\n{text}\n"
-    fences = [fence.start() for fence in _FENCE.finditer(text)][::-1]
-    part, start, at, in_code = "lead", 0, 0, False
+    part, start, at = "lead", 0, 0
+    counted = fences = ticks = 0  # a label within code is part of that code
     while match := _LABEL.search(text, at):
         at = match.start() + 1
-        label = match["inline"] or match["heading"] or match["bold"]
-        if not (found := _part_named(label)):
+        if not (found := _part_named(match["inline"] or match["heading"] or match["bold"])):
             continue
-        while fences and fences[-1] < at:
-            fences.pop()
-            in_code = not in_code
-        if in_code or text.count("`", max(text.rfind("\n", start, at), start), at) % 2:
+        passed, counted = text[counted:at], at
+        fences += len(_FENCE.findall(passed))
+        _, new_line, line = passed.rpartition("\n")
+        ticks = line.count("`") + (0 if new_line else ticks)
+        if fences % 2 or ticks % 2:
             continue
-        yield part, text[start : at - (text[at - 1] in "*—")]
+        yield part, text[start : at - (text[at - 1] == "*")]
         part, says_more = found
         start = at - (text[at - 1] == "*") if says_more else match.end()
         at = match.end()
