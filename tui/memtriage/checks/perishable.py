@@ -1,5 +1,6 @@
 """Temporary state, which the agent will go on quoting after it has stopped being true."""
 
+import re
 from collections.abc import Iterable
 from datetime import date
 
@@ -10,6 +11,11 @@ from memtriage.text.temporary import Decay, Temporary, find_temporary
 
 STATE_FILES = ("activecontext", "progress")
 SHORT = 500  # characters; in an entry this short, one sentence is much of what it says
+_OPENING = 200
+_LONG = 10_000  # each stretch of this length may hold one more passing remark
+_HEADING = re.compile(r"\n#{1,6} +(.+)")
+_DATED_NAME = re.compile(r"20\d\d[-_]?[01]\d[-_]?[0-3]\d")  # the log of one day
+_AGENDA = (Decay.DEADLINE, Decay.NEXT_STEPS)
 
 _NAMES = {
     Decay.DEADLINE: "a deadline that has passed",
@@ -23,13 +29,14 @@ _NAMES = {
 
 def check(memory: Memory) -> Iterable[Finding]:
     for entry in memory.entries:
-        if _may_hold_state(entry) or not (found := temporary_state(entry)):
+        if not (found := temporary_state(entry)):
             continue
         names = list(dict.fromkeys(_NAMES[each.kind] for each in found))
         listed = " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+        is_plain = len(entry.body) <= SHORT and found[0].kind is not Decay.MOMENT
         yield Finding(
             "perishable",
-            Severity.WARNING if len(names) > 1 or len(entry.body) <= SHORT else Severity.HINT,
+            Severity.WARNING if len(names) > 1 or is_plain else Severity.HINT,
             (entry.id,),
             f"It records {listed}. The agent will quote this as fact after it has changed.",
             evidence=tuple(dict.fromkeys(each.sentence for each in found)),
@@ -37,7 +44,8 @@ def check(memory: Memory) -> Iterable[Finding]:
         )
 
 
-def _may_hold_state(entry: Entry) -> bool:
+def _is_exempt(entry: Entry) -> bool:
+    """These exist to hold state, or are judged part by part."""
     if entry.tier is Tier.STRUCTURED:
         return entry.path.stem.lower() in STATE_FILES
     return entry.tier is Tier.ARCHIVE or entry.kind in (Kind.SUB_INDEX, Kind.CATCH_ALL)
@@ -46,4 +54,22 @@ def _may_hold_state(entry: Entry) -> bool:
 @per_entry
 def temporary_state(entry: Entry) -> list[Temporary]:
     """What will not last in an entry; nothing if that is only a passing remark."""
-    return find_temporary(f"{entry.description}\n\n{entry.body}", date.today())
+    if _is_exempt(entry):
+        return []
+    found = find_temporary(f"{entry.description}\n\n{entry.body}", date.today())
+    return found if found and _weight(entry, found) >= _weight_needed(entry, found) else []
+
+
+def _weight(entry: Entry, found: list[Temporary]) -> int:
+    """A sentence counts twice if it lists work to do, is a heading, or opens the entry."""
+    opening = f"{entry.description}\n{entry.body[:_OPENING]}"
+    doubled = {t.sentence for t in found if t.kind in _AGENDA or t.sentence[:40] in opening}
+    sentences = {each.sentence for each in found}
+    return len(sentences) + len(doubled | sentences.intersection(_HEADING.findall(entry.body)))
+
+
+def _weight_needed(entry: Entry, found: list[Temporary]) -> int:
+    is_unfinished = any(each.kind is Decay.PROGRESS for each in found)
+    if len(entry.body) <= SHORT or (is_unfinished and _DATED_NAME.search(entry.path.name)):
+        return 1
+    return 2 + len(entry.body) // _LONG

@@ -17,32 +17,31 @@ Signs = dict[Tier, list[Sign]]
 # In this order a tie is settled: a memo is the cheapest place to be wrong.
 _GENRES = {
     Tier.ON_DEMAND: "a single lesson or fact",
-    Tier.ARCHIVE: "the record of one task",
     Tier.STRUCTURED: "systematic background",
+    Tier.ARCHIVE: "the record of one task",
 }
 _NO_SIGN = {
-    Tier.INDEX: "It does not open with a ban on something irreversible, so it can be read when needed.",
+    Tier.INDEX: "It does not open with a ban on something irreversible.",
     Tier.STRUCTURED: "Its name and opening do not describe the project's purpose, design or stack.",
     Tier.ARCHIVE: "Nothing ties it to one task: no date or plan in its name, no report of work.",
 }
-_ALREADY = {
-    Tier.STRUCTURED: Sign(6, "It is already part of the memory bank."),
-    Tier.ARCHIVE: Sign(6, "It has already been archived."),
-}
+_PLAIN_NOTE = "It is one note, with no clear sign of being background or the record of a task."
+_SETTLED = 20  # outweighs everything that a text can show
 
 
 def propose(entry: Entry, usage: Usage | None = None) -> Proposal:
     """Without `usage`, nothing is assumed about how often the entry is read."""
-    if usage is None or entry.kind is not Kind.MEMO:
+    if usage is None or (entry.kind, entry.tier) != (Kind.MEMO, Tier.ON_DEMAND):
         return _from_text(entry)
-    signs = {tier: list(found) for tier, found in _signs(entry).items()}
     if usage.is_neglected:
-        unread = f"The agent has not read it in {count(usage.window_days, 'day')}."
-        signs[Tier.ARCHIVE].append(Sign(1, unread))
+        sign = Sign(1, f"The agent has not read it in {count(usage.window_days, 'day')}.")
     elif usage.is_recent(date.today()):
-        read = f"The agent read it {count(usage.reads, 'time')}, last on {usage.last_read}."
-        signs[Tier.ON_DEMAND].append(Sign(1, read))
-    return _decide(entry, signs)
+        times = count(usage.reads, "time")
+        sign = Sign(-1, f"The agent has read it {times}, most recently on {usage.last_read}.")
+    else:
+        return _from_text(entry)
+    signs = _signs(entry)
+    return _decide(entry, signs | {Tier.ARCHIVE: [*signs[Tier.ARCHIVE], sign]})
 
 
 @per_entry
@@ -59,28 +58,30 @@ def _only_on_demand(entry: Entry, reason: str) -> Proposal:
 
 
 @per_entry
-def _reading(entry: Entry) -> Reading:
-    return Reading(entry)
-
-
-@per_entry
 def _signs(entry: Entry) -> Signs:
-    reading = _reading(entry)
+    reading = Reading(entry)
     signs = {
         Tier.INDEX: list(signals.irreversible_ban(reading)),
         Tier.ON_DEMAND: list(signals.lesson_signs(reading)),
         Tier.STRUCTURED: list(signals.background_signs(reading)),
         Tier.ARCHIVE: list(signals.task_signs(reading)),
     }
-    if entry.tier in _ALREADY:
-        signs[entry.tier].insert(0, _ALREADY[entry.tier])
+    if entry.tier is Tier.ARCHIVE:
+        signs[entry.tier].append(Sign(_SETTLED, "It has already been archived."))
+    elif entry.tier is Tier.STRUCTURED:
+        weight = _SETTLED if _own_bank_file(entry) else 2
+        signs[entry.tier].append(Sign(weight, "It is already part of the memory bank."))
     elif entry.tier is Tier.INDEX and entry.kind is not Kind.BLOCK:
         signs[Tier.INDEX].append(Sign(2, "It has already been put under “Always”."))
+    if signs[Tier.INDEX]:
+        signs[Tier.ON_DEMAND].append(Sign(2, "It is a single rule."))
     return signs
 
 
 def _decide(entry: Entry, signs: Signs) -> Proposal:
-    if worthless := _sentences(signals.worthless_signs(_reading(entry))):
+    if entry.tier not in (Tier.ARCHIVE, Tier.STRUCTURED) and (
+        worthless := _sentences(signals.worthless_signs(entry))
+    ):
         return Proposal((Answer(False, worthless),) * 4, _bank_file(entry))
     weights = {tier: sum(sign.weight for sign in signs[tier]) for tier in _GENRES}
     # One weak sign is no reason to take an entry out of the agent's reach.
@@ -90,13 +91,14 @@ def _decide(entry: Entry, signs: Signs) -> Proposal:
 
     def answer(tier: Tier) -> Answer:
         yes = always if tier is Tier.INDEX else tier is genre
-        evidence = _sentences(signs[tier])
+        pro = _sentences(sign for sign in signs[tier] if sign.weight > 0)
+        contra = _sentences(sign for sign in signs[tier] if sign.weight < 0)
         if yes:
-            return Answer(True, evidence or ("It reads as one self-contained note.",))
-        if not evidence and tier in _NO_SIGN:
-            return Answer(False, (_NO_SIGN[tier],))
-        rival = f"It reads more like {_GENRES[genre]}."
-        return Answer(False, (rival, *_sentences(signs[genre])[:1], *map(_conceded, evidence)))
+            return Answer(True, (*(pro or (_PLAIN_NOTE,)), *map(_conceded, contra)))
+        if not pro and tier in _NO_SIGN:
+            return Answer(False, (_NO_SIGN[tier], *contra))
+        rival = (f"It reads more like {_GENRES[genre]}.", *_sentences(signs[genre])[:1])
+        return Answer(False, (*rival, *contra, *map(_conceded, pro[:2])))
 
     order = (Tier.INDEX, Tier.ON_DEMAND, Tier.STRUCTURED, Tier.ARCHIVE)
     return Proposal(tuple(map(answer, order)), _bank_file(entry))
@@ -110,10 +112,11 @@ def _sentences(signs: Iterable[Sign]) -> tuple[str, ...]:
     return tuple(sign.sentence for sign in sorted(signs, key=lambda sign: -sign.weight))
 
 
+def _own_bank_file(entry: Entry) -> str | None:
+    names = BANK_FILES if entry.tier is Tier.STRUCTURED else ()
+    return next((name for name in names if name.lower() == entry.path.stem.lower()), None)
+
+
 @per_entry
 def _bank_file(entry: Entry) -> str:
-    if entry.tier is Tier.STRUCTURED:
-        for name in BANK_FILES:
-            if name.lower() == entry.path.stem.lower():
-                return name
-    return bank_file_for(entry.title, f"{entry.description}\n{entry.body}")
+    return _own_bank_file(entry) or bank_file_for(entry.title, f"{entry.description}\n{entry.body}")

@@ -6,14 +6,19 @@ from functools import cached_property
 from typing import NamedTuple
 
 from memtriage.checks.perishable import SHORT, temporary_state
-from memtriage.memory.entry import Entry
+from memtriage.checks.wording import wording_of
+from memtriage.memory.entry import Entry, Kind
 from memtriage.text.lexicon import Scan
 from memtriage.text.plain import clip, plain, without_bullet
 from memtriage.text.secrets import redact
+from memtriage.text.temporary import Decay
+from memtriage.text.worth import worthless
 
 WORDS = "placement"
 _OPENING = 400  # characters
+_MANY_SECTIONS = 5
 _HEADING = re.compile(r"\n#{1,4} +([^\n]{1,100})")
+_BREAK = re.compile(r"\n#.*|\n(?=\n|\s{0,8}(?:[-*|]|\d+\.) |\*\*)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|[。！？\n]")
 
 
@@ -23,7 +28,7 @@ class Sign(NamedTuple):
 
 
 def quote(words: str) -> str:
-    return f"“{clip(plain(redact(words)), 100)}”"
+    return f"“{clip(plain(words), 100)}”"
 
 
 class Reading:
@@ -32,19 +37,17 @@ class Reading:
     def __init__(self, entry: Entry) -> None:
         self.entry = entry
         self.type = entry.meta.get("type", "")
-        # Masked before it is cut, since half a secret is no longer recognised.
-        start = redact(entry.body[: _OPENING * 2])[:_OPENING]
-        lines = [line for line in start.split("\n") if line.strip()]
-        prose = [plain(without_bullet(line)) for line in lines if not line.startswith("#")]
-        self.lead = prose[0] if prose else ""
-        self.description = plain(redact(entry.description))
+        start = entry.body[:_OPENING]
+        first_line = start.lstrip().partition("\n")[0]
+        heading = without_bullet(first_line) if first_line.startswith("#") else ""
+        prose = (part for part in _BREAK.split(f"\n{start}") if part.strip())
+        self.lead = plain(without_bullet(next(prose, "")))
+        self.description = plain(entry.description)
         self.opening = Scan(f"{self.description}\n{self.lead}")
-        heading = without_bullet(lines[0]) if lines and lines[0].startswith("#") else ""
-        self.title = Scan(heading or redact(entry.label if entry.is_part else ""))
-        path = redact(entry.id.removesuffix(".md"))
-        self.name = (
-            self.title if entry.is_part else Scan(re.sub(r"[_/]|-(?!\d)|(?<!\d)-", " ", path))
-        )
+        self.title = Scan(heading or (redact(entry.label) if entry.is_part else ""))
+        path = redact(entry.id.partition("#")[0].removesuffix(".md"))
+        self.path = Scan(re.sub(r"[_/]|-(?!\d)|(?<!\d)-", " ", path))
+        self.name = self.title if entry.is_part else self.path
 
     @cached_property
     def headings(self) -> Scan:
@@ -90,6 +93,8 @@ def _clause(sentence: str, ban: re.Match[str]) -> str:
 def lesson_signs(reading: Reading) -> Iterator[Sign]:
     if reading.type in ("feedback", "user"):
         yield Sign(2, f"It was saved as {quote(reading.type)}.")
+    elif reading.entry.kind is Kind.LESSON:
+        yield Sign(2, "It is one item in a file of lessons.")
     elif words := reading.name.first(WORDS, "lesson-name"):
         yield Sign(2, f"Its name says {quote(words)}.")
     if words := reading.opening.first(WORDS, "instruction"):
@@ -101,35 +106,43 @@ def lesson_signs(reading: Reading) -> Iterator[Sign]:
 def background_signs(reading: Reading) -> Iterator[Sign]:
     yield from reading.named("background-name")
     if words := reading.opening.first(WORDS, "description"):
-        yield Sign(2, f"It describes the system: {quote(words)}.")
+        yield Sign(3, f"It describes the system: {quote(words)}.")
     elif words := Scan(reading.description).first(WORDS, "background-name"):
         yield Sign(1, f"Its description says {quote(words)}.")
     yield from (Sign(1, sign.sentence) for sign in reading.headed("background-name"))
+    sections = reading.headings.text.count("\n") + 1
+    if sections >= _MANY_SECTIONS and not reading.opening.first(WORDS, "instruction"):
+        yield Sign(1, f"It has {sections} sections and does not open with an instruction.")
 
 
 def task_signs(reading: Reading) -> Iterator[Sign]:
-    if words := Scan(f"{reading.title.text}\n{reading.opening.text}").first(WORDS, "closed"):
-        yield Sign(4, f"It is marked {quote(words)}.")
-    if words := reading.name.first(WORDS, "serial"):
+    front = Scan(f"{reading.title.text}\n{reading.opening.text}")
+    if words := front.first(WORDS, "one-task"):
+        yield Sign(4, f"It says {quote(words)}.")
+    if successor := reading.entry.meta.get("superseded_by"):
+        yield Sign(5, f"It is superseded by {quote(redact(successor))}.")
+    elif words := front.first(WORDS, "closed"):
+        yield Sign(5, f"It is marked {quote(words)}.")
+    if words := reading.path.first(WORDS, "serial") or reading.name.first(WORDS, "serial"):
         yield Sign(3, f"Its name ties it to one occasion: {quote(words)}.")
     yield from reading.named("task-name")
     yield from reading.headed("task-heading")
     if words := reading.opening.first(WORDS, "report"):
         yield Sign(2, f"It opens with a report of work: {quote(words)}.")
-    elif words := Scan(f"{reading.title.text}\n{reading.opening.text}").first(WORDS, "serial"):
-        yield Sign(1, f"It opens with one occasion: {quote(words)}.")
+    elif occasions := list(front.matches(WORDS, "serial")):
+        leading = [m for m in occasions if front.text[m.start() - 1 : m.start()] in ("", "\n")]
+        words = front.text[slice(*(leading or occasions)[0].span())]
+        yield Sign(2 if leading else 1, f"It opens with one occasion: {quote(words)}.")
     if state := temporary_state(reading.entry):
-        weight = 3 if reading.is_short and not reading.opening.first(WORDS, "instruction") else 1
+        has_expired = any(each.kind is Decay.DEADLINE for each in state)
+        is_rule = reading.opening.first(WORDS, "instruction") and not has_expired
+        weight = 6 if reading.is_short and not is_rule else 1
         yield Sign(weight, f"It holds temporary state: {quote(state[0].sentence)}")
 
 
-def worthless_signs(reading: Reading) -> Iterator[Sign]:
-    """Nothing at all, or a complaint without one thing to act on."""
-    body = reading.entry.body
-    if not body.strip() and not reading.description:
+def worthless_signs(entry: Entry) -> Iterator[Sign]:
+    if not entry.body.strip() and not entry.description:
         yield Sign(1, "It is empty.")
-    elif len(body) <= 200 and not re.search(r"[`/\d]", body):
-        whole = Scan(f"{reading.description}\n{body}")
-        words = whole.first(WORDS, "complaint")
-        if words and not whole.first(WORDS, "instruction") and not whole.first(WORDS, "cause"):
-            yield Sign(1, f"It complains ({quote(words)}) and gives no cause or remedy.")
+    elif len(entry.body) <= SHORT and (found := worthless(wording_of(entry))) and found.sure:
+        yield Sign(1, found.reason)
+        yield Sign(1, f"It says {quote(found.sentence)}")

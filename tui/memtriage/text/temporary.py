@@ -6,17 +6,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
+from itertools import islice
 
 from memtriage.text.lexicon import Scan
 from memtriage.text.plain import without_bullet
 
 _WORDS = "temporary"
 _REACH = 300  # how far a sentence is followed on either side of the words
+_MOST = 200  # matches of one kind that are looked at; more would tell nothing new
 _END = re.compile(r"\n|[.!?](?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)(?<!\n\d\.)(?=\s)|[。！？]")
 _DATED = re.compile(r" ?\(as of \d{4}-\d\d-\d\d\)")
 _FENCE = re.compile(r"\n[ \t]*(```|~~~)[^`\n]*(?=\n)(?:.*?\n[ \t]*\1|.*)", re.DOTALL)
 _PARAGRAPH_END = re.compile(r"\n[ \t]*\n|\n#|\*\*[^*\n]{2,30}(?:[:：]\*\*|\*\*[:：])")
 _QUOTED = re.compile(r'`[^`]*`|"[^"]*"|“[^“”]*”|「[^「」]*」|\]\([^()]*\)')
+_OPEN_BOX = re.compile(r"[-*] (\[ \]) ")
 _NUMERIC_DATE = re.compile(r"(20\d\d)[-/.년年] ?(\d\d?)[-/.월月] ?(\d\d?)")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
@@ -42,7 +45,9 @@ class Temporary:
 def find_temporary(text: str, today: date) -> list[Temporary]:
     """In reading order. Code, quotations, reasons, conditions and dated values are left out."""
     scan = Scan(text)
-    hits = [(m.span(), kind) for kind in Decay for m in scan.matches(_WORDS, kind)]
+    hits = [(m.span(), kind) for kind in Decay for m in islice(scan.matches(_WORDS, kind), _MOST)]
+    if "[x]" in scan.lower:  # with nothing ticked, it is a checklist to be used again
+        hits += [(m.span(1), Decay.PROGRESS) for m in islice(_OPEN_BOX.finditer(text), _MOST)]
     if not hits:
         return []
     exempt = _merged([*_fences(text), *_reasons(scan)])
@@ -60,9 +65,9 @@ def find_temporary(text: str, today: date) -> list[Temporary]:
                 continue
         elif not _is_claim(kind, text[first:start], text[first:last]):
             continue
-        sentence = without_bullet(text[first:last])
-        words = text[start:end].strip()
-        found.append(Temporary(kind, min(words, without_bullet(words), key=len), sentence))
+        words, whole = text[start:end].strip(" \t#*>-"), text[first:last].strip()
+        bare = without_bullet(whole)
+        found.append(Temporary(kind, words, bare if words in bare else whole))
     return found
 
 
@@ -96,6 +101,8 @@ def _sentence(text: str, start: int, end: int) -> tuple[int, int]:
     first = max(text.rfind("\n", first, start) + 1, first)
     for stop in _END.finditer(text, first, start):
         first = stop.end()
+    if (dated := _DATED.match(text, first)) and dated.end() <= start:
+        first = dated.end()
     following = _END.search(text, end, end + _REACH)
     return first, following.end() if following else min(end + _REACH, len(text))
 
