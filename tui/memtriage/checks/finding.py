@@ -5,6 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from memtriage.intents import Intent
+from memtriage.memory.model import Memory
 
 
 class Severity(StrEnum):
@@ -39,3 +40,11 @@ class Finding:
     marks: tuple[str, ...] = ()  # the exact words to highlight in the entry's text
     fixes: tuple[Fix, ...] = ()  # the recommended one first
     at: tuple[Path, int] | None = None  # file and line, if not where the first entry starts
+
+    def location(self, memory: Memory) -> tuple[Path, int]:
+        if self.at:
+            return self.at
+        entry = memory.by_id[self.entries[0]]
+        start = entry.document.span(entry.rows)[0] if entry.rows else entry.document.body_start
+        found = entry.document.text.find(self.marks[0], start) if self.marks else -1
+        return entry.path, entry.document.row_at(found) + 1 if found >= 0 else entry.line

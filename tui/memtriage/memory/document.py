@@ -12,6 +12,7 @@ from typing import Any
 from memtriage.errors import Refusal
 from memtriage.memory import frontmatter
 from memtriage.memory.links import Link, find_links
+from memtriage.text.secrets import Secret, find_secrets
 
 MAX_BYTES = 2_000_000
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
@@ -65,6 +66,10 @@ class Document:
     @cached_property
     def links(self) -> list[Link]:
         return find_links(self.text)
+
+    @cached_property
+    def secrets(self) -> list[Secret]:
+        return find_secrets(self.text)
 
     def row_at(self, offset: int) -> int:
         return bisect_right(self.offsets, offset) - 1

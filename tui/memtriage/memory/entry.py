@@ -12,7 +12,7 @@ from unicodedata import normalize
 from memtriage.memory.document import Document
 from memtriage.memory.links import Link
 from memtriage.text.plain import first_line, plain
-from memtriage.text.secrets import redact
+from memtriage.text.secrets import mask, redact
 
 T = TypeVar("T")
 
@@ -67,17 +67,19 @@ class Entry:
 
     @cached_property
     def body(self) -> str:
-        """For reading: no frontmatter, in NFC, with plain line ends."""
+        """For reading: no frontmatter, in NFC, with plain line ends and secrets masked."""
         text = self.source if self.is_part else self.source[self.document.body_start :]
-        return normalize("NFC", text.replace("\r\n", "\n")).strip("\n")
+        text = normalize("NFC", text.replace("\r\n", "\n")).strip("\n")
+        return mask(text) if self.document.secrets else text
 
     @property
     def meta(self) -> dict[str, str]:
         return {} if self.is_part else self.document.meta
 
-    @property
+    @cached_property
     def description(self) -> str:
-        return normalize("NFC", self.meta.get("description", ""))
+        text = normalize("NFC", self.meta.get("description", ""))
+        return mask(text) if self.document.secrets else text
 
     @property
     def repeats(self) -> int:

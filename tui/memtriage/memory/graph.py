@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -104,14 +104,17 @@ class Graph:
             self._targets[document] = [(k, p) for k, p in resolved if p and p != document.path]
         return self._targets[document]
 
-    @cached_property
-    def references(self) -> Mapping[Path, list[Reference]]:
-        """For each file, every link to it."""
-        found = defaultdict(list)
-        for document in self._documents.values():
-            for link, path in self.targets(document):
-                found[path].append(Reference(document, link))
-        return dict(found)
+    def references_to(self, path: Path) -> list[Reference]:
+        """Every link to a file from another."""
+        own = self._documents.get(path)
+        names = {_folded(path.name[:-3]), _folded(own.meta.get("name", "")) if own else ""}
+        return [
+            Reference(document, link)
+            for document in self._documents.values()
+            if document is not own and not names.isdisjoint(_linked_names(document))
+            for link, target in self.targets(document)
+            if target == path
+        ]
 
     def pointer_rows(self, document: Document) -> frozenset[int]:
         """The rows of an index that lead somewhere, with the indented lines that continue them."""
@@ -198,6 +201,15 @@ _LISTED = re.compile(r"\s*(?:[-*+|]|\d+[.)]) ")
 
 def _folded(name: str) -> str:
     return normalize("NFC", name).casefold().replace("_", "-").replace(" ", "-")
+
+
+def _linked_names(document: Document) -> frozenset[str]:
+    if _linked_names not in document.cache:
+        targets = [link.target.removesuffix(".md") for link in document.links]
+        names = [*targets, *(target.rpartition("/")[2] for target in targets)]
+        document.cache[_linked_names] = frozenset(map(_folded, names))
+    found: frozenset[str] = document.cache[_linked_names]
+    return found
 
 
 def _fenced_rows(document: Document) -> set[int]:

@@ -1,5 +1,6 @@
 """What a change will do to the disk. The preview, --dry-run and undo all come from one Plan."""
 
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,3 +32,14 @@ class Plan:
     summary: str
     steps: tuple[Step, ...]
     notes: tuple[str, ...] = ()
+
+    def changed_lines(self) -> list[object]:
+        """Equal for two plans that add and remove the same lines, whatever stands around them."""
+        changes: list[object] = []
+        for step in self.steps:
+            if isinstance(step, Write):
+                before, after = (Counter((t or "").splitlines()) for t in (step.before, step.after))
+                changes.append((step.path, before - after, after - before))
+            else:
+                changes.append((step.source, step.target))
+        return changes

@@ -1,0 +1,3 @@
+from memtriage.cli import main
+
+main()

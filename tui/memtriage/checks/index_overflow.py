@@ -1,0 +1,31 @@
+"""MEMORY.md is longer than what Claude Code loads."""
+
+from collections.abc import Iterator
+
+from memtriage.checks.finding import Finding, Severity
+from memtriage.memory.cutoff import MAX_LINES, MAX_UNITS
+from memtriage.memory.model import Memory
+from memtriage.text.plain import count
+
+NEARLY_FULL = 0.9
+
+
+def check(memory: Memory) -> Iterator[Finding]:
+    cut, path = memory.cutoff, memory.places.index
+    size = f"{cut.lines:,} of {MAX_LINES} lines and {cut.units:,} of {MAX_UNITS:,} characters"
+    if cut.first_unloaded_row is not None:
+        lost = [entry for entry in memory.entries if memory.is_cut_off(entry)]
+        line = cut.first_unloaded_row + 1
+        message = (
+            f"MEMORY.md has {size}. Claude Code loads nothing from line {line} on, "
+            f"so the agent never sees {count(len(lost), 'entry', 'entries')}."
+        )
+        evidence = tuple(f"not loaded: {entry.id}" for entry in lost) or (size,)
+        yield Finding(
+            "index-overflow", Severity.ERROR, ("MEMORY.md",), message, evidence, at=(path, line)
+        )
+    elif cut.fullness >= NEARLY_FULL:
+        message = f"MEMORY.md has {size}. What the agent appends next may not be loaded."
+        yield Finding(
+            "index-overflow", Severity.HINT, ("MEMORY.md",), message, (size,), at=(path, 1)
+        )

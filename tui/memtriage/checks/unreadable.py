@@ -1,0 +1,18 @@
+"""Files that cannot be read. The rest of the store still opens."""
+
+from collections.abc import Iterator
+
+from memtriage.checks.finding import Finding, Severity
+from memtriage.memory import state
+from memtriage.memory.model import Memory
+
+
+def check(memory: Memory) -> Iterator[Finding]:
+    causes = dict(memory.unreadable)
+    for path, document in memory.documents.items():
+        if path.suffix == ".jsonl" and (problem := state.problem(document)):
+            causes[path] = problem
+    for path, cause in causes.items():
+        name = memory.places.name_of(path)
+        message = f"{name} cannot be read: {cause}. memtriage leaves it as it is."
+        yield Finding("unreadable", Severity.ERROR, (name,), message, (cause,), at=(path, 1))

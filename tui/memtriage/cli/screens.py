@@ -1,0 +1,37 @@
+"""Commands that open the full-screen app."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import typer
+
+from memtriage.errors import Refusal
+from memtriage.workspace import Workspace
+
+commands = typer.Typer()
+
+
+def open_app(context: typer.Context, first_action: str | None = None) -> None:
+    run_app(Workspace.open(context.obj), first_action)
+
+
+def run_app(workspace: Workspace, first_action: str | None = None) -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise Refusal("The app needs a terminal. For scripts, see `memtriage --help`.")
+    from memtriage.ui.app import MemtriageApp
+
+    app = MemtriageApp(workspace, first_action)
+    if parting := app.run():
+        print(parting)
+    if app.return_code:
+        sys.exit(app.return_code)
+
+
+@commands.command()
+def demo() -> None:
+    """Open the app on a throwaway copy of a small shop's memory."""
+    from memtriage.demo import demo_workspace
+
+    with tempfile.TemporaryDirectory(prefix="memtriage-", ignore_cleanup_errors=True) as folder:
+        run_app(demo_workspace(Path(folder)))

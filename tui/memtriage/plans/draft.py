@@ -1,0 +1,106 @@
+"""A change in the making: edits pile up on a copy of the Memory, and become one Plan."""
+
+import os
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from memtriage.errors import Refusal
+from memtriage.memory.document import Document
+from memtriage.memory.entry import Entry
+from memtriage.memory.model import Memory
+from memtriage.plans.plan import Move, Plan, Step, Write
+
+# MEMORY.md and the instruction files mean something to the client; Windows reserves the rest.
+_RESERVED = {"memory", "claude", "agents", "con", "prn", "aux", "nul"} | {
+    f"{device}{number}" for device in ("com", "lpt") for number in range(10)
+}
+
+
+class Draft:
+    def __init__(self, memory: Memory) -> None:
+        self.original = memory
+        self.memory = memory  # with the edits so far
+        self.places = memory.places
+        self.notes: list[str] = []
+        self.new_lines: set[str] = set()  # pointers put into MEMORY.md, which must load
+        self.new_ids: dict[str, str | None] = {}  # what became of entries; None if dropped
+        self._before: dict[Path, str | None] = {}
+        self._origins: dict[Path, Path] = {}  # of each renamed file
+        self._mode_from: dict[Path, Path] = {}
+
+    def document(self, path: Path) -> Document:
+        """The file as it now stands; empty if there is none."""
+        return self.memory.document(path) or Document(path, "")
+
+    def write(self, path: Path, text: str | None, *, mode_from: Path | None = None) -> None:
+        self.write_all({path: text})
+        if mode_from:
+            self._mode_from[path] = self._origins.get(mode_from, mode_from)
+
+    def write_all(self, texts: dict[Path, str | None]) -> None:
+        """None deletes a file."""
+        for path in texts.keys() - self._before.keys():
+            document = self.memory.document(path)
+            self._before[path] = document.text if document else None
+        if texts:
+            self.memory = self.memory.after(texts)
+
+    def rename(self, source: Path, target: Path) -> None:
+        self.write_all({source: None, target: self.document(source).text})
+        origin = self._origins.pop(source, source)
+        if self._before[origin] is not None:
+            self._origins[target] = origin
+        self.new_ids[self.places.name_of(source)] = self.places.name_of(target)
+
+    def current_path(self, path: Path) -> Path:
+        return next((now for now, origin in self._origins.items() if origin == path), path)
+
+    def free_path(self, folder: Path, stem: str) -> Path:
+        """A name that is new also where letter case does not count."""
+        taken = {name.casefold() for name in (os.listdir(folder) if folder.is_dir() else ())}
+        taken |= {path.name.casefold() for path in self._before if path.parent == folder}
+        is_sub_index = stem == "MEMORY" and folder != self.places.memory
+        if stem.casefold() in _RESERVED and not is_sub_index:
+            stem = f"{stem}-memo"
+        stem = stem or "memo"
+        names = (f"{stem}.md" if number == 1 else f"{stem}-{number}.md" for number in count(1))
+        return folder / next(name for name in names if name.casefold() not in taken)
+
+    def find(self, entry: Entry) -> Entry:
+        """An entry of an earlier version, as it now stands."""
+        document = self.memory.documents.get(self.current_path(entry.path))
+        if document and entry.rows is None:
+            return self.memory.entries_of(document)[0]
+        if document and entry.rows:
+            wanted = [
+                line.strip() for line in entry.document.lines[entry.line - 1 : entry.rows.stop]
+            ]
+            lines = [line.strip() for line in document.lines]
+            starts = [r for r in range(len(lines)) if lines[r : r + len(wanted)] == wanted]
+            if starts:
+                start = min(starts, key=lambda row: abs(row + 1 - entry.line))
+                rows = range(start, start + len(wanted))
+                return replace(entry, document=document, rows=rows, cache={})
+            for now in self.memory.entries_of(document):
+                if now.id == entry.id:
+                    return now
+        raise Refusal(f"{entry.id} is no longer there.")
+
+    def note(self, sentence: str) -> None:
+        if sentence not in self.notes:
+            self.notes.append(sentence)
+
+    def plan(self, summary: str) -> Plan:
+        before = dict(self._before)
+        steps: list[Step] = []
+        for target, origin in self._origins.items():
+            if target in self.memory.documents and origin not in self.memory.documents:
+                steps.append(Move(origin, target, before[origin]))
+                before[target] = before.pop(origin)
+        for path, old in before.items():
+            document = self.memory.documents.get(path)
+            new = document.text if document else None
+            if new != old:
+                steps.append(Write(path, old, new, self._mode_from.get(path)))
+        return Plan(summary, tuple(steps), tuple(self.notes))

@@ -1,0 +1,45 @@
+"""Memory and an intent to a Plan."""
+
+from collections.abc import Callable
+from typing import Any
+
+from memtriage import intents
+from memtriage.errors import Refusal
+from memtriage.memory.model import Memory
+from memtriage.plans import drop, edit, move, queue
+from memtriage.plans.draft import Draft
+from memtriage.plans.plan import Move, Plan
+from memtriage.plans.settle import settle
+from memtriage.text.secrets import redact
+
+
+def _several(draft: Draft, intent: intents.Several) -> str:
+    for part in intent.intents:
+        _PLANNERS[type(part)](draft, part)
+    return intent.summary
+
+
+# Each edits the draft and returns what it did, as a command: "Move x.md to archive".
+_PLANNERS: dict[type[intents.Intent], Callable[[Draft, Any], str]] = {
+    intents.Several: _several,
+    intents.MoveTo: move.move,
+    intents.Drop: drop.drop,
+    intents.Edit: edit.edit,
+    intents.Enqueue: queue.enqueue,
+    intents.Dequeue: queue.dequeue,
+}
+# What the user typed is saved as typed.
+_VERBATIM = (intents.Edit,)
+
+
+def plan(memory: Memory, intent: intents.Intent) -> Plan:
+    draft = Draft(memory)
+    summary = _PLANNERS[type(intent)](draft, intent)
+    if not isinstance(intent, _VERBATIM):
+        settle(draft)
+    planned = draft.plan(redact(summary))
+    for step in planned.steps:
+        for path in (step.source, step.target) if isinstance(step, Move) else (step.path,):
+            if cause := memory.places.escape_of(path):
+                raise Refusal(f"{path} cannot be written: {cause}.")
+    return planned

@@ -1,0 +1,114 @@
+"""Keep links true when a file, or the text that holds them, moves."""
+
+import os
+import re
+from collections import defaultdict
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from memtriage.memory.document import Document
+from memtriage.memory.entry import Entry
+from memtriage.memory.graph import Reference
+from memtriage.memory.links import Link, Style
+from memtriage.memory.places import Places, inside
+from memtriage.plans.draft import Draft
+from memtriage.plans.splice import with_spans
+from memtriage.text.plain import slug
+
+Replacement = tuple[tuple[int, int], str]
+
+
+def relative(target: Path, holder: Path) -> str:
+    return os.path.relpath(target, holder.parent).replace(os.sep, "/")
+
+
+def href(target: Path, holder: Path) -> str:
+    return re.sub(r"[\s()#%<>\":]", lambda match: quote(match[0]), relative(target, holder))
+
+
+def _travel_together(places: Places, one: Path, other: Path) -> bool:
+    """Whether a relative link between two files holds on any machine."""
+    roots = (places.memory, places.project)
+    return any(root and inside(one, root) and inside(other, root) for root in roots)
+
+
+def _aimed(places: Places, link: Link, holder: Path, target: Path) -> Replacement:
+    if link.style is not Style.WIKI and _travel_together(places, holder, target):
+        aim = href if link.style is Style.MARKDOWN else relative
+        return link.target_span, aim(target, holder) + "/" * link.target.endswith("/")
+    if places.is_shared(holder) and not places.is_shared(target):
+        return link.span, link.label or link.target  # The team cannot follow it.
+    name = f"`{places.name_of(target)}`"
+    return link.span, f"{link.label} ({name})" if link.label else name
+
+
+def rebased(draft: Draft, document: Document, span: tuple[int, int], home: Path) -> str:
+    """Some of a file's text as it must read in another file."""
+    places, edits = draft.places, []
+    leaves_memory = inside(document.path, places.memory) and not inside(home, places.memory)
+    for link in document.links if document.path.parent != home.parent else ():
+        if link.in_code or not span[0] <= link.span[0] < span[1] or link.target[0] in "/~":
+            continue
+        target = draft.memory.graph.resolve(document, link)
+        if link.style is Style.MARKDOWN:
+            target = target or Path(os.path.normpath(document.path.parent / link.target))
+            edits.append(_aimed(places, link, home, target))
+        elif link.style is Style.WIKI and target and leaves_memory:
+            edits.append(_aimed(places, link, home, target))
+        elif target and draft.memory.graph.resolve(Document(home, ""), link) != target:
+            is_wiki = link.style is Style.WIKI
+            edits += [] if is_wiki else [_aimed(places, link, home, target)]
+    moved = with_spans(document.text[: span[1]], edits)
+    return moved[span[0] :]
+
+
+def references(draft: Draft, entry: Entry) -> list[Reference]:
+    """The links to an entry. Those to a part name its heading after a #."""
+    found = draft.memory.graph.references_to(entry.path)
+    if not entry.is_part:
+        return found
+    return [r for r in found if entry.label and slug(unquote(_anchor(r))) == slug(entry.label)]
+
+
+def _anchor(reference: Reference) -> str:
+    link = reference.link
+    match = re.match(r"#[^\s)>`\]|]*", reference.document.text[link.target_span[1] : link.span[1]])
+    return match[0] if match else ""
+
+
+def repoint(draft: Draft, found: list[Reference], target: Path | None) -> None:
+    """Aim links at a new file or, with None, leave only their words."""
+    places = draft.places
+    edits: dict[Document, list[Replacement]] = defaultdict(list)
+    for document, link in found:
+        if link.in_code or draft.memory.documents.get(document.path) is not document:
+            continue
+        if not target or (places.is_shared(document.path) and not places.is_shared(target)):
+            if link.style is Style.MARKDOWN:
+                edits[document].append((link.span, link.label))
+        elif draft.memory.graph.resolve(document, link) == target:
+            continue
+        elif link.style is Style.WIKI and inside(target, places.memory):
+            edits[document].append((link.target_span, target.stem))
+        else:
+            edits[document].append(_aimed(places, link, document.path, target))
+    draft.write_all({d.path: with_spans(d.text, spans) for d, spans in edits.items()})
+
+
+def move_file(draft: Draft, source: Path, target: Path) -> None:
+    """Rename a file, with the links in it and those to it."""
+    document = draft.document(source)
+    found = draft.memory.graph.references_to(source)
+    text = rebased(draft, document, (0, len(document.text)), target)
+    draft.rename(source, target)
+    draft.write(target, text)
+    repoint(draft, found, target)
+
+
+def note_referrers(draft: Draft, entry: Entry) -> None:
+    names = dict.fromkeys(
+        f"{draft.places.name_of(reference.document.path)}:{reference.row + 1}"
+        for reference in references(draft, entry)
+    )
+    if names:
+        draft.note(f"{entry.id} is referred to by {', '.join(names)}.")

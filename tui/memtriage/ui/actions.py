@@ -1,0 +1,80 @@
+"""One record for each action. The keys, the footer, the help and the palette all come from it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from memtriage.checks.finding import Finding
+from memtriage.ui.listing import Gone, View
+
+if TYPE_CHECKING:
+    from memtriage.ui.screens.main import MainScreen
+
+Obstacle = Callable[["MainScreen"], str | None]
+
+
+@dataclass(frozen=True)
+class Action:
+    group: str
+    id: str
+    keys: str
+    help: str
+    run: str  # "module.function" in flows/, or an action of the main screen
+    footer: str = ""  # its word in the footer, where it is shown if nothing is in the way
+    obstacle: Obstacle = lambda main: None  # why it cannot run just now
+
+    @property
+    def is_flow(self) -> bool:
+        return "." in self.run
+
+
+def _needs_entry(main: "MainScreen") -> str | None:
+    return None if main.chosen else "Move the cursor to an entry first."
+
+
+def _needs_file(main: "MainScreen") -> str | None:
+    return None if isinstance(main.current, Finding) else _needs_entry(main)
+
+
+def _needs_queueable(main: "MainScreen") -> str | None:
+    return None if isinstance(main.current, Gone) else _needs_entry(main)
+
+
+_ENTRIES, _STORE, _LIST, _APP = "Entries", "The whole store", "The list", "The app"
+# fmt: off
+ACTIONS = (
+    Action(_ENTRIES, "place", "p", "Place it by the four questions", "moving.place", "place", _needs_entry),
+    Action(_ENTRIES, "move", "m", "Move it to a tier", "moving.move", "move", _needs_entry),
+    Action(_ENTRIES, "hook", "h", "Queue it for a hook, or take it off the queue", "queueing.toggle_queue", "hook", _needs_queueable),
+    Action(_ENTRIES, "edit", "e", "Edit it in $EDITOR", "editing.edit", "edit", _needs_file),
+    Action(_ENTRIES, "drop", "d,delete", "Drop it", "moving.drop", "drop", _needs_entry),
+    Action(_STORE, "undo", "u", "Undo the last change", "history.undo", "undo"),
+    Action(_STORE, "redo", "U,ctrl+r", "Redo", "history.redo"),
+    Action(_STORE, "history", "H", "Show the history", "history.history"),
+    Action(_STORE, "edit-index", "I", "Edit MEMORY.md in $EDITOR", "editing.edit_index"),
+    Action(_LIST, "down", "j,down", "Down", "step(1)"),
+    Action(_LIST, "up", "k,up", "Up", "step(-1)"),
+    Action(_LIST, "page-down", "pagedown,ctrl+d", "A page down", "page(1)"),
+    Action(_LIST, "page-up", "pageup,ctrl+u", "A page up", "page(-1)"),
+    Action(_LIST, "top", "g,home", "To the top", "step(-1000000)"),
+    Action(_LIST, "bottom", "G,end", "To the bottom", "step(1000000)"),
+    Action(_LIST, "preview-down", "J,shift+down", "Scroll the preview down", "scroll_preview(1)"),
+    Action(_LIST, "preview-up", "K,shift+up", "Scroll the preview up", "scroll_preview(-1)"),
+    Action(_LIST, "open", "enter", "Read it on the whole screen", "opening.open_item"),
+    Action(_LIST, "next-view", "right,tab,right_square_bracket", "The next view", "turn(1)"),
+    Action(_LIST, "previous-view", "left,shift+tab,left_square_bracket", "The previous view", "turn(-1)"),
+    *(
+        Action(_LIST, f"view-{number}", str(number), f"Show {view}", f"view({number - 1})")
+        for number, view in enumerate(View, 1)
+    ),
+    Action(_LIST, "select", "space", "Select or deselect", "select", "select", _needs_entry),
+    Action(_LIST, "select-all", "ctrl+a", "Select all that the list shows", "select_all"),
+    Action(_LIST, "filter", "slash", "Filter", "filter", "filter"),
+    Action(_LIST, "sort", "o", "Change the order", "sort", "order"),
+    Action(_LIST, "clear", "escape", "Clear the selection, then the filter", "clear"),
+    Action(_APP, "palette", "ctrl+p,colon", "Search all commands", "palette"),
+    Action(_APP, "quit", "q", "Quit", "quit", "quit"),
+    Action(_APP, "help", "question_mark", "Show the keys", "helping.show_help", "help"),
+)
+# fmt: on
+BY_ID = {action.id: action for action in ACTIONS}

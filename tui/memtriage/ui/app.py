@@ -1,0 +1,116 @@
+"""The App: themes, background work, and running one flow at a time."""
+
+import asyncio
+import traceback
+from collections.abc import Iterable
+from functools import partial
+from importlib import import_module
+
+from rich.text import Text
+from textual.app import SystemCommand
+from textual.screen import Screen
+from textual.theme import Theme
+from textual.worker import WorkerFailed
+
+from memtriage.bundled import bundled
+from memtriage.errors import Refusal
+from memtriage.ui.actions import ACTIONS, BY_ID
+from memtriage.ui.background import in_background
+from memtriage.ui.desk import Desk
+from memtriage.ui.keyboard import OrderedKeysApp
+from memtriage.ui.listing import Listing
+from memtriage.ui.screens.main import MainScreen
+from memtriage.ui.themes import load_themes, text_styles
+from memtriage.ui.watching import watch
+from memtriage.workspace import Workspace
+
+
+class MemtriageApp(OrderedKeysApp):
+    TITLE = "memtriage"
+    CSS_PATH = "app.tcss"
+
+    def __init__(self, workspace: Workspace, first_action: str | None = None) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.keys: dict[str, str] = {}
+        self._first_action = first_action
+        self._analysing = asyncio.Lock()
+        for name in list(self.available_themes):
+            self.unregister_theme(name)
+        for theme in load_themes(bundled("themes")):
+            self.register_theme(theme)
+        self.theme = "dark"
+        self.console.push_theme(text_styles(self.current_theme))
+        self.main = MainScreen(workspace)
+        self.desk = Desk(self, self.main, workspace)
+
+    def get_default_screen(self) -> Screen[None]:
+        return self.main
+
+    async def on_ready(self) -> None:
+        self.theme_changed_signal.subscribe(self, self._restyle)
+        for sentence in self.workspace.recovered:
+            self.notify(sentence, severity="warning", markup=False, timeout=20)
+        self.analyse()
+        self._watch()
+        if self._first_action:
+            self.start_flow(BY_ID[self._first_action].run)
+        else:
+            self.listen()
+
+    def _restyle(self, theme: Theme) -> None:
+        self.console.pop_theme()
+        self.console.push_theme(text_styles(theme))
+        self.main.take(self.main.listing)
+
+    def _watch(self) -> None:
+        self.run_worker(watch(self.workspace, self._reload), group="watch", exclusive=True)
+
+    async def _reload(self) -> None:
+        try:
+            await asyncio.to_thread(self.workspace.reload)
+        except Refusal as refusal:
+            self.desk.tell(str(refusal), problem=True)
+        await self.main.take_memory()
+
+    def analyse(self) -> None:
+        self.run_worker(self.checked(), group="analysis")
+
+    async def checked(self) -> Listing:
+        """The listing, once its findings belong to the Memory on the screen."""
+        async with self._analysing:
+            while not (shown := self.main.listing).is_checked:
+                listing = await in_background(partial(shown.checked, self.workspace))
+                if self.main.listing is shown:
+                    self.main.take(listing)
+        return self.main.listing
+
+    def start_flow(self, name: str) -> None:
+        self.hold_keys()
+        self.run_worker(self._run_flow(*name.split(".")), group="flow")
+
+    async def _run_flow(self, module: str, function: str) -> None:
+        try:
+            await getattr(import_module(f"memtriage.ui.flows.{module}"), function)(self.desk)
+        except Refusal as refusal:
+            self.desk.tell(str(refusal), problem=True)
+        self.listen()
+
+    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
+        for action in ACTIONS if screen is self.main else ():
+            if action.is_flow or action.id.startswith(("view-", "sort", "select-", "quit")):
+                keys = " or ".join(self.main.keys_of(action))
+                yield SystemCommand(
+                    action.help, f"Key: {keys}", partial(self.main.action_do, action.id)
+                )
+        yield SystemCommand("Change the theme", "For this run", self.action_change_theme)
+
+    def _fatal_error(self) -> None:
+        """Textual's own report prints locals and the error's message, which may be memo text."""
+        error = self._exception
+        cause = error.error if isinstance(error, WorkerFailed) else error
+        frames = "".join(traceback.format_tb(cause.__traceback__)) if cause else ""
+        report = (
+            f"{frames}memtriage crashed with {type(cause).__name__}. No change is left half made."
+        )
+        self.panic(Text(report))

@@ -1,0 +1,1 @@
+"""What each action does: a short conversation with the user that ends in a change."""

@@ -1,0 +1,79 @@
+"""Place, move and drop."""
+
+from memtriage.intents import Drop, Intent, MoveTo
+from memtriage.memory.entry import Entry, Tier
+from memtriage.memory.places import BANK_FILES
+from memtriage.text.plain import count
+from memtriage.ui.desk import Desk
+from memtriage.ui.screens.choosing import Choice, Choosing
+from memtriage.ui.screens.placing import Placing
+
+_TIERS = {
+    Tier.INDEX: "a one-line rule that is always loaded",
+    Tier.ON_DEMAND: "a memo with a pointer in the index",
+    Tier.STRUCTURED: "a section of the project's memory bank",
+    Tier.ARCHIVE: "kept, but out of the agent's sight",
+    Tier.RULES: "a rule for the whole team",
+}
+_BANK = (
+    "what the project is for",
+    "users, problems and goals",
+    "architecture and decisions",
+    "stack, set-up and constraints",
+    "what is being worked on",
+    "what works and what is left",
+)
+
+
+async def place(desk: Desk) -> None:
+    for entry in desk.main.chosen:
+        placed = await desk.ask(Placing(entry, desk.main.listing.proposal(entry)))
+        if placed is None:
+            return
+        if placed is entry.tier and not desk.workspace.memory.is_cut_off(entry):
+            desk.tell(f"“{entry.title}” stays in {placed}.")
+        elif placed == "drop":
+            await desk.change(Drop((entry.id,)))
+        elif intent := await move_intent(desk, [entry], placed):
+            await desk.change(intent)
+
+
+async def move(desk: Desk) -> None:
+    entries = desk.main.chosen
+    tier = await choose_tier(desk, entries)
+    if tier and (intent := await move_intent(desk, entries, tier)):
+        await desk.change(intent)
+
+
+async def choose_tier(desk: Desk, entries: list[Entry]) -> Tier | None:
+    subject = (
+        f"“{entries[0].title}”" if len(entries) == 1 else count(len(entries), "entry", "entries")
+    )
+    proposed = desk.main.listing.proposal(entries[0]).tier or entries[0].tier
+    choices = [Choice(tier.capitalize(), tier, remark) for tier, remark in _TIERS.items()]
+    return await desk.ask(
+        Choosing(f"Move {subject} to", choices, start=list(_TIERS).index(proposed))
+    )
+
+
+async def move_intent(desk: Desk, entries: list[Entry], tier: Tier) -> Intent | None:
+    ids = tuple(entry.id for entry in entries)
+    if tier is not Tier.STRUCTURED or not desk.workspace.places.project:
+        return MoveTo(ids, tier)
+    from memtriage.plans.move import proposed_bank_file
+
+    file = await choose_bank_file(desk, proposed_bank_file(entries[0]))
+    return MoveTo(ids, tier, bank_file=file) if file else None
+
+
+async def choose_bank_file(desk: Desk, proposed: str) -> str | None:
+    choices = [
+        Choice(f"{name}.md", name, remark) for name, remark in zip(BANK_FILES, _BANK, strict=True)
+    ]
+    return await desk.ask(
+        Choosing("Structured: which file?", choices, start=BANK_FILES.index(proposed))
+    )
+
+
+async def drop(desk: Desk) -> None:
+    await desk.change(Drop(tuple(entry.id for entry in desk.main.chosen)))

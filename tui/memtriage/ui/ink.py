@@ -1,0 +1,53 @@
+"""Styled text. A user's text only ever becomes a Rich Text, which is never read as markup."""
+
+from collections.abc import Iterable
+
+from rich.text import Text
+
+from memtriage.text.plain import visible
+
+Piece = str | tuple[str, str] | Text
+SEVERITY_MARKS = {"error": "✖", "warning": "▲", "hint": "·"}
+
+
+def ink(*pieces: Piece) -> Text:
+    """Join texts and (text, style) pairs. The styles are named in themes.py."""
+    text = Text()
+    for piece in pieces:
+        if isinstance(piece, Text):
+            text.append_text(piece)
+        else:
+            words, style = (piece, "") if isinstance(piece, str) else piece
+            text.append(visible(words).expandtabs(4), style)
+    return text
+
+
+def key_hints(hints: Iterable[tuple[str, str]], width: int = 1000) -> Text:
+    """As many "key label" pairs as fit. The last one always stays."""
+    pairs = [ink((key, "key"), " ", (label, "muted")) for key, label in hints]
+    while len(pairs) > 1 and sum(pair.cell_len + 2 for pair in pairs) - 2 > width:
+        del pairs[-2]
+    return Text("  ").join(pairs)
+
+
+def diff_lines(diff: str) -> list[Text]:
+    lines, rows = [], diff.split("\n")
+    old_name, left = "", 0
+    for row in rows:
+        # Inside a hunk, "--- x" is a removed line that begins with two dashes.
+        if left > 0:
+            left -= 2 if row[:1] in (" ", "") else 1
+            lines.append(ink((row, {"+": "success", "-": "error"}.get(row[:1], "muted"))))
+        elif row.startswith("--- "):
+            old_name = row[4:]
+        elif row.startswith("+++ "):
+            is_new, is_gone = old_name == "/dev/null", row[4:] == "/dev/null"
+            verb = "delete" if is_gone else "create" if is_new else "edit"
+            lines += [ink(), ink((f"{verb} {old_name if is_gone else row[4:]}", "heading"))]
+        elif row.startswith("@@"):
+            spans = [span.partition(",") for span in row.split()[1:3]]
+            left = sum(int(size or 1) for _, _, size in spans)
+            lines += [] if spans[0][0] == "-0" else [ink((f"line {spans[0][0][1:]}", "faint"))]
+        else:
+            lines += [ink(), ink((row, "heading"))]
+    return lines

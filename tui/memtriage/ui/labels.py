@@ -1,0 +1,61 @@
+"""The rows of the main list. Every colour comes with a word or a sign."""
+
+from rich.text import Text
+
+from memtriage.checks.finding import Finding, Severity
+from memtriage.memory.entry import Entry, Kind
+from memtriage.ui.ink import SEVERITY_MARKS, ink
+from memtriage.ui.listing import Gone, Item, Listing
+
+_BADGES = {
+    "duplicate": "dup",
+    "over-general": "broad",
+    "perishable": "stale",
+    "low-value": "weak",
+    "incomplete": "gap",
+    "inline-content": "inline",
+    "dead-link": "link",
+    "dead-path": "path",
+    "unreachable": "",  # The divider above it says so.
+}
+_KINDS = {Kind.SUB_INDEX: "sub-index", Kind.CATCH_ALL: "catch-all"}
+
+
+def label(listing: Listing, item: Item, *, selected: bool) -> tuple[Text, Text]:
+    if isinstance(item, Gone):
+        return ink(item.id), ink(("gone", "warning"))
+    if isinstance(item, Finding):
+        return _finding(listing, item), ink((item.check, item.severity))
+    findings = listing.findings_of.get(item.id, [])
+    is_flagged = findings and findings[0].severity is not Severity.HINT
+    title = ink(
+        ("✓ " * selected, "key"),
+        ("  " * (item.kind is Kind.LESSON), ""),
+        (item.title, findings[0].severity if is_flagged else ""),
+    )
+    if item.kind in (Kind.SECTION, Kind.RULE):
+        title += ink((f"  {item.path.name.removesuffix('.md')}", "faint"))
+    return title, Text(" ").join(_badges(listing, item, findings))
+
+
+def _finding(listing: Listing, finding: Finding) -> Text:
+    by_id = listing.memory.by_id
+    titles = [by_id[name].title if name in by_id else name for name in finding.entries]
+    return ink((f"{SEVERITY_MARKS[finding.severity]} ", finding.severity), " + ".join(titles))
+
+
+def _badges(listing: Listing, entry: Entry, findings: list[Finding]) -> list[Text]:
+    words: dict[str, str] = {}
+    for finding in findings:
+        if word := _BADGES.get(finding.check, finding.check):
+            words.setdefault(word, finding.severity)
+    badges = [ink((word + "?" * (style == "hint"), style)) for word, style in words.items()]
+    if entry.kind in _KINDS:
+        badges.append(ink((_KINDS[entry.kind], "faint")))
+    if entry.repeats > 1:
+        badges.append(ink((f"×{entry.repeats}", "warning")))
+    if entry.id in listing.queued:
+        badges.append(ink(("queued", "success")))
+    if listing.findings is not None and (tier := listing.proposal(entry).tier) is not entry.tier:
+        badges.append(ink((f"→ {tier or 'drop'}", "accent")))
+    return badges

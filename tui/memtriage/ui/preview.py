@@ -1,0 +1,115 @@
+"""What the preview pane says about the item under the cursor."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from rich.console import RenderableType
+from rich.padding import Padding
+from rich.rule import Rule
+
+from memtriage.checks.finding import Finding
+from memtriage.memory.entry import Entry, Tier
+from memtriage.memory.model import Memory
+from memtriage.memory.summary import where_it_looked
+from memtriage.placement.proposal import QUESTIONS
+from memtriage.text.plain import count
+from memtriage.ui.ink import SEVERITY_MARKS, Piece, ink
+from memtriage.ui.listing import Gone, Item, Listing, View
+from memtriage.ui.prose import Prose
+
+MAX_EVIDENCE = 8
+MAX_FINDINGS = 8
+_EMPTY = {
+    View.INDEX: 'No rule is under "## Always", and MEMORY.md holds nothing but pointers.',
+    View.ON_DEMAND: "There are no memos.",
+    View.STRUCTURED: "There is no memory bank. Moving an entry to structured starts one.",
+    View.ARCHIVE: "The archive is empty.",
+    View.RULES: "There is no CLAUDE.md, AGENTS.md or .claude/rules/.",
+    View.FINDINGS: "Nothing is wrong.",
+    View.QUEUE: "Nothing is queued. Queue a lesson that a hook could enforce, from any tier.",
+}
+Parts = Iterator[RenderableType]
+
+
+def indented(*pieces: Piece) -> RenderableType:
+    return Padding(ink(*pieces), (0, 0, 0, 2))
+
+
+def nothing_here(listing: Listing, view: View, query: str) -> Parts:
+    if query:
+        yield ink(f"Nothing in {view} matches “{query}”. Escape clears the filter.")
+    elif not listing.memory.index and view in (View.INDEX, View.ON_DEMAND):
+        yield ink(where_it_looked(listing.memory.places))
+    else:
+        yield ink("Checking…" if listing.size(view) is None else _EMPTY[view])
+
+
+def describe(listing: Listing, item: Item) -> Parts:
+    if isinstance(item, Gone):
+        yield ink(f"{item.id} was queued, but is no longer there. Take it off the queue.")
+    elif isinstance(item, Entry):
+        yield from _entry(listing, item)
+    else:
+        yield from finding_with_entries(listing.memory, item)
+
+
+def finding_with_entries(memory: Memory, finding: Finding) -> Parts:
+    yield from finding_parts(finding, evidence=200)
+    for entry in filter(None, map(memory.by_id.get, finding.entries[:3])):
+        yield ink()
+        yield Rule(ink((entry.id, "muted")), align="left", style="faint")
+        yield Prose(entry.body, finding.marks)
+
+
+def finding_parts(finding: Finding, evidence: int = MAX_EVIDENCE) -> Parts:
+    mark = f"{SEVERITY_MARKS[finding.severity]} {finding.check}"
+    yield ink((mark, finding.severity), "  ", finding.message)
+    for line in finding.evidence[:evidence]:
+        quoted = ink((" ".join(line.split()), "muted"))
+        if finding.marks:
+            quoted.highlight_words(finding.marks, "marked", case_sensitive=False)
+        yield indented(quoted)
+    if len(finding.evidence) > evidence:
+        yield indented((f"and {len(finding.evidence) - evidence} more", "muted"))
+
+
+def _entry(listing: Listing, entry: Entry) -> Parts:
+    findings = listing.findings_of.get(entry.id, [])
+    yield ink((entry.title, "bold"))
+    if entry.description:
+        yield ink((entry.description, "muted"))
+    yield ink((" · ".join(_facts(listing, entry)), "faint"))
+    if listing.memory.is_cut_off(entry):
+        yield ink(("✖ not loaded", "error"), "  It lies past the end of what Claude Code loads.")
+    for finding in findings[:MAX_FINDINGS]:
+        yield ink()
+        yield from finding_parts(finding)
+    if listing.findings is not None:
+        yield from proposal_parts(listing, entry)
+    yield Rule(style="faint")
+    yield Prose(entry.body, [mark for finding in findings for mark in finding.marks])
+
+
+def proposal_parts(listing: Listing, entry: Entry) -> Parts:
+    proposal = listing.proposal(entry)
+    if proposal.tier is not entry.tier:
+        answers = zip(QUESTIONS, proposal.answers, strict=True)
+        deciding = next((a for _, a in answers if a.yes), proposal.answers[1])
+        where = f"{proposal.tier or 'drop'}"
+        where += f" ({proposal.bank_file}.md)" * (proposal.tier is Tier.STRUCTURED)
+        yield ink()
+        yield ink((f"→ {where}", "accent"), "  ", " ".join(deciding.evidence[:2]))
+
+
+def _facts(listing: Listing, entry: Entry) -> Iterator[str]:
+    yield "shared" if listing.memory.places.is_shared(entry.path) else "private"
+    yield count(entry.body.count("\n") + 1, "line")
+    if entry.is_part:
+        yield f"from line {entry.line}"
+    if entry.document.modified:
+        yield f"changed {date.fromtimestamp(entry.document.modified)}"
+    if entry.repeats > 1:
+        yield f"happened {entry.repeats} times"
+    route = listing.memory.route(entry)
+    if route and route.hops > 1 and entry.tier is Tier.ON_DEMAND:
+        yield f"reached through {route.last.document.path.name}"

@@ -1,0 +1,73 @@
+"""Markdown for the eye, with every word of it still there."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from markdown_it import MarkdownIt
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.markdown import CodeBlock, Heading, Markdown, MarkdownElement
+from rich.segment import Segment
+from rich.text import Text
+from rich.theme import Theme
+
+from memtriage.text.plain import visible
+from memtriage.ui.ink import ink
+
+MAX_CHARACTERS = 20_000
+# HTML and link definitions would vanish, and a table's cells be cut short: all stay as typed.
+_PARSER = MarkdownIt("commonmark", {"html": False}).disable(["reference", "entity", "image"])
+_STYLES = {
+    "code": "code",
+    "link": "primary",
+    "link_url": "muted",
+    "item.bullet": "muted",
+    "item.number": "muted",
+    "list": "none",
+    "block_quote": "muted",
+    "hr": "faint",
+}
+
+
+class _Heading(Heading):
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        yield Text(self.text.plain, "heading")
+
+
+class _Code(CodeBlock):
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        yield Text(self.text.plain.rstrip(), "code")
+
+
+class _Markdown(Markdown):
+    elements: ClassVar[dict[str, type[MarkdownElement]]] = Markdown.elements | {
+        "heading_open": _Heading,
+        "fence": _Code,
+        "code_block": _Code,
+    }
+
+
+class Prose:
+    """A renderable. The marked words are highlighted."""
+
+    def __init__(self, text: str, marks: Iterable[str] = ()) -> None:
+        self._text = text
+        self._marks = [mark.strip("`*") for mark in marks if mark.strip("`* ")]
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        markdown = _Markdown("", hyperlinks=False)
+        markdown.parsed = _PARSER.parse(visible(self._text[:MAX_CHARACTERS]))
+        for token in (child for block in markdown.parsed for child in block.children or ()):
+            if token.type == "softbreak":
+                token.type = "hardbreak"
+        styles = {f"markdown.{name}": console.get_style(style) for name, style in _STYLES.items()}
+        with console.use_theme(Theme(styles, inherit=False)):
+            lines = console.render_lines(markdown, options, pad=False)
+        while lines and not Segment.get_line_length(lines[0]):
+            del lines[0]
+        for line in lines:
+            text = Text.assemble(*((visible(s.text), s.style or "") for s in line), no_wrap=True)
+            if self._marks:
+                text.highlight_words(self._marks, "marked", case_sensitive=False)
+            yield text
+        if len(self._text) > MAX_CHARACTERS:
+            yield ink((f"\n… {len(self._text) - MAX_CHARACTERS:,} more characters", "muted"))

@@ -1,0 +1,84 @@
+"""What all dialogs share: a frame, a line of keys, and Escape."""
+
+from collections.abc import Iterable
+from typing import ClassVar, TypeVar, cast
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widget import Widget
+
+from memtriage.text.plain import visible
+from memtriage.ui.ink import key_hints
+from memtriage.ui.keyboard import OrderedKeysApp
+from memtriage.ui.widgets.bar import Bar
+from memtriage.ui.widgets.pager import Pager
+
+T = TypeVar("T")
+FAR = 10**6
+
+
+def on_keys(keys: str, action: str) -> Binding:
+    """Priority bindings run at once, so the next key already meets their result."""
+    return Binding(keys, action, show=False, priority=True)
+
+
+SCROLLING: list[BindingType] = [
+    on_keys("down,j", "step(1)"),
+    on_keys("up,k", "step(-1)"),
+    on_keys("pagedown,ctrl+d", "page(1)"),
+    on_keys("pageup,ctrl+u", "page(-1)"),
+    on_keys("home,g", f"step(-{FAR})"),
+    on_keys("end,G", f"step({FAR})"),
+]
+
+
+class Dialog(ModalScreen[T | None]):
+    """Ends with a value, or with None if the user leaves it."""
+
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar[list[BindingType]] = [on_keys("escape", "leave")]
+
+    def __init__(self, title: str, *, classes: str = "") -> None:
+        super().__init__(classes=classes)
+        self.heading = title
+
+    @property
+    def keyboard(self) -> OrderedKeysApp:
+        return cast(OrderedKeysApp, self.app)
+
+    def contents(self) -> Iterable[Widget]:
+        raise NotImplementedError
+
+    def hints(self) -> list[tuple[str, str]]:
+        return [("esc", "close")]
+
+    def ready(self) -> None:
+        """Called once, before the first key."""
+
+    def compose(self) -> ComposeResult:
+        with Vertical(id="frame") as frame:
+            frame.border_title = Content(visible(self.heading))
+            yield from self.contents()
+            yield Bar(lambda width: key_hints(self.hints(), width), id="hints")
+
+    def on_mount(self) -> None:
+        self.ready()
+        self.keyboard.listen()
+
+    def finish(self, result: T | None) -> None:
+        if self.is_active:
+            self.keyboard.hold_keys(keep_picture=True)
+            self.dismiss(result)
+
+    def action_leave(self) -> None:
+        self.finish(None)
+
+    def action_step(self, rows: int) -> None:
+        self.query(Pager).first().step(rows)
+
+    def action_page(self, direction: int) -> None:
+        for pager in self.query(Pager):
+            pager.step(direction * max(pager.size.height - 2, 1))

@@ -1,0 +1,260 @@
+"""The main screen: views, list and preview."""
+
+import asyncio
+from typing import TYPE_CHECKING, ClassVar, cast
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container, Horizontal
+from textual.content import Content
+from textual.keys import format_key
+from textual.screen import Screen
+from textual.timer import Timer
+from textual.widgets import Input
+
+from memtriage.checks.finding import Finding
+from memtriage.memory.entry import Entry
+from memtriage.text.plain import visible
+from memtriage.ui import gauge, labels
+from memtriage.ui.actions import ACTIONS, BY_ID, Action
+from memtriage.ui.ink import ink, key_hints
+from memtriage.ui.listing import Item, Listing, Sort, View, key_of
+from memtriage.ui.widgets.bar import Bar
+from memtriage.ui.widgets.pager import Pager
+from memtriage.ui.widgets.rows import Rows
+from memtriage.workspace import Workspace
+
+if TYPE_CHECKING:
+    from memtriage.ui.app import MemtriageApp
+
+PREVIEW_DELAY = 0.06  # longer than a held key takes to repeat
+_WHILE_FILTERING = {"down", "up", "open", "clear"}
+
+
+class MainScreen(Screen[None]):
+    AUTO_FOCUS = ""
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (116, "wide")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(action.keys, f"do('{action.id}')", show=False, priority=True, id=action.id)
+        for action in ACTIONS
+    ]
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.listing = Listing(workspace.memory)
+        filled = (view for view in (View.ON_DEMAND, *View) if self.listing.size(view))
+        self.view = next(filled, View.ON_DEMAND)
+        self.sort = Sort.PLACE
+        self.selected: set[str] = set()
+        self.views = Rows(self._draw_view, id="views")
+        self.rows = Rows(self._draw_item, id="list")
+        self.preview = Pager(id="preview")
+        self.filter = Input(placeholder="filter", id="filter", compact=True, select_on_focus=False)
+        self._cursors: dict[View, int] = {}
+        self._preview_timer: Timer | None = None
+        self._previewed: object = None
+
+    @property
+    def shell(self) -> "MemtriageApp":
+        return cast("MemtriageApp", self.app)
+
+    @property
+    def current(self) -> Item | None:
+        return self.rows.current
+
+    @property
+    def entry(self) -> Entry | None:
+        """The entry under the cursor; of a finding, the last that it names."""
+        item = self.current
+        if isinstance(item, Finding):
+            return self.listing.memory.by_id.get(item.entries[-1])
+        return item if isinstance(item, Entry) else None
+
+    @property
+    def chosen(self) -> list[Entry]:
+        """What an action works on: the selection, or else the entry under the cursor."""
+        if self.selected:
+            return [entry for entry in self.listing.memory.entries if entry.id in self.selected]
+        return [self.entry] if self.entry else []
+
+    @property
+    def is_previewing(self) -> bool:
+        return self._preview_timer is not None
+
+    def compose(self) -> ComposeResult:
+        yield Bar(lambda width: gauge.top_line(self.listing.memory, width), id="top")
+        with Horizontal():
+            yield self.views
+            with Container(id="panes"):
+                yield self.rows
+                yield self.preview
+        yield self.filter
+        yield Bar(self._draw_footer, id="footer")
+
+    def on_mount(self) -> None:
+        self.views.border_title = "Tiers"
+        self.views.cursor_style = "resting"
+        self.filter.display = False
+        self._fill(0)
+
+    async def take_memory(self) -> None:
+        """Show the workspace's Memory as it now is. Its findings follow when they are ready."""
+        if self.workspace.memory is not self.listing.memory:
+            listing = await asyncio.to_thread(
+                self.listing.following, self.workspace.memory, self.view
+            )
+            self.take(listing)
+            self.shell.analyse()
+
+    def take(self, listing: Listing) -> None:
+        self.listing = listing
+        self.selected &= listing.memory.by_id.keys()
+        self._fill(self.rows.cursor, key_of(self.current))
+        self.query_one("#top").refresh()
+
+    def go_to(self, entry: Entry) -> None:
+        self.filter.value = ""
+        self.view = next(view for view in View if view.tier is entry.tier)
+        self._fill(0, entry.id)
+
+    def _fill(self, cursor: int, key: object = None) -> None:
+        query = self.filter.value
+        rows = self.listing.rows(self.view, self.sort, query)
+        if key is not None and not (cursor < len(rows) and key_of(rows[cursor]) == key):
+            cursor = next((row for row, item in enumerate(rows) if key_of(item) == key), cursor)
+        self.rows.show(rows, cursor)
+        self.views.show(list(View), list(View).index(self.view))
+        self.rows.border_title = Content(visible(f"{self.view} /{query}" if query else self.view))
+        self._after_moving()
+
+    def _after_moving(self) -> None:
+        status = [f"{len(self.selected)} selected"] * bool(self.selected)
+        status += [self.sort] * (self.sort is not Sort.PLACE)
+        if self.rows.border_subtitle != " · ".join(status):
+            self.rows.border_subtitle = " · ".join(status)
+        if self._preview_timer:
+            self._preview_timer.stop()
+        self._preview_timer = self.set_timer(PREVIEW_DELAY, self._show_preview)
+
+    def _show_preview(self) -> None:
+        from memtriage.ui import preview
+
+        item, self._preview_timer = self.current, None
+        parts = (
+            preview.describe(self.listing, item)
+            if item
+            else preview.nothing_here(self.listing, self.view, self.filter.value)
+        )
+        self.preview.show(parts, keep_place=key_of(item) == self._previewed)
+        self.preview.border_title = Content(visible(item.id) if isinstance(item, Entry) else "")
+        self._previewed = key_of(item)
+        self.query_one("#footer").refresh()
+
+    def _draw_view(self, view: View) -> tuple[Text, Text]:
+        size = self.listing.size(view)
+        number = list(View).index(view) + 1
+        return ink((f"{number} ", "key"), view), ink(("…" if size is None else str(size), "muted"))
+
+    def _draw_item(self, item: Item) -> tuple[Text, Text]:
+        return labels.label(self.listing, item, selected=key_of(item) in self.selected)
+
+    def _draw_footer(self, width: int) -> Text:
+        if self.filter.has_focus:
+            return key_hints(
+                [("enter", "keep the filter"), ("↑↓", "move"), ("esc", "clear")], width
+            )
+        usable = [action for action in ACTIONS if action.footer and not action.obstacle(self)]
+        return key_hints([(self.keys_of(action)[0], action.footer) for action in usable], width)
+
+    def keys_of(self, action: Action) -> list[str]:
+        keys = self.shell.keys.get(action.id, action.keys).split(",")
+        return [format_key(key.strip()) if "+" not in key else key.strip() for key in keys]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return (
+            action != "do" or self.focused is not self.filter or parameters[0] in _WHILE_FILTERING
+        )
+
+    async def action_do(self, name: str) -> None:
+        action = BY_ID[name]
+        if self.focused is self.filter and name == "open":
+            self.shell.after_typing(self._leave_filter)
+        elif obstacle := action.obstacle(self):
+            self.shell.desk.tell(obstacle, problem=True)
+        elif action.is_flow:
+            self.shell.start_flow(action.run)
+        else:
+            await self.run_action(action.run)
+
+    def action_step(self, rows: int) -> None:
+        self.rows.step(rows)
+        self._after_moving()
+
+    def action_page(self, direction: int) -> None:
+        self.action_step(direction * max(self.rows.size.height - 2, 1))
+
+    def action_scroll_preview(self, direction: int) -> None:
+        self.preview.step(direction * max(self.preview.size.height // 2, 1))
+
+    def action_view(self, number: int) -> None:
+        self._cursors[self.view] = self.rows.cursor
+        self.view = list(View)[number]
+        self.selected.clear()  # A selection out of sight would be acted on unawares.
+        self._fill(self._cursors.get(self.view, 0))
+
+    def action_turn(self, direction: int) -> None:
+        self.action_view((list(View).index(self.view) + direction) % len(View))
+
+    def action_sort(self) -> None:
+        self.sort = list(Sort)[(list(Sort).index(self.sort) + 1) % len(Sort)]
+        self._fill(0)
+
+    def action_select(self) -> None:
+        if isinstance(self.current, Entry):
+            self.selected ^= {self.current.id}
+            self.rows.redraw()
+            self.action_step(1)
+
+    def action_select_all(self) -> None:
+        self.selected |= {item.id for item in self.rows.items if isinstance(item, Entry)}
+        self._fill(self.rows.cursor)
+
+    def action_filter(self) -> None:
+        self.filter.display = True
+        self.set_focus(self.filter)
+        self.query_one("#footer").refresh()
+
+    def _leave_filter(self) -> None:
+        self.set_focus(None)
+        self.filter.display = False
+        self._after_moving()
+
+    def action_clear(self) -> None:
+        def clear() -> None:
+            if self.selected and self.focused is not self.filter:
+                self.selected.clear()
+            else:
+                with self.filter.prevent(Input.Changed):
+                    self.filter.value = ""
+            self._leave_filter()
+            self._fill(self.rows.cursor, key_of(self.current))
+
+        self.shell.after_typing(clear)
+
+    def action_palette(self) -> None:
+        self.app.action_command_palette()
+
+    def action_quit(self) -> None:
+        self.app.exit()
+
+    def on_input_changed(self) -> None:
+        self._fill(0)
+
+    async def on_rows_clicked(self, event: Rows.Clicked) -> None:
+        self._leave_filter()
+        if event.rows is self.views:
+            self.action_view(self.views.cursor)
+        elif event.twice:
+            await self.action_do("open")

@@ -1,0 +1,84 @@
+"""The four questions, one key each."""
+
+from collections.abc import Iterable, Iterator
+from typing import ClassVar, Literal
+
+from rich.console import RenderableType
+from rich.padding import Padding
+from rich.rule import Rule
+from textual.binding import BindingType
+from textual.widget import Widget
+
+from memtriage.memory.entry import Entry, Tier
+from memtriage.placement.proposal import QUESTIONS, Proposal
+from memtriage.ui.ink import ink
+from memtriage.ui.preview import indented
+from memtriage.ui.prose import Prose
+from memtriage.ui.screens.dialog import SCROLLING, Dialog, on_keys
+from memtriage.ui.widgets.pager import Pager
+
+Placed = Tier | Literal["drop"]
+
+
+def questions(proposal: Proposal, asked: int) -> Iterator[RenderableType]:
+    """Those before `asked` have been answered with no."""
+    for number, ((question, tier), answer) in enumerate(
+        zip(QUESTIONS, proposal.answers, strict=True)
+    ):
+        if number != asked:
+            said = ("  no", "muted") if number < asked else ""
+            yield ink((f"  {number + 1}. {question}", "faint"), said)
+            continue
+        yield ink(("▶ ", "key"), (f"{number + 1}. {question}", "bold"))
+        where = f"{tier} ({proposal.bank_file}.md)" if tier is Tier.STRUCTURED else tier
+        proposed = ("yes", "success") if answer.yes else ("no", "warning")
+        yield indented("   Proposed: ", proposed, (f"    A yes places it in {where}.", "muted"))
+        for sentence in answer.evidence[:3]:
+            yield Padding(ink((sentence, "muted")), (0, 0, 0, 5))
+
+
+class Placing(Dialog[Placed]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *SCROLLING,
+        on_keys("y", "answer(True)"),
+        on_keys("n", "answer(False)"),
+        on_keys("enter", "answer"),
+        on_keys("backspace,left", "back"),
+    ]
+
+    def __init__(self, entry: Entry, proposal: Proposal) -> None:
+        super().__init__(f"Place “{entry.title}”", classes="large")
+        self._entry = entry
+        self._proposal = proposal
+        self._asked = 0
+
+    def contents(self) -> Iterable[Widget]:
+        yield Pager(self._parts())
+
+    def _parts(self) -> Iterator[RenderableType]:
+        yield from questions(self._proposal, self._asked)
+        yield ink()
+        now = f"{self._entry.id}, now in {self._entry.tier}"
+        yield Rule(ink((now, "muted")), align="left", style="faint")
+        yield Prose(self._entry.body)
+
+    def hints(self) -> list[tuple[str, str]]:
+        proposed = "yes" if self._proposal.answers[self._asked].yes else "no"
+        keys = [("enter", f"accept “{proposed}”"), ("y", "yes"), ("n", "no")]
+        return [*keys, ("←", "back"), ("↑↓", "scroll"), ("esc", "cancel")]
+
+    def action_answer(self, yes: bool | None = None) -> None:
+        if self._proposal.answers[self._asked].yes if yes is None else yes:
+            self.finish(QUESTIONS[self._asked][1])
+        elif self._asked + 1 == len(QUESTIONS):
+            self.finish("drop")
+        else:
+            self._ask(self._asked + 1)
+
+    def action_back(self) -> None:
+        self._ask(max(self._asked - 1, 0))
+
+    def _ask(self, number: int) -> None:
+        self._asked = number
+        self.query_one(Pager).show(self._parts())
+        self.query_one("#hints").refresh()

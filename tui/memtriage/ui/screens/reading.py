@@ -1,0 +1,36 @@
+"""A dialog that shows text, and perhaps asks for a yes."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from rich.console import RenderableType
+from textual.binding import BindingType
+from textual.widget import Widget
+
+from memtriage.ui.screens.dialog import SCROLLING, Dialog, on_keys
+from memtriage.ui.widgets.pager import Pager
+
+
+class Reading(Dialog[bool]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *SCROLLING,
+        on_keys("enter,y", "accept"),
+        on_keys("n,q,question_mark", "leave"),
+    ]
+
+    def __init__(self, title: str, parts: Iterable[RenderableType], accept: str = "") -> None:
+        """`accept` says what Enter does."""
+        super().__init__(title, classes="large")
+        self._parts = parts
+        self._accept = accept
+
+    def contents(self) -> Iterable[Widget]:
+        yield Pager(self._parts)
+
+    def hints(self) -> list[tuple[str, str]]:
+        if self._accept:
+            return [("enter", self._accept), ("↑↓", "scroll"), ("esc", "cancel")]
+        return [("↑↓", "scroll"), ("esc", "close")]
+
+    def action_accept(self) -> None:
+        self.finish(True)

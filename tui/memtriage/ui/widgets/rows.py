@@ -1,0 +1,111 @@
+"""A list that draws only the rows in sight, so that its length costs nothing."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from rich.text import Text
+from textual import events
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from memtriage.ui.ink import ink
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Divider:
+    """A labelled line across the list. The cursor passes over it."""
+
+    label: str
+    style: str = "muted"
+
+
+class Rows(ScrollView, Generic[T], can_focus=False):
+    @dataclass
+    class Clicked(Message):
+        rows: "Rows[Any]"
+        twice: bool
+
+    def __init__(self, draw: Callable[[T], tuple[Text, Text]], *, id: str | None = None) -> None:
+        """`draw` gives a row's left and right side."""
+        super().__init__(id=id)
+        self._draw = draw
+        self._drawn: dict[tuple[int, bool, int], Strip] = {}
+        self.items: Sequence[T | Divider] = ()
+        self.cursor = 0
+        self.cursor_style = "cursor"
+
+    @property
+    def current(self) -> T | None:
+        item = self.items[self.cursor] if self.items else None
+        return None if isinstance(item, Divider) else item
+
+    def show(self, items: Sequence[T | Divider], cursor: int = 0) -> None:
+        self.items = items
+        self.virtual_size = Size(0, len(items))
+        self.go_to(cursor)
+        self.redraw()
+
+    def redraw(self) -> None:
+        self._drawn.clear()
+        self.refresh()
+
+    def step(self, rows: int) -> None:
+        self.go_to(self.cursor + rows, 1 if rows > 0 else -1)
+
+    def go_to(self, row: int, direction: int = 1) -> None:
+        row = max(min(row, len(self.items) - 1), 0)
+        nearby = [row + direction * distance for distance in (0, 1, 2, -1, -2)]
+        inside = (r for r in nearby if 0 <= r < len(self.items))
+        left, self.cursor = (
+            self.cursor,
+            next((r for r in inside if not isinstance(self.items[r], Divider)), row),
+        )
+        self.refresh_line(left)
+        self.refresh_line(self.cursor)
+        self._keep_in_sight()
+
+    def on_resize(self) -> None:
+        self._keep_in_sight()
+
+    def _keep_in_sight(self) -> None:
+        margin = min(2, self.size.height // 4)
+        region = Region(0, max(self.cursor - margin, 0), 1, 2 * margin + 1)
+        if self.size.height:
+            self.scroll_to_region(region, animate=False, force=True, immediate=True, x_axis=False)
+
+    def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        if offset and offset.y + self.scroll_offset.y < len(self.items):
+            self.go_to(offset.y + self.scroll_offset.y)
+            self.post_message(self.Clicked(self, twice=event.chain > 1))
+
+    def render_line(self, y: int) -> Strip:
+        row, width = y + self.scroll_offset.y, self.scrollable_content_region.width
+        if row >= len(self.items):
+            return Strip.blank(self.size.width, self.rich_style)
+        key = (row, row == self.cursor, width)
+        if key not in self._drawn:
+            segments = self._line(row, width).render(self.app.console)
+            self._drawn[key] = Strip(segments).apply_style(self.rich_style)
+        return self._drawn[key].adjust_cell_length(self.size.width, self.rich_style)
+
+    def _line(self, row: int, width: int) -> Text:
+        item = self.items[row]
+        if isinstance(item, Divider):
+            return ink((f" {item.label} ".center(width, "─") if item.label else "", item.style))
+        left, right = self._draw(item)
+        right.truncate(max(width * 3 // 5, width - left.cell_len - 4), overflow="ellipsis")
+        left.truncate(
+            max(width - right.cell_len - 2 - bool(right), 1), overflow="ellipsis", pad=True
+        )
+        line = ink(
+            ("▌" if row == self.cursor else " ", "accent"), left, " " * bool(right), right, " "
+        )
+        if row == self.cursor:
+            line.stylize_before(self.cursor_style)
+        return line

@@ -1,0 +1,107 @@
+"""The one object that both front ends call: load, check, preview, apply."""
+
+import hashlib
+import os
+import threading
+from collections.abc import Collection
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import platformdirs
+
+from memtriage.errors import MovedOn
+from memtriage.intents import Intent
+from memtriage.memory.locate import locate
+from memtriage.memory.model import Memory
+from memtriage.memory.places import Places
+from memtriage.memory.reader import read_memory
+
+if TYPE_CHECKING:
+    from memtriage.checks.finding import Finding
+    from memtriage.journal import Journal, Record
+    from memtriage.plans.plan import Plan
+
+REPLANS = 5
+
+
+class Workspace:
+    """Checks and plans are imported on first use, so that the list shows without them."""
+
+    def __init__(self, places: Places, private: Path | None = None) -> None:
+        """`private` replaces the user's state and cache folders."""
+        self.places = places
+        self._private = private
+        key = hashlib.sha256(os.fsencode(places.memory)).hexdigest()[:16]
+        self.state_folder = (private or platformdirs.user_state_path("memtriage", False)) / key
+        cache = private / "cache" if private else platformdirs.user_cache_path("memtriage", False)
+        self.cache_folder = cache / key
+        self._reading = threading.Lock()
+        self.recovered = self.journal.recover() if self.state_folder.exists() else []
+        self.memory = read_memory(places)
+
+    @classmethod
+    def open(cls, path: Path) -> "Workspace":
+        return cls(locate(path))
+
+    @cached_property
+    def journal(self) -> "Journal":
+        from memtriage.journal import Journal
+
+        return Journal(self.state_folder / "journal")
+
+    def reload(self) -> bool:
+        """Read what has changed on disk, and say whether anything has."""
+        with self._reading:
+            old, new = self.memory, read_memory(self.places, self.memory)
+            if new.documents == old.documents and new.unreadable == old.unreadable:
+                return False
+            self.memory = new
+            return True
+
+    def private_cache(self) -> Path:
+        self.cache_folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.cache_folder.mkdir(mode=0o700, exist_ok=True)
+        return self.cache_folder
+
+    def check(
+        self, only: Collection[str] | None = None, memory: Memory | None = None
+    ) -> "list[Finding]":
+        from memtriage.checks.run import run_checks
+
+        return run_checks(memory or self.memory, only)
+
+    def preview(self, intent: Intent) -> "Plan":
+        from memtriage.plans.planner import plan
+
+        self.reload()
+        return plan(self.memory, intent)
+
+    def apply(self, intent: Intent, seen: "Plan | None" = None) -> "Record | None":
+        """None if there is nothing to change.
+
+        A file that has moved on is planned for again. If that changes other lines than the plan
+        that the user has `seen`, MovedOn is raised.
+        """
+        for _ in range(REPLANS):
+            plan = self.preview(intent)
+            if seen and plan.changed_lines() != seen.changed_lines():
+                raise MovedOn("The files have changed since the preview.")
+            if not plan.steps:
+                return None
+            with suppress(MovedOn):
+                record = self.journal.apply(plan)
+                self.reload()
+                return record
+        raise MovedOn("Something else keeps changing these files. Nothing was done; try again.")
+
+    def undo(self, *, skip: bool = False) -> "Record":
+        record = self.journal.undo(skip)
+        self.reload()
+        return record
+
+    def redo(self) -> "Record":
+        record = self.journal.redo()
+        self.reload()
+        return record
