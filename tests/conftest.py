@@ -1,8 +1,10 @@
+import io
 import os
 
 import pytest
 
-from support import Store
+from memtriage.cli import main
+from support import Ran, Store, memo
 
 
 @pytest.fixture(autouse=True)
@@ -25,3 +27,43 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def store(home):
     return Store(home / "code" / "shop")
+
+
+@pytest.fixture
+def shop(store):
+    """A store with three sound memos."""
+    return store.memos(
+        {
+            "MEMORY.md": "# Memory\n\n"
+            "- [Use pnpm](pnpm.md) — my own hook, edited by hand\n"
+            "- [Purge the CDN](cdn.md) — after replacing a photo\n"
+            "- [우편번호](postcodes.md) — 앞자리 0\n",
+            "pnpm.md": memo(
+                "Never run `npm install`, use `pnpm add`.\n\n**Why:** a second lockfile broke CI.",
+                "Add dependencies with pnpm",
+            ),
+            "cdn.md": memo(
+                "Purge the CDN after replacing a photo.\n\n**Why:** the edge caches it for a year.",
+                "Replaced photos need a purge",
+            ),
+            "postcodes.md": memo(
+                "우편번호는 문자열로 저장한다.\n\n**Why:** 숫자로 바꾸면 앞자리 0이 사라진다.",
+                "우편번호는 문자열",
+            ),
+        }
+    )
+
+
+@pytest.fixture
+def run(store, monkeypatch, capsys):
+    """Run the command line in the store's project."""
+
+    def run_command(*words, stdin=""):
+        monkeypatch.chdir(store.project)
+        monkeypatch.setattr("sys.argv", ["memtriage", *map(str, words)])
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin.encode()), "utf-8"))
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return Ran(stop.value.code, *capsys.readouterr())
+
+    return run_command

@@ -3,6 +3,7 @@
 import json
 import subprocess
 from pathlib import Path
+from typing import NamedTuple
 
 from memtriage.memory.locate import locate
 from memtriage.memory.reader import read_memory
@@ -74,3 +75,13 @@ class Store:
 
     def tree(self):
         return tree(self.folder, self.project)
+
+
+class Ran(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
