@@ -1,25 +1,49 @@
 """Two entries that give opposite instructions about the same subject."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 from memtriage.checks.finding import Finding, Severity
-from memtriage.checks.neighbours import close_pairs
-from memtriage.memory.entry import Entry
+from memtriage.checks.neighbours_pairs import (
+    MAX_PAIRS,
+    Pair,
+    close_pairs,
+    is_dated,
+    is_series,
+    is_short,
+    quotations,
+    stands_out,
+)
+from memtriage.memory.entry import Kind
 from memtriage.memory.model import Memory
-from memtriage.text.lexicon import pattern
-from memtriage.text.plain import first_line
-from memtriage.text.secrets import mask
-from memtriage.text.terms import terms
+from memtriage.text.similarity_rules import Rule, are_opposed, differ_in_number, likeness
 
-
-def clash(a: Entry, b: Entry) -> tuple[str, str] | None:
-    ours, theirs = (first_line(mask(entry.body[:500]), 300) for entry in (a, b))
-    negated = [bool(pattern("similarity", "negation").search(r.lower())) for r in (ours, theirs)]
-    return (ours, theirs) if negated[0] != negated[1] and terms(ours) == terms(theirs) else None
+_DESCRIPTIVE = {Kind.SECTION, Kind.BLOCK}
+_OPPOSED = "These give opposite instructions, and the agent may follow either. Decide which holds."
+_OTHER_VALUE = "These give different values for what looks like one thing. One may be out of date."
 
 
 def check(memory: Memory) -> Iterable[Finding]:
-    for a, b in close_pairs(memory):
-        if rules := clash(a, b):
-            message = "These give opposite instructions, so the agent may follow either."
-            yield Finding("conflict", Severity.WARNING, (a.id, b.id), message, rules)
+    found = (conflict_in(memory, pair) for pair in close_pairs(memory) if pair.rules)
+    return islice(filter(None, found), MAX_PAIRS)
+
+
+def conflict_in(memory: Memory, pair: Pair) -> Finding | None:
+    a, b = pair.a, pair.b
+    if (is_dated(a) and is_dated(b)) or {a.kind, b.kind} <= _DESCRIPTIVE:
+        return None  # between two reports, "no X yet" and "added X" are not instructions
+    for rules in pair.rules:
+        if are_opposed(*rules):
+            severity = Severity.WARNING if likeness(*rules) >= 0.7 else Severity.HINT
+            return _finding(pair, rules, severity, _OPPOSED)
+    for rules in pair.rules:
+        if differ_in_number(*rules) and is_short(a) and is_short(b):
+            is_one_thing = not is_series(a, b) and stands_out(memory, pair)
+            return _finding(pair, rules, Severity.HINT, _OTHER_VALUE) if is_one_thing else None
+    return None
+
+
+def _finding(pair: Pair, rules: tuple[Rule, Rule], severity: Severity, message: str) -> Finding:
+    quoted = quotations(pair, rules)
+    names = (pair.a.id, pair.b.id)
+    return Finding("conflict", severity, names, message, tuple(quoted), tuple(quoted.values()))

@@ -1,27 +1,196 @@
-"""Two entries that teach the same thing."""
+"""Two entries that teach the same thing: copied, restated, or learned a second time."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable
+from enum import Enum
+from functools import lru_cache, partial
+from itertools import islice
 
-from memtriage.checks.conflict import clash
+from memtriage.checks.conflict import conflict_in
 from memtriage.checks.finding import Finding, Severity
-from memtriage.checks.neighbours import close_pairs, profile
-from memtriage.memory.entry import Tier
+from memtriage.checks.neighbours import index, profile
+from memtriage.checks.neighbours_pairs import (
+    MAX_PAIRS,
+    Pair,
+    close_pairs,
+    is_dated,
+    is_series,
+    is_short,
+    masked_text,
+    quotations,
+    stands_out,
+)
+from memtriage.memory.entry import Entry, Kind, Tier, per_entry
 from memtriage.memory.model import Memory
-from memtriage.text.secrets import mask
+from memtriage.text.similarity_rules import (
+    agree,
+    differ_in_name,
+    differ_in_number,
+    differ_in_scope,
+    swapped_terms,
+)
 from memtriage.text.terms import words_for
+
+_ALIKE = 0.6  # a score
+_COPY = 0.8  # a score
+_HALF = 0.5
+_FEWEST_TERMS = 5  # in common, for a guess
+_FEWEST_SECTION_TERMS = 10  # below that, a section is a heading and a status line
+_WORDS_SHOWN = 8
+
+
+class _Sign(Enum):
+    COPIED = "Much of one is in the other word for word."
+    ALIKE = "These say the same thing in nearly the same words."
+    SAME_RULE = "These state the same rule."
+    RELEARNED = (
+        "These may be one lesson learned twice: they are much closer to each other than to "
+        "anything else, and neither mentions the other."
+    )
 
 
 def check(memory: Memory) -> Iterable[Finding]:
-    for pair in close_pairs(memory):
-        if clash(*pair):
-            continue
-        keep, other = sorted(pair, key=lambda e: (e.tier != Tier.RULES, -len(e.body)))
-        words = words_for(profile(keep).whole & profile(other).whole, mask(keep.body[:2000]))[:8]
-        yield Finding(
-            "duplicate",
-            Severity.WARNING,
-            (keep.id, other.id),
-            "These say the same thing. One of them will go stale when the other is edited.",
-            (f"both: {', '.join(words)}",),
-            tuple(words),
-        )
+    found = (
+        _finding(memory, pair, sign)
+        for pair in close_pairs(memory)
+        if (sign := _sign(memory, pair)) and not _are_meant_to_differ(memory, pair, sign)
+    )
+    return islice(found, MAX_PAIRS)
+
+
+def _sign(memory: Memory, pair: Pair) -> _Sign | None:
+    a, b = pair.a, pair.b
+    if not (a.body or a.description) or not (b.body or b.description):
+        return None
+    is_contained = index(memory).containment(a.id, b.id, pair.score) >= _HALF
+    if is_contained and _copied_share(a, b) >= _HALF:
+        return _Sign.COPIED
+    if a.kind is b.kind is Kind.SECTION:
+        return None  # the files of a bank look at one project from several sides
+    if pair.score >= _ALIKE:
+        return _Sign.ALIKE
+    if is_dated(a) or is_dated(b):
+        return None
+    if pair.rules and _state_one_rule(pair, is_contained):
+        return _Sign.SAME_RULE
+    return _Sign.RELEARNED if _is_relearned(memory, pair) else None
+
+
+def _copied_share(a: Entry, b: Entry) -> float:
+    ours, theirs = _lines(a), _lines(b)
+    shorter = min(sum(map(len, ours)), sum(map(len, theirs)))
+    return sum(map(len, ours & theirs)) / (shorter or 1)
+
+
+@per_entry
+def _lines(entry: Entry) -> frozenset[str]:
+    return frozenset(line.strip("-*+ \t") for line in entry.body.split("\n") if line[:1] != "#")
+
+
+def _state_one_rule(pair: Pair, is_contained: bool) -> bool:
+    ours, theirs = pair.rules[0]
+    if not agree(ours, theirs):
+        return False
+    if not (is_short(pair.a) or is_short(pair.b)):
+        return pair.score >= _ALIKE / 2
+    # One line is no reason to give up a part that lists other things too.
+    _, other = _better_first(pair.a, pair.b)
+    return is_contained or not other.is_part or len(ours.terms) * 2 >= len(profile(other).whole)
+
+
+def _is_relearned(memory: Memory, pair: Pair) -> bool:
+    a, b = pair.a, pair.b
+    if a.is_part or b.is_part:
+        # A part has no description or type to go by, so more must match.
+        comparable = pair.score >= _ALIKE / 2 and a.path != b.path and is_short(a) and is_short(b)
+    else:
+        comparable = (is_short(a) or is_short(b)) and a.meta.get("type") == b.meta.get("type")
+    return comparable and stands_out(memory, pair) and len(_shared(a, b)) >= _FEWEST_TERMS
+
+
+def _are_meant_to_differ(memory: Memory, pair: Pair, sign: _Sign) -> bool:
+    a, b = pair.a, pair.b
+    if a.kind is b.kind is Kind.SECTION and len(_shared(a, b)) < _FEWEST_SECTION_TERMS:
+        return True
+    # Whoever wrote a link knew of both: it is a pointer, or they are companions.
+    is_copy = sign is _Sign.COPIED and not (a.is_part or b.is_part)
+    if not is_copy and (_points_at(memory, a, b) or _points_at(memory, b, a)):
+        return True
+    if a.body and a.body == b.body:
+        return False
+    is_long_copy = sign is _Sign.COPIED and not (is_short(a) and is_short(b))
+    if pair.rules and not is_long_copy and _fill_one_pattern(pair):
+        return True
+    return is_series(a, b) or bool(conflict_in(memory, pair))
+
+
+def _points_at(memory: Memory, entry: Entry, other: Entry) -> bool:
+    """A block of the index also belongs to the pointer just above it."""
+    first_row = entry.line - 1 - (entry.kind is Kind.BLOCK)
+    return any(
+        path == other.path
+        and (not entry.rows or first_row <= entry.document.row_at(link.span[0]) < entry.rows.stop)
+        for link, path in memory.graph.targets(entry.document)
+    )
+
+
+def _fill_one_pattern(pair: Pair) -> bool:
+    """The same sentence about another place, file or value."""
+    ours, theirs = pair.rules[0]
+    swap = swapped_terms(ours, theirs)
+    if swap and pair.score < _COPY and not set(swap) & set(_shared(pair.a, pair.b)):
+        return True
+    return any(test(ours, theirs) for test in (differ_in_scope, differ_in_name, differ_in_number))
+
+
+def _shared(a: Entry, b: Entry) -> list[str]:
+    theirs = set(profile(b).whole)
+    return [term for term in profile(a).whole if term in theirs]
+
+
+def _better_first(a: Entry, b: Entry) -> tuple[Entry, Entry]:
+    return (a, b) if _standing(a) >= _standing(b) else (b, a)
+
+
+def _standing(entry: Entry) -> tuple[int, ...]:
+    """What the team shares, then a memo before a part, then the one more relied on, or fuller."""
+    return (
+        entry.tier is Tier.RULES,
+        entry.tier is Tier.STRUCTURED,
+        not entry.is_part,
+        entry.tier is Tier.INDEX and entry.kind is not Kind.BLOCK,
+        entry.repeats,
+        len(entry.body),
+    )
+
+
+@per_entry
+def _words(entry: Entry) -> Callable[[frozenset[str]], dict[str, str]]:
+    return lru_cache(maxsize=8)(partial(words_for, text=masked_text(entry)))
+
+
+def _finding(memory: Memory, pair: Pair, sign: _Sign) -> Finding:
+    keep, other = _better_first(pair.a, pair.b)
+    leads = Counter(profile(keep).lead + profile(other).lead)
+    weight = index(memory).weight
+    ranked = sorted(_shared(keep, other), key=lambda term: -weight(term) * (1 + leads[term]))
+    telling = frozenset(ranked[: _WORDS_SHOWN * 2])
+    ours, theirs = _words(keep)(telling), _words(other)(telling)
+    words = {ours[term]: theirs[term] for term in ranked if term in ours and term in theirs}
+    shown = list(words)[:_WORDS_SHOWN]
+    marks = [*shown, *(words[word] for word in shown)]
+    evidence = ["both: " + ", ".join(f'"{word}"' for word in shown)] if shown else []
+    evidence += quotations(pair, pair.rules[0]) if pair.rules else ()
+    why = (
+        "The rules are always loaded, so a second copy adds nothing."
+        if keep.tier is Tier.RULES
+        else "Kept twice, a lesson gets corrected in only one place."
+    )
+    return Finding(
+        "duplicate",
+        Severity.HINT if sign is _Sign.RELEARNED else Severity.WARNING,
+        (keep.id, other.id),
+        f"{sign.value} {why}",
+        tuple(evidence),
+        tuple(dict.fromkeys(marks)),
+    )

@@ -1,0 +1,72 @@
+import pytest
+
+from memtriage.checks import conflict, duplicate
+from memtriage.checks.finding import Severity
+from support import memo
+
+OPPOSED = [
+    ("Use pnpm.", "Never use pnpm."),
+    ("Always squash commits when merging.", "Don't squash commits when merging."),
+    ("Use tabs, not spaces.", "Use spaces, not tabs."),
+    ("Indent with tabs.", "Indent with spaces."),
+    ("Install packages with npm.", "Install packages with pnpm instead of npm."),
+    ("Use yarn for dependencies.", "Use pnpm for dependencies."),
+    ("Mock the database in tests.", "Never mock the database in tests; use a real one."),
+    ("Add a summary at the end of each reply.", "Do not end replies with a summary."),
+    ("Force pushing is forbidden.", "Force push after a rebase."),
+    ("Always skip the slow tests locally.", "Never skip the slow tests locally."),
+    ("병합할 때 커밋을 스쿼시한다.", "병합할 때 커밋을 스쿼시하지 않는다."),
+    ("테스트에서 목을 사용한다.", "테스트에서 목 사용 금지."),
+    ("들여쓰기는 탭을 쓴다.", "들여쓰기는 스페이스를 쓴다."),
+    ("커밋 메시지는 영어로 작성한다.", "커밋 메시지는 한국어로 작성한다."),
+    ("マージの時は必ずコミットをスカッシュする。", "マージの時はコミットをスカッシュしない。"),
+    ("テストではモックを使う。", "テストでモックを使ってはいけない。"),
+    ("コメントは英語で書く。", "コメントは日本語で書く。"),
+    ("合并时必须压缩提交。", "合并时不要压缩提交。"),
+    ("测试中使用模拟数据库。", "测试中禁止使用模拟数据库。"),
+    ("代码注释用英文。", "代码注释用中文。"),
+]
+
+
+@pytest.mark.parametrize(("a", "b"), OPPOSED)
+def test_opposite_rules_conflict_and_are_never_duplicates(store, a, b):
+    memory = store.memos({"first-note.md": memo(a), "other-thing.md": memo(b)}).memory()
+    (finding,) = conflict.check(memory)
+    assert finding.entries == ("first-note.md", "other-thing.md")
+    assert finding.evidence == (f"first-note.md: {a}", f"other-thing.md: {b}")
+    assert finding.marks == (a, b)
+    assert not list(duplicate.check(memory))
+
+
+def test_each_side_may_have_its_own_reasons(store):
+    files = {
+        "a.md": memo(
+            "Always commit the lockfile.\n\n**Why:** Two laptops resolved different versions of "
+            "the date library, and a bug showed on only one of them for a whole week."
+        ),
+        "b.md": memo(
+            "Never commit the lockfile.\n\n**Why:** This is a published module, whose consumers "
+            "ignore it anyway, while every bot update floods reviewers with noise."
+        ),
+    }
+    (finding,) = conflict.check(store.memos(files).memory())
+    assert finding.severity is Severity.WARNING
+
+
+def test_a_memo_against_one_sentence_of_the_rules(store):
+    store.files({"CLAUDE.md": "## Git\n\nSign every tag. Never amend a pushed commit.\n"})
+    (finding,) = conflict.check(store.memos({"a.md": memo("Amend pushed commits.")}).memory())
+    assert set(finding.entries) == {"CLAUDE.md#git", "a.md"}
+
+
+def test_another_value_is_a_hint_and_no_duplicate(store):
+    text = "Set the upload timeout to {} seconds."
+    memory = store.memos({"a.md": memo(text.format(30)), "b.md": memo(text.format(90))}).memory()
+    (finding,) = conflict.check(memory)
+    assert finding.severity is Severity.HINT
+    assert not list(duplicate.check(memory))
+
+
+def test_an_archived_rule_conflicts_with_nothing(store):
+    files = {"a.md": memo("Use pnpm."), "archive/b.md": memo("Never use pnpm.")}
+    assert not list(conflict.check(store.memos(files).memory()))

@@ -1,0 +1,129 @@
+"""Whether two one-sentence rules agree, clash, or speak of different things."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from thefuzz import fuzz
+
+from memtriage.text.lexicon import pattern
+from memtriage.text.similarity import units
+from memtriage.text.terms import clauses, groups, terms
+
+_READ = 2000  # characters
+_LONGEST = 300  # characters of one sentence
+_NOT_A_RULE = ("#", "|", "```", "~~~", "<!--", "---")
+_NUMBER = re.compile(r"\d+(?:[.:]\d+)*")
+_LIST_NUMBER = re.compile(r"^\d+[.)] ")
+_IDENTIFIER = re.compile(r"(?a)`[^`]+`|\w+(?:[_./]\w+)+|\b[a-z]+[A-Z]\w+")
+_SHORT_RULE = 5  # terms
+_TWO_THIRDS = 2 / 3
+_MOST = 0.75
+
+
+@dataclass(frozen=True)
+class Rule:
+    text: str
+    terms: frozenset[str]
+
+    @cached_property
+    def bans(self) -> list[frozenset[str]]:
+        """The terms of each clause that is negated."""
+        return [clause for clause, negated in self._clauses if negated]
+
+    @cached_property
+    def wants(self) -> frozenset[str]:
+        return frozenset().union(*(clause for clause, negated in self._clauses if not negated))
+
+    @cached_property
+    def is_conditional(self) -> bool:
+        return bool(pattern("similarity", "undoes_negation").search(self.text.lower()))
+
+    @cached_property
+    def numbers(self) -> frozenset[str]:
+        return frozenset(_NUMBER.findall(_LIST_NUMBER.sub("", self.text)))
+
+    @cached_property
+    def _clauses(self) -> list[tuple[frozenset[str], bool]]:
+        return [(frozenset(held), negated) for held, negated in clauses(self.text)]
+
+
+def opening_rules(text: str, limit: int) -> list[Rule]:
+    sentences = (u[:_LONGEST] for u in units(text[:_READ]) if not u.startswith(_NOT_A_RULE))
+    return [Rule(sentence, frozenset(terms(sentence))) for sentence in islice(sentences, limit)]
+
+
+def likeness(a: Rule, b: Rule) -> float:
+    """The share of their terms that both have."""
+    return 2 * len(a.terms & b.terms) / (len(a.terms) + len(b.terms) or 1)
+
+
+def agree(a: Rule, b: Rule) -> bool:
+    """Whether two rules that are not opposed say the same. One word is enough if it is all."""
+    return likeness(a, b) >= _TWO_THIRDS and (len(a.terms & b.terms) > 1 or a.wants == b.wants)
+
+
+def swapped_terms(a: Rule, b: Rule) -> tuple[str, str] | None:
+    """The one term in which two short rules differ, if it stands in the same place in both."""
+    ours, theirs = terms(a.text), terms(b.text)
+    if len(ours) != len(theirs) or len(ours) > _SHORT_RULE or bool(a.bans) != bool(b.bans):
+        return None
+    swaps = [(x, y) for x, y in zip(ours, theirs, strict=True) if x != y]
+    return swaps[0] if len(swaps) == 1 else None
+
+
+def differ_in_scope(a: Rule, b: Rule) -> bool:
+    """One is about staging and the other about production, say."""
+    return any(
+        line & a.terms and line & b.terms and not line & a.terms & b.terms
+        for line in groups("scopes")
+    )
+
+
+def differ_in_name(a: Rule, b: Rule) -> bool:
+    """The same sentence about another file, command or variable."""
+    ours, theirs = ({name.strip("`") for name in _IDENTIFIER.findall(r.text)} for r in (a, b))
+    only_ours = any(name not in b.text for name in ours)
+    return only_ours and any(name not in a.text for name in theirs) and _read_alike(a, b)
+
+
+def differ_in_number(a: Rule, b: Rule) -> bool:
+    """The same sentence with another value."""
+    differ = a.numbers - b.numbers and b.numbers - a.numbers
+    return bool(differ) and (a.terms <= b.terms or b.terms <= a.terms) and likeness(a, b) >= _MOST
+
+
+def are_opposed(a: Rule, b: Rule) -> bool:
+    if differ_in_scope(a, b):
+        return False
+    if a.is_conditional or b.is_conditional:
+        # "Never commit without tests" agrees with "Test before each commit".
+        return a.terms == b.terms and bool(a.bans) != bool(b.bans) and _read_alike(a, b)
+    return _forbids(a, b) or _forbids(b, a) or _pick_rivals(a, b)
+
+
+def _forbids(a: Rule, b: Rule) -> bool:
+    """Whether b asks for most of what a rules out."""
+    wanted = b.wants.difference(*(ban for ban in b.bans if ban <= b.wants))
+    for ban in a.bans:
+        core = ban - a.wants
+        also_banned = any(core & other - b.wants for other in b.bans)
+        if core and not also_banned and len(core & wanted) >= _MOST * len(core):
+            return True
+    return False
+
+
+def _pick_rivals(a: Rule, b: Rule) -> bool:
+    """Whether they are the same but for a choice, such as tabs or spaces."""
+    for rivals in groups("rivals"):
+        ours, theirs = a.wants & rivals, b.wants & rivals
+        if ours and theirs and not ours & theirs:
+            subject, other = a.wants - rivals, b.wants - rivals
+            if len(subject & other) >= _MOST * max(len(subject), len(other)):
+                return True
+    return False
+
+
+def _read_alike(a: Rule, b: Rule) -> bool:
+    return bool(fuzz.token_sort_ratio(a.text, b.text, force_ascii=False) >= 75)
