@@ -13,6 +13,7 @@ OPPOSED = [
     ("Use yarn for dependencies.", "Use pnpm for dependencies."),
     ("Mock the database in tests.", "Never mock the database in tests; use a real one."),
     ("Add a summary at the end of each reply.", "Do not end replies with a summary."),
+    ("Run the whole suite.", "Do not run the whole suite, only what changed."),
     ("Force pushing is forbidden.", "Force push after a rebase."),
     ("Always skip the slow tests locally.", "Never skip the slow tests locally."),
     ("병합할 때 커밋을 스쿼시한다.", "병합할 때 커밋을 스쿼시하지 않는다."),

@@ -27,6 +27,7 @@ from memtriage.text.similarity_rules import (
     differ_in_name,
     differ_in_number,
     differ_in_scope,
+    differ_in_stance,
     swapped_terms,
 )
 from memtriage.text.terms import words_for
@@ -140,7 +141,8 @@ def _fill_one_pattern(pair: Pair) -> bool:
     swap = swapped_terms(ours, theirs)
     if swap and pair.score < _COPY and not set(swap) & set(_shared(pair.a, pair.b)):
         return True
-    return any(test(ours, theirs) for test in (differ_in_scope, differ_in_name, differ_in_number))
+    tests = (differ_in_scope, differ_in_stance, differ_in_name, differ_in_number)
+    return any(test(ours, theirs) for test in tests)
 
 
 def _shared(a: Entry, b: Entry) -> list[str]:

@@ -81,6 +81,13 @@ def differ_in_scope(a: Rule, b: Rule) -> bool:
     )
 
 
+def differ_in_stance(a: Rule, b: Rule) -> bool:
+    """One only forbids and the other only asks."""
+    if a.is_conditional or b.is_conditional:
+        return False
+    return any(not x.wants and not y.bans for x, y in ((a, b), (b, a)))
+
+
 def differ_in_name(a: Rule, b: Rule) -> bool:
     """The same sentence about another file, command or variable."""
     ours, theirs = ({name.strip("`") for name in _IDENTIFIER.findall(r.text)} for r in (a, b))
@@ -104,12 +111,12 @@ def are_opposed(a: Rule, b: Rule) -> bool:
 
 
 def _forbids(a: Rule, b: Rule) -> bool:
-    """Whether b asks for most of what a rules out."""
-    wanted = b.wants.difference(*(ban for ban in b.bans if ban <= b.wants))
+    """Whether b asks for what a rules out: all of it, or most of it and nothing else."""
+    needed = _MOST if b.wants <= a.terms else 1
     for ban in a.bans:
         core = ban - a.wants
         also_banned = any(core & other - b.wants for other in b.bans)
-        if core and not also_banned and len(core & wanted) >= _MOST * len(core):
+        if core and not also_banned and len(core & b.wants) >= needed * len(core):
             return True
     return False
 
