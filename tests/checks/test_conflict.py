@@ -14,6 +14,7 @@ OPPOSED = [
     ("Mock the database in tests.", "Never mock the database in tests; use a real one."),
     ("Add a summary at the end of each reply.", "Do not end replies with a summary."),
     ("Run the whole suite.", "Do not run the whole suite, only what changed."),
+    ("Use semicolons in JavaScript.", "No semicolons in JavaScript files."),
     ("Force pushing is forbidden.", "Force push after a rebase."),
     ("Always skip the slow tests locally.", "Never skip the slow tests locally."),
     ("병합할 때 커밋을 스쿼시한다.", "병합할 때 커밋을 스쿼시하지 않는다."),
@@ -25,6 +26,7 @@ OPPOSED = [
     ("コメントは英語で書く。", "コメントは日本語で書く。"),
     ("合并时必须压缩提交。", "合并时不要压缩提交。"),
     ("测试中使用模拟数据库。", "测试中禁止使用模拟数据库。"),
+    ("直接推送主分支。", "禁止直接推送主分支。"),
     ("代码注释用英文。", "代码注释用中文。"),
 ]
 

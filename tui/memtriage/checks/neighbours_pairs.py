@@ -63,7 +63,7 @@ def rules_of(entry: Entry) -> list[Rule]:
         # A long document often opens with a preamble that others have too.
         subject = described[0].terms.union(terms(name_of(entry)))
         opening = [rule for rule in opening if len(rule.terms & subject) * 2 >= len(rule.terms)]
-    return opening + described
+    return opening + [rule for rule in described if len(rule.terms) > 1]
 
 
 def stands_out(memory: Memory, pair: Pair) -> bool:

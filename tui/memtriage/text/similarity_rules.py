@@ -112,7 +112,7 @@ def are_opposed(a: Rule, b: Rule) -> bool:
 
 def _forbids(a: Rule, b: Rule) -> bool:
     """Whether b asks for what a rules out: all of it, or most of it and nothing else."""
-    needed = _MOST if b.wants <= a.terms else 1
+    needed = _TWO_THIRDS if b.wants <= a.terms else 1
     for ban in a.bans:
         core = ban - a.wants
         also_banned = any(core & other - b.wants for other in b.bans)
