@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from memtriage.errors import Refusal
 from memtriage.memory.entry import Tier
@@ -64,3 +65,96 @@ class Enqueue(Intent):
 @dataclass(frozen=True)
 class Dequeue(Intent):
     ids: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Merge(Intent):
+    """Keep one entry, add what only the other says, and archive the other."""
+
+    keep: str
+    other: str
+    repeated: bool = False  # the lesson was saved twice because the mistake happened twice
+    share: bool = False
+
+
+@dataclass(frozen=True)
+class Slim(Intent):
+    to: int | None = None  # lines; by default as many as load with room to spare
+
+
+@dataclass(frozen=True)
+class Split(Intent):
+    id: str
+
+
+@dataclass(frozen=True)
+class Scope(Intent):
+    id: str
+    when: str = ""
+    unless: str = ""
+
+
+@dataclass(frozen=True)
+class Complete(Intent):
+    id: str
+    gap: Literal["reason", "alternative", "description"]
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class DateValues(Intent):
+    id: str
+    sentences: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Reword(Intent):
+    """Replace some words wherever the entry has them."""
+
+    id: str
+    old: str
+    new: str = ""
+
+
+@dataclass(frozen=True)
+class Redact(Intent):
+    path: Path
+
+
+@dataclass(frozen=True)
+class Relink(Intent):
+    """Aim a file's dead links at another file or, with None, take them out."""
+
+    path: Path
+    dead: str
+    target: Path | None
+
+
+@dataclass(frozen=True)
+class Mark(Intent):
+    id: str
+    role: Literal["original", "copy"] | None
+    source: str = ""  # what a copy was made from, relative to the project
+
+
+@dataclass(frozen=True)
+class Verify(Intent):
+    id: str
+    how: str = ""  # the user's own account, where a search cannot tell
+
+
+@dataclass(frozen=True)
+class PointAtSource(Intent):
+    id: str
+
+
+@dataclass(frozen=True)
+class Dismiss(Intent):
+    check: str
+    entries: tuple[str, ...]
+    fingerprint: str
+
+
+@dataclass(frozen=True)
+class Undismiss(Intent):
+    """Bring back every dismissed finding."""

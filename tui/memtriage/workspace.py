@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 import threading
 from collections.abc import Collection
 from contextlib import suppress
@@ -100,6 +101,13 @@ class Workspace:
         record = self.journal.undo(skip)
         self.reload()
         return record
+
+    def purge(self) -> None:
+        """Delete every copy of the user's text that memtriage keeps."""
+        self.journal.purge()
+        for folder in (self.state_folder / "snapshots", self.cache_folder):
+            if folder.exists():
+                shutil.rmtree(folder)
 
     def redo(self) -> "Record":
         record = self.journal.redo()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import islice
 
-from memtriage.checks.finding import Finding, Severity
+from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.checks.neighbours_pairs import (
     MAX_PAIRS,
     Pair,
@@ -14,7 +14,8 @@ from memtriage.checks.neighbours_pairs import (
     quotations,
     stands_out,
 )
-from memtriage.memory.entry import Kind
+from memtriage.intents import MoveTo
+from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.model import Memory
 from memtriage.text.similarity_rules import Rule, are_opposed, differ_in_number, likeness
 
@@ -26,6 +27,11 @@ _OTHER_VALUE = "These give different values for what looks like one thing. One m
 def check(memory: Memory) -> Iterable[Finding]:
     found = (conflict_in(memory, pair) for pair in close_pairs(memory) if pair.rules)
     return islice(filter(None, found), MAX_PAIRS)
+
+
+def contradict(memory: Memory, a: Entry, b: Entry) -> bool:
+    pairs = (pair for pair in close_pairs(memory) if {pair.a, pair.b} == {a, b} and pair.rules)
+    return any(are_opposed(*rules) and conflict_in(memory, p) for p in pairs for rules in p.rules)
 
 
 def conflict_in(memory: Memory, pair: Pair) -> Finding | None:
@@ -46,4 +52,12 @@ def conflict_in(memory: Memory, pair: Pair) -> Finding | None:
 def _finding(pair: Pair, rules: tuple[Rule, Rule], severity: Severity, message: str) -> Finding:
     quoted = quotations(pair, rules)
     names = (pair.a.id, pair.b.id)
-    return Finding("conflict", severity, names, message, tuple(quoted), tuple(quoted.values()))
+    # The team's word, or else the newer one, is the likelier to hold.
+    ranked = sorted((pair.a, pair.b), key=lambda e: (e.tier is Tier.RULES, e.document.modified))
+    fixes = tuple(
+        Fix(f"“{kept.title}” holds: archive the other", MoveTo((spent.id,), Tier.ARCHIVE))
+        for spent, kept in (ranked, reversed(ranked))
+    )
+    return Finding(
+        "conflict", severity, names, message, tuple(quoted), tuple(quoted.values()), fixes
+    )

@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from itertools import islice
 
 from memtriage.checks.conflict import conflict_in
-from memtriage.checks.finding import Finding, Severity
+from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.checks.neighbours import index, profile
 from memtriage.checks.neighbours_pairs import (
     MAX_PAIRS,
@@ -20,6 +20,7 @@ from memtriage.checks.neighbours_pairs import (
     quotations,
     stands_out,
 )
+from memtriage.intents import Merge, MoveTo
 from memtriage.memory.entry import Entry, Kind, Tier, per_entry
 from memtriage.memory.model import Memory
 from memtriage.text.similarity_rules import (
@@ -195,4 +196,17 @@ def _finding(memory: Memory, pair: Pair, sign: _Sign) -> Finding:
         f"{sign.value} {why}",
         tuple(evidence),
         tuple(dict.fromkeys(marks)),
+        _fixes(keep, other),
     )
+
+
+def _fixes(keep: Entry, other: Entry) -> tuple[Fix, ...]:
+    fixes = [Fix(f"Merge into “{keep.title}”", Merge(keep.id, other.id))]
+    if not keep.is_part:
+        label = f"Merge into “{keep.title}”, and count the lesson as repeated"
+        fixes.append(Fix(label, Merge(keep.id, other.id, repeated=True)))
+    fixes.append(Fix(f"Merge into “{other.title}”", Merge(other.id, keep.id)))
+    archive = Fix(f"Archive “{other.title}”", MoveTo((other.id,), Tier.ARCHIVE))
+    # A merge would write a private memo's words into the team's file.
+    is_teams = keep.tier in (Tier.RULES, Tier.STRUCTURED) and other.tier is not keep.tier
+    return (archive, *fixes) if is_teams else (*fixes, archive)

@@ -40,6 +40,7 @@ class Finding:
     marks: tuple[str, ...] = ()  # the exact words to highlight in the entry's text
     fixes: tuple[Fix, ...] = ()  # the recommended one first
     at: tuple[Path, int] | None = None  # file and line, if not where the first entry starts
+    about: str = ""  # tells apart several findings of one check on the same entries
 
     def location(self, memory: Memory) -> tuple[Path, int]:
         if self.at:

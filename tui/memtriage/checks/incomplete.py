@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from memtriage.checks.finding import Finding, Severity
+from memtriage.checks.finding import Ask, Finding, Fix, Severity
 from memtriage.checks.wording import is_lesson, lessons, quote, wording_of
+from memtriage.intents import Complete
 from memtriage.memory.entry import Entry, Kind, per_entry
 from memtriage.memory.model import Memory
 from memtriage.text.lesson import words_in
@@ -21,6 +22,11 @@ MESSAGES: dict[Gap, str] = {
     "and may fall back on the banned way.",
     "description": "This memo has no description. That line is how the agent decides "
     "whether the memo is worth opening.",
+}
+_PROMPTS: dict[Gap, str] = {
+    "reason": "Why is this the rule?",
+    "alternative": "What should be done instead?",
+    "description": "In one line: when is this memo worth opening?",
 }
 
 
@@ -58,4 +64,8 @@ def _finding(entry: Entry, gap: Gap) -> Finding:
     sentence = wording_of(entry).sentence
     marks = tuple(words_in(sentence, "lesson", "ban")) if gap == "alternative" else ()
     evidence = (quote(sentence),) if sentence else ()
-    return Finding("incomplete", Severity.HINT, (entry.id,), MESSAGES[gap], evidence, marks)
+    fix = Fix(f"Add the {gap}", Complete(entry.id, gap), (Ask("text", _PROMPTS[gap]),))
+    evidence = evidence or (f"{entry.id} has no {gap}",)
+    return Finding(
+        "incomplete", Severity.HINT, (entry.id,), MESSAGES[gap], evidence, marks, (fix,), about=gap
+    )

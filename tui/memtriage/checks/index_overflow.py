@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
-from memtriage.checks.finding import Finding, Severity
+from memtriage.checks.finding import Finding, Fix, Severity
+from memtriage.intents import Slim
 from memtriage.memory.cutoff import MAX_LINES, MAX_UNITS
 from memtriage.memory.model import Memory
 from memtriage.text.plain import count
 
 NEARLY_FULL = 0.9
+_FIXES = (Fix("Slim the index", Slim()),)
 
 
 def check(memory: Memory) -> Iterator[Finding]:
@@ -22,10 +24,22 @@ def check(memory: Memory) -> Iterator[Finding]:
         )
         evidence = tuple(f"not loaded: {entry.id}" for entry in lost) or (size,)
         yield Finding(
-            "index-overflow", Severity.ERROR, ("MEMORY.md",), message, evidence, at=(path, line)
+            "index-overflow",
+            Severity.ERROR,
+            ("MEMORY.md",),
+            message,
+            evidence,
+            fixes=_FIXES,
+            at=(path, line),
         )
     elif cut.fullness >= NEARLY_FULL:
         message = f"MEMORY.md has {size}. What the agent appends next may not be loaded."
         yield Finding(
-            "index-overflow", Severity.HINT, ("MEMORY.md",), message, (size,), at=(path, 1)
+            "index-overflow",
+            Severity.HINT,
+            ("MEMORY.md",),
+            message,
+            (size,),
+            fixes=_FIXES,
+            at=(path, 1),
         )

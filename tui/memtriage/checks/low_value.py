@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from memtriage.checks.finding import Finding, Severity
+from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.checks.wording import lessons, quote, wording_of
-from memtriage.memory.entry import Entry, per_entry
+from memtriage.intents import Drop, MoveTo
+from memtriage.memory.entry import Entry, Tier, per_entry
 from memtriage.memory.model import Memory
 from memtriage.text.worth import worthless
 
@@ -20,4 +21,8 @@ def _finding(entry: Entry) -> Finding | None:
         return None
     severity = Severity.WARNING if found.sure else Severity.HINT
     evidence = (quote(found.sentence),)
-    return Finding("low-value", severity, (entry.id,), found.reason, evidence, found.words)
+    fixes = (
+        Fix("Archive it", MoveTo((entry.id,), Tier.ARCHIVE)),
+        Fix("Drop it", Drop((entry.id,))),
+    )
+    return Finding("low-value", severity, (entry.id,), found.reason, evidence, found.words, fixes)

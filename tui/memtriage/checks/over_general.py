@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from memtriage.checks.finding import Finding, Severity
+from memtriage.checks.finding import Ask, Finding, Fix, Severity
 from memtriage.checks.wording import lessons, quote, wording_of
-from memtriage.memory.entry import Entry, per_entry
+from memtriage.intents import MoveTo, Scope
+from memtriage.memory.entry import Entry, Tier, per_entry
 from memtriage.memory.model import Memory
 from memtriage.text.breadth import breadth_of
 from memtriage.text.lesson import OPENING
@@ -24,4 +25,11 @@ def _finding(entry: Entry) -> Finding | None:
         return None
     severity = Severity.WARNING if breadth.sure else Severity.HINT
     evidence = (quote(breadth.sentence),)
-    return Finding("over-general", severity, (entry.id,), breadth.reason, evidence, breadth.words)
+    asks = (Ask("when", "When does it apply?"), Ask("unless", "When does it not?", required=False))
+    fixes = (
+        Fix("Say when it applies, and when it does not", Scope(entry.id), asks),
+        Fix("Archive it", MoveTo((entry.id,), Tier.ARCHIVE)),
+    )
+    return Finding(
+        "over-general", severity, (entry.id,), breadth.reason, evidence, breadth.words, fixes
+    )

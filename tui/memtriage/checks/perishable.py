@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable
 from datetime import date
 
-from memtriage.checks.finding import Finding, Severity
+from memtriage.checks.finding import Ask, Finding, Fix, Severity
+from memtriage.intents import DateValues, MoveTo, Reword
 from memtriage.memory.entry import Entry, Kind, Tier, per_entry
 from memtriage.memory.model import Memory
+from memtriage.text.plain import clip
 from memtriage.text.temporary import Decay, Temporary, find_temporary
 
 STATE_FILES = ("activecontext", "progress")
@@ -41,7 +43,22 @@ def check(memory: Memory) -> Iterable[Finding]:
             f"It records {listed}. The agent will quote this as fact after it has changed.",
             evidence=tuple(dict.fromkeys(each.sentence for each in found)),
             marks=tuple(dict.fromkeys(each.words for each in found)),
+            fixes=_fixes(entry, found),
         )
+
+
+def _fixes(entry: Entry, found: list[Temporary]) -> tuple[Fix, ...]:
+    sentences = tuple(dict.fromkeys(each.sentence for each in found))
+    in_body = next((sentence for sentence in sentences if sentence in entry.body), sentences[0])
+    lookup = Ask("new", f"In place of “{clip(in_body, 50)}”: how is it looked up?")
+    archive = Fix("Archive it", MoveTo((entry.id,), Tier.ARCHIVE))
+    others = (
+        Fix("Date it", DateValues(entry.id, sentences)),
+        Fix("Replace the value with how to look it up", Reword(entry.id, in_body), (lookup,)),
+    )
+    # A long entry has more in it than what has gone stale.
+    is_spent = len(entry.body) <= SHORT or any(each.kind is Decay.PROGRESS for each in found)
+    return (archive, *others) if is_spent and entry.tier is not Tier.RULES else (*others, archive)
 
 
 def _is_exempt(entry: Entry) -> bool:

@@ -38,9 +38,17 @@ def redo(context: typer.Context, dry_run: DryRun = False, as_json: AsJson = Fals
 
 
 @commands.command()
-def history(context: typer.Context, as_json: AsJson = False) -> None:
+def history(
+    context: typer.Context,
+    purge: Annotated[
+        bool, typer.Option("--purge", help="Delete the undo history, snapshots and caches.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
     """List the changes, newest first."""
     workspace = open_workspace(context)
+    if purge:
+        workspace.purge()
     records = workspace.journal.history()
     if as_json:
         common.print_json({"history": [common.record_json(record) for record in records]})
@@ -50,4 +58,4 @@ def history(context: typer.Context, as_json: AsJson = False) -> None:
         kind = "" if record.kind == "change" else f"{record.kind}: "
         say((when, "dim"), kind, record.summary, (" (undone)" * record.undone, "dim"))
     if not records:
-        say("memtriage has changed nothing here yet.")
+        say("Purged." if purge else "memtriage has changed nothing here yet.")

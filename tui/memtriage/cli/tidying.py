@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from memtriage import intents
-from memtriage.cli.common import AsJson, DryRun, Ids, Share, change, open_workspace
+from memtriage.cli.common import AsJson, DryRun, Id, Ids, Share, change, open_workspace
 from memtriage.memory.entry import Tier
 
 commands = typer.Typer()
@@ -51,3 +51,41 @@ def promote(
     """Queue entries to become hooks."""
     intent = (intents.Dequeue if remove else intents.Enqueue)(tuple(names))
     change(open_workspace(context), intent, dry_run=dry_run, as_json=as_json)
+
+
+@commands.command()
+def merge(
+    context: typer.Context,
+    keep: Annotated[str, typer.Argument(help="The entry that stays.")],
+    other: Annotated[str, typer.Argument(help="The entry that is archived.")],
+    repeated: Annotated[
+        bool, typer.Option("--repeated", help="Count the lesson as repeated.")
+    ] = False,
+    share: Share = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Keep one text, add what only the other says, and repoint the links."""
+    intent = intents.Merge(keep, other, repeated, share)
+    change(open_workspace(context), intent, dry_run=dry_run, as_json=as_json)
+
+
+@commands.command()
+def slim(
+    context: typer.Context,
+    to: Annotated[
+        int | None, typer.Option(metavar="LINES", help="Group until it is this short.")
+    ] = None,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Turn an overgrown index into pointers. No text is lost."""
+    change(open_workspace(context), intents.Slim(to), dry_run=dry_run, as_json=as_json)
+
+
+@commands.command()
+def split(
+    context: typer.Context, name: Id, dry_run: DryRun = False, as_json: AsJson = False
+) -> None:
+    """Split a catch-all file into one memo for each lesson."""
+    change(open_workspace(context), intents.Split(name), dry_run=dry_run, as_json=as_json)

@@ -3,6 +3,7 @@
 from memtriage.memory.cutoff import MAX_LINES, MAX_UNITS
 from memtriage.memory.model import Memory
 from memtriage.memory.places import Places, shorten
+from memtriage.text.plain import count
 
 
 def index_size(memory: Memory) -> str:
@@ -20,3 +21,18 @@ def where_it_looked(places: Places) -> str:
         "Ask Claude Code to remember something in this project, open another folder with "
         "`memtriage -C PATH`, or try `memtriage demo`."
     )
+
+
+def loaded_at_start(memory: Memory) -> str:
+    text = memory.cutoff.loaded_text
+    lines = text.count("\n") + 1 if text else 0
+    lost = sum(map(memory.is_cut_off, memory.entries))
+    missing = f"; {count(lost, 'entry', 'entries')} not loaded" if lost else ""
+    size = f"{count(lines, 'line')} (about {estimated_tokens(text):,} tokens)"
+    return f"{size} of MEMORY.md load{missing}."
+
+
+def estimated_tokens(text: str) -> int:
+    """A rule of thumb: four ASCII characters to a token, and one token for any other."""
+    in_ascii = len(text.encode("ascii", "ignore"))
+    return in_ascii // 4 + len(text) - in_ascii

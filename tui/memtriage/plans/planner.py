@@ -6,7 +6,19 @@ from typing import Any
 from memtriage import intents
 from memtriage.errors import Refusal
 from memtriage.memory.model import Memory
-from memtriage.plans import drop, edit, move, queue
+from memtriage.plans import (
+    dead_links,
+    dismiss,
+    drop,
+    edit,
+    merge,
+    move,
+    provenance,
+    queue,
+    reword,
+    slim,
+    split,
+)
 from memtriage.plans.draft import Draft
 from memtriage.plans.plan import Move, Plan
 from memtriage.plans.settle import settle
@@ -27,9 +39,23 @@ _PLANNERS: dict[type[intents.Intent], Callable[[Draft, Any], str]] = {
     intents.Edit: edit.edit,
     intents.Enqueue: queue.enqueue,
     intents.Dequeue: queue.dequeue,
+    intents.Merge: merge.merge,
+    intents.Slim: slim.slim,
+    intents.Split: split.split,
+    intents.Scope: reword.scope,
+    intents.Complete: reword.complete,
+    intents.DateValues: reword.date_values,
+    intents.Reword: reword.reword,
+    intents.Redact: reword.redact_file,
+    intents.Relink: dead_links.mend,
+    intents.Mark: provenance.mark,
+    intents.Verify: provenance.verify,
+    intents.PointAtSource: provenance.point_at_source,
+    intents.Dismiss: dismiss.dismiss,
+    intents.Undismiss: dismiss.undismiss,
 }
 # What the user typed is saved as typed.
-_VERBATIM = (intents.Edit,)
+_VERBATIM = (intents.Edit, intents.Redact)
 
 
 def plan(memory: Memory, intent: intents.Intent) -> Plan:

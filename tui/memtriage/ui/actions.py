@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from memtriage.checks.finding import Finding
+from memtriage.memory.entry import Kind
 from memtriage.ui.listing import Gone, View
 
 if TYPE_CHECKING:
@@ -36,6 +37,18 @@ def _needs_file(main: "MainScreen") -> str | None:
     return None if isinstance(main.current, Finding) else _needs_entry(main)
 
 
+def _needs_finding(main: "MainScreen") -> str | None:
+    has_one = main.entry and (
+        main.entry.id in main.listing.findings_of or main.listing.findings is None
+    )
+    return None if has_one or isinstance(main.current, Finding) else "Nothing is wrong with it."
+
+
+def _needs_file_of_lessons(main: "MainScreen") -> str | None:
+    is_one = main.entry and main.entry.kind in (Kind.CATCH_ALL, Kind.LESSON)
+    return None if is_one else "It is not a catch-all file."
+
+
 def _needs_queueable(main: "MainScreen") -> str | None:
     return None if isinstance(main.current, Gone) else _needs_entry(main)
 
@@ -45,12 +58,21 @@ _ENTRIES, _STORE, _LIST, _APP = "Entries", "The whole store", "The list", "The a
 ACTIONS = (
     Action(_ENTRIES, "place", "p", "Place it by the four questions", "moving.place", "place", _needs_entry),
     Action(_ENTRIES, "move", "m", "Move it to a tier", "moving.move", "move", _needs_entry),
+    Action(_ENTRIES, "fix", "f", "Fix one of its findings", "fixing.fix", "fix", _needs_finding),
+    Action(_ENTRIES, "dismiss", "x", "Dismiss a finding until the text changes", "fixing.dismiss", "dismiss", _needs_finding),
     Action(_ENTRIES, "hook", "h", "Queue it for a hook, or take it off the queue", "queueing.toggle_queue", "hook", _needs_queueable),
     Action(_ENTRIES, "edit", "e", "Edit it in $EDITOR", "editing.edit", "edit", _needs_file),
     Action(_ENTRIES, "drop", "d,delete", "Drop it", "moving.drop", "drop", _needs_entry),
+    Action(_ENTRIES, "compare", "c", "Compare it with a similar entry, or merge them", "reshaping.compare", "", _needs_entry),
+    Action(_ENTRIES, "split", "B", "Break a catch-all file into one memo for each lesson", "reshaping.split", "split", _needs_file_of_lessons),
+    Action(_ENTRIES, "verify", "v", "Verify it against the project", "reshaping.verify", "", _needs_entry),
+    Action(_ENTRIES, "mark", "O", "Mark it as the original or as a copy", "reshaping.mark", "", _needs_entry),
+    Action(_STORE, "slim", "S", "Slim the index", "reshaping.slim"),
     Action(_STORE, "undo", "u", "Undo the last change", "history.undo", "undo"),
     Action(_STORE, "redo", "U,ctrl+r", "Redo", "history.redo"),
     Action(_STORE, "history", "H", "Show the history", "history.history"),
+    Action(_STORE, "undismiss", "X", "Bring back the dismissed findings", "fixing.undismiss"),
+    Action(_STORE, "purge", "ctrl+x", "Purge the history, snapshots and caches", "fixing.purge"),
     Action(_STORE, "edit-index", "I", "Edit MEMORY.md in $EDITOR", "editing.edit_index"),
     Action(_LIST, "down", "j,down", "Down", "step(1)"),
     Action(_LIST, "up", "k,up", "Up", "step(-1)"),

@@ -11,7 +11,6 @@ from memtriage.intents import Intent, Question
 from memtriage.text.plain import visible
 from memtriage.text.secrets import mask
 from memtriage.ui.ink import diff_lines, ink
-from memtriage.ui.keyboard import OrderedKeysApp
 from memtriage.ui.screens.choosing import Choice, Choosing
 from memtriage.ui.screens.reading import Reading
 from memtriage.workspace import Workspace
@@ -19,6 +18,8 @@ from memtriage.workspace import Workspace
 if TYPE_CHECKING:
     from memtriage.journal import Record
     from memtriage.plans.plan import Plan
+    from memtriage.ui.app import MemtriageApp
+    from memtriage.ui.listing import Listing
     from memtriage.ui.screens.main import MainScreen
 
 T = TypeVar("T")
@@ -26,12 +27,18 @@ T = TypeVar("T")
 
 @dataclass
 class Desk:
-    app: OrderedKeysApp
+    app: "MemtriageApp"
     main: "MainScreen"
     workspace: Workspace
 
     async def ask(self, dialog: Screen[T]) -> T:
         return await self.app.push_screen_wait(dialog)
+
+    async def checked(self) -> "Listing":
+        """The listing of the files as they are now, with its findings."""
+        await asyncio.to_thread(self.workspace.reload)
+        await self.main.take_memory()
+        return await self.app.checked()
 
     def tell(self, message: str, *, problem: bool = False) -> None:
         self.app.clear_notifications()

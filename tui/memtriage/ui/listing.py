@@ -56,7 +56,7 @@ Group = tuple[Divider | None, Sequence[Item]]
 def key_of(item: Item | Divider | None) -> object:
     """What an item is known by from one Memory to the next."""
     if isinstance(item, Finding):
-        return item.check, item.entries
+        return item.check, item.entries, item.about
     return item.id if isinstance(item, Entry | Gone) else None
 
 

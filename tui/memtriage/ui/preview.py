@@ -16,6 +16,7 @@ from memtriage.text.plain import count
 from memtriage.ui.ink import SEVERITY_MARKS, Piece, ink
 from memtriage.ui.listing import Gone, Item, Listing, View
 from memtriage.ui.prose import Prose
+from memtriage.ui.side_by_side import side_by_side
 
 MAX_EVIDENCE = 8
 MAX_FINDINGS = 8
@@ -55,7 +56,12 @@ def describe(listing: Listing, item: Item) -> Parts:
 
 def finding_with_entries(memory: Memory, finding: Finding) -> Parts:
     yield from finding_parts(finding, evidence=200)
-    for entry in filter(None, map(memory.by_id.get, finding.entries[:3])):
+    entries = list(filter(None, map(memory.by_id.get, finding.entries[:3])))
+    if len(entries) == 2 and finding.check in ("duplicate", "conflict"):
+        yield Rule(style="faint")
+        yield from side_by_side(entries[0], entries[1], finding.marks)
+        return
+    for entry in entries:
         yield ink()
         yield Rule(ink((entry.id, "muted")), align="left", style="faint")
         yield Prose(entry.body, finding.marks)
@@ -84,6 +90,9 @@ def _entry(listing: Listing, entry: Entry) -> Parts:
     for finding in findings[:MAX_FINDINGS]:
         yield ink()
         yield from finding_parts(finding)
+        others = [name for name in finding.entries if name != entry.id]
+        if len(others) == 1:
+            yield indented(("with ", "muted"), others[0])
     if listing.findings is not None:
         yield from proposal_parts(listing, entry)
     yield Rule(style="faint")

@@ -1,0 +1,101 @@
+"""Links to memos that are not there. A [[name]] with no target is allowed on purpose."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from memtriage.checks.finding import Finding, Fix, Severity
+from memtriage.intents import Relink
+from memtriage.memory.document import Document
+from memtriage.memory.links import Link, Style
+from memtriage.memory.model import Memory
+from memtriage.memory.places import Area
+from memtriage.text.plain import clip, without_bullet
+from memtriage.text.secrets import mask
+
+NEAR_NAME = 88
+MAX_GUESSES = 200
+_MEMO_NAME = re.compile(r"(?:feedback|project|reference|user)[-_][^/]+\.md")
+
+
+def check(memory: Memory) -> Iterator[Finding]:
+    found = 0
+    for document in memory.documents.values():
+        if ".md" not in document.text or memory.area_of(document.path) not in (
+            Area.MEMORY,
+            Area.BANK,
+        ):
+            continue
+        dead = {
+            link.target: link
+            for link in reversed(document.links)
+            if _is_dead(memory, document, link)
+        }
+        for link in reversed(dead.values()):
+            found += 1
+            yield _finding(memory, document, link, guess=found <= MAX_GUESSES)
+
+
+def _is_dead(memory: Memory, document: Document, link: Link) -> bool:
+    if link.in_code or link.style is Style.WIKI or not link.target.lower().endswith(".md"):
+        return False
+    if link.style is Style.NAME and not _is_pointer_by_name(memory, document, link):
+        return False
+    if memory.graph.resolve(document, link):
+        return False
+    places = memory.places
+    path = Path(os.path.normpath(document.path.parent / link.target))
+    roots = [document.path.parent, *([places.project] if places.project else [])]
+    if any(os.path.lexists(root / link.target) for root in roots) and path not in memory.removed:
+        return False
+    # Elsewhere it may be a path on another machine, or one meant from the project's root.
+    is_local = path.parent.is_dir() or document is memory.index
+    return places.area_of(path) is not None and is_local
+
+
+def _is_pointer_by_name(memory: Memory, document: Document, link: Link) -> bool:
+    if document is not memory.index or "/" in link.target:
+        return False
+    line = without_bullet(document.lines[document.row_at(link.span[0])]).lstrip("*`")
+    is_shouted = link.target[:-3].isupper()  # README.md and its like belong to the project.
+    return bool(_MEMO_NAME.fullmatch(link.target)) or (
+        line.startswith(link.target) and not is_shouted
+    )
+
+
+def _finding(memory: Memory, document: Document, link: Link, *, guess: bool) -> Finding:
+    row, name = document.row_at(link.span[0]), memory.places.name_of(document.path)
+    holders = [e.id for e in memory.entries_of(document) if e.rows is None or row in e.rows]
+    line = (mask(document.text).split("\n") if document.secrets else document.lines)[row]
+    removal = "Remove the pointer" if memory.graph.is_sub_index(document) else "Keep only its words"
+    fixes = [Fix(removal, Relink(document.path, link.target, None))]
+    if guess and (near := _nearest(memory, document, link)):
+        label = f"Point it at {memory.places.name_of(near)}"
+        fixes.insert(0, Fix(label, Relink(document.path, link.target, near)))
+    return Finding(
+        "dead-link",
+        Severity.WARNING if link.style is Style.MARKDOWN else Severity.HINT,
+        (holders[-1] if holders else name,),
+        f"{name} links to {mask(link.target)}, which does not exist. The agent gets nothing.",
+        (f"line {row + 1}: {clip(line.strip(), 200)}",),
+        (mask(link.target),),
+        tuple(fixes),
+        at=(document.path, row + 1),
+        about=link.target,
+    )
+
+
+def _nearest(memory: Memory, document: Document, link: Link) -> Path | None:
+    """A file of the same name elsewhere, or one with a near name that nothing leads to."""
+    from thefuzz import fuzz, process
+
+    wanted, memos = Path(link.target).name.casefold(), memory.graph.memos
+    if same := [path for path in memos if path.name.casefold() == wanted]:
+        return same[0]
+    lost = {path: path.name.casefold() for path in memos if path not in memory.graph.routes}
+    lost.pop(document.path, None)
+    best = process.extractOne(
+        wanted, lost, processor=None, scorer=fuzz.ratio, score_cutoff=NEAR_NAME
+    )
+    return best[2] if best else None

@@ -1,0 +1,52 @@
+"""A cited file that git shows to have existed, and to be gone. "Cannot verify" is not "stale"."""
+
+import os
+from collections.abc import Iterator
+from functools import cache, partial
+
+from memtriage.checks.finding import Finding, Fix, Severity
+from memtriage.intents import MoveTo, Reword
+from memtriage.memory.citations import cited_paths
+from memtriage.memory.entry import Entry, Kind, Tier
+from memtriage.memory.lineage import Departure, lineage, project_files
+from memtriage.memory.model import Memory
+from memtriage.text.lexicon import Scan
+from memtriage.text.plain import clip
+
+
+def check(memory: Memory) -> Iterator[Finding]:
+    project = memory.places.project
+    history = lineage(project) if project else None
+    if not project or not history:
+        return
+    present = cache(partial(project_files, project))
+    for entry in memory.entries:
+        if entry.tier is Tier.ARCHIVE or entry.kind in (Kind.CATCH_ALL, Kind.SUB_INDEX):
+            continue
+        for cited in cited_paths(entry):
+            gone = history.departure(cited)
+            if not gone or os.path.lexists(project / gone.path) or (project / cited).exists():
+                continue
+            line = next(line for line in entry.body.split("\n") if cited in line)
+            has_namesake = gone.path != cited and any(
+                f"/{p}".endswith(f"/{cited}") for p in present()
+            )
+            if not has_namesake and not Scan(line.replace(cited, "")).first("paths", "known-gone"):
+                yield _finding(entry, cited, line, gone, history.present_name(gone))
+
+
+def _finding(entry: Entry, cited: str, line: str, gone: Departure, now: str | None) -> Finding:
+    fate = f"renamed to {now}" if now else "deleted"
+    fixes = [Fix("Archive it", MoveTo((entry.id,), Tier.ARCHIVE))]
+    if now:
+        fixes.insert(0, Fix(f"Write {now} instead", Reword(entry.id, cited, now)))
+    return Finding(
+        "dead-path",
+        Severity.WARNING if gone.path == cited else Severity.HINT,
+        (entry.id,),
+        f"It cites {cited}, which was {fate}. The agent will look for it in vain.",
+        (f"git: {gone.path} left in commit {gone.commit} on {gone.day}", clip(line.strip(), 200)),
+        (cited,),
+        tuple(fixes),
+        about=cited,
+    )

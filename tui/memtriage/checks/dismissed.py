@@ -1,0 +1,39 @@
+"""A dismissed finding stays away until the text that it is about changes."""
+
+import hashlib
+from collections.abc import Iterable
+
+from memtriage.checks.finding import Finding
+from memtriage.intents import Dismiss
+from memtriage.memory import state
+from memtriage.memory.entry import Entry
+from memtriage.memory.model import Memory
+
+DISMISSED = "dismissed"
+
+
+def dismissal(memory: Memory, finding: Finding) -> Dismiss:
+    return Dismiss(finding.check, finding.entries, _fingerprint(memory, finding))
+
+
+def without_dismissed(memory: Memory, findings: Iterable[Finding]) -> list[Finding]:
+    records = state.records(memory, DISMISSED, "check", "fingerprint")
+    checks = {record["check"] for record in records}
+    prints = {record["fingerprint"] for record in records}
+    return [f for f in findings if f.check not in checks or _fingerprint(memory, f) not in prints]
+
+
+def _fingerprint(memory: Memory, finding: Finding) -> str:
+    """Of texts, not of ids, so that it holds when an entry moves."""
+    entries = [memory.by_id[name] for name in finding.entries if name in memory.by_id]
+    # The evidence of a whole file begins with a line number, which shifts.
+    facts = [*finding.entries, *(line.partition(": ")[2] or line for line in finding.evidence)]
+    texts = sorted(map(_text, entries)) or facts
+    joined = "\0".join([finding.check, finding.about, *texts])
+    return hashlib.sha256(joined.encode(errors="replace")).hexdigest()[:16]
+
+
+def _text(entry: Entry) -> str:
+    # With a secret, the unmasked text: another secret in its place is a new finding.
+    text = entry.source if entry.document.secrets else f"{entry.description} {entry.body}"
+    return " ".join(text.split())

@@ -1,0 +1,37 @@
+"""A copy whose source has changed since it was last verified."""
+
+from collections.abc import Iterator
+
+from memtriage.checks.finding import Finding, Fix, Severity
+from memtriage.intents import MoveTo, PointAtSource, Verify
+from memtriage.memory.document import Unreadable
+from memtriage.memory.entry import Tier
+from memtriage.memory.model import Memory
+from memtriage.memory.sources import source_hash
+
+
+def check(memory: Memory) -> Iterator[Finding]:
+    for entry in memory.entries if memory.places.project else ():
+        source = entry.meta.get("source", "")
+        if entry.meta.get("role") != "copy" or not source or entry.tier is Tier.ARCHIVE:
+            continue
+        fixes: tuple[Fix, ...] = (
+            Fix("Replace the copy with a pointer to its source", PointAtSource(entry.id)),
+            Fix("It is still right: verify it again", Verify(entry.id)),
+        )
+        try:
+            now = source_hash(memory.places, source)
+            fate = "has changed"
+        except Unreadable as error:
+            now, fate = "", f"cannot be read ({error.cause})"
+            fixes = (Fix("Archive it", MoveTo((entry.id,), Tier.ARCHIVE)),)
+        if not now or now != entry.meta.get("source_hash"):
+            yield Finding(
+                "stale-copy",
+                Severity.WARNING,
+                (entry.id,),
+                f"It is a copy of {source}, which {fate}. The agent may trust the old version.",
+                (f"source: {source}", f"last verified: {entry.meta.get('verified', 'never')}"),
+                fixes=fixes,
+                about=now,
+            )

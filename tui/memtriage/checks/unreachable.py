@@ -1,0 +1,39 @@
+"""Memos that no index leads to."""
+
+from collections.abc import Iterator
+
+from memtriage.checks.finding import Finding, Fix, Severity
+from memtriage.intents import MoveTo
+from memtriage.memory.entry import Kind, Tier
+from memtriage.memory.model import Memory
+
+
+def check(memory: Memory) -> Iterator[Finding]:
+    if memory.places.index in memory.unreadable:
+        return  # What it points to is unknown.
+    graph = memory.graph
+    lost = [
+        memory.entries_of(memory.documents[path])[0]
+        for path in graph.memos
+        if path not in graph.routes and path.name != "README.md"
+    ]
+    # One pointer to a lost sub-index brings back all that it lists.
+    listed = {
+        path
+        for entry in lost
+        if entry.kind is Kind.SUB_INDEX
+        for _, path in graph.targets(entry.document)
+    }
+    for entry in lost:
+        if entry.path not in listed or entry.kind is Kind.SUB_INDEX:
+            yield Finding(
+                "unreachable",
+                Severity.WARNING,
+                (entry.id,),
+                "Nothing leads here from MEMORY.md, so the agent does not know that it exists.",
+                (f"no index, and no memo that one leads to, mentions {entry.path.name}",),
+                fixes=(
+                    Fix("Add a pointer to it", MoveTo((entry.id,), Tier.ON_DEMAND)),
+                    Fix("Archive it", MoveTo((entry.id,), Tier.ARCHIVE)),
+                ),
+            )

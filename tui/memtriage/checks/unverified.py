@@ -1,0 +1,26 @@
+"""An original that nobody has checked against the project."""
+
+from collections.abc import Iterator
+
+from memtriage.checks.finding import Ask, Finding, Fix, Severity
+from memtriage.intents import Verify
+from memtriage.memory.entry import Tier
+from memtriage.memory.model import Memory
+
+
+def check(memory: Memory) -> Iterator[Finding]:
+    for entry in memory.entries:
+        is_original = entry.meta.get("role") == "original" and entry.tier is not Tier.ARCHIVE
+        if is_original and not entry.meta.get("verified"):
+            how = Ask("how", "How did you verify it?")
+            yield Finding(
+                "unverified",
+                Severity.WARNING,
+                (entry.id,),
+                "It is marked as the original, so the agent trusts it, but it was never verified.",
+                ("role: original, with no verified date",),
+                fixes=(
+                    Fix("Search the project for what it cites", Verify(entry.id)),
+                    Fix("I have verified it another way", Verify(entry.id), (how,)),
+                ),
+            )

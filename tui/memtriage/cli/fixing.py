@@ -1,0 +1,107 @@
+"""Commands that act on findings."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from memtriage import intents
+from memtriage.cli.common import AsJson, DryRun, Id, Share, change, open_workspace
+from memtriage.errors import Refusal
+from memtriage.workspace import Workspace
+
+if TYPE_CHECKING:
+    from memtriage.checks.finding import Finding
+
+commands = typer.Typer()
+Check = Annotated[str, typer.Argument(metavar="CHECK", help="The finding's check, such as secret.")]
+
+
+def _finding(workspace: Workspace, check: str, name: str) -> "Finding":
+    from memtriage.checks.run import chosen_checks
+
+    findings = workspace.check(chosen_checks([check], []))
+    if not any(name in finding.entries for finding in findings):
+        name = workspace.memory.entry(name).id
+    for finding in findings:
+        if name in finding.entries:
+            return finding
+    raise Refusal(f"{name} has no {check} finding.")
+
+
+@commands.command()
+def fix(
+    context: typer.Context,
+    check: Check,
+    name: Id,
+    choice: Annotated[
+        int, typer.Option(min=1, help="Which fix, as `check --json` lists them.")
+    ] = 1,
+    answer: Annotated[
+        list[str] | None, typer.Option(help="For each thing that the fix asks.")
+    ] = None,
+    share: Share = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Apply the fix for an entry's first finding of one check."""
+    workspace = open_workspace(context)
+    fixes, answers = _finding(workspace, check, name).fixes, answer or []
+    if choice > len(fixes):
+        listed = "".join(f"\n  {number} {each.label}" for number, each in enumerate(fixes, 1))
+        raise Refusal(f"It has no fix {choice}.{listed}")
+    chosen = fixes[choice - 1]
+    if any(ask.required for ask in chosen.asks[len(answers) :]):
+        raise Refusal("Give an --answer to each: " + " ".join(ask.prompt for ask in chosen.asks))
+    values: dict[str, Any] = {
+        ask.field: text for ask, text in zip(chosen.asks, answers, strict=False)
+    }
+    if hasattr(chosen.intent, "share"):
+        values["share"] = share
+    change(workspace, replace(chosen.intent, **values), dry_run=dry_run, as_json=as_json)
+
+
+@commands.command()
+def dismiss(
+    context: typer.Context, check: Check, name: Id, dry_run: DryRun = False, as_json: AsJson = False
+) -> None:
+    """Hide a finding until the text that it is about changes."""
+    from memtriage.checks.dismissed import dismissal
+
+    workspace = open_workspace(context)
+    intent = dismissal(workspace.memory, _finding(workspace, check, name))
+    change(workspace, intent, dry_run=dry_run, as_json=as_json)
+
+
+@commands.command()
+def undismiss(context: typer.Context, dry_run: DryRun = False, as_json: AsJson = False) -> None:
+    """Bring back every dismissed finding."""
+    change(open_workspace(context), intents.Undismiss(), dry_run=dry_run, as_json=as_json)
+
+
+@commands.command()
+def mark(
+    context: typer.Context,
+    name: Id,
+    role: Annotated[Literal["original", "copy", "neither"], typer.Argument()],
+    source: Annotated[
+        str, typer.Argument(help="For a copy: the file, from the project's root.")
+    ] = "",
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Mark a memo as the original, or as a copy of a file."""
+    intent = intents.Mark(name, None if role == "neither" else role, source)
+    change(open_workspace(context), intent, dry_run=dry_run, as_json=as_json)
+
+
+@commands.command()
+def verify(
+    context: typer.Context,
+    name: Id,
+    how: Annotated[str, typer.Option(help="How you verified it, if a search cannot.")] = "",
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Search the project for what a memo cites, show the hits, and record the date."""
+    change(open_workspace(context), intents.Verify(name, how), dry_run=dry_run, as_json=as_json)

@@ -1,0 +1,108 @@
+"""Fixes that change an entry's own words."""
+
+import re
+from collections.abc import Callable
+from datetime import date
+from unicodedata import normalize
+
+from memtriage import intents
+from memtriage.errors import Refusal
+from memtriage.memory import frontmatter
+from memtriage.memory.entry import Entry, Kind
+from memtriage.plans import splice
+from memtriage.plans.draft import Draft
+from memtriage.text.secrets import find_secrets, redact
+
+_LABELS = {"reason": "Why", "alternative": "Instead"}
+_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)]) +")
+
+
+def typed(text: str, what: str) -> str:
+    """One line from the user, fit to be saved."""
+    if not text.strip():
+        raise Refusal(f"{what} is empty.")
+    if find_secrets(text):
+        raise Refusal(f"{what} holds a secret. Say where it is kept instead.")
+    return " ".join(text.split())
+
+
+def add_lines(draft: Draft, entry: Entry, paragraphs: list[str]) -> None:
+    """Write more at the end of an entry, in a way that keeps it one entry."""
+    document = entry.document
+    if entry.rows is None:
+        text = splice.appended(document, "\n\n".join(paragraphs))
+    elif entry.kind is Kind.ALWAYS:
+        last = range(entry.rows.stop - 1, entry.rows.stop)
+        words = " ".join([document.slice(last).rstrip(), *" ".join(paragraphs).split()])
+        text = document.spliced(last, words + "\n")
+    elif item := _ITEM.match(entry.source):
+        lines = "\n".join(paragraphs).split("\n")
+        text = splice.with_lines(
+            document, entry.rows.stop, "\n".join(" " * item.end() + x for x in lines)
+        )
+    else:
+        text = splice.with_block(document, entry.rows.stop, "\n\n".join(paragraphs))
+    draft.write(entry.path, text)
+
+
+def scope(draft: Draft, intent: intents.Scope) -> str:
+    entry = draft.memory.entry(intent.id)
+    lines = [f"**Applies when:** {typed(intent.when, 'When it applies')}"]
+    if intent.unless.strip():
+        lines.append(f"**Does not apply when:** {typed(intent.unless, 'The exception')}")
+    add_lines(draft, entry, lines)
+    return f"Say when {entry.id} applies"
+
+
+def complete(draft: Draft, intent: intents.Complete) -> str:
+    entry, text = draft.memory.entry(intent.id), typed(intent.text, f"The {intent.gap}")
+    if intent.gap == "description":
+        draft.write(entry.path, frontmatter.with_keys(entry.document.text, {"description": text}))
+    else:
+        add_lines(draft, entry, [f"**{_LABELS[intent.gap]}:** {text}"])
+    return f"Add the {intent.gap} to {entry.id}"
+
+
+def date_values(draft: Draft, intent: intents.DateValues) -> str:
+    entry = draft.memory.entry(intent.id)
+    written = re.match(r"\d{4}-\d\d-\d\d", entry.meta.get("modified", ""))
+    stamp = entry.document.modified
+    day = written[0] if written else date.fromtimestamp(stamp) if stamp else date.today()
+
+    def dated(sentence: str) -> str:
+        end = len(sentence.rstrip(".。| "))
+        return f"{sentence[:end]} (as of {day}){sentence[end:]}"
+
+    _replace(draft, entry, intent.sentences, dated)
+    return f"Date the values in {entry.id}"
+
+
+def reword(draft: Draft, intent: intents.Reword) -> str:
+    entry, new = draft.memory.entry(intent.id), typed(intent.new, "The new text")
+    _replace(draft, entry, (intent.old,), lambda old: new)
+    return f"Reword {entry.id}"
+
+
+def _replace(draft: Draft, entry: Entry, olds: tuple[str, ...], new: Callable[[str], str]) -> None:
+    forms = {normalize(form, old) for old in olds for form in ("NFC", "NFD")}
+    choices = "|".join(map(re.escape, sorted(forms, key=len, reverse=True)))
+    pattern = re.compile(rf"(?<![A-Za-z0-9_/-])(?:{choices})(?![A-Za-z0-9_])")
+    document = entry.document
+    start, end = (
+        document.span(entry.rows) if entry.rows else (document.body_start, len(document.text))
+    )
+    body = pattern.sub(lambda match: new(match[0]), document.text[start:end])
+    text = document.text[:start] + body + document.text[end:]
+    description = entry.meta.get("description", "")
+    if pattern.search(description):
+        changed = pattern.sub(lambda match: new(match[0]), description)
+        text = frontmatter.with_keys(text, {"description": changed})
+    if text == document.text:
+        raise Refusal(f"{entry.id} no longer has those words.")
+    draft.write(entry.path, text)
+
+
+def redact_file(draft: Draft, intent: intents.Redact) -> str:
+    draft.write(intent.path, redact(draft.document(intent.path).text))
+    draft.note("The undo history keeps the secret until you purge it (`history --purge`).")
+    return f"Redact {draft.places.name_of(intent.path)}"

@@ -1,0 +1,90 @@
+"""Fix or dismiss a finding."""
+
+import asyncio
+from dataclasses import replace
+from typing import Any
+
+from memtriage.checks.dismissed import dismissal
+from memtriage.checks.finding import Finding, Fix
+from memtriage.intents import Intent, Redact, Undismiss
+from memtriage.ui.desk import Desk
+from memtriage.ui.flows.editing import edit_file
+from memtriage.ui.ink import ink
+from memtriage.ui.listing import key_of
+from memtriage.ui.preview import finding_parts, finding_with_entries
+from memtriage.ui.screens.card import Card
+from memtriage.ui.screens.choosing import Choice, Choosing
+from memtriage.ui.screens.form import Field, Form
+
+
+async def fix(desk: Desk) -> None:
+    finding = await _chosen_finding(desk)
+    if not finding:
+        return
+    memory = desk.main.listing.memory
+    choices: list[Choice[Fix | str]] = [
+        *(Choice[Fix | str](each.label, each) for each in finding.fixes),
+        Choice("Edit it by hand", "edit", key="e"),
+        Choice("Dismiss this finding until the text changes", "dismiss", key="x"),
+    ]
+    choice = await desk.ask(Card(finding.check, finding_with_entries(memory, finding), choices))
+    if choice == "edit":
+        await edit_file(desk, *finding.location(memory))
+    elif choice == "dismiss":
+        await desk.change(dismissal(memory, finding), preview=False)
+    elif isinstance(choice, Fix) and (intent := await filled_in(desk, finding, choice)):
+        await apply_fix(desk, intent)
+
+
+async def apply_fix(desk: Desk, intent: Intent, *, preview: bool = True) -> bool:
+    record = await desk.change(intent, preview=preview)
+    if record and isinstance(intent, Redact):
+        await purge(desk)
+    return record is not None
+
+
+async def filled_in(desk: Desk, finding: Finding, chosen: Fix) -> Intent | None:
+    """The fix's intent, with the user's answers to what it asks."""
+    if not chosen.asks:
+        return chosen.intent
+    fields = [Field(ask.field, ask.prompt, required=ask.required) for ask in chosen.asks]
+    values: dict[str, Any] | None = await desk.ask(
+        Form(chosen.label, fields, finding_parts(finding, 3))
+    )
+    return replace(chosen.intent, **values) if values else None
+
+
+async def _chosen_finding(desk: Desk) -> Finding | None:
+    item = desk.main.current
+    listing = await desk.checked()
+    if isinstance(item, Finding):
+        found = [f for f in listing.findings or () if key_of(f) == key_of(item)][:1]
+    else:
+        found = listing.findings_of.get(item.id, []) if item else []
+    if not found:
+        desk.tell("Nothing is wrong with it.")
+    if len(found) < 2:
+        return found[0] if found else None
+    return await desk.ask(
+        Choosing("Which finding?", [Choice(f.check, f, f.message) for f in found])
+    )
+
+
+async def dismiss(desk: Desk) -> None:
+    if finding := await _chosen_finding(desk):
+        await desk.change(dismissal(desk.main.listing.memory, finding), preview=False)
+
+
+async def undismiss(desk: Desk) -> None:
+    await desk.change(Undismiss(), preview=False)
+
+
+async def purge(desk: Desk) -> None:
+    intro = ink(
+        "The undo history, snapshots and caches hold old text, and so any secret that was in it. "
+        "Purging deletes them all. Nothing that was done so far can be undone afterwards."
+    )
+    choices = [Choice("Keep them", False, key="n"), Choice("Purge them", True, key="y")]
+    if await desk.ask(Choosing("Purge the history?", choices, [intro])):
+        await asyncio.to_thread(desk.workspace.purge)
+        desk.tell("The history, snapshots and caches are purged.")
