@@ -1,3 +1,5 @@
+from unicodedata import normalize
+
 import pytest
 import yaml
 
@@ -117,3 +119,20 @@ def test_a_key_block_keeps_its_line_ends_and_indentation():
 )
 def test_redacted_frontmatter_is_the_same_yaml(line):
     assert yaml.safe_load(redact(line.format("plum47"))) == yaml.safe_load(line.format("REDACTED"))
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "비밀번호: {}",
+        "관리자 비번은 {} 입니다",
+        "토큰을 {} 로 바꿨다",
+        "パスワード: {}",
+        "API 키: {}",
+        "| 계정 | 비밀번호 |\n|---|---|\n| 관리자 | {} |",
+    ],
+)
+def test_a_label_is_found_composed_or_decomposed(line, form):
+    line = normalize(form, line)
+    assert mask(line.format(BODY)) == line.format(MASK)

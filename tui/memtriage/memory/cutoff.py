@@ -8,6 +8,9 @@ from memtriage.memory.outline import outline
 
 MAX_LINES = 200
 MAX_UNITS = 25_000
+# The client ends frontmatter at the next three hyphens, even in the middle of a line.
+_FRONTMATTER = re.compile(r"(?s)\ufeff?---[ \t]*\r?\n.*?---")
+_COMMENT = re.compile(r"(?s)<!--.*?-->")
 
 
 @dataclass(frozen=True)
@@ -39,8 +42,14 @@ def cutoff(index: Document) -> Cutoff:
 
 
 def _measure(index: Document) -> Cutoff:
-    kept = _without_comments(index)
-    stripped = frozenset(range(len(index.lines))) - kept.keys()
+    kept = _without_comments(_without_frontmatter(index))
+    header = _FRONTMATTER.match(index.text)
+    stripped = frozenset(
+        row
+        for row, line in enumerate(index.lines)
+        if (line.strip() and not kept.get(row, "").strip())
+        or (header and index.offsets[row + 1] < header.end())
+    )
     filled = [row for row, line in kept.items() if line.strip()]
     if not filled:
         return Cutoff(stripped_rows=stripped)
@@ -52,19 +61,42 @@ def _measure(index: Document) -> Cutoff:
         fitting += total <= MAX_UNITS
     fitting = min(fitting, MAX_LINES)
     first_unloaded = rows[fitting] if fitting < len(lines) else None
-    return Cutoff(len(lines), total, first_unloaded, "\n".join(lines[:fitting]), stripped)
+    # Only a first line that is too long by itself is cut in the middle.
+    loaded = "\n".join(lines[: max(fitting, 1)]).encode("utf-16-le")[: 2 * MAX_UNITS]
+    return Cutoff(len(lines), total, first_unloaded, loaded.decode("utf-16-le", "ignore"), stripped)
 
 
-def _without_comments(index: Document) -> dict[int, str]:
-    kept = {row: index.lines[row] for row in range(index.body_row, len(index.lines))}
+def _without_frontmatter(index: Document) -> Document:
+    """Blank lines take its place, so that rows keep their numbers."""
+    header = _FRONTMATTER.match(index.text)
+    if not header:
+        return index
+    return Document(
+        index.path, "\n" * header[0].count("\n") + index.text[header.end() :].lstrip(" ")
+    )
+
+
+def _without_comments(body: Document) -> dict[int, str]:
+    kept = dict(enumerate(body.lines))
+    has_comment = False
+    for block in outline(body) if "<!--" in body.text else ():
+        comments, end, after = body.slice(block.rows).rpartition("-->")
+        is_behind_bom = block.rows.start == 0 and body.text.startswith("\ufeff")
+        if block.kind != "comment" or not end or is_behind_bom:
+            continue
+        has_comment = True
+        rest = _COMMENT.sub("", comments + end) + after
+        left = Document(body.path, rest).lines if rest.strip() else []
+        first_left = block.rows.stop - len(left)
+        for row in range(block.rows.start, first_left):
+            del kept[row]
+        kept.update(enumerate(left, first_left))
+        row = block.rows.stop
+        while not left and kept.get(row) in ("\n", "\r\n"):  # Empty lines go with the comment.
+            del kept[row]
+            row += 1
     if 0 in kept:
         kept[0] = kept[0].removeprefix("\ufeff")
-    for block in outline(index) if "<!--" in index.text else ():
-        text = index.slice(block.rows)
-        if block.kind == "comment" and "-->" in text:
-            rest = re.sub(r"(?s)<!--.*?-->", "", text)
-            left = re.findall(r".*\n|.+", rest) if rest.strip() else []
-            for row in block.rows[: len(block.rows) - len(left)]:
-                del kept[row]
-            kept.update(zip(block.rows[len(block.rows) - len(left) :], left, strict=True))
+    if has_comment:  # The client then rebuilds the text, with plain line ends.
+        return {row: line.replace("\r\n", "\n") for row, line in kept.items()}
     return kept

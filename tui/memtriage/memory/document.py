@@ -54,7 +54,7 @@ class Document:
     def body_start(self) -> int:
         return frontmatter.header_end(self.text)
 
-    @property
+    @cached_property
     def body_row(self) -> int:
         header = self.text[: self.body_start]
         return header.count("\n") + header.endswith("-")
@@ -110,6 +110,8 @@ def read_document(path: Path, known: Document | None = None) -> Document:
         raise Unreadable(path, (error.strerror or "it cannot be opened").lower()) from None
     if "\0" in text:
         raise Unreadable(path, "it is not UTF-8 text (it holds NUL bytes)")
+    if "\n" not in text and "\r" in text.rstrip():
+        raise Unreadable(path, "its lines end in CR alone, not in LF or CRLF")
     if frontmatter.nests_too_deep(text):
         raise Unreadable(path, f"its frontmatter nests deeper than {frontmatter.MAX_NESTING}")
     return Document(path, text, stamp)

@@ -1,6 +1,7 @@
 """An entry is what one would move: a file, or a part of one."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -11,10 +12,11 @@ from unicodedata import normalize
 
 from memtriage.memory.document import Document
 from memtriage.memory.links import Link
-from memtriage.text.plain import first_line, plain
+from memtriage.text.plain import clip, first_line, plain
 from memtriage.text.secrets import mask, redact
 
 T = TypeVar("T")
+_TYPE_PREFIX = re.compile(r"^(?:feedback[-_]|project_|reference_|user_)(?=.)")
 
 
 class Tier(StrEnum):
@@ -91,8 +93,12 @@ class Entry:
     def links(self) -> list[Link]:
         if self.rows is None:
             return self.document.links
-        start, end = self.document.span(self.rows)
-        return [link for link in self.document.links if start <= link.span[0] < end]
+        links = self.document.links
+        first, last = (
+            bisect_left(links, offset, key=lambda link: link.span[0])
+            for offset in self.document.span(self.rows)
+        )
+        return links[first:last]
 
     @cached_property
     def title(self) -> str:
@@ -100,14 +106,21 @@ class Entry:
         label = plain(redact(self.label))
         if self.is_part:
             return label or first_line(redact(self.body))
-        if label and not label.endswith(".md") and label != self.path.stem:
+        stem = normalize("NFC", self.path.stem)
+        if label and not label.endswith(".md") and label != stem:
             return label
         heading = re.match(r"\s*# +(.+)", self.body)
         name = normalize("NFC", self.meta.get("name", ""))
-        wordy = name if " " in name else ""
-        return plain(redact(heading[1] if heading else wordy)) or re.sub(
-            r"[-_]+", " ", redact(name or normalize("NFC", self.path.stem))
-        )
+        if written := plain(redact(heading[1] if heading else name if " " in name else "")):
+            return written
+        if stem == "MEMORY":
+            stem = normalize("NFC", self.path.parent.name)
+        words = re.sub(r"[-_]+", " ", _TYPE_PREFIX.sub("", plain(redact(name or stem))))
+        if label:  # The pointer spells it so.
+            return words
+        if len(words.split()) < 3 and self.description:
+            return clip(plain(redact(self.description)), 60)
+        return words[:1].upper() + words[1:]
 
 
 def per_entry(analyse: Callable[[Entry], T]) -> Callable[[Entry], T]:

@@ -12,8 +12,10 @@ from frontmatter.default_handlers import YAMLHandler
 from memtriage.errors import Refusal
 
 MAX_NESTING = 100
+_TOP_KEYS = ("name", "description")
 _HEADER = re.compile(r"\ufeff?---[ \t]*\r?\n((?:.*\n)*?)---[ \t]*(?:\r?\n|\Z)")
-_KEY_LINE = re.compile(r"^([ \t]*)([\w-]+)[ \t]*:(?:[ \t]+(.*?))?[ \t]*\r?$", re.MULTILINE)
+_KEY_LINE = re.compile(r"^([ \t]*)([\w-]+)[ \t]*:(?:[^\S\n]++(.*\S)?)?[^\S\n]*$", re.MULTILINE)
+_BLOCK_SCALAR = re.compile(r"(?m)^([\w-]+:)[ \t]++[|>][+-]?[ \t]*((?:\n[ \t].*)+)")
 _PLAIN = re.compile(r"[^\W\d][\w./-]*|\d{4}-\d\d-\d\d|[1-9]\d{0,8}")
 
 
@@ -33,21 +35,26 @@ def header_end(text: str) -> int:
 
 
 def nests_too_deep(text: str) -> bool:
-    header = text[: header_end(text)]
-    if len(header) < 2 * MAX_NESTING:
+    """Asked of the event stream, for the loader recurses and could overflow the stack."""
+    match = _HEADER.match(text)
+    if not match or sum(map(match[1].count, "[{-?:")) <= MAX_NESTING:
         return False
     depth = 0
-    for bracket in re.findall(r"[][{}]", header):
-        depth = depth + 1 if bracket in "[{" else max(depth - 1, 0)
-        if depth > MAX_NESTING:
-            return True
-    return bool(re.search(rf"(?:[-?] +){{{MAX_NESTING}}}", header))
+    try:
+        for event in yaml.parse(match[1], Loader=yaml.CBaseLoader):
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if depth > MAX_NESTING:
+                return True
+    except yaml.YAMLError as error:  # The scanner reads ahead, and may meet its own limit first.
+        return "nesting" in str(error)
+    return False
 
 
 def read(text: str) -> dict[str, str]:
     """Keys in lower case, from the top level and from under `metadata:` alike."""
     match = _HEADER.match(text)
-    if not match:
+    if not match or nests_too_deep(text):
         return {}
     header = match[1].replace("\r\n", "\n")
     try:
@@ -55,17 +62,24 @@ def read(text: str) -> dict[str, str]:
     except (yaml.YAMLError, TypeError):
         parsed = {}
     if not parsed:
-        return {key.lower(): _unquoted(value) for _, key, value in _KEY_LINE.findall(header)}
+        return _line_by_line(header)
     values = _scalars(parsed)
     if " #" in header:  # The client keeps what YAML would cut off as a comment.
         for indent, key, value in _KEY_LINE.findall(header):
-            if not indent and key.lower() in ("name", "description") and _has_comment(value):
+            if not indent and key.lower() in _TOP_KEYS and _has_comment(value):
                 values[key.lower()] = value
     return values
 
 
+def _line_by_line(header: str) -> dict[str, str]:
+    """For frontmatter that is not valid YAML: each value as it was typed."""
+    folded = _BLOCK_SCALAR.sub(lambda match: " ".join([match[1], *match[2].split()]), header)
+    lines = sorted(_KEY_LINE.findall(folded), key=lambda line: not line[0] and line[1] in _TOP_KEYS)
+    return {key.lower(): _unquoted(value) for _, key, value in lines}
+
+
 def _has_comment(value: str) -> bool:
-    return " #" in value and value[0] not in "\"'|>"
+    return " #" in f" {value}" and value[0] not in "\"'|>"
 
 
 def _unquoted(value: str) -> str:
@@ -83,7 +97,7 @@ def _scalars(mapping: Mapping[str, Any], *, top: bool = True) -> dict[str, str]:
             values[key.lower()] = ", ".join(v for v in value[:100] if isinstance(v, str))
         elif top and key.lower() == "metadata":
             nested = _scalars(value, top=False)
-    return values | nested | {key: values[key] for key in ("name", "description") if key in values}
+    return values | nested | {key: values[key] for key in _TOP_KEYS if key in values}
 
 
 def scalar(value: str) -> str:
@@ -129,7 +143,7 @@ def _set(lines: list[str], key: str, value: str | None, newline: str) -> None:
         return [] if value is None else [f"{indent}{key}: {scalar(value)}{newline}"]
 
     top = _span(lines, key, "", range(len(lines)))
-    if key in ("name", "description"):
+    if key in _TOP_KEYS:
         name = _span(lines, "name", "", range(len(lines))) or range(0)
         top = top or range(name.stop, name.stop)
         lines[top.start : top.stop] = line("")

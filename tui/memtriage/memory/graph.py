@@ -15,6 +15,9 @@ from memtriage.memory.links import Link, Style
 from memtriage.memory.places import Area, Places
 
 _CONTINUATION = re.compile(r"[ \t]+\S")
+_PROSE = re.compile(r"\s*+(?![-*+] |\d+[.)] |[#|<]|---|```)\S")
+_SENTENCE_ENDS = (*".:!?。：)*", ".md", "`")
+_MAX_LEAD = 400  # characters before a bare file name, on a line that is still a pointer
 
 
 class Reference(NamedTuple):
@@ -41,6 +44,7 @@ class Graph:
         self._documents = {p: d for p, d in documents.items() if p.name.lower().endswith(".md")}
         self._by_path = {normalize("NFC", str(path)): path for path in self._documents}
         self._targets: dict[Document, list[tuple[Link, Path]]] = {}
+        self._is_sub_index: dict[Document, bool] = {}
 
     @cached_property
     def memos(self) -> list[Path]:
@@ -128,8 +132,9 @@ class Graph:
             for link in document.links
             if not link.in_code
             and (link in leading or (link.style is Style.MARKDOWN and link.target.endswith(".md")))
+            and not (link.style is Style.NAME and _is_in_passing(document, link))
         }
-        lines = document.lines
+        lines = _bare_lines(document)
         rows = {r for r in rows if r >= document.body_row and not lines[r].startswith("#")}
         for row in sorted(rows):
             while (
@@ -137,9 +142,15 @@ class Graph:
             ):
                 row += 1
                 rows.add(row)
-        return frozenset(rows - _fenced_rows(document))
+        comments = cutoff(document).stripped_rows if "<!--" in document.text else frozenset()
+        return frozenset(rows - _fenced_rows(document) - comments)
 
     def is_sub_index(self, document: Document) -> bool:
+        if document not in self._is_sub_index:
+            self._is_sub_index[document] = self._is_mostly_pointers(document)
+        return self._is_sub_index[document]
+
+    def _is_mostly_pointers(self, document: Document) -> bool:
         text = document.text
         if document.path.name == "MEMORY.md" or (
             "sub-index" in text and document.meta.get("role") == "sub-index"
@@ -152,7 +163,7 @@ class Graph:
         filled = sum(1 for line in body if line.strip() and not line.startswith("#"))
         if mentions < filled / 2:
             return False
-        lines = document.lines
+        lines = _bare_lines(document)
         listed = [r for r in self.pointer_rows(document) if _LISTED.match(lines[r])]
         return len(listed) > 1 and len(listed) >= 0.7 * filled
 
@@ -199,6 +210,28 @@ class Graph:
 _LISTED = re.compile(r"\s*(?:[-*+|]|\d+[.)]) ")
 
 
+def _bare_lines(document: Document) -> list[str]:
+    return [document.slice(range(1)), *document.lines[1:]] if document.lines else []
+
+
+def _is_in_passing(document: Document, link: Link) -> bool:
+    """Whether a file name stands deep in a long line, or in a sentence that spans several."""
+    row = document.row_at(link.span[0])
+    if link.span[0] - document.offsets[row] > _MAX_LEAD:
+        return True
+    lines = document.lines
+
+    def runs_on(upper: int) -> bool:
+        return (
+            document.body_row <= upper < len(lines) - 1
+            and bool(_PROSE.match(lines[upper]) and _PROSE.match(lines[upper + 1]))
+            and not lines[upper].rstrip().endswith(_SENTENCE_ENDS)
+        )
+
+    starts_line = not document.text[document.span(range(row, row))[0] : link.span[0]].strip()
+    return not starts_line and (runs_on(row - 1) or runs_on(row))
+
+
 def _folded(name: str) -> str:
     return normalize("NFC", name).casefold().replace("_", "-").replace(" ", "-")
 
@@ -215,8 +248,9 @@ def _linked_names(document: Document) -> frozenset[str]:
 def _fenced_rows(document: Document) -> set[int]:
     rows: set[int] = set()
     fence = ""
-    for row, line in enumerate(document.lines if "```" in document.text else ()):
-        mark = re.match(r"\s*(`{3,})[^`]*$", line)
+    has_fence = "```" in document.text or "~~~" in document.text
+    for row, line in enumerate(_bare_lines(document) if has_fence else ()):
+        mark = re.match(r"\s*(`{3,}+|~{3,}+)[^`]*$", line)
         if fence or mark:
             rows.add(row)
         if mark:

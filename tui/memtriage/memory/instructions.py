@@ -10,7 +10,7 @@ from memtriage.memory.places import Places, inside
 MAX_IMPORT_HOPS = 4
 _CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 _CODE = re.compile(r"(?s)```.*?```|`[^`\n]*`")
-_IMPORT = re.compile(r"(?<!\S)@((?:\\ |\S)+?\.md)\b")
+_IMPORT = re.compile(r"(?<!\S)@((?:\\ |\S){1,300}?\.md)\b")
 
 
 def instruction_files(places: Places) -> list[Path]:

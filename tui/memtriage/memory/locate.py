@@ -4,7 +4,8 @@ import json
 import os
 import re
 import struct
-from itertools import islice
+import sys
+from itertools import islice, takewhile
 from pathlib import Path
 from unicodedata import normalize
 
@@ -23,7 +24,9 @@ def config_folder() -> Path:
 
 
 def project_key(root: Path) -> str:
-    encoded = normalize("NFC", str(root)).encode("utf-16-le", "surrogatepass")
+    # On Linux the client takes the path as it is spelt. macOS has both spellings for one folder.
+    path = normalize("NFC", str(root)) if sys.platform == "darwin" else str(root)
+    encoded = path.encode("utf-16-le", "surrogatepass")
     units = [unit for (unit,) in struct.iter_unpack("<H", encoded)]
     key = re.sub(r"[^A-Za-z0-9]", "-", "".join(map(chr, units)))
     if len(key) <= MAX_KEY_LENGTH:
@@ -54,14 +57,21 @@ def locate(path: Path, config: Path | None = None) -> Places:
         project = _project_of(start, config)
         return Places(start, project, config, project or start, "it was given")
     checkout = git.checkout_root(start)
-    if not checkout and start.name == "memory-bank":
-        start = start.parent
+    bank = _bank_around(start, checkout)
+    if bank:
+        start = bank.parent
     root = git.main_root(checkout) if checkout else start
     memory, found_by = _chosen_in_settings(start, root, config) or (
         client_folder(config, root) / "memory",
         f"Claude Code keeps the memory of {shorten(root)} there",
     )
-    return Places(Path(os.path.realpath(memory)), checkout or start, config, start, found_by)
+    return Places(Path(os.path.realpath(memory)), checkout or start, config, start, found_by, bank)
+
+
+def _bank_around(start: Path, checkout: Path | None) -> Path | None:
+    """A repository that is itself called memory-bank is a project, not a bank."""
+    below = takewhile(lambda folder: folder != checkout, (start, *start.parents))
+    return next((folder for folder in islice(below, 2) if folder.name == "memory-bank"), None)
 
 
 def _chosen_in_settings(start: Path, root: Path, config: Path) -> tuple[Path, str] | None:
@@ -76,7 +86,9 @@ def _chosen_in_settings(start: Path, root: Path, config: Path) -> tuple[Path, st
         except (Unreadable, ValueError, RecursionError):
             continue  # The client passes over such a file too.
         value = settings.get("autoMemoryDirectory") if isinstance(settings, dict) else None
-        if isinstance(value, str) and (value.startswith("~/") or os.path.isabs(value)):
+        if not isinstance(value, str) or re.search("[\0\ud800-\udfff]", value):
+            continue
+        if value.startswith("~/") or os.path.isabs(value):
             return Path(value).expanduser(), f"autoMemoryDirectory in {shorten(file)} names it"
     return None
 
@@ -84,6 +96,8 @@ def _chosen_in_settings(start: Path, root: Path, config: Path) -> tuple[Path, st
 def _is_memory_folder(folder: Path, config: Path) -> bool:
     if folder.parent.name in _AGENT_STORES:
         return True
+    if folder.name == "memory-bank":
+        return False
     if folder.name == "memory" and folder.parent.parent == config / "projects":
         return True
     if (folder / "MEMORY.md").is_file():

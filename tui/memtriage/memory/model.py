@@ -14,6 +14,7 @@ from memtriage.memory.cutoff import Cutoff, cutoff
 from memtriage.memory.document import Document, Unreadable, read_document
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.graph import Graph, Route
+from memtriage.memory.links import Link
 from memtriage.memory.outline import Section, sections
 from memtriage.memory.places import Area, Places
 from memtriage.text.plain import first_line, slug
@@ -114,16 +115,23 @@ class Memory:
 
     @cached_property
     def _pointed_at(self) -> dict[Path, tuple[Tier, str]]:
-        """The tier and the label that MEMORY.md gives to each file that it names."""
+        """The tier and the label that MEMORY.md, or else a sub-index, gives to each file."""
         found: dict[Path, tuple[Tier, str]] = {}
         ruled: set[int] = set()
         for link, path in self.graph.targets(self.index) if self.index else ():
             row = self.index.row_at(link.span[0]) if self.index else 0
+            label = _label(link)
             if row in self.always_rows and row in self.pointer_rows and row not in ruled:
                 ruled.add(row)
-                found[path] = (Tier.INDEX, "" if link.label in _BARE_LABELS else link.label)
-            elif path not in found:
-                found[path] = (Tier.ON_DEMAND, link.label)
+                found[path] = (Tier.INDEX, label)
+            elif found.get(path) in (None, (Tier.ON_DEMAND, "")):
+                found[path] = (Tier.ON_DEMAND, label)
+        for document in map(self.documents.__getitem__, self.graph.memos):
+            for link, path in (
+                self.graph.targets(document) if self.graph.is_sub_index(document) else ()
+            ):
+                if found.get(path) in (None, (Tier.ON_DEMAND, "")):
+                    found[path] = (Tier.ON_DEMAND, _label(link))
         return found
 
     def entries_of(self, document: Document) -> tuple[Entry, ...]:
@@ -170,7 +178,14 @@ class Memory:
             yield Entry(f"{name}#{anchor}", tier, part.kind, document, part.rows, part.heading)
 
 
-_BARE_LABELS = ("why", "memo", "details", "more")
+_BARE_LABELS = (
+    *("why", "memo", "details", "detail", "more", "here", "link", "see"),
+    *("상세", "자세히", "詳細", "详情"),
+)
+
+
+def _label(link: Link) -> str:
+    return "" if normalize("NFC", link.label).casefold() in _BARE_LABELS else link.label
 
 
 def per_memory(analyse: Callable[[Memory], T]) -> Callable[[Memory], T]:

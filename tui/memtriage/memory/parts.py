@@ -1,9 +1,11 @@
 """Cut the index, catch-all files, bank files and instruction files into entries."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
+from unicodedata import normalize
 
 from memtriage.memory.document import Document
 from memtriage.memory.entry import Kind
@@ -16,6 +18,7 @@ _GENERIC_NAME = re.compile(
 )
 _WHY = re.compile(r"(?i)\*\*(?:why|왜|이유|理由|なぜ|原因|为什么)\s?[:：*]")
 _TABLE_RULE = re.compile(r"\s*\|[-:| \t]+\|\s*")
+_CAPTION = re.compile(r".{1,80}[:：]\**")
 
 
 class Part(NamedTuple):
@@ -45,7 +48,7 @@ def index_parts(
 ) -> list[Part]:
     parts: list[Part] = []
     for section, following in zip(found, [*found[1:], None], strict=True):
-        content = [b for b in _content(section.blocks) if not _heads_table(index, b, pointer_rows)]
+        content = [b for b in _content(section.blocks) if not _leads_in(index, b, pointer_rows)]
         pointers = sorted(pointer_rows.intersection(section.rows))
         has_children = bool(
             section.heading
@@ -59,7 +62,7 @@ def index_parts(
             parts += _whole(Kind.BLOCK, section)
         else:
             # Blocks with the same pointers above them stand together.
-            above = [sum(row < block.rows.start for row in pointers) for block in content]
+            above = [bisect_left(pointers, block.rows.start) for block in content]
             for _, run in groupby(zip(above, content, strict=True), key=lambda pair: pair[0]):
                 blocks = [block for _, block in run]
                 if any(block.kind != "heading" for block in blocks):
@@ -69,29 +72,34 @@ def index_parts(
     return parts
 
 
-def _heads_table(index: Document, block: Block, pointer_rows: frozenset[int]) -> bool:
-    return block.rows.stop in pointer_rows and bool(
-        _TABLE_RULE.fullmatch(index.lines[block.rows[-1]])
-    )
+def _leads_in(index: Document, block: Block, pointer_rows: frozenset[int]) -> bool:
+    """Whether a block only introduces pointers: the head of their table, or a caption."""
+    below = block.rows.stop
+    if below in pointer_rows and _TABLE_RULE.fullmatch(index.lines[below - 1]):
+        return True
+    if block.kind != "text" or len(block.rows) > 1:
+        return False
+    is_caption = _CAPTION.fullmatch(normalize("NFC", index.slice(block.rows)).strip())
+    return bool(is_caption) and not pointer_rows.isdisjoint((below, below + 1))
+
+
+def _has_reason(text: str) -> bool:
+    return bool(_WHY.search(normalize("NFC", text)))
 
 
 def lessons(document: Document) -> list[Part]:
     """The lessons of a catch-all file; none for a file that is one document."""
-    generic = _GENERIC_NAME.fullmatch(document.path.name[:-3])
-    if not generic and (document.text.count("\n## ") < 2 or len(_WHY.findall(document.text)) < 2):
+    generic = _GENERIC_NAME.fullmatch(normalize("NFC", document.path.name[:-3]))
+    text = document.text
+    if not generic and (text.count("## ") < 2 or len(_WHY.findall(normalize("NFC", text))) < 2):
         return []
     found = sections(document, 2)
     headed = [s for s in found if s.heading and s.heading.level == 2 and _content(s.blocks)]
-    if len(headed) > 1 and (generic or all(_WHY.search(document.slice(s.rows)) for s in headed)):
+    if len(headed) > 1 and (generic or all(_has_reason(document.slice(s.rows)) for s in headed)):
         return [part for section in headed for part in _whole(Kind.LESSON, section)]
     blocks = [block for section in found for block in _content(section.blocks)]
     items = [block for block in blocks if block.kind == "item"]
-    if (
-        generic
-        and len(items) > 2
-        and len(blocks) - len(items) < 2
-        and not _WHY.search(document.text)
-    ):
+    if generic and len(items) > 2 and len(blocks) - len(items) < 2 and not _has_reason(text):
         return [Part(Kind.LESSON, item.rows) for item in items]
     return []
 

@@ -33,6 +33,7 @@ class Places:
     config: Path  # Claude Code's configuration folder
     start: Path  # where Claude Code would start
     found_by: str = ""  # for the user: why the memory is looked for here
+    given_bank: Path | None = None  # a memory-bank folder that the user named
 
     @cached_property
     def index(self) -> Path:
@@ -48,7 +49,7 @@ class Places:
 
     @cached_property
     def bank(self) -> Path | None:
-        return self.project and self.project / "memory-bank"
+        return self.given_bank or (self.project and self.project / "memory-bank")
 
     @cached_property
     def rules_archive(self) -> Path | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from unicodedata import normalize
 
 MASK = "••••••••"
 REDACTED = "REDACTED"
@@ -122,8 +123,19 @@ class _Shape:
     accepts: Callable[[str], bool]
 
 
+def _spellings(words: str) -> tuple[str, ...]:
+    """Composed and decomposed. The text itself is not normalised, for that would shift offsets."""
+    return tuple(dict.fromkeys(f"{words} {normalize('NFD', words)}".split()))
+
+
+def _compile(pattern: str, flags: int = 0) -> re.Pattern[str]:
+    """Korean and Japanese words match in both spellings, so keep them out of [classes]."""
+    either = re.sub(r"[가-힣ァ-ー]+", lambda word: f"(?:{'|'.join(_spellings(word[0]))})", pattern)
+    return re.compile(either, flags)
+
+
 def _shape(kind: str, cues: str, pattern: str, accepts: Callable[[str], bool]) -> _Shape:
-    return _Shape(kind, tuple(cues.split()), re.compile(pattern, re.ASCII), accepts)
+    return _Shape(kind, _spellings(cues), _compile(pattern, re.ASCII), accepts)
 
 
 def _token(kind: str, cues: str, pattern: str) -> _Shape:
@@ -132,21 +144,12 @@ def _token(kind: str, cues: str, pattern: str) -> _Shape:
     return _shape(kind, cues, rf"(?<![A-Za-z0-9])({pattern})", lambda v: not sample.search(v))
 
 
-_PASSWORD_LABELS = (
-    "pass",
-    "pw",
-    "비밀번호",
-    "비번",
-    "암호",
-    "패스워드",
-    "パスワード",
-    "密码",
-    "密碼",
-)
-_PASSWORD_CUES = " ".join(_PASSWORD_LABELS)
+_PASSWORD_WORDS = "비밀번호 비번 암호 패스워드 パスワード 密码 密碼"
+_PASSWORD_CUES = f"pass pw {_PASSWORD_WORDS}"
+_PASSWORD_LABELS = _spellings(_PASSWORD_CUES)
 _PASSWORD = (
     r"(?:(?i:pass(?:word|wd|phrase|code)|(?<=_)pass|(?<![a-z$])pw|(?<=_)pwd)(?![A-Za-z])|"
-    r"(?<![A-Za-z$])[Pp]wd|" + "|".join(_PASSWORD_LABELS[2:]) + ")"
+    r"(?<![A-Za-z$])[Pp]wd|" + "|".join(_PASSWORD_WORDS.split()) + ")"
 )
 _GAP = r"[ \t　]{0,40}+"
 _QUOTE = r"""(?:\\?["']|[`“”‘’「」])"""
@@ -154,7 +157,7 @@ _CLOSE_LABEL = rf"(?:{_QUOTE}|\*\*)?{_GAP}"
 _ASSIGN = rf"{_CLOSE_LABEL}(?:=>|:=|[:：=](?!=))(?:\*\*(?= ))?{_GAP}"
 _SAYS = (
     rf"{_CLOSE_LABEL}(?:(?:for|of|on|to)(?: [\w.@`-]{{1,40}}){{1,4}}?(?: is|:)"
-    rf"|(?:is|was)(?: now| still| set to)?:?|(?:set |changed |reset )?to|[는은を를]|は|是|为|為)"
+    rf"|(?:is|was)(?: now| still| set to)?:?|(?:set |changed |reset )?to|는|은|을|를|は|是|为|為)"
     rf"[:：]?{_GAP}"
 )
 # ASCII only, which leaves out a Korean or Japanese particle. Quotes, escapes and closing
@@ -254,7 +257,7 @@ def _matches(text: str, lowered: str, cue: str, shape: _Shape) -> Iterator[Secre
         position = match.end() if match else position + 1
 
 
-_PASSWORD_HEADING = re.compile(rf"[\s*]*+(?:\w{{1,12}} )?{_PASSWORD}[\s*]*")
+_PASSWORD_HEADING = _compile(rf"[\s*]*+(?:\w{{1,12}} )?{_PASSWORD}[\s*]*")
 _CELL = re.compile(rf"\s*+{_VALUE}\s*", re.ASCII)
 
 
