@@ -6,11 +6,11 @@ from pathlib import Path
 from memtriage.errors import Refusal
 from memtriage.memory.document import Document
 from memtriage.memory.entry import Entry
-from memtriage.memory.outline import outline
+from memtriage.memory.outline import Block, outline
 from memtriage.memory.places import BANK_FILES
 from memtriage.plans import pointers, relink, splice
 from memtriage.plans.draft import Draft
-from memtriage.text.plain import plain
+from memtriage.text.plain import plain, slug
 
 BANK_POINTER = (
     "- Background (purpose, architecture, stack, progress) is in the project's `memory-bank/`"
@@ -51,9 +51,17 @@ def absorb(draft: Draft, entry: Entry, path: Path) -> None:
 
 
 def point_at_bank(draft: Draft) -> None:
-    route = draft.memory.graph.routes.get(project_of(draft) / "memory-bank")
-    if not (route and route.loaded):
+    memory, bank = draft.memory, project_of(draft) / "memory-bank"
+    index = draft.document(draft.places.index)
+    rows = [index.row_at(k.span[0]) for k, path in memory.graph.targets(index) if path == bank]
+    if not any(memory.cutoff.loads(r) or index.lines[r].strip() in draft.new_lines for r in rows):
         pointers.add_pointer(draft, BANK_POINTER)
+
+
+def _is_title(entry: Entry, heading: Block) -> bool:
+    """A part that became a file has kept its heading, and is named after it."""
+    was_part = "from" in entry.meta or slug(heading.title) == entry.path.stem
+    return entry.is_part or was_part or heading.level == 1
 
 
 def as_section(draft: Draft, entry: Entry, home: Path, level: int) -> str:
@@ -64,7 +72,7 @@ def as_section(draft: Draft, entry: Entry, home: Path, level: int) -> str:
     document = Document(home, f"\n{body}\n")  # The blank line keeps a leading --- from being YAML.
     headings = [block for block in outline(document) if block.kind == "heading"]
     title, lines = entry.title, list(document.lines)
-    if headings and headings[0].rows.start == 1 and (entry.is_part or headings[0].level == 1):
+    if headings and headings[0].rows.start == 1 and _is_title(entry, headings[0]):
         own = headings.pop(0)
         title, lines[: own.rows.stop] = own.title, [""] * own.rows.stop
     deeper = max(level + 1 - min((heading.level for heading in headings), default=6), 0)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from memtriage.errors import Refusal
 from memtriage.memory.document import Document
-from memtriage.memory.entry import Entry
+from memtriage.memory.entry import Entry, Tier
 from memtriage.memory.model import Memory
 from memtriage.plans.plan import Move, Plan, Step, Write
 
@@ -25,6 +25,7 @@ class Draft:
         self.notes: list[str] = []
         self.new_lines: set[str] = set()  # pointers put into MEMORY.md, which must load
         self.new_ids: dict[str, str | None] = {}  # what became of entries; None if dropped
+        self.raised: set[Path] = set()  # memos put under "## Always"
         self._before: dict[Path, str | None] = {}
         self._origins: dict[Path, Path] = {}  # of each renamed file
         self._mode_from: dict[Path, Path] = {}
@@ -54,6 +55,8 @@ class Draft:
         self.new_ids[self.places.name_of(source)] = self.places.name_of(target)
 
     def current_path(self, path: Path) -> Path:
+        if path not in self._before:
+            return path
         return next((now for now, origin in self._origins.items() if origin == path), path)
 
     def free_path(self, folder: Path, stem: str) -> Path:
@@ -71,6 +74,9 @@ class Draft:
         """An entry of an earlier version, as it now stands."""
         document = self.memory.documents.get(self.current_path(entry.path))
         if document and entry.rows is None:
+            # Asking for its tier again reads the whole index, once for each of a selection.
+            if document is entry.document and not self._may_change_tier(entry):
+                return entry
             return self.memory.entries_of(document)[0]
         if document and entry.rows:
             wanted = [
@@ -86,6 +92,9 @@ class Draft:
                 if now.id == entry.id:
                     return now
         raise Refusal(f"{entry.id} is no longer there.")
+
+    def _may_change_tier(self, entry: Entry) -> bool:
+        return entry.tier is Tier.INDEX or entry.path in self.raised
 
     def note(self, sentence: str) -> None:
         if sentence not in self.notes:

@@ -24,7 +24,11 @@ def summary_of(entry: Entry) -> str:
     if entry.description:
         return clip(plain(redact(entry.description)), DESCRIPTION_WIDTH)
     lines = [line for line in redact(entry.body).split("\n") if not line.startswith("#")]
-    return first_line("\n".join(lines).replace("|", " "), DESCRIPTION_WIDTH) or entry.title
+    opening = first_line("\n".join(lines), DESCRIPTION_WIDTH)
+    if opening.startswith("|"):
+        cells = [cell.strip() for cell in opening.split("|")]
+        return f"A table of {', '.join(filter(None, cells))}"
+    return opening or entry.title
 
 
 def pointer_to(draft: Draft, entry: Entry, path: Path) -> str:

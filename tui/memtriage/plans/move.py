@@ -110,8 +110,9 @@ def archive(draft: Draft, entry: Entry, successor: Path | None = None) -> Path:
         memos.remove_part(draft, entry, successor or path)
         return path
     if entry.tier is Tier.INDEX:
-        always.lower_from_always(draft, entry)
-    cut = pointers.cut_pointers(draft, entry.path)
+        cut = always.cut_from_always(draft, entry, mentions=True)
+    else:
+        cut = pointers.cut_pointers(draft, entry.path)
     if successor:
         relink.repoint(draft, draft.memory.graph.references_to(entry.path), successor)
     within = entry.path.relative_to(folder.parent)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 from memtriage.memory import parts
@@ -16,6 +17,7 @@ from memtriage.text.plain import clip, plain
 from memtriage.text.secrets import redact
 
 OTHER_HEADING = "Other memos"
+FLAT_HEADING = "Memos"  # ends "## Always" in an index that has no topics
 HOOK_WIDTH = 120
 _BULLET = re.compile(r"\ufeff?\s*(?:[-*+]|\d+[.)]) ")
 
@@ -27,7 +29,7 @@ class Pointer:
     file: Path
     line: str  # with the indented lines that continue it
     heading: str = ""
-    above: str = ""  # the line before it
+    above: str = ""  # the item or line before it, and a line end if a blank line came between
     left: str | None = None  # what stayed behind of a line that says more than this pointer
 
 
@@ -61,19 +63,17 @@ def cut_pointers(draft: Draft, path: Path, *, mentions: bool = True) -> list[Poi
     A line that also leads elsewhere loses just the mention, or with `mentions` off, nothing.
     """
     memory = draft.memory
-    holders = dict.fromkeys(reference.document for reference in memory.graph.references_to(path))
-    indexes = [
-        document.path
-        for document in holders
-        if memory.area_of(document.path) is Area.MEMORY and memory.graph.is_sub_index(document)
-    ]
+    rows: dict[Path, set[int]] = {}
+    for reference in memory.graph.references_to(path):
+        holder = reference.document
+        if memory.area_of(holder.path) is Area.MEMORY and memory.graph.is_sub_index(holder):
+            rows.setdefault(holder.path, set()).add(reference.row)
     cut: list[Pointer] = []
-    for file in sorted(indexes, key=lambda file: file != draft.places.index):
-        document = draft.document(file)
-        targets = draft.memory.graph.targets(document)
-        rows = {document.row_at(link.span[0]) for link, target in targets if target == path}
-        found = [_cut(draft, file, row, path, mentions) for row in sorted(rows, reverse=True)]
+    for file in sorted(rows, key=lambda file: file != draft.places.index):
+        found = [_cut(draft, file, row, path, mentions) for row in sorted(rows[file], reverse=True)]
         cut += [pointer for pointer in reversed(found) if pointer]
+    if any(pointer.heading == OTHER_HEADING for pointer in cut):
+        remove_if_empty(draft, OTHER_HEADING)
     return cut
 
 
@@ -85,10 +85,10 @@ def _cut(draft: Draft, file: Path, row: int, path: Path, mentions: bool) -> Poin
         (link, target) for link, target in graph.targets(document) if start <= link.span[0] < end
     ]
     line = document.text[start:end]
-    heading = next((s.title for s in sections(document, 3) if row in s.rows), "")
-    above = document.lines[row - 1].strip() if row else ""
+    heading = _heading_above(document, row)
+    above = _line_above(document, row)
     is_own = all(target == path for _, target in here) and row in graph.pointer_rows(document)
-    if is_own and (_BULLET.match(line) or line.startswith(("|", "[")) or not above):
+    if is_own and stands_alone(document, row):
         [rows] = pointer_spans(draft, document, [row])
         draft.write(file, splice.without_rows(document, rows))
         return Pointer(file, _plain_ends(document.slice(rows)), heading, above)
@@ -96,8 +96,36 @@ def _cut(draft: Draft, file: Path, row: int, path: Path, mentions: bool) -> Poin
         return None
     own = [link for link, target in here if target == path]
     draft.write(file, splice.with_spans(document.text, [_unmention(document, k) for k in own]))
-    left = draft.document(file).slice(range(row, row + 1)) if line.strip() else ""
+    left = draft.document(file).slice(range(row, row + 1))
     return Pointer(file, _plain_ends(line), heading, above, _plain_ends(left))
+
+
+def _line_above(document: Document, row: int) -> str:
+    lines = document.lines
+    for above in reversed(range(document.body_row, row)):
+        if lines[above].strip() and _indent(lines[above]) <= _indent(lines[row]):
+            gap = "" if lines[row - 1].strip() else "\n"
+            return document.slice(range(above, above + 1)).strip() + gap
+    return ""
+
+
+def _heading_above(document: Document, row: int) -> str:
+    return next((s.title for s in _sections(document) if row in s.rows), "")
+
+
+def _sections(document: Document) -> list[Section]:
+    """List items cannot be headings, and parsing them is most of the work in a long index."""
+    lines = enumerate(document.lines)
+    items = {row for row, line in lines if line.startswith(("- [", "* ["))}
+    return sections(document, 3, items)
+
+
+def stands_alone(document: Document, row: int) -> bool:
+    """Whether a line can leave without tearing a paragraph."""
+    line = document.slice(range(row, row + 1))
+    around = document.lines[max(row - 1, 0) : row] + document.lines[row + 1 : row + 2]
+    is_paragraph = all(not other.strip() or other.startswith("#") for other in around)
+    return bool(_BULLET.match(line)) or line.startswith(("|", "[")) or is_paragraph
 
 
 def _plain_ends(text: str) -> str:
@@ -110,7 +138,9 @@ def _unmention(document: Document, link: Link) -> tuple[tuple[int, int], str]:
         return link.span, link.label
     if comma := re.search(r"[,·;] ?$", document.text[max(start - 2, 0) : start]):
         return (start - len(comma[0]), end), ""
-    return (start, end + 2 * document.text.startswith(", ", end)), ""
+    if document.text.startswith(", ", end):
+        return (start, end + 2), ""
+    return link.span, re.sub(r"[-_]+", " ", Path(link.target).name.removesuffix(".md"))
 
 
 def line_for_index(draft: Draft, pointer: Pointer) -> str:
@@ -132,24 +162,66 @@ def put_back(draft: Draft, pointer: Pointer) -> bool:
         if not pointer.left.strip() or pointer.left.strip() not in lines:
             return False
         row = lines.index(pointer.left.strip())
-        text = document.spliced(range(row, row + 1), pointer.line + "\n")
+        text = splice.replaced(document, range(row, row + 1), pointer.line + "\n")
     else:
-        section = next((s for s in sections(document, 3) if s.title == pointer.heading), None)
-        if not section or parts.is_always(section):
+        section = _section_of(document, pointer)
+        if not section:
             return False
-        first = next((r for r in section.rows if _BULLET.match(document.lines[r])), None)
-        row = next((r + 1 for r in section.rows if lines[r] == pointer.above and lines[r]), -1)
-        if row < 0 and not pointer.above and first is not None:
-            row = first
-        if row >= 0:
-            text = splice.with_lines(document, row, pointer.line)
-        else:
-            row, text = _at_end_of(document, section, pointer.line)
+        row, text = _in_place(document, section, pointer)
     if document is memory.index and not memory.cutoff.loads(max(row - 1, document.body_row)):
         return False
     draft.new_lines.add(pointer.line.partition("\n")[0].strip())
     draft.write(pointer.file, text)
     return True
+
+
+def _section_of(document: Document, pointer: Pointer) -> Section | None:
+    found = [section for section in _sections(document) if not parts.is_always(section)]
+    named = [section for section in found if section.title == pointer.heading]
+    for section, following in pairwise(found):
+        is_title = not section.heading or section.heading.level == 1
+        if section in named and is_title and following.title == FLAT_HEADING:
+            named = [following]  # "## Always" has come between the title and its list.
+    if not named and not pointer.heading:
+        named = [section for section in found if section.title == FLAT_HEADING]
+    elif not named and pointer.heading == FLAT_HEADING:
+        named = [s for s in found[:1] if not s.heading or s.heading.level == 1]
+
+    def fit(section: Section) -> tuple[bool, bool]:
+        """Of two with one title, the one that holds its neighbour, or that it left empty."""
+        text = document.slice(section.rows)
+        return pointer.above.strip() in text, ".md" not in text
+
+    return max(named, key=fit, default=None)
+
+
+def _in_place(document: Document, section: Section, pointer: Pointer) -> tuple[int, str]:
+    lines = {row: document.slice(range(row, row + 1)).strip() for row in section.rows}
+    above, line = pointer.above.strip(), pointer.line
+    row = next((row + 1 for row, text in lines.items() if above and text == above), None)
+    while row is not None and row in lines and _indent(document.lines[row]) > _indent(line):
+        row += 1
+    if row is not None and above == pointer.above:
+        return row, splice.with_lines(document, row, line)
+    if row is None and (not above or above.startswith("#")):
+        row = section.heading.rows.stop if section.heading else section.rows.start
+    if row is None:
+        return _at_end_of(document, section, line)
+    row += lines.get(row) == ""
+    is_loose = _BULLET.match(above) or (
+        lines.get(row + 1) == "" and _BULLET.match(lines.get(row + 2, ""))
+    )
+    joins_list = _BULLET.match(line) and _BULLET.match(lines.get(row, "")) and not is_loose
+    return row, (splice.with_lines if joins_list else splice.with_block)(document, row, line)
+
+
+def bulleted_like(neighbour: str, line: str) -> str:
+    """A line as the next item of a list. Another kind of bullet would start a new list."""
+    theirs, own = _BULLET.match(neighbour), _BULLET.match(line)
+    if not theirs or not own:
+        return line
+    bullet = re.sub(r"\d{1,9}", lambda number: str(int(number[0]) + 1), theirs[0])
+    return bullet.lstrip("\ufeff \t") + line[own.end() :]
 
 
 def _at_end_of(document: Document, section: Section, line: str) -> tuple[int, str]:
@@ -160,16 +232,23 @@ def _at_end_of(document: Document, section: Section, line: str) -> tuple[int, st
 
 def add_pointer(draft: Draft, line: str) -> None:
     """Put a line into the loaded part of MEMORY.md. Room is made when the draft is settled."""
+    add_pointers(draft, [line])
+
+
+def add_pointers(draft: Draft, lines: list[str]) -> None:
+    line = "\n".join(lines)
     memory, path = draft.memory, draft.places.index
     index = draft.document(path)
-    draft.new_lines.add(line.partition("\n")[0].strip())
     loaded = [row for row in memory.pointer_rows if memory.cutoff.loads(row)]
     last = max((row for row in loaded if row not in memory.always_rows), default=None)
     topics = [s for s in memory.index_sections if s.heading and s.heading.level > 1]
     other = next((s for s in topics if s.title == OTHER_HEADING), None)
     if other and memory.cutoff.loads(splice.end_of(index, other.rows) - 1):
         text = _at_end_of(index, other, line)[1]
-    elif last is not None and not index.lines[last].startswith("|") and _is_flat(topics, last):
+    elif last is not None and _ends_flat_list(index, topics, last):
+        items = (text for text in reversed(index.lines[: last + 1]) if not _indent(text))
+        lines = list(accumulate(lines, bulleted_like, initial=next(items, "")))[1:]
+        line = "\n".join(lines)
         while last + 1 in memory.pointer_rows and index.lines[last + 1][0].isspace():
             last += 1
         text = splice.with_lines(index, last + 1, line)
@@ -179,12 +258,15 @@ def add_pointer(draft: Draft, line: str) -> None:
         )
     else:
         text = splice.appended(index, line)
+    draft.new_lines.update(added.partition("\n")[0].strip() for added in lines)
     draft.write(path, text)
 
 
-def _is_flat(topics: list[Section], row: int) -> bool:
+def _ends_flat_list(index: Document, topics: list[Section], row: int) -> bool:
     """Whether a row is in a list with no topic, where any pointer is at home."""
-    return all(row not in section.rows or section.title == "Memos" for section in topics)
+    if not (_BULLET.match(index.lines[row]) or _indent(index.lines[row])):
+        return False
+    return all(row not in section.rows or section.title == FLAT_HEADING for section in topics)
 
 
 def _new_section_row(draft: Draft, last_pointer: int | None) -> int:
@@ -201,6 +283,17 @@ def _new_section_row(draft: Draft, last_pointer: int | None) -> int:
     return (
         later[0] if later else starts[-1] if starts else memory.always_rows.stop or top_row(draft)
     )
+
+
+def remove_if_empty(draft: Draft, title: str) -> bool:
+    """Take away a heading of memtriage's own once nothing stands under it."""
+    index = draft.document(draft.places.index)
+    empty = re.search(rf"(?m)^\ufeff?## {title}[ \t]*(?:\r?\n\s*(?=^##? )|\s*\Z)", index.text)
+    if empty:
+        rows = range(index.row_at(empty.start()), index.row_at(empty.end() - 1) + 1)
+        rows = range(rows.start, splice.end_of(index, rows))
+        draft.write(index.path, splice.without_rows(index, rows))
+    return bool(empty)
 
 
 def top_row(draft: Draft) -> int:

@@ -84,8 +84,8 @@ def repoint(draft: Draft, found: list[Reference], target: Path | None) -> None:
         if link.in_code or draft.memory.documents.get(document.path) is not document:
             continue
         if not target or (places.is_shared(document.path) and not places.is_shared(target)):
-            if link.style is Style.MARKDOWN:
-                edits[document].append((link.span, link.label))
+            if link.style is not Style.NAME:
+                edits[document].append((link.span, link.label or link.target))
         elif draft.memory.graph.resolve(document, link) == target:
             continue
         elif link.style is Style.WIKI and inside(target, places.memory):
@@ -106,9 +106,11 @@ def move_file(draft: Draft, source: Path, target: Path) -> None:
 
 
 def note_referrers(draft: Draft, entry: Entry) -> None:
+    """Name the texts that rely on an entry. Its pointers do not count, as they leave with it."""
     names = dict.fromkeys(
         f"{draft.places.name_of(reference.document.path)}:{reference.row + 1}"
         for reference in references(draft, entry)
+        if entry.is_part or not draft.memory.graph.is_sub_index(reference.document)
     )
     if names:
         draft.note(f"{entry.id} is referred to by {', '.join(names)}.")

@@ -17,24 +17,34 @@ OVERFLOW_TOPIC = "More memos"
 
 def settle(draft: Draft) -> None:
     _make_room(draft)
-    while orphan := _first_orphan(draft):
-        draft.note(f"{orphan.id} gets a pointer of its own, as nothing else would lead to it.")
-        pointers.add_pointer(draft, memos.pointer_to(draft, orphan, orphan.path))
+    while orphans := _orphans(draft):
+        lines = []
+        for orphan in orphans:
+            draft.note(f"{orphan.id} gets a pointer of its own, as nothing else would lead to it.")
+            cut = pointers.cut_pointers(draft, orphan.path, mentions=False)
+            carried = [pointers.line_for_index(draft, pointer) for pointer in cut]
+            lines += carried or [memos.pointer_to(draft, orphan, orphan.path)]
+        pointers.add_pointers(draft, lines)
         _make_room(draft)
     _follow_queue(draft)
 
 
-def _first_orphan(draft: Draft) -> Entry | None:
-    """A memo that the agent could find before this change, and no longer can."""
-    memory = draft.memory
+def _orphans(draft: Draft) -> list[Entry]:
+    """The memos that the agent could find before this change, and no longer can.
+
+    Those that another of them leads to are left out, as one pointer serves both.
+    """
+    memory, lost = draft.memory, []
     for path, before in draft.original.graph.routes.items():
         now = draft.current_path(path)
         document = memory.documents.get(now)
         if document and memory.area_of(now) is Area.MEMORY:
             after = memory.graph.routes.get(now)
             if after is None or (before.loaded and not after.loaded):
-                return memory.entries_of(document)[0]
-    return None
+                lost.append(document)
+    led_to = {path for document in lost for _, path in memory.graph.targets(document)}
+    roots = [document for document in lost if document.path not in led_to]
+    return [memory.entries_of(document)[0] for document in roots or lost[:1]]
 
 
 def _lines(memory: Memory, *, loaded: bool) -> Counter[str]:

@@ -5,6 +5,13 @@ from collections.abc import Iterable
 from memtriage.memory.document import Document
 
 
+def replaced(document: Document, rows: range, text: str) -> str:
+    """Replace whole lines. A file without a final newline stays without one."""
+    result = document.spliced(rows, text)
+    is_open = document.text.lstrip("\ufeff") and not document.text.endswith("\n")
+    return result.removesuffix(document.newline) if is_open else result
+
+
 def without_rows(document: Document, rows: range) -> str:
     """Take rows out, and with them a blank line that would otherwise be doubled."""
     lines, start, stop = document.lines, rows.start, rows.stop
@@ -13,19 +20,19 @@ def without_rows(document: Document, rows: range) -> str:
         stop += 1
     elif blank_above and stop == len(lines):
         start -= 1
-    return document.spliced(range(start, stop), "")
+    return replaced(document, range(start, stop), "")
 
 
 def with_lines(document: Document, row: int, text: str) -> str:
-    return document.spliced(range(row, row), text.rstrip("\r\n") + "\n")
+    return replaced(document, range(row, row), text.rstrip("\r\n") + "\n")
 
 
 def with_block(document: Document, row: int, text: str) -> str:
     """Insert text with a blank line on each side."""
     lines = document.lines
     above = "\n" if row > 0 and lines[row - 1].strip("\ufeff \t\r\n") else ""
-    below = "\n" if row < len(lines) and lines[row].strip() else ""
-    return document.spliced(range(row, row), above + text.strip("\r\n") + "\n" + below)
+    below = "\n" if row < len(lines) and lines[row].strip("\ufeff \t\r\n") else ""
+    return replaced(document, range(row, row), above + text.strip("\r\n") + "\n" + below)
 
 
 def appended(document: Document, text: str) -> str:

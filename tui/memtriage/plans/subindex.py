@@ -30,7 +30,8 @@ def foldable(draft: Draft) -> dict[int, Entry]:
         is_plain = len(entries) == len(paths) and all(
             entry.kind is not Kind.SUB_INDEX and entry.tier is Tier.ON_DEMAND for entry in entries
         )
-        if is_plain and row in memory.pointer_rows and row not in memory.always_rows:
+        is_listed = row in memory.pointer_rows and row not in memory.always_rows
+        if is_plain and is_listed and pointers.stands_alone(index, row):
             rows[row] = entries[0]
     return rows
 
@@ -40,7 +41,8 @@ def fold(draft: Draft, rows: list[int], topic: str) -> str:
     index, entries = draft.document(draft.places.index), foldable(draft)
     titles = [entries[row].title for row in sorted(rows)]
     spans = pointers.pointer_spans(draft, index, rows)
-    lines = "".join(index.slice(span).rstrip("\r\n") + "\n" for span in spans)
+    carried = (pointers.Pointer(index.path, index.slice(span).rstrip("\r\n")) for span in spans)
+    lines = "".join(pointers.line_for_index(draft, pointer) + "\n" for pointer in carried)
     path = _existing(draft, topic)
     if path:
         document = draft.document(path)
@@ -60,6 +62,10 @@ def fold(draft: Draft, rows: list[int], topic: str) -> str:
     else:
         line = pointers.pointer_line(topic, path, "", index.path)
         where = spans[0]
+        if index.slice(where).startswith("|"):  # A list item would cut the table in two.
+            draft.write(index.path, splice.with_spans(index.text, edits))
+            pointers.add_pointer(draft, _listing(line, titles))
+            return draft.places.name_of(path)
         del edits[0]
     line = _listing(line, titles)
     draft.new_lines.add(line.strip())
@@ -70,12 +76,12 @@ def fold(draft: Draft, rows: list[int], topic: str) -> str:
 
 def _existing(draft: Draft, topic: str) -> Path | None:
     """A sub-index that memtriage made for this topic and that the loaded index points to."""
-    memory = draft.memory
-    for _, path in memory.graph.targets(memory.index) if memory.index else ():
+    memory, index = draft.memory, draft.document(draft.places.index)
+    for link, path in memory.graph.targets(index):
         document: Document | None = memory.documents.get(path)
         if document and "sub-index" in document.text and document.meta.get("topic") == topic:
-            route = memory.graph.routes.get(path)
-            if route and route.loaded and route.hops == 1:
+            row = index.row_at(link.span[0])
+            if memory.cutoff.loads(row) or index.lines[row].strip() in draft.new_lines:
                 return path
     return None
 
