@@ -25,7 +25,7 @@ async def test_a_duplicate_is_flagged_shown_side_by_side_and_merged(shop):
 
 
 async def test_a_broad_rule_gets_its_scope_from_a_form(shop):
-    shop.memos({"care.md": memo("Always be careful.", "Care")})
+    shop.memos({"care.md": memo("Always be careful.\n\n**Why:** It broke.", "Care")})
     async with driving(shop) as app:
         await app.go_to("care.md")
         await app.press("f", "enter", "ctrl+s")
@@ -39,7 +39,7 @@ async def test_a_broad_rule_gets_its_scope_from_a_form(shop):
 
 
 async def test_escape_warns_before_it_throws_typing_away(shop):
-    shop.memos({"care.md": memo("Always be careful.", "Care")})
+    shop.memos({"care.md": memo("Always be careful.\n\n**Why:** It broke.", "Care")})
     async with driving(shop) as app:
         await app.go_to("care.md")
         await app.press("f", "enter", "a", "escape")

@@ -1,0 +1,98 @@
+"""A guard's rule is plain data. The runner reads the JSON form of it."""
+
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from typing import Any
+
+from memtriage.errors import Refusal
+
+
+class RuleKind(StrEnum):
+    FORBID_COMMAND = "forbid-command"  # commands
+    USE_INSTEAD = "use-instead"  # commands, instead
+    FORBID_FLAG = "forbid-flag"  # commands, flags
+    REQUIRE_FLAG = "require-flag"  # commands, flags
+    FORBID_COMMAND_TEXT = "forbid-command-text"  # text, and commands to narrow it
+    PROTECT_PATH = "protect-path"  # paths
+    FORBID_TEXT = "forbid-text"  # paths, text
+    REQUIRE_TEXT = "require-text"  # paths, text
+
+
+class Response(StrEnum):
+    DENY = "deny"
+    ASK = "ask"
+    REMIND = "remind"
+
+
+@dataclass(frozen=True)
+class Example:
+    blocks: bool  # whether the rule must fire on it
+    text: str  # a command or, with a path, what is written there
+    path: str = ""  # from the project's root
+
+
+@dataclass(frozen=True)
+class Rule:
+    id: str
+    kind: RuleKind
+    response: Response = Response.DENY
+    commands: tuple[str, ...] = ()  # each a program and its subcommands: "git push"
+    flags: tuple[str, ...] = ()  # any one of them counts
+    paths: tuple[str, ...] = ()  # globs; a bare file name matches at any depth
+    text: str = ""
+    is_regex: bool = False  # whether `text` is a regular expression for one line
+    statement: str = ""  # these three are what the model is told
+    reason: str = ""
+    instead: str = ""
+    examples: tuple[Example, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return {key: value for key, value in asdict(self).items() if value}
+
+    @classmethod
+    def from_json(cls, data: Any) -> "Rule":
+        """Refuses what is not a rule, as a file may have been edited or cloned."""
+        try:
+            words = {
+                key: _text(data.get(key, "")) for key in ("text", "statement", "reason", "instead")
+            }
+            lists = {key: _texts(data.get(key, [])) for key in ("commands", "flags", "paths")}
+            fields: dict[str, Any] = {**words, **lists}
+            examples = tuple(
+                Example(bool(each["blocks"]), _text(each["text"]), _text(each.get("path", "")))
+                for each in data.get("examples", [])
+            )
+            kind, response = RuleKind(data["kind"]), Response(data.get("response", "deny"))
+            is_regex = bool(data.get("is_regex"))
+            return cls(
+                _text(data["id"]), kind, response, is_regex=is_regex, examples=examples, **fields
+            )
+        except KeyError as error:
+            raise Refusal(f"A guard's rule lacks {error}.") from None
+        except (AttributeError, TypeError, ValueError) as error:
+            raise Refusal(f"A guard's rule is damaged: {error}.") from None
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{value!r} is not text")
+    return value
+
+
+def _texts(values: Any) -> tuple[str, ...]:
+    if not isinstance(values, list | tuple):
+        raise TypeError(f"{values!r} is not a list")
+    return tuple(map(_text, values))
+
+
+# The fields that say what a rule of each kind matches. A "?" marks one that may be empty.
+MATCHES_BY: dict[RuleKind, tuple[str, ...]] = {
+    RuleKind.FORBID_COMMAND: ("commands",),
+    RuleKind.USE_INSTEAD: ("commands", "instead"),
+    RuleKind.FORBID_FLAG: ("commands", "flags"),
+    RuleKind.REQUIRE_FLAG: ("commands", "flags"),
+    RuleKind.FORBID_COMMAND_TEXT: ("commands?", "text"),
+    RuleKind.PROTECT_PATH: ("paths",),
+    RuleKind.FORBID_TEXT: ("paths", "text"),
+    RuleKind.REQUIRE_TEXT: ("paths", "text"),
+}
