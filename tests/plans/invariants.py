@@ -32,7 +32,8 @@ def _letters(text):
 def lost_lines(before, after, plan):
     """A pointer may wait in .memtriage/. Text around links is compared piece by piece."""
     changed = [d for p, d in after.documents.items() if before.documents.get(p) is not d]
-    present = _letters("".join(d.text for d in changed).replace("\\n", " "))
+    texts = (d.text.replace("\\n", " ") if d.path.suffix == ".jsonl" else d.text for d in changed)
+    present = _letters("".join(texts))
     # A rule under "## Always" may be a quotation from its memo, which has not changed.
     ruled = [e for e in before.entries if e.tier is Tier.INDEX and not e.is_part]
     quoted = {_letters(rule_of(entry)) for entry in ruled}

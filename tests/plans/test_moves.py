@@ -232,3 +232,31 @@ def test_the_diff(store):
         "rename ports.md → archive/ports.md\n--- MEMORY.md\n+++ MEMORY.md\n"
         f"@@ -6,4 +6,2 @@\n \n ## Local\n-\n-{PORTS}"
     )
+
+
+def test_a_link_of_a_memo_to_itself_stays_true(store, move):
+    store.memos({"MEMORY.md": INDEX, "tags.md": "See [below](tags.md#why).\n"})
+    move("tags.md", "archive")
+    assert store.read("archive/tags.md") == "See [below](tags.md#why).\n"
+
+
+def test_a_comment_is_not_quoted_in_the_index(store, move):
+    store.memos({"MEMORY.md": TAGS, "ports.md": "<!-- imported -->\nThe proxy has 8443.\n"})
+    move("ports.md", "on-demand")
+    assert store.read("MEMORY.md") == f"{TAGS}- [Ports](ports.md) — The proxy has 8443.\n"
+
+
+def test_a_heading_that_the_user_wrote_outlasts_always(store, move):
+    index = f"## Memos\n\n{TAGS}\n## Local\n\n{PORTS}"
+    store.memos({"MEMORY.md": index})
+    move("ports.md", "index")
+    move("ports.md", "on-demand")
+    assert store.read("MEMORY.md") == index
+
+
+def test_a_name_in_prose_returns_as_it_was_typed(store, move):
+    store.memos({"ops/release.md": "Read tags.md first.\n"})
+    move("tags.md", "archive")
+    assert store.read("ops/release.md") == "Read archive/tags.md first.\n"
+    move("archive/tags.md", "on-demand")
+    assert store.read("ops/release.md") == "Read tags.md first.\n"

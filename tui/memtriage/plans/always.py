@@ -6,7 +6,7 @@ from pathlib import Path
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.plans import kept, pointers, splice
 from memtriage.plans.draft import Draft
-from memtriage.plans.memos import pointer_to, summary_of
+from memtriage.plans.memos import pointer_to, summary_of, without_comments
 from memtriage.text.lesson import rule_sentence
 from memtriage.text.plain import clip, plain, without_bullet
 from memtriage.text.secrets import redact
@@ -21,7 +21,7 @@ def always_entries(draft: Draft) -> list[Entry]:
 
 
 def rule_of(entry: Entry) -> str:
-    sentence = " ".join(without_bullet(redact(rule_sentence(entry.body))).split())
+    sentence = " ".join(without_bullet(redact(rule_sentence(without_comments(entry.body)))).split())
     if "](" in sentence or "[[" in sentence or len(sentence) > RULE_WIDTH:
         sentence = plain(sentence).replace("[[", "").replace("]]", "")
     return clip(sentence, RULE_WIDTH) or summary_of(entry)

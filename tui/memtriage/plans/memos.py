@@ -1,5 +1,6 @@
 """New memo files, in Claude Code's own format."""
 
+import re
 import textwrap
 from pathlib import Path
 
@@ -19,11 +20,20 @@ def memo_text(name: str, description: str, body: str, metadata: dict[str, str]) 
     return frontmatter.with_keys(f"---\n---\n\n{body.rstrip()}\n", keys)
 
 
+def without_comments(text: str) -> str:
+    """A comment that is quoted in the index and clipped there would never close."""
+    return re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", text)
+
+
 def summary_of(entry: Entry) -> str:
     """What a pointer can say of an entry."""
     if entry.description:
         return clip(plain(redact(entry.description)), DESCRIPTION_WIDTH)
-    lines = [line for line in redact(entry.body).split("\n") if not line.startswith("#")]
+    lines = [
+        line
+        for line in without_comments(redact(entry.body)).split("\n")
+        if not line.startswith("#")
+    ]
     opening = first_line("\n".join(lines), DESCRIPTION_WIDTH)
     if opening.startswith("|"):
         cells = [cell.strip() for cell in opening.split("|")]

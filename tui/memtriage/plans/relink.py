@@ -32,9 +32,19 @@ def _travel_together(places: Places, one: Path, other: Path) -> bool:
     return any(root and inside(one, root) and inside(other, root) for root in roots)
 
 
+def _is_named_from_the_top(places: Places, link: Link, holder: Path, target: Path) -> bool:
+    """A name in prose reads better from the memory folder than with ../ before it."""
+    is_bare = link.style is Style.NAME and not link.target.startswith(".")
+    if not is_bare or not inside(holder, places.memory) or inside(target, holder.parent):
+        return False
+    return not (holder.parent / relative(target, places.index)).exists()
+
+
 def _aimed(places: Places, link: Link, holder: Path, target: Path) -> Replacement:
     if link.style is not Style.WIKI and _travel_together(places, holder, target):
         aim = href if link.style is Style.MARKDOWN else relative
+        if _is_named_from_the_top(places, link, holder, target):
+            holder = places.index
         return link.target_span, aim(target, holder) + "/" * link.target.endswith("/")
     if places.is_shared(holder) and not places.is_shared(target):
         return link.span, link.label or link.target  # The team cannot follow it.
@@ -50,6 +60,8 @@ def rebased(draft: Draft, document: Document, span: tuple[int, int], home: Path)
         if link.in_code or not span[0] <= link.span[0] < span[1] or link.target[0] in "/~":
             continue
         target = draft.memory.graph.resolve(document, link)
+        if target == document.path and span == (0, len(document.text)):
+            target = home
         if link.style is Style.MARKDOWN:
             target = target or Path(os.path.normpath(document.path.parent / link.target))
             edits.append(_aimed(places, link, home, target))
