@@ -260,3 +260,12 @@ def test_a_name_in_prose_returns_as_it_was_typed(store, move):
     assert store.read("ops/release.md") == "Read archive/tags.md first.\n"
     move("archive/tags.md", "on-demand")
     assert store.read("ops/release.md") == "Read tags.md first.\n"
+
+
+def test_a_rule_that_names_another_memo_does_not_raise_that_one(store, move):
+    store.memos({"MEMORY.md": INDEX, "tags.md": "Never tag before reading `ports.md`.\n"})
+    move("tags.md", "index")
+    assert f"- Never tag before reading ports. {TAGS[2:]}" in store.read("MEMORY.md")
+    assert [entry.id for entry in store.memory().entries if entry.tier == "index"] == ["tags.md"]
+    move("tags.md", "on-demand")
+    assert store.read("MEMORY.md") == INDEX

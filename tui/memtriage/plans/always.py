@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from memtriage.memory.document import Document
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.plans import kept, pointers, splice
 from memtriage.plans.draft import Draft
@@ -27,6 +28,17 @@ def rule_of(entry: Entry) -> str:
     return clip(sentence, RULE_WIDTH) or summary_of(entry)
 
 
+def _unlinked(draft: Draft, rule: str) -> str:
+    """A rule's line belongs to the first file that it names, so it must name no other."""
+    line = Document(draft.places.index, rule)
+    edits = [
+        (link.span, link.label or link.target.removesuffix(".md").rstrip("/"))
+        for link in line.links
+        if draft.memory.graph.resolve(line, link)
+    ]
+    return splice.with_spans(rule, edits)
+
+
 def raise_to_always(draft: Draft, entry: Entry, path: Path, rule: str | None) -> None:
     """State a memo's rule under "## Always", followed by the pointer that it had."""
     cut = pointers.cut_pointers(draft, path, mentions=False)
@@ -35,7 +47,7 @@ def raise_to_always(draft: Draft, entry: Entry, path: Path, rule: str | None) ->
     own = (
         carried[0] if carried else pointers.pointer_line(entry.title, path, "", draft.places.index)
     )
-    stated = " ".join(redact(rule).split()) if rule else rule_of(entry)
+    stated = _unlinked(draft, " ".join(redact(rule).split()) if rule else rule_of(entry))
     if plain(stated).rstrip(".").casefold() not in plain(own).casefold():
         own = f"- {stated} {without_bullet(own)}"
     draft.raised.add(path)
@@ -114,11 +126,12 @@ def _remove_flat_heading(draft: Draft) -> None:
 def _is_as_raised(
     draft: Draft, entry: Entry, now: pointers.Pointer, earlier: list[pointers.Pointer]
 ) -> bool:
+    stated = _unlinked(draft, rule_of(entry))
     if earlier:
         old = without_bullet(pointers.line_for_index(draft, earlier[0]))
-        return without_bullet(now.line) in (old, f"{rule_of(entry)} {old}")
+        return without_bullet(now.line) in (old, f"{stated} {old}")
     own = without_bullet(pointers.pointer_line(entry.title, entry.path, "", now.file))
-    return without_bullet(now.line) == f"{rule_of(entry)} {own}"
+    return without_bullet(now.line) == f"{stated} {own}"
 
 
 def restore(draft: Draft, entry: Entry, path: Path, earlier: list[pointers.Pointer]) -> None:
