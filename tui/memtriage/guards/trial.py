@@ -1,0 +1,99 @@
+"""Asks the runner for verdicts. No command is run, and no firing is logged."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from memtriage.errors import Refusal
+from memtriage.guards import runner
+from memtriage.guards.rule import Example, Response, Rule
+
+
+@dataclass(frozen=True)
+class Verdict:
+    response: Response
+    message: str
+
+
+def call_for(example: Example, root: Path) -> dict[str, Any]:
+    """The hook's input for an example. A file is judged as new, whatever is on disk."""
+    tool, tool_input = "Bash", {"command": example.text}
+    if example.path:
+        path = root / os.path.expanduser(example.path)
+        tool, tool_input = "Write", {"file_path": str(path), "content": example.text}
+    return {
+        "hook_event_name": "PreToolUse",
+        "tool_name": tool,
+        "tool_input": tool_input,
+        "cwd": str(root),
+        runner.OFF_DISK: True,
+    }
+
+
+def verdicts(
+    rules: Sequence[Rule], calls: Sequence[dict[str, Any]], root: Path
+) -> list[Verdict | None]:
+    """Judges each call by what it holds itself, in one process that a slow pattern cannot hang."""
+    batch = {"rules": [rule.to_json() for rule in rules], "calls": list(calls)}
+    command = [sys.executable, "-I", "-S", runner.__file__, "--batch"]
+    result = json.loads(_run(command, batch, root, timeout=None))
+    if result["problems"]:
+        raise Refusal(f"The {result['problems'][0]}.".replace(" was skipped,", " cannot be used,"))
+    return [Verdict(Response(each[0]), each[1]) if each else None for each in result["verdicts"]]
+
+
+def failed_examples(rule: Rule, root: Path) -> list[Example]:
+    found = verdicts([rule], [call_for(example, root) for example in rule.examples], root)
+    return [
+        example
+        for example, verdict in zip(rule.examples, found, strict=True)
+        if example.blocks != (verdict is not None)
+    ]
+
+
+def run_installed(hook: dict[str, Any], call: dict[str, Any], project: Path) -> Verdict | None:
+    """Runs a hook entry as the client would. The caller must trust the entry and its runner."""
+    words = [hook.get("command", ""), *hook.get("args", [])]
+    command = [str(word).replace("${CLAUDE_PROJECT_DIR}", str(project)) for word in words]
+    output = _run(command, call, project, timeout=2 * runner.CALL_SECONDS)
+    if not output.strip():
+        return None
+    try:
+        answer = json.loads(output)
+        if "systemMessage" in answer:
+            raise Refusal(answer["systemMessage"])
+        fields = answer["hookSpecificOutput"]
+        if "permissionDecision" not in fields:
+            return Verdict(Response.REMIND, fields["additionalContext"])
+        return Verdict(Response(fields["permissionDecision"]), fields["permissionDecisionReason"])
+    except (KeyError, TypeError, ValueError):
+        raise Refusal(f"The guard's answer is not a verdict: {output[:200]}") from None
+
+
+def _run(command: list[str], given: object, project: Path, timeout: float | None) -> str:
+    try:
+        ran = subprocess.run(
+            command,
+            input=json.dumps(given),
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            cwd=project if project.is_dir() else None,
+            env={**os.environ, "CLAUDE_PROJECT_DIR": str(project), runner.TRIAL: "1"},
+            timeout=timeout,
+        )
+    except OSError as error:
+        raise Refusal(f"The guard cannot start {command[0]}: {error.strerror}.") from None
+    except subprocess.TimeoutExpired:
+        raise Refusal(f"The guard gave no answer in {timeout} s.") from None
+    if ran.stderr.startswith("Timeout ("):  # from the runner's watchdog
+        raise Refusal(f"A rule's pattern is too slow (over {runner.CALL_SECONDS} s).")
+    if ran.returncode:
+        lines = ran.stderr.strip().splitlines()
+        raise Refusal(lines[-1] if lines else f"The guard failed with exit code {ran.returncode}.")
+    return ran.stdout
