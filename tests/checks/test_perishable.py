@@ -68,3 +68,33 @@ def test_a_secret_is_not_quoted(store):
     token = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0hJ3kL6"
     store.memos({"ci.md": memo(f"CI currently uses {token}. {STATE}")})
     assert findings(store)["ci.md"].evidence == (f"CI currently uses {MASK}.", STATE)
+
+
+def test_a_plan_goes_stale_as_a_whole_until_it_is_done_or_dated(store):
+    store.memos(
+        {
+            "export-plan.md": memo(FILLER, "Rows for the accountant", type="project"),
+            "notes.md": f"# Export roadmap\n\n{FILLER}",
+            "done-plan.md": memo(FILLER, "Rows for the accountant (done)", type="project"),
+            "dated-plan.md": memo(FILLER, "Rows (as of 2026-03-01)", type="project"),
+            "review-the-plan.md": memo(FILLER, "A lesson", type="feedback"),
+            "query-plan.md": FILLER,
+            "http-status.md": FILLER,
+        }
+    )
+    assert {name: finding.evidence for name, finding in findings(store).items()} == {
+        "export-plan.md": ("Rows for the accountant",),
+        "notes.md": ("Export roadmap",),
+    }
+
+
+def test_what_was_open_at_the_end_of_finished_work_is_history(store):
+    text = f"{FILLER}Next steps: add tabs."
+    store.memos({"export.md": text, "retro-export.md": text, "a.md": f"## Shipped\n\n{text}"})
+    assert set(findings(store)) == {"export.md"}
+
+
+def test_scores_far_down_a_memo_are_its_evidence(store):
+    scores = "Quoting saved 12.5%.\nTabs saved 7.1%.\nZip saved 63%.\n"
+    store.memos({"late.md": memo(FILLER + scores), "early.md": memo(scores + FILLER)})
+    assert set(findings(store)) == {"early.md"}

@@ -36,6 +36,9 @@ CASES = {
         "The system consists of a web app, a queue and a worker.",
         "The goal of the project is to sell tea online.",
         "Architecture: the API talks to Postgres through a repository layer.",
+        "Data model: a user has many orders.",
+        "Our target users are tea shops.",
+        "本项目是一个面向诊所的预约系统。",
         "시스템은 웹, 큐, 워커로 구성된다.",
         "システムはウェブとキューで構成されている。",
         "系统由网页、队列和工作进程组成。",
@@ -44,6 +47,8 @@ CASES = {
         "The suite has 412 tests, all passing.",
         "Work in progress on the coupon form. Next steps: validation.",
         "Do not deploy until 2020-03-05.",
+        "Today I fixed the login form.",
+        "Ticket ABC-12: changed the label.",
         "Superseded by the new checkout notes.",
         "For this ticket only, skip the lint step.",
         "결제 모듈 리팩터링 작업 중.",
@@ -84,6 +89,12 @@ def test_plain_cases(store, tier, text, kind):
 )
 def test_the_name_tells(store, name, tier):
     assert proposal(store, "Coupons live in one table.\n", name).tier == tier
+
+
+def test_a_long_project_note_with_no_other_sign_is_background(store):
+    text = "The exporter writes one row for each order.\n\n" * 30
+    assert proposal(store, memo(text, type="project"), "a.md").tier == "structured"
+    assert proposal(store, memo(f"Use tabs.\n\n{text}", type="project"), "b.md").tier == "on-demand"
 
 
 def test_evidence_quotes_the_words_for_a_yes_and_for_a_no(store):

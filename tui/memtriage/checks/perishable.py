@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from datetime import date
 
 from memtriage.checks.finding import Ask, Finding, Fix, Severity
+from memtriage.checks.wording import has_lesson_form, path_words
 from memtriage.intents import DateValues, MoveTo, Reword
 from memtriage.memory.entry import Entry, Kind, Tier, per_entry
 from memtriage.memory.model import Memory
 from memtriage.text.plain import clip
-from memtriage.text.temporary import Decay, Temporary, find_temporary
+from memtriage.text.temporary import Decay, Temporary, find_agenda, find_temporary, is_finished
 
 STATE_FILES = ("activecontext", "progress")
 SHORT = 500  # characters; in an entry this short, one sentence is much of what it says
@@ -17,6 +18,7 @@ _OPENING = 200
 _LONG = 10_000  # each stretch of this length may hold one more passing remark
 _HEADING = re.compile(r"\n#{1,6} +(.+)")
 _DATED_NAME = re.compile(r"20\d\d[-_]?[01]\d[-_]?[0-3]\d")  # the log of one day
+_LASTING_TYPES = ("feedback", "user", "reference")
 _AGENDA = (Decay.DEADLINE, Decay.NEXT_STEPS)
 
 _NAMES = {
@@ -74,19 +76,44 @@ def temporary_state(entry: Entry) -> list[Temporary]:
     if _is_exempt(entry):
         return []
     found = find_temporary(f"{entry.description}\n\n{entry.body}", date.today())
+    if agenda := _agenda(entry):
+        return [agenda, *found]
     return found if found and _weight(entry, found) >= _weight_needed(entry, found) else []
+
+
+def _agenda(entry: Entry) -> Temporary | None:
+    """A plan goes stale as a whole, even if none of its sentences says so."""
+    if entry.is_part or len(entry.body) <= SHORT or entry.meta.get("type") in _LASTING_TYPES:
+        return None
+    heading = _HEADING.match(f"\n{entry.body}")
+    names = f"{path_words(entry)}\n{heading[1] if heading else ''}"
+    agenda = find_agenda(names, entry.description or entry.body[:_OPENING])
+    return agenda if agenda and not _is_history(entry) else None
+
+
+def _is_history(entry: Entry) -> bool:
+    return is_finished(path_words(entry), f"{entry.description}\n{entry.body[:_OPENING]}")
 
 
 def _weight(entry: Entry, found: list[Temporary]) -> int:
     """A sentence counts twice if it lists work to do, is a heading, or opens the entry."""
     opening = f"{entry.description}\n{entry.body[:_OPENING]}"
     doubled = {t.sentence for t in found if t.kind in _AGENDA or t.sentence[:40] in opening}
-    sentences = {each.sentence for each in found}
+    # Further down, scores are the evidence for a finding, so together they count once.
+    scores = [t.sentence for t in found if t.kind is Decay.SCORE and t.sentence not in doubled]
+    sentences = {each.sentence for each in found}.difference(scores[1:])
     return len(sentences) + len(doubled | sentences.intersection(_HEADING.findall(entry.body)))
 
 
 def _weight_needed(entry: Entry, found: list[Temporary]) -> int:
-    is_unfinished = any(each.kind is Decay.PROGRESS for each in found)
-    if len(entry.body) <= SHORT or (is_unfinished and _DATED_NAME.search(entry.path.name)):
+    if len(entry.body) <= SHORT:
         return 1
-    return 2 + len(entry.body) // _LONG
+    remarks = len(entry.body) // _LONG
+    # What was open when a piece of work ended is part of its story.
+    if _is_history(entry):
+        return 5 + remarks
+    is_unfinished = any(each.kind is Decay.PROGRESS for each in found)
+    if is_unfinished and _DATED_NAME.search(entry.path.name):
+        return 1
+    is_lesson = has_lesson_form(entry) and entry.meta.get("type") != "project"
+    return 2 + is_lesson + remarks

@@ -1,12 +1,13 @@
 """What the checks of wording share."""
 
+import re
 from collections.abc import Iterator
 
 from memtriage.memory.entry import Entry, Kind, Tier, per_entry
 from memtriage.memory.model import Memory
 from memtriage.text.lesson import Wording
 from memtriage.text.plain import clip
-from memtriage.text.secrets import mask
+from memtriage.text.secrets import mask, redact
 
 
 def lessons(memory: Memory) -> Iterator[Entry]:
@@ -21,6 +22,16 @@ def is_lesson(entry: Entry) -> bool:
 @per_entry
 def wording_of(entry: Entry) -> Wording:
     return Wording(entry.body)
+
+
+def path_words(entry: Entry) -> str:
+    """The folders and the name of its file, as words. A date keeps its hyphens."""
+    path = redact(entry.id.partition("#")[0].removesuffix(".md"))
+    return re.sub(r"[_/]|-(?!\d)|(?<!\d)-", " ", path)
+
+
+def has_lesson_form(entry: Entry) -> bool:
+    return "**How to apply" in entry.body and "**Why" in entry.body
 
 
 def quote(sentence: str) -> str:

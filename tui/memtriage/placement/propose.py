@@ -66,6 +66,8 @@ def _signs(entry: Entry) -> Signs:
         Tier.STRUCTURED: list(signals.background_signs(reading)),
         Tier.ARCHIVE: list(signals.task_signs(reading)),
     }
+    if not signs[Tier.ARCHIVE] and not signs[Tier.ON_DEMAND]:
+        signs[Tier.STRUCTURED] += signals.project_note(reading)
     if entry.tier is Tier.ARCHIVE:
         signs[entry.tier].append(Sign(_SETTLED, "It has already been archived."))
     elif entry.tier is Tier.STRUCTURED:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from memtriage.checks.perishable import SHORT, temporary_state
-from memtriage.checks.wording import wording_of
+from memtriage.checks.wording import has_lesson_form, path_words, wording_of
 from memtriage.memory.entry import Entry, Kind
 from memtriage.text.lexicon import Scan
 from memtriage.text.plain import clip, plain, without_bullet
@@ -16,6 +16,7 @@ from memtriage.text.worth import worthless
 
 WORDS = "placement"
 _OPENING = 400  # characters
+_LONG = 1000
 _MANY_SECTIONS = 5
 _HEADING = re.compile(r"\n#{1,4} +([^\n]{1,100})")
 _BREAK = re.compile(r"\n#.*|\n(?=\n|\s{0,8}(?:[-*|]|\d+\.) |\*\*)")
@@ -45,8 +46,7 @@ class Reading:
         self.description = plain(entry.description)
         self.opening = Scan(f"{self.description}\n{self.lead}")
         self.title = Scan(heading or (redact(entry.label) if entry.is_part else ""))
-        path = redact(entry.id.partition("#")[0].removesuffix(".md"))
-        self.path = Scan(re.sub(r"[_/]|-(?!\d)|(?<!\d)-", " ", path))
+        self.path = Scan(path_words(entry))
         self.name = self.title if entry.is_part else self.path
 
     @cached_property
@@ -91,15 +91,17 @@ def _clause(sentence: str, ban: re.Match[str]) -> str:
 
 
 def lesson_signs(reading: Reading) -> Iterator[Sign]:
-    if reading.type in ("feedback", "user"):
+    if reading.type == "feedback":
         yield Sign(2, f"It was saved as {quote(reading.type)}.")
     elif reading.entry.kind is Kind.LESSON:
         yield Sign(2, "It is one item in a file of lessons.")
     elif words := reading.name.first(WORDS, "lesson-name"):
         yield Sign(2, f"Its name says {quote(words)}.")
+    elif reading.type == "user":
+        yield Sign(1, f"It was saved as {quote(reading.type)}.")
     if words := reading.opening.first(WORDS, "instruction"):
         yield Sign(1, f"It opens with an instruction: {quote(words)}.")
-    if "**How to apply" in reading.entry.body and "**Why" in reading.entry.body:
+    if has_lesson_form(reading.entry):
         yield Sign(1, "It has a “Why” and a “How to apply”.")
 
 
@@ -108,11 +110,17 @@ def background_signs(reading: Reading) -> Iterator[Sign]:
     if words := reading.opening.first(WORDS, "description"):
         yield Sign(3, f"It describes the system: {quote(words)}.")
     elif words := Scan(reading.description).first(WORDS, "background-name"):
-        yield Sign(1, f"Its description says {quote(words)}.")
+        yield Sign(1 if reading.type == "feedback" else 2, f"Its description says {quote(words)}.")
     yield from (Sign(1, sign.sentence) for sign in reading.headed("background-name"))
     sections = reading.headings.text.count("\n") + 1
     if sections >= _MANY_SECTIONS and not reading.opening.first(WORDS, "instruction"):
         yield Sign(1, f"It has {sections} sections and does not open with an instruction.")
+
+
+def project_note(reading: Reading) -> Iterator[Sign]:
+    """For an entry with no sign of a lesson or a task."""
+    if reading.type == "project" and len(reading.entry.body) > _LONG:
+        yield Sign(2, "It is a long note on the project, with no instruction and no occasion.")
 
 
 def task_signs(reading: Reading) -> Iterator[Sign]:
@@ -128,7 +136,9 @@ def task_signs(reading: Reading) -> Iterator[Sign]:
     yield from reading.named("task-name")
     yield from reading.headed("task-heading")
     if words := reading.opening.first(WORDS, "report"):
-        yield Sign(2, f"It opens with a report of work: {quote(words)}.")
+        is_all = reading.is_short and not reading.opening.first(WORDS, "instruction")
+        weight = 3 if is_all and not has_lesson_form(reading.entry) else 2
+        yield Sign(weight, f"It opens with a report of work: {quote(words)}.")
     elif occasions := list(front.matches(WORDS, "serial")):
         leading = [m for m in occasions if front.text[m.start() - 1 : m.start()] in ("", "\n")]
         words = front.text[slice(*(leading or occasions)[0].span())]
@@ -136,7 +146,7 @@ def task_signs(reading: Reading) -> Iterator[Sign]:
     if state := temporary_state(reading.entry):
         has_expired = any(each.kind is Decay.DEADLINE for each in state)
         is_rule = reading.opening.first(WORDS, "instruction") and not has_expired
-        weight = 6 if reading.is_short and not is_rule else 1
+        weight = 6 if reading.is_short and not is_rule else 1 + (reading.type == "project")
         yield Sign(weight, f"It holds temporary state: {quote(state[0].sentence)}")
 
 

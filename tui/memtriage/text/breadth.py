@@ -21,6 +21,7 @@ from memtriage.text.lesson import (
 from memtriage.text.lexicon import pattern
 
 _READ = 2500  # characters searched for an exception, or for words that widen the rule
+_BRIEF = 400  # characters; a longer memo says more about its rule than a word list can tell
 _WORD = r"[ァ-ー]+|[一-鿿]{1,2}|[^\W_ぁ-鿿]+"  # slow to compile, and seldom needed
 
 _VAGUE = (
@@ -67,7 +68,7 @@ def breadth_of(wording: Wording, description: str = "") -> Breadth | None:
         if found := _sweeping(rule, text):
             is_excused = _has("\n".join(rules), "grave") or _has(text, "exception")
             return None if is_excused else found
-    return None
+    return _blanket_ban(wording)
 
 
 def subject_words(text: str) -> int:
@@ -122,6 +123,19 @@ def _sweeping(rule: str, text: str) -> Breadth | None:
     if absolute and is_bare and _has(rule, "generic") and _subjects(rule, "generic") < 2:
         return Breadth(_UNLIMITED.format(absolute[0]), rule, absolute, sure=False)
     return None
+
+
+def _blanket_ban(wording: Wording) -> Breadth | None:
+    """One thing is banned outright, with no way round, and no reason that would hold every time."""
+    rule = wording.sentence
+    if len(wording.text) > _BRIEF or not wording.is_bare_ban or subject_words(rule) > 1:
+        return None
+    if _has(rule, "condition") or _has(rule, "grave") or _has(wording.text, "exception"):
+        return None
+    if not wording.lacks_reason(is_advice=False) and not _has(wording.text, "past"):
+        return None
+    ban = tuple(words_in(rule, "lesson", "ban"))
+    return Breadth(_UNLIMITED.format(ban[0]), rule, ban, sure=False)
 
 
 def _subjects(text: str, besides: str) -> int:

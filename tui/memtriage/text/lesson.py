@@ -137,7 +137,8 @@ class Wording:
             return False
         said = list(sentences(self.part("lead", "rule")))
         # A statement beside the rule is most often its reason.
-        if not said or not ((is_advice and len(said) == 1) or all(map(instructs, said))):
+        is_vouched = is_advice and len(said) == 1 and not says(said[0], "lesson", "fact")
+        if not said or not (is_vouched or all(map(instructs, said))):
             return False
         return not says(self.text, "lesson", "reason")
 

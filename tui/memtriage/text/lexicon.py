@@ -67,8 +67,6 @@ class Scan:
         """In the order of the list, not of the text."""
         lower = self.lower
         for literal, fragment in _cued(file, key, self._languages):
-            if literal not in lower:
-                continue
             at = lower.find(literal)
             while at >= 0:
                 end = lower.find("\n", at)

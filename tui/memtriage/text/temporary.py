@@ -71,6 +71,21 @@ def find_temporary(text: str, today: date) -> list[Temporary]:
     return found
 
 
+def is_finished(name: str, opening: str) -> bool:
+    """Whether a text is an account of work that is over."""
+    return bool(Scan(f"{name}\n{opening}").first(_WORDS, "finished"))
+
+
+def find_agenda(names: str, opening: str) -> Temporary | None:
+    """The first line of a text that one of its names, one to a line, calls a plan or a status."""
+    line = without_bullet(opening.lstrip().partition("\n")[0].strip())
+    words = Scan(names).first(_WORDS, "agenda")
+    if not words or not line or _DATED.search(line):
+        return None
+    sentence = line[slice(*_sentence(line, 0, 1))].strip()
+    return Temporary(Decay.PROGRESS, Scan(sentence).first(_WORDS, "agenda") or sentence, sentence)
+
+
 def _fences(text: str) -> Iterator[tuple[int, int]]:
     return ((match.start(), match.end() - 1) for match in _FENCE.finditer(f"\n{text}"))
 

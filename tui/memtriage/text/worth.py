@@ -21,7 +21,7 @@ def worthless(wording: Wording) -> Worthless | None:
     if len(wording.text) > _SHORT or "check" in wording.parts:
         return None
     said = list(sentences(wording.text))
-    found = _complaint(wording.text, said) or _changelog(wording, said)
+    found = _complaint(wording.text, said) or _changelog(wording, said) or _listing(said)
     return None if not found or any(map(instructs, said)) else found
 
 
@@ -40,11 +40,18 @@ def _complaint(text: str, said: list[str]) -> Worthless | None:
     return Worthless(reason, sentence, tuple(words), sure=subjects <= 3)
 
 
+def _listing(said: list[str]) -> Worthless | None:
+    if not said or not all(says(sentence, "worth", "listing") for sentence in said):
+        return None
+    reason = "One look at the repository shows this, and there it is never out of date."
+    return Worthless(reason, said[0], tuple(words_in(said[0], "worth", "listing")), sure=False)
+
+
 def _changelog(wording: Wording, said: list[str]) -> Worthless | None:
     changes = [s for s in said if says(s, "worth", "change")]
     if 3 * len(changes) < 2 * len(said) or not changes or "why" in wording.parts:
         return None
-    if says(wording.text, "worth", "informs") or says(wording.text, "worth", "insight"):
+    if says(wording.text, "worth", "informs") or says(" ".join(said), "worth", "insight"):
         return None
     reason = (
         "This only lists changes, which git history shows and keeps up to date. "
