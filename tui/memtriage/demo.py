@@ -26,7 +26,10 @@ def demo_workspace(folder: Path) -> Workspace:
     for name, target in (("project", project), ("memory", memory)):
         shutil.copytree(bundled("demo_memory") / name, target, copy_function=shutil.copyfile)
     _make_history(project)
-    return Workspace(Places(memory, project, config, project, "this is the demo"), folder / "state")
+    return Workspace(
+        Places(memory, project, config, project, "this is the demo", data=folder / "data"),
+        folder / "state",
+    )
 
 
 def _make_history(project: Path) -> None:

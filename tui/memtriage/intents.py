@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from memtriage.errors import Refusal
 from memtriage.memory.entry import Tier
+
+if TYPE_CHECKING:
+    from memtriage.guards.rule import Rule
 
 
 @dataclass(frozen=True)
@@ -158,3 +161,36 @@ class Dismiss(Intent):
 @dataclass(frozen=True)
 class Undismiss(Intent):
     """Bring back every dismissed finding."""
+
+
+@dataclass(frozen=True)
+class Repeat(Intent):
+    """The mistake has happened again."""
+
+    id: str
+
+
+@dataclass(frozen=True)
+class SetRule(Intent):
+    """Queue an entry with this rule."""
+
+    id: str
+    rule: "Rule"
+
+
+@dataclass(frozen=True)
+class Install(Intent):
+    ids: tuple[str, ...] = ()  # by default every queued rule that passes its examples
+    scope: str = "personal"
+    share: bool = False
+
+
+@dataclass(frozen=True)
+class Uninstall(Intent):
+    names: tuple[str, ...]  # ids of rules or of their memos
+
+
+@dataclass(frozen=True)
+class ExportTest(Intent):
+    id: str
+    share: bool = False

@@ -6,14 +6,15 @@ import shutil
 import threading
 from collections.abc import Collection
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import platformdirs
 
-from memtriage.errors import MovedOn
-from memtriage.intents import Intent
+from memtriage.errors import MovedOn, Refusal
+from memtriage.intents import Install, Intent
 from memtriage.memory.locate import locate
 from memtriage.memory.model import Memory
 from memtriage.memory.places import Places
@@ -94,8 +95,21 @@ class Workspace:
             with suppress(MovedOn):
                 record = self.journal.apply(plan)
                 self.reload()
-                return record
+                return self._proved(intent, record) if isinstance(intent, Install) else record
         raise MovedOn("Something else keeps changing these files. Nothing was done; try again.")
+
+    def _proved(self, intent: Install, record: "Record") -> "Record":
+        """Run the installed command on the examples, and take back a guard that fails them."""
+        from memtriage.guards.doctor import examine
+
+        found = [health for health in examine(self.memory) if health.site.scope == intent.scope]
+        if problem := next((health.problem for health in found if health.problem), None):
+            self.undo()
+            raise Refusal(f"The guard would not work, so it was taken back. {problem}")
+        examples = sum(len(health.rule.examples) for health in found if health.rule)
+        return replace(
+            record, notes=(*record.notes, f"The installed hook passes {examples} examples.")
+        )
 
     def undo(self, *, skip: bool = False) -> "Record":
         record = self.journal.undo(skip)

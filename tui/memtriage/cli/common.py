@@ -84,14 +84,11 @@ def show_record(workspace: Workspace, record: "Record | None", *, as_json: bool)
     elif record is None:
         say("Nothing to change.")
     else:
-        say((f"{DONE[record.kind]}: ", "green"), record.summary)
+        say((f"{record.outcome}: ", "green"), record.summary)
         for note in record.notes:
             say("  ", note)
         for path in record.paths:
             say((f"  {workspace.places.name_of(path)}", "dim"))
-
-
-DONE = {"change": "Done", "undo": "Undone", "redo": "Redone"}
 
 
 def record_json(record: "Record") -> dict[str, Any]:

@@ -8,6 +8,7 @@ import typer
 from memtriage import intents
 from memtriage.cli.common import AsJson, DryRun, Id, Share, change, open_workspace
 from memtriage.errors import Refusal
+from memtriage.text.plain import count
 from memtriage.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -21,7 +22,14 @@ def _finding(workspace: Workspace, check: str, name: str) -> "Finding":
     from memtriage.checks.run import chosen_checks
 
     findings = workspace.check(chosen_checks([check], []))
-    if not any(name in finding.entries for finding in findings):
+    for finding in findings:
+        if name in finding.entries:
+            return finding
+    # `check` names the file, where the finding may be about one of its parts.
+    for finding in findings:
+        if any(each.startswith(f"{name}#") for each in finding.entries):
+            return finding
+    if name != "MEMORY.md":
         name = workspace.memory.entry(name).id
     for finding in findings:
         if name in finding.entries:
@@ -53,6 +61,8 @@ def fix(
     chosen = fixes[choice - 1]
     if any(ask.required for ask in chosen.asks[len(answers) :]):
         raise Refusal("Give an --answer to each: " + " ".join(ask.prompt for ask in chosen.asks))
+    if len(answers) > len(chosen.asks):
+        raise Refusal(f"“{chosen.label}” takes {count(len(chosen.asks), 'answer')}.")
     values: dict[str, Any] = {
         ask.field: text for ask, text in zip(chosen.asks, answers, strict=False)
     }

@@ -41,19 +41,6 @@ def drop(
 
 
 @commands.command()
-def promote(
-    context: typer.Context,
-    names: Ids,
-    remove: Annotated[bool, typer.Option("--remove", help="Take them off the queue.")] = False,
-    dry_run: DryRun = False,
-    as_json: AsJson = False,
-) -> None:
-    """Queue entries to become hooks."""
-    intent = (intents.Dequeue if remove else intents.Enqueue)(tuple(names))
-    change(open_workspace(context), intent, dry_run=dry_run, as_json=as_json)
-
-
-@commands.command()
 def merge(
     context: typer.Context,
     keep: Annotated[str, typer.Argument(help="The entry that stays.")],

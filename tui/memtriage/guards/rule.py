@@ -1,10 +1,12 @@
 """A guard's rule is plain data. The runner reads the JSON form of it."""
 
+import re
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any
 
 from memtriage.errors import Refusal
+from memtriage.text.secrets import find_secrets
 
 
 class RuleKind(StrEnum):
@@ -24,11 +26,18 @@ class Response(StrEnum):
     REMIND = "remind"
 
 
+_VERBS = {Response.DENY: "Deny", Response.ASK: "Ask before", Response.REMIND: "Remind on"}
+
+
 @dataclass(frozen=True)
 class Example:
     blocks: bool  # whether the rule must fire on it
     text: str  # a command or, with a path, what is written there
     path: str = ""  # from the project's root
+
+    def __str__(self) -> str:
+        text = " ⏎ ".join(self.text.splitlines())
+        return f"{self.path}: {text}".rstrip(": ") if self.path else text
 
 
 @dataclass(frozen=True)
@@ -45,6 +54,44 @@ class Rule:
     reason: str = ""
     instead: str = ""
     examples: tuple[Example, ...] = ()
+
+    def describe(self) -> str:
+        commands, flags, paths = (" or ".join(w) for w in (self.commands, self.flags, self.paths))
+        text = "lines like its examples" if self.is_regex else f"“{self.text}”"
+        what = {
+            RuleKind.FORBID_FLAG: f"{commands} with {flags}",
+            RuleKind.REQUIRE_FLAG: f"{commands} without {flags}",
+            RuleKind.FORBID_COMMAND_TEXT: f"{text} in {commands or 'a command'}",
+            RuleKind.PROTECT_PATH: f"changes to {paths}",
+            RuleKind.FORBID_TEXT: f"{text} in {paths}",
+            RuleKind.REQUIRE_TEXT: f"{paths} without {text}",
+        }.get(self.kind, commands)
+        return f"{_VERBS[self.response]} {what}"
+
+    def problem(self) -> str | None:
+        """Why it cannot be installed as it is."""
+        for name in MATCHES_BY[self.kind]:
+            if not name.endswith("?") and not getattr(self, name):
+                return f"A {self.kind} rule needs its {name}."
+        said = [self.text, self.statement, self.reason, self.instead, *map(str, self.examples)]
+        if any(map(find_secrets, [*said, *self.commands, *self.flags])):
+            return "The rule holds a secret, and would be stored with it."
+        try:
+            re.compile(self.text if self.is_regex else "")
+        except (re.error, OverflowError, RecursionError) as error:
+            return f"Its text is not a regular expression: {error}."
+        return None
+
+    def example(self, typed: str, blocks: bool) -> Example:
+        """What a person types: a command or, for a rule about files, `path: text`."""
+        located = re.fullmatch(r"([^\s:=]*[./][^\s:=]*)(?::\s?(.*))?", typed, re.DOTALL)
+        if self.paths and located and (located[2] is not None or not self.text):
+            return Example(blocks, located[2] or "", located[1])
+        if self.paths and self.text:  # Text alone is tried in a file that the rule covers.
+            return Example(
+                blocks, typed, next((e.path for e in self.examples if e.blocks), self.paths[0])
+            )
+        return Example(blocks, typed)
 
     def to_json(self) -> dict[str, Any]:
         return {key: value for key, value in asdict(self).items() if value}

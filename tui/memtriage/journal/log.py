@@ -29,6 +29,10 @@ class Record:
     undone: bool
     notes: tuple[str, ...]
 
+    @property
+    def outcome(self) -> str:
+        return {"change": "Done", "undo": "Undone", "redo": "Redone"}[self.kind]
+
 
 @dataclass(frozen=True)
 class Content:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from memtriage.errors import Refusal
 from memtriage.text.merge import merge
+from memtriage.text.merge_json import merge_json
 
 MAX_CHANGE_BYTES = 64 * 2**20
 
@@ -94,7 +95,8 @@ def reverted(swap: Swap, current: Node) -> Node:
         return current
     before, after = swap.before, swap.after
     if isinstance(before, File | None) and isinstance(after, File) and isinstance(current, File):
-        text = merge(after.text, before.text if before else "", current.text)
+        merger = merge_json if swap.path.suffix == ".json" else merge
+        text = merger(after.text, before.text if before else "", current.text)
         if text is None:
             raise Conflict(f"the same lines of {swap.path} have been changed since")
         return File(text, current.mode) if text or before else None

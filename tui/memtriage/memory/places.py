@@ -34,6 +34,7 @@ class Places:
     start: Path  # where Claude Code would start
     found_by: str = ""  # for the user: why the memory is looked for here
     given_bank: Path | None = None  # a memory-bank folder that the user named
+    data: Path | None = None  # in place of the user's data folder, which holds guards
 
     @cached_property
     def index(self) -> Path:

@@ -11,6 +11,7 @@ from memtriage.plans import (
     dismiss,
     drop,
     edit,
+    hooks,
     merge,
     move,
     provenance,
@@ -53,6 +54,11 @@ _PLANNERS: dict[type[intents.Intent], Callable[[Draft, Any], str]] = {
     intents.PointAtSource: provenance.point_at_source,
     intents.Dismiss: dismiss.dismiss,
     intents.Undismiss: dismiss.undismiss,
+    intents.Repeat: queue.repeat,
+    intents.SetRule: queue.set_rule,
+    intents.Install: hooks.install,
+    intents.Uninstall: hooks.uninstall,
+    intents.ExportTest: hooks.export_test,
 }
 # What the user typed is saved as typed.
 _VERBATIM = (intents.Edit, intents.Redact)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from memtriage.checks.finding import Finding
+from memtriage.guards.installed import Guard
 from memtriage.memory.entry import Kind
 from memtriage.ui.listing import Gone, View
 
@@ -50,7 +51,16 @@ def _needs_file_of_lessons(main: "MainScreen") -> str | None:
 
 
 def _needs_queueable(main: "MainScreen") -> str | None:
-    return None if isinstance(main.current, Gone) else _needs_entry(main)
+    return None if isinstance(main.current, Gone | Guard) else _needs_entry(main)
+
+
+def _needs_queued(main: "MainScreen") -> str | None:
+    is_queued = main.entry and main.entry.id in main.listing.queued
+    return None if is_queued or isinstance(main.current, Guard) else "Queue it for a hook first."
+
+
+def _needs_rule(main: "MainScreen") -> str | None:
+    return _needs_queued(main) or (None if main.entry else "Its memo is not in this store.")
 
 
 _ENTRIES, _STORE, _LIST, _APP = "Entries", "The whole store", "The list", "The app"
@@ -60,7 +70,10 @@ ACTIONS = (
     Action(_ENTRIES, "move", "m", "Move it to a tier", "moving.move", "move", _needs_entry),
     Action(_ENTRIES, "fix", "f", "Fix one of its findings", "fixing.fix", "fix", _needs_finding),
     Action(_ENTRIES, "dismiss", "x", "Dismiss a finding until the text changes", "fixing.dismiss", "dismiss", _needs_finding),
-    Action(_ENTRIES, "hook", "h", "Queue it for a hook, or take it off the queue", "queueing.toggle_queue", "hook", _needs_queueable),
+    Action(_ENTRIES, "hook", "h", "Queue it for a hook or take it off the queue; remove a guard", "guarding.toggle_queue", "hook", _needs_queueable),
+    Action(_ENTRIES, "install", "i", "Replay its rule on past conversations, and install it", "guarding.install", "install", _needs_queued),
+    Action(_ENTRIES, "rule", "E", "Edit and try its rule", "guarding.edit_rule", "rule", _needs_rule),
+    Action(_ENTRIES, "repeat", "r", "Record that it happened again", "guarding.repeat", "again", _needs_entry),
     Action(_ENTRIES, "edit", "e", "Edit it in $EDITOR", "editing.edit", "edit", _needs_file),
     Action(_ENTRIES, "drop", "d,delete", "Drop it", "moving.drop", "drop", _needs_entry),
     Action(_ENTRIES, "compare", "c", "Compare it with a similar entry, or merge them", "reshaping.compare", "", _needs_entry),
@@ -68,6 +81,7 @@ ACTIONS = (
     Action(_ENTRIES, "verify", "v", "Verify it against the project", "reshaping.verify", "", _needs_entry),
     Action(_ENTRIES, "mark", "O", "Mark it as the original or as a copy", "reshaping.mark", "", _needs_entry),
     Action(_STORE, "slim", "S", "Slim the index", "reshaping.slim"),
+    Action(_STORE, "doctor", "D", "Check that the guards work", "guarding.doctor"),
     Action(_STORE, "undo", "u", "Undo the last change", "history.undo", "undo"),
     Action(_STORE, "redo", "U,ctrl+r", "Redo", "history.redo"),
     Action(_STORE, "history", "H", "Show the history", "history.history"),

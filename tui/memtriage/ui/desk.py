@@ -63,7 +63,7 @@ class Desk:
                     raise
                 warning = "The files changed while you looked. This is the change as it is now."
                 continue
-            await self.report(record)
+            await self.report(record, plan.notes if preview else ())
             return record
         return None
 
@@ -86,15 +86,14 @@ class Desk:
         notes = [ink((mask(note), "warning")) for note in filter(None, (warning, *plan.notes))]
         return bool(await self.ask(Reading(plan.summary, notes + lines[not notes :], "apply")))
 
-    async def report(self, record: "Record | None") -> None:
-        await self.main.take_memory()
+    async def report(self, record: "Record | None", seen: tuple[str, ...] = ()) -> None:
+        """Say what was done, with the notes that the user has not `seen` in the preview."""
+        await self.main.take_memory(anyway=True)  # Guards lie outside the Memory.
         if record is None:
             self.tell("Nothing to change.")
-        elif record.kind == "change":
-            self.tell(f"Done: {record.summary}")
         else:
-            verb = "Undone" if record.kind == "undo" else "Redone"
-            self.tell("\n".join([f"{verb}: {record.summary}", *record.notes]))
+            notes = [note for note in record.notes if note not in seen]
+            self.tell("\n".join([f"{record.outcome}: {record.summary}", *notes[:3]]))
 
 
 def _dialog_for(question: Question) -> Choosing[object]:

@@ -3,6 +3,7 @@
 from rich.text import Text
 
 from memtriage.checks.finding import Finding, Severity
+from memtriage.guards.installed import Guard
 from memtriage.memory.entry import Entry, Kind
 from memtriage.ui.ink import SEVERITY_MARKS, ink
 from memtriage.ui.listing import Gone, Item, Listing
@@ -24,6 +25,10 @@ _KINDS = {Kind.SUB_INDEX: "sub-index", Kind.CATCH_ALL: "catch-all"}
 def label(listing: Listing, item: Item, *, selected: bool) -> tuple[Text, Text]:
     if isinstance(item, Gone):
         return ink(item.id), ink(("gone", "warning"))
+    if isinstance(item, Guard):
+        health = listing.health[item]
+        state = ("broken", "error") if health.problem else (f"fired {health.fired}", "muted")
+        return ink(item.rule.describe()), ink((f"{item.site.scope} ", "success"), state)
     if isinstance(item, Finding):
         return _finding(listing, item), ink((item.check, item.severity))
     findings = listing.findings_of.get(item.id, [])
@@ -56,6 +61,8 @@ def _badges(listing: Listing, entry: Entry, findings: list[Finding]) -> list[Tex
         badges.append(ink((f"×{entry.repeats}", "warning")))
     if entry.id in listing.queued:
         badges.append(ink(("queued", "success")))
+    elif "enforced" in entry.meta:
+        badges.append(ink(("enforced", "success")))
     if listing.findings is not None and (tier := listing.proposal(entry).tier) is not entry.tier:
         badges.append(ink((f"→ {tier or 'drop'}", "accent")))
     return badges

@@ -5,16 +5,20 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from unicodedata import normalize
 
 from memtriage.checks.finding import Finding, Severity
+from memtriage.guards.installed import Guard
 from memtriage.memory.entry import Entry, Kind, Tier, per_entry
 from memtriage.memory.model import Memory
 from memtriage.memory.queue import queued
 from memtriage.placement.proposal import Proposal
 from memtriage.ui.widgets.rows import Divider
 from memtriage.workspace import Workspace
+
+if TYPE_CHECKING:
+    from memtriage.guards.doctor import Health
 
 FEW_MATCHES = 20
 FUZZY_SCORE = 75
@@ -49,7 +53,7 @@ class Gone:
     id: str
 
 
-Item = Entry | Finding | Gone
+Item = Entry | Finding | Gone | Guard
 Group = tuple[Divider | None, Sequence[Item]]
 
 
@@ -57,6 +61,8 @@ def key_of(item: Item | Divider | None) -> object:
     """What an item is known by from one Memory to the next."""
     if isinstance(item, Finding):
         return item.check, item.entries, item.about
+    if isinstance(item, Guard):
+        return item.site.scope, item.id
     return item.id if isinstance(item, Entry | Gone) else None
 
 
@@ -78,6 +84,7 @@ class Listing:
         self.findings = findings  # None until the first check has run
         self.is_checked = False  # Until it is, the findings are those of an earlier Memory.
         self.queued = queued(memory)
+        self.health: dict[Guard, Health] = {}  # of the installed guards, once it is checked
         self.findings_of: dict[str, list[Finding]] = defaultdict(list)
         for finding in findings or ():
             for name in finding.entries:
@@ -103,13 +110,19 @@ class Listing:
         old, new = self.memory.by_id, memory.by_id
         held = [f for f in self.findings or () if all(n in new or n not in old for n in f.entries)]
         listing = Listing(memory, None if self.findings is None else held)
+        listing.health = self.health
         listing.rows(view, Sort.PLACE)
         return listing
 
     def checked(self, workspace: Workspace) -> "Listing":
         """With its findings, and with all that the next keys would otherwise wait for."""
+        from memtriage.guards.doctor import examine
+
         listing = Listing(self.memory, workspace.check(memory=self.memory))
         listing.is_checked = True
+        listing.health = {
+            Guard(h.site, h.rule): h for h in examine(self.memory, run_examples=False) if h.rule
+        }
         for view in View:
             for _, items in listing._grouped(view, Sort.PLACE):
                 listing._names(items)
@@ -141,7 +154,8 @@ class Listing:
             guesses = [f for f in self.findings or () if f.severity is Severity.HINT]
             return [(None, sure), (Divider("hints: only guesses"), guesses)]
         if view is View.QUEUE:
-            return [(None, [memory.by_id.get(name) or Gone(name) for name in self.queued])]
+            waiting = [memory.by_id.get(name) or Gone(name) for name in self.queued]
+            return [(None, waiting), (Divider("installed"), list(self.health))]
         tier = view.tier
         entries = sorted((e for e in memory.entries if e.tier is tier), key=self._order(sort))
         if tier not in (Tier.INDEX, Tier.ON_DEMAND):

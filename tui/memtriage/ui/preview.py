@@ -8,11 +8,13 @@ from rich.padding import Padding
 from rich.rule import Rule
 
 from memtriage.checks.finding import Finding
+from memtriage.guards.installed import Guard, queued_rules
 from memtriage.memory.entry import Entry, Tier
 from memtriage.memory.model import Memory
 from memtriage.memory.summary import where_it_looked
 from memtriage.placement.proposal import QUESTIONS
 from memtriage.text.plain import count
+from memtriage.ui.guard_preview import health_parts, rule_parts
 from memtriage.ui.ink import SEVERITY_MARKS, Piece, ink
 from memtriage.ui.listing import Gone, Item, Listing, View
 from memtriage.ui.prose import Prose
@@ -48,6 +50,9 @@ def nothing_here(listing: Listing, view: View, query: str) -> Parts:
 def describe(listing: Listing, item: Item) -> Parts:
     if isinstance(item, Gone):
         yield ink(f"{item.id} was queued, but is no longer there. Take it off the queue.")
+    elif isinstance(item, Guard):
+        yield from health_parts(listing.health[item])
+        yield from rule_parts(item.rule)
     elif isinstance(item, Entry):
         yield from _entry(listing, item)
     else:
@@ -93,6 +98,9 @@ def _entry(listing: Listing, entry: Entry) -> Parts:
         others = [name for name in finding.entries if name != entry.id]
         if len(others) == 1:
             yield indented(("with ", "muted"), others[0])
+    if entry.id in listing.queued:
+        yield ink()
+        yield from rule_parts(queued_rules(listing.memory)[entry.id])
     if listing.findings is not None:
         yield from proposal_parts(listing, entry)
     yield Rule(style="faint")

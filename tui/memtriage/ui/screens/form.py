@@ -56,13 +56,22 @@ class Form(Dialog[Values]):
             )
             for field in fields
         }
+        self.labels = {f.name: Static(ink((f.label, "muted")), classes="label") for f in fields}
+        self.warning = ""
         self._intro = list(intro)
-        self._warning = ""
         self._warned_of: Values | None = None
 
     @property
     def values(self) -> Values:
         return {name: field.value.strip() for name, field in self.inputs.items()}
+
+    @property
+    def shown_inputs(self) -> list[Input]:
+        return [field for field in self.inputs.values() if field.display]
+
+    @property
+    def is_untouched(self) -> bool:
+        return self.values == {field.name: field.value.strip() for field in self.fields}
 
     def contents(self) -> Iterable[Widget]:
         if self._intro:
@@ -70,40 +79,33 @@ class Form(Dialog[Values]):
         yield self.field_list()
 
     def field_list(self) -> Widget:
-        labelled = [
-            widget
-            for field in self.fields
-            for widget in (
-                Static(ink((field.label, "muted")), classes="label"),
-                self.inputs[field.name],
-            )
-        ]
+        labelled = [w for name in self.inputs for w in (self.labels[name], self.inputs[name])]
         return VerticalScroll(*labelled, id="fields", can_focus=False)
 
     def ready(self) -> None:
         self.set_focus(next(iter(self.inputs.values())))
 
     def hints(self) -> list[tuple[str, str]]:
-        if self._warning:
-            return [("!", self._warning)]
+        if self.warning:
+            return [("!", self.warning)]
         return [("enter", "next"), ("ctrl+s", "save"), ("↑↓", "field"), ("esc", "cancel")]
 
     def warn(self, sentence: str) -> None:
-        self._warning = sentence
+        self.warning = sentence
         self.query_one("#hints").refresh()
 
     def on_input_changed(self) -> None:
         self.warn("")
 
     def _position(self) -> int:
-        return next((n for n, field in enumerate(self.inputs.values()) if field is self.focused), 0)
+        return next((n for n, field in enumerate(self.shown_inputs) if field is self.focused), 0)
 
     def action_turn(self, direction: int) -> None:
-        inputs = list(self.inputs.values())
+        inputs = self.shown_inputs
         self.set_focus(inputs[(self._position() + direction) % len(inputs)])
 
     def action_next(self) -> None:
-        if self._position() + 1 < len(self.inputs):
+        if self._position() + 1 < len(self.shown_inputs):
             self.action_turn(1)
         else:
             self.action_save()
@@ -129,8 +131,7 @@ class Form(Dialog[Values]):
         self.keyboard.after_typing(self._leave)
 
     def _leave(self) -> None:
-        is_untouched = self.values == {field.name: field.value.strip() for field in self.fields}
-        if is_untouched or self._warned_of == self.values:
+        if self.is_untouched or self._warned_of == self.values:
             self.finish(None)
         else:
             self._warned_of = self.values

@@ -14,6 +14,7 @@ from textual.timer import Timer
 from textual.widgets import Input
 
 from memtriage.checks.finding import Finding
+from memtriage.guards.installed import Guard, entry_of
 from memtriage.memory.entry import Entry
 from memtriage.text.plain import visible
 from memtriage.ui import gauge, labels
@@ -70,6 +71,8 @@ class MainScreen(Screen[None]):
         item = self.current
         if isinstance(item, Finding):
             return self.listing.memory.by_id.get(item.entries[-1])
+        if isinstance(item, Guard):
+            return entry_of(self.listing.memory, item)
         return item if isinstance(item, Entry) else None
 
     @property
@@ -99,9 +102,9 @@ class MainScreen(Screen[None]):
         self.filter.display = False
         self._fill(0)
 
-    async def take_memory(self) -> None:
+    async def take_memory(self, *, anyway: bool = False) -> None:
         """Show the workspace's Memory as it now is. Its findings follow when they are ready."""
-        if self.workspace.memory is not self.listing.memory:
+        if anyway or self.workspace.memory is not self.listing.memory:
             listing = await asyncio.to_thread(
                 self.listing.following, self.workspace.memory, self.view
             )

@@ -1,0 +1,30 @@
+"""A checkable lesson that has been broken twice: memory has asked, so let a hook compel."""
+
+from collections.abc import Iterator
+
+from memtriage.checks.finding import Finding, Fix, Severity
+from memtriage.intents import Enqueue
+from memtriage.memory.entry import Tier
+from memtriage.memory.model import Memory
+from memtriage.memory.queue import queued
+
+
+def check(memory: Memory) -> Iterator[Finding]:
+    waiting = queued(memory)
+    for entry in memory.entries:
+        if entry.repeats < 2 or entry.tier is Tier.ARCHIVE or entry.id in waiting:
+            continue
+        from memtriage.guards.installed import installed
+        from memtriage.guards.proposing import drafted
+
+        rule = drafted(memory, entry)
+        if rule and not any(guard.id == rule.id for guard in installed(memory)):
+            yield Finding(
+                "repeated",
+                Severity.WARNING,
+                (entry.id,),
+                f"This mistake has happened {entry.repeats} times, and a hook could stop it.",
+                (f"“{rule.statement}”",),
+                fixes=(Fix("Queue it for a hook", Enqueue((entry.id,))),),
+                about=str(entry.repeats),
+            )

@@ -1,0 +1,242 @@
+"""Commands for guards."""
+
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+import typer
+
+from memtriage import intents
+from memtriage.cli.common import (
+    AsJson,
+    DryRun,
+    Id,
+    Ids,
+    Share,
+    change,
+    open_workspace,
+    print_json,
+    say,
+)
+from memtriage.errors import Refusal
+from memtriage.guards.rule import Example, Response, Rule, RuleKind
+from memtriage.memory.model import Memory
+
+commands = typer.Typer()
+hooks = typer.Typer(help="Turn queued lessons into hooks that block.", no_args_is_help=True)
+commands.add_typer(hooks, name="hooks")
+AnyIds = Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="By default, all.")]
+Words = list[str] | None
+
+
+@commands.command()
+def repeat(
+    context: typer.Context, name: Id, dry_run: DryRun = False, as_json: AsJson = False
+) -> None:
+    """Record that a lesson's mistake has happened again."""
+    change(open_workspace(context), intents.Repeat(name), dry_run=dry_run, as_json=as_json)
+
+
+@commands.command()
+def promote(
+    context: typer.Context,
+    names: Ids,
+    remove: Annotated[bool, typer.Option("--remove", help="Take them off the queue.")] = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Queue entries to become hooks, each with a rule drafted from its words."""
+    intent = (intents.Dequeue if remove else intents.Enqueue)(tuple(names))
+    change(open_workspace(context), intent, dry_run=dry_run, as_json=as_json)
+
+
+def _rules(memory: Memory, names: Words) -> list[Rule]:
+    from memtriage.guards.installed import guards_named, installed, queued_rules
+
+    waiting = queued_rules(memory)
+    if not names:
+        return [*filter(None, waiting.values()), *(guard.rule for guard in installed(memory))]
+    found = []
+    for name in names:
+        guards = [] if name in waiting else guards_named(memory, name)
+        rule = waiting.get(name) or (
+            guards[0].rule if guards else waiting.get(memory.entry(name).id)
+        )
+        if not rule:
+            raise Refusal(f"{name} has no rule. Queue it with `promote`, or use `hooks edit`.")
+        found.append(rule)
+    return found
+
+
+@hooks.command("list")
+def list_guards(context: typer.Context, as_json: AsJson = False) -> None:
+    """List the queue and the installed guards."""
+    from memtriage.guards.installed import installed, queued_rules
+
+    memory = open_workspace(context).memory
+    waiting, guards = queued_rules(memory), installed(memory)
+    if as_json:
+        queue = [{"id": name, "rule": rule and rule.to_json()} for name, rule in waiting.items()]
+        active = [{"id": g.id, "scope": g.site.scope, "rule": g.rule.to_json()} for g in guards]
+        print_json({"queue": queue, "installed": active})
+        return
+    for name, rule in waiting.items():
+        say(
+            ("queued    ", "yellow"),
+            f"{name}  ",
+            (rule.describe() if rule else "no rule yet", "dim"),
+        )
+    for guard in guards:
+        say((f"{guard.site.scope:10}", "green"), f"{guard.id}  ", (guard.rule.describe(), "dim"))
+    if not waiting and not guards:
+        say("Nothing is queued or installed. Start with `memtriage promote ID`.")
+
+
+@hooks.command()
+def edit(
+    context: typer.Context,
+    name: Id,
+    kind: Annotated[RuleKind | None, typer.Option()] = None,
+    response: Annotated[Response | None, typer.Option()] = None,
+    command: Annotated[
+        Words, typer.Option(help='A program and its subcommands: "git push".')
+    ] = None,
+    flag: Annotated[Words, typer.Option()] = None,
+    path: Annotated[Words, typer.Option(help="A glob.")] = None,
+    text: Annotated[str | None, typer.Option()] = None,
+    regex: Annotated[str | None, typer.Option(help="In place of --text.")] = None,
+    instead: Annotated[str | None, typer.Option(help="The alternative.")] = None,
+    blocks: Annotated[Words, typer.Option(help="An example: a command, or 'path: text'.")] = None,
+    allows: Annotated[Words, typer.Option(help="An example that must pass.")] = None,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Write or change an entry's rule, and queue it."""
+    from memtriage.guards.proposing import current_rule, revised
+
+    workspace = open_workspace(context)
+    old = current_rule(workspace.memory, workspace.memory.entry(name))
+    lists = {"commands": command, "flags": flag, "paths": path}
+    given: dict[str, Any] = {"kind": kind, "response": response, "instead": instead}
+    given |= {key: tuple(words) for key, words in lists.items() if words}
+    given |= {"text": regex or text, "is_regex": bool(regex)} if regex or text else {}
+    rule = revised(old, **{key: value for key, value in given.items() if value is not None})
+    added = [rule.example(typed, True) for typed in blocks or ()]
+    added += [rule.example(typed, False) for typed in allows or ()]
+    rule = replace(rule, examples=(*rule.examples, *added))
+    change(workspace, intents.SetRule(name, rule), dry_run=dry_run, as_json=as_json)
+
+
+@hooks.command()
+def test(
+    context: typer.Context,
+    names: AnyIds = None,
+    on: Annotated[str | None, typer.Option(help="Judge this command, or 'path: text'.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Judge each rule's examples; exits with 1 if one fails. Nothing is executed."""
+    from memtriage.guards.trial import call_for, verdicts
+
+    memory = open_workspace(context).memory
+    root = memory.places.project or memory.places.start
+    results: list[dict[str, Any]] = []
+    for rule in _rules(memory, names):
+        examples: list[Example] = [rule.example(on, True)] if on else list(rule.examples)
+        judged = verdicts([rule], [call_for(example, root) for example in examples], root)
+        results += [
+            {
+                "rule": rule.id,
+                "example": str(example),
+                "verdict": verdict.response if verdict else "pass",
+                "ok": bool(on) or example.blocks == bool(verdict),
+            }
+            for example, verdict in zip(examples, judged, strict=True)
+        ]
+    if as_json:
+        print_json({"results": results})
+    for each in () if as_json else results:
+        mark = ("ok   ", "green") if each["ok"] else ("FAIL ", "bold red")
+        say(mark, f"{each['verdict']:7}{each['example']}  ", (each["rule"], "dim"))
+    if not results and not as_json:
+        say("There is no rule to test.")
+    if not all(each["ok"] for each in results):
+        raise typer.Exit(1)
+
+
+@hooks.command()
+def replay(context: typer.Context, names: AnyIds = None, as_json: AsJson = False) -> None:
+    """Show what each rule would have stopped in this project's transcripts."""
+    from memtriage.guards import replay
+
+    memory = open_workspace(context).memory
+    found = {rule.id: replay.replay(memory.places, rule) for rule in _rules(memory, names)}
+    if as_json:
+        listed = [
+            {"rule": name, "total": r.total, "stopped": r.stopped} for name, r in found.items()
+        ]
+        print_json({"replays": listed})
+    for name, result in () if as_json else found.items():
+        say((name, "bold"), f"  {result.summary}")
+        for line in result.stopped:
+            say(f"  {line}")
+
+
+@hooks.command()
+def install(
+    context: typer.Context,
+    names: AnyIds = None,
+    scope: Annotated[Literal["personal", "team", "all"], typer.Option()] = "personal",
+    share: Share = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Install every queued rule that passes its examples."""
+    intent = intents.Install(tuple(names or ()), scope, share)
+    change(open_workspace(context), intent, dry_run=dry_run, as_json=as_json)
+
+
+@hooks.command()
+def remove(
+    context: typer.Context, names: Ids, dry_run: DryRun = False, as_json: AsJson = False
+) -> None:
+    """Remove guards, by their own ids or those of their memos."""
+    change(
+        open_workspace(context), intents.Uninstall(tuple(names)), dry_run=dry_run, as_json=as_json
+    )
+
+
+@hooks.command()
+def export(
+    context: typer.Context,
+    name: Id,
+    share: Share = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Turn a queued file rule into a test that runs without memtriage."""
+    change(
+        open_workspace(context), intents.ExportTest(name, share), dry_run=dry_run, as_json=as_json
+    )
+
+
+@hooks.command()
+def doctor(context: typer.Context, as_json: AsJson = False) -> None:
+    """Say whether each guard works and how often it has fired; exits with 1 if one does not."""
+    from memtriage.guards.doctor import examine
+
+    found = examine(open_workspace(context).memory)
+    if as_json:
+        keys = ("problem", "fired", "last_fired")
+        rows = [
+            {"id": h.rule and h.rule.id, "scope": h.site.scope}
+            | {key: getattr(h, key) for key in keys}
+            for h in found
+        ]
+        print_json({"guards": rows})
+    for health in () if as_json else found:
+        mark = ("FAIL ", "bold red") if health.problem else ("ok   ", "green")
+        name = health.rule.id if health.rule else "guards"
+        say(mark, f"{name} ({health.site.scope}): {health.summary}")
+    if not found and not as_json:
+        say("No guard is installed.")
+    if any(health.problem for health in found):
+        raise typer.Exit(1)

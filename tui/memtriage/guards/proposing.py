@@ -1,0 +1,63 @@
+"""The rule for an entry: drafted from its words, or empty for the user to fill in."""
+
+import hashlib
+import os
+from dataclasses import replace
+from typing import Any
+
+from memtriage.guards.drafting import draft_rule
+from memtriage.guards.examples import examples_for
+from memtriage.guards.installed import guards_named, queued_rules
+from memtriage.guards.rule import MATCHES_BY, Rule, RuleKind
+from memtriage.memory.entry import Entry
+from memtriage.memory.model import Memory
+from memtriage.text.lesson import read_lesson, rule_sentence
+from memtriage.text.plain import clip, slug
+
+
+def _rule_id(memory: Memory, entry: Entry) -> str:
+    """Lessons of several projects meet in one rules file, so a name alone would not do."""
+    digest = hashlib.sha256(os.fsencode(memory.places.memory / entry.id)).hexdigest()[:4]
+    return entry.meta.get("enforced") or f"{slug(entry.title, 32) or 'guard'}-{digest}"
+
+
+def drafted(memory: Memory, entry: Entry) -> Rule | None:
+    return draft_rule(_rule_id(memory, entry), entry.body, entry.description)
+
+
+def _blank(memory: Memory, entry: Entry) -> Rule:
+    statement, reason = rule_sentence(entry.body), read_lesson(entry.body).why
+    return Rule(
+        _rule_id(memory, entry),
+        RuleKind.FORBID_COMMAND,
+        statement=clip(" ".join(statement.split()), 300),
+        reason=clip(" ".join(reason.split()), 300),
+    )
+
+
+def current_rule(memory: Memory, entry: Entry) -> Rule:
+    """The rule to start from when the user edits that of an entry."""
+    guards = guards_named(memory, entry.id)
+    known = queued_rules(memory).get(entry.id) or (guards[0].rule if guards else None)
+    return known or drafted(memory, entry) or _blank(memory, entry)
+
+
+def revised(rule: Rule, **changes: Any) -> Rule:
+    """With fields changed. The derived examples are made anew; the others stay."""
+    new = replace(rule, **changes)
+    used = {name.rstrip("?") for name in MATCHES_BY[new.kind]}
+    unused: dict[str, Any] = {key: () for key in ("commands", "flags", "paths") if key not in used}
+    new = (
+        replace(new, **unused)
+        if "text" in used
+        else replace(new, **unused, text="", is_regex=False)
+    )
+    if (
+        new.problem()
+        or replace(new, statement=rule.statement, reason=rule.reason, response=rule.response)
+        == rule
+    ):
+        return new
+    derived = () if rule.problem() else examples_for(rule)
+    own = [each for each in rule.examples if each not in derived and new.kind is rule.kind]
+    return replace(new, examples=tuple(dict.fromkeys([*examples_for(new), *own])))

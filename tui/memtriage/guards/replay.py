@@ -1,0 +1,47 @@
+"""What a rule would have stopped in this project's past conversations."""
+
+from dataclasses import dataclass
+from itertools import islice
+
+from memtriage.guards.rule import Rule
+from memtriage.guards.trial import verdicts
+from memtriage.memory.places import Places
+from memtriage.memory.transcripts import ToolCall, tool_calls
+from memtriage.text.plain import clip, count
+from memtriage.text.secrets import mask
+
+BATCH = 2_000
+_SHELLS, _WRITERS = ("Bash", "PowerShell"), ("Write", "Edit")
+
+
+@dataclass(frozen=True)
+class Replay:
+    total: int
+    noun: str
+    stopped: tuple[str, ...]  # the day and the call, with secrets masked
+
+    @property
+    def summary(self) -> str:
+        if not self.total:
+            return f"This project's transcripts hold no {self.noun} to try it on."
+        return f"It would have stopped {len(self.stopped):,} of {count(self.total, self.noun)}."
+
+
+def replay(places: Places, rule: Rule) -> Replay:
+    tools: tuple[str, ...]
+    tools, noun = (_WRITERS, "edit") if rule.paths and rule.text else (_SHELLS, "command")
+    if rule.paths and not rule.text:
+        tools, noun = (*_SHELLS, *_WRITERS), "call"
+    calls = (call for call in tool_calls(places) if call.tool in tools)
+    total, stopped = 0, []
+    while batch := list(islice(calls, BATCH)):
+        total += len(batch)
+        inputs = [{"tool_name": c.tool, "tool_input": c.input, "cwd": c.cwd} for c in batch]
+        judged = zip(batch, verdicts([rule], inputs, places.project or places.start), strict=True)
+        stopped += [_shown(call) for call, verdict in judged if verdict]
+    return Replay(total, noun, tuple(sorted(stopped, reverse=True)))
+
+
+def _shown(call: ToolCall) -> str:
+    what = call.input.get("command") or f"{call.tool} {call.input.get('file_path')}"
+    return f"{call.time[:10]}  {clip(' ⏎ '.join(mask(str(what)).splitlines()), 300)}".strip()

@@ -1,0 +1,63 @@
+"""Where a guard is installed: for oneself, for the team, or for all of one's projects."""
+
+import hashlib
+import os
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from pathlib import Path
+
+import platformdirs
+
+from memtriage.errors import Refusal
+from memtriage.guards.launch import RULES_NAME, RUNNER_NAME
+from memtriage.memory.places import Places
+
+
+class HookScope(StrEnum):
+    PERSONAL = "personal"
+    TEAM = "team"
+    ALL = "all"
+
+
+@dataclass(frozen=True)
+class Site:
+    scope: HookScope
+    settings: Path
+    folder: Path  # holds the runner and the rules
+    folder_in_hook: str
+
+    @property
+    def runner(self) -> Path:
+        return self.folder / RUNNER_NAME
+
+    @property
+    def rules(self) -> Path:
+        return self.folder / RULES_NAME
+
+
+def sites(places: Places) -> list[Site]:
+    data = (places.data or platformdirs.user_data_path("memtriage", False)) / "guards"
+    found = [Site(HookScope.ALL, places.config / "settings.json", data / "all", str(data / "all"))]
+    if places.project and (root := places.main_checkout):
+        # An absolute path, as CLAUDE_PROJECT_DIR is the start folder, not the checkout.
+        own = data / hashlib.sha256(os.fsencode(root)).hexdigest()[:16]
+        team = places.project / ".claude"
+        found[:0] = [
+            Site(HookScope.PERSONAL, root / ".claude" / "settings.local.json", own, str(own)),
+            Site(
+                HookScope.TEAM,
+                team / "settings.json",
+                team / "hooks",
+                "${CLAUDE_PROJECT_DIR}/.claude/hooks",
+            ),
+        ]
+    return found
+
+
+def site_for(places: Places, scope: HookScope) -> Site:
+    site = next((site for site in sites(places) if site.scope is scope), None)
+    if not site:
+        raise Refusal(f"A {scope} guard needs a project. Start memtriage in the project instead.")
+    if cause := replace(places, project=places.main_checkout).escape_of(site.settings):
+        raise Refusal(f"{site.settings} cannot be written: {cause}.")
+    return site

@@ -1,0 +1,94 @@
+"""Add to and remove from valid JSON text, leaving its layout as it is."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+Route = Sequence[str | int]  # keys and positions, from the top
+_GAP = re.compile(r"[\s,:\ufeff]*")
+_DECODER = json.JSONDecoder()
+
+
+class _Child(NamedTuple):
+    name: str | int
+    start: int  # of its key, if it has one
+    value_start: int
+    end: int
+
+
+def loads(text: str) -> Any:
+    return json.loads(text.removeprefix("\ufeff"))
+
+
+def dumps(value: Any, like: str = "") -> str:
+    """A whole file, with the indentation and line ends of another text."""
+    text = json.dumps(value, indent=_indent_of(like), ensure_ascii=False) + "\n"
+    return text.replace("\n", "\r\n") if "\r\n" in like else text
+
+
+def with_child(text: str, route: Route, key: str | None, value: Any) -> str:
+    """Add a member with a key to an object, or without one an item to an array."""
+    start = _start(text, route)
+    children, close = _children(text, start)
+    unit, newline = _indent_of(text), "\r\n" if "\r\n" in text else "\n"
+    added = (f"{json.dumps(key)}: " if key else "") + dumps(value, text).rstrip()
+    if children and "\n" not in text[start : children[0].start]:
+        added = (f"{json.dumps(key)}: " if key else "") + json.dumps(value, ensure_ascii=False)
+        return f"{text[: children[-1].end]}, {added}{text[children[-1].end :]}"
+    outer = newline + unit * len(route)
+    inner = (
+        newline + text[start + 1 : children[0].start].rpartition("\n")[2]
+        if children
+        else outer + unit
+    )
+    added = inner + added.replace(newline, inner)
+    if children:
+        return f"{text[: children[-1].end]},{added}{text[children[-1].end :]}"
+    return f"{text[: start + 1]}{added}{outer}{text[close:]}"
+
+
+def without_child(text: str, route: Route) -> str:
+    start = _start(text, route[:-1])
+    children, close = _children(text, start)
+    position = max(n for n, child in enumerate(children) if child.name == route[-1])
+    if len(children) == 1:
+        return text[: start + 1] + text[close:]
+    if position:
+        return text[: children[position - 1].end] + text[children[position].end :]
+    return text[: children[0].start] + text[children[1].start :]
+
+
+def _indent_of(text: str) -> str:
+    match = re.search(r"\n([ \t]+)\S", text)
+    return match[1] if match else "  "
+
+
+def _skip(text: str, position: int) -> int:
+    match = _GAP.match(text, position)
+    return match.end() if match else position
+
+
+def _start(text: str, route: Route) -> int:
+    position = _skip(text, 0)
+    for name in route:  # Of two equal keys the last one counts.
+        position = [child for child in _children(text, position)[0] if child.name == name][
+            -1
+        ].value_start
+    return position
+
+
+def _children(text: str, start: int) -> tuple[list[_Child], int]:
+    """Those of the object or array at `start`, and where it closes."""
+    children: list[_Child] = []
+    position = _skip(text, start + 1)
+    while text[position] not in "}]":
+        name: str | int = len(children)
+        value_start = position
+        if text[start] == "{":
+            name, end = _DECODER.raw_decode(text, position)
+            value_start = _skip(text, end)
+        end = _DECODER.raw_decode(text, value_start)[1]
+        children.append(_Child(name, position, value_start, end))
+        position = _skip(text, end)
+    return children, position

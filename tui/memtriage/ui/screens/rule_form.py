@@ -1,0 +1,188 @@
+"""Edit a guard's rule, and try it on a command or on some file text."""
+
+import asyncio
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, ClassVar
+
+from rich.console import RenderableType
+from textual.binding import BindingType
+from textual.containers import Horizontal
+from textual.widget import Widget
+
+from memtriage.errors import Refusal
+from memtriage.guards.proposing import revised
+from memtriage.guards.rule import MATCHES_BY, Response, Rule, RuleKind
+from memtriage.guards.trial import Verdict, call_for, verdicts
+from memtriage.ui.ink import ink
+from memtriage.ui.screens.dialog import on_keys
+from memtriage.ui.screens.form import Field, Form
+from memtriage.ui.widgets.pager import Pager
+
+_LISTS = ("commands", "flags", "paths")
+_TYPING_PAUSE = 0.05
+
+
+class RuleForm(Form):
+    """Its result is in `rule`."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        on_keys("ctrl+t", "next_kind"),
+        on_keys("ctrl+r", "next_response"),
+        on_keys("ctrl+g", "toggle_regex"),
+        on_keys("ctrl+b", "pin(True)"),
+        on_keys("ctrl+l", "pin(False)"),
+        on_keys("ctrl+o", "drop_failing"),
+    ]
+
+    def __init__(self, title: str, rule: Rule, root: Path, note: str = "") -> None:
+        fields = [
+            Field("trial", "Try it on", example="a command, or  path: text"),
+            Field(
+                "commands",
+                "Commands, with commas between",
+                ", ".join(rule.commands),
+                example="git push",
+            ),
+            Field("flags", "Flags, with commas between", ", ".join(rule.flags), example="--force"),
+            Field(
+                "paths", "Paths, with commas between", ", ".join(rule.paths), example="src/**/*.ts"
+            ),
+            Field("text", "Text", rule.text),
+            Field("instead", "Instead", rule.instead),
+            Field("statement", "The rule, as the model is told it", rule.statement, required=True),
+            Field("reason", "Why", rule.reason),
+        ]
+        super().__init__(title, fields, classes="large split")
+        self._base = self._opened = rule
+        self._root = root
+        self._note = note
+        self._pager = Pager(id="beside")
+        self._failing: list[Any] = []
+
+    @property
+    def rule(self) -> Rule:
+        values = self.values
+        changes: dict[str, Any] = {
+            key: values[key] for key in ("text", "instead", "statement", "reason")
+        }
+        changes |= {key: _split(values[key]) for key in _LISTS}
+        return revised(self._base, **changes)
+
+    @property
+    def is_untouched(self) -> bool:
+        return self.rule == self._opened
+
+    def contents(self) -> Iterable[Widget]:
+        yield Horizontal(self.field_list(), self._pager)
+
+    def ready(self) -> None:
+        self._show_fields()
+        self.set_focus(self.shown_inputs[bool(self._base.problem())])
+        self._judge_soon()
+
+    def hints(self) -> list[tuple[str, str]]:
+        keys = [
+            ("^s", "save"),
+            ("^t", "kind"),
+            ("^r", "response"),
+            ("^b", "must block"),
+            ("^l", "must allow"),
+        ]
+        keys += [("^g", "regex")] * self.inputs["text"].display
+        return super().hints() if self.warning else [*keys, ("esc", "cancel")]
+
+    def _show_fields(self) -> None:
+        used = {name.rstrip("?") for name in MATCHES_BY[self._base.kind]}
+        for name in (*_LISTS, "text"):
+            self.inputs[name].display = self.labels[name].display = name in used
+
+    def on_input_changed(self) -> None:
+        self._judge_soon()
+
+    def _judge_soon(self) -> None:
+        self.run_worker(self._judge, exclusive=True)  # type: ignore[arg-type]
+
+    async def _judge(self) -> None:
+        await asyncio.sleep(_TYPING_PAUSE)
+        rule, typed = self.rule, self.values["trial"]
+        examples = [*rule.examples, *([rule.example(typed, True)] if typed else [])]
+        try:
+            if problem := rule.problem():
+                raise Refusal(problem)
+            calls = [call_for(example, self._root) for example in examples]
+            judged = await asyncio.to_thread(verdicts, [rule], calls, self._root)
+        except Refusal as refusal:
+            self._pager.show([*self._heading(rule), ink((str(refusal), "warning"))])
+        else:
+            self._pager.show([*self._heading(rule), *self._verdicts(rule, judged)])
+
+    def _heading(self, rule: Rule) -> Iterator[RenderableType]:
+        if self._note:
+            yield ink((self._note + "\n", "warning"))
+        is_regex = ", text is a regex" * rule.is_regex
+        yield ink(("Kind ", "muted"), (rule.kind + is_regex, "bold"))
+        yield ink(("Response ", "muted"), (rule.response, "bold"), "\n")
+
+    def _verdicts(self, rule: Rule, judged: list[Verdict | None]) -> Iterator[RenderableType]:
+        if len(judged) > len(rule.examples):
+            verdict = judged.pop()
+            yield ink(
+                (f"✖ {verdict.response}", "error") if verdict else ("✓ let through", "success")
+            )
+            yield ink((verdict.message + "\n" if verdict else "", "muted"))
+        pairs = list(zip(rule.examples, judged, strict=True))
+        self._failing = [example for example, verdict in pairs if example.blocks != bool(verdict)]
+        for example in rule.examples:
+            mark = ("FAILS ", "error") if example in self._failing else ("✓ ", "success")
+            yield ink(mark, ("blocks " if example.blocks else "allows ", "muted"), str(example))
+        if self._failing:
+            yield ink(("\n^o", "key"), (" drops the failing examples", "muted"))
+
+    def _rebase(self, **changes: Any) -> None:
+        self._base = replace(self.rule, **changes)
+        self._show_fields()
+        self._judge_soon()
+        self.warn("")
+
+    def action_next_kind(self) -> None:
+        self._rebase(
+            kind=_after(list(RuleKind), self._base.kind), examples=(), commands=(), paths=()
+        )
+        self.set_focus(self.shown_inputs[1])
+
+    def action_next_response(self) -> None:
+        self._rebase(response=_after(list(Response), self._base.response))
+
+    def action_toggle_regex(self) -> None:
+        self._base = revised(self.rule, is_regex=not self._base.is_regex)
+        self._judge_soon()
+
+    def action_pin(self, blocks: bool) -> None:
+        def pin() -> None:
+            if typed := self.values["trial"]:
+                added = self.rule.example(typed, blocks)
+                kept = [each for each in self.rule.examples if str(each) != str(added)]
+                self._rebase(examples=(*kept, added))
+                self.inputs["trial"].value = ""
+
+        self.keyboard.after_typing(pin)
+
+    def action_drop_failing(self) -> None:
+        self._rebase(
+            examples=tuple(each for each in self.rule.examples if each not in self._failing)
+        )
+
+    def objection(self) -> str | None:
+        return super().objection() or self.rule.problem()
+
+
+def _split(typed: str) -> tuple[str, ...]:
+    """At commas, but not at those in a glob's {a,b}."""
+    return tuple(filter(None, map(str.strip, re.split(r",(?![^{]*\})", typed))))
+
+
+def _after(members: list[Any], member: Any) -> Any:
+    return members[(members.index(member) + 1) % len(members)]
