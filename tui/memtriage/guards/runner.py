@@ -34,7 +34,7 @@ class Problem(Exception):
 
 
 # ---- What is known of programs ----
-# A key is a program, or a program and its subcommand. Lists are strings, which cost nothing to load.
+# A key is a program, or a program and its subcommand. Lists are strings, which load fastest.
 
 _NPM_VALUES = "--prefix --registry --workspace --loglevel --cache --userconfig --tag --filter --cwd"
 _PIP_VALUES = "-r -c -e -i -t --index-url --proxy --cache-dir --python --log --timeout --retries"
@@ -219,6 +219,7 @@ class Reader:
         self.text, self.folder, self.powershell, self.depth = text, folder, powershell, depth
         self.escape = "`" if powershell else "\\"
         self.word_ends = " \t\n;&|<>(){}" if powershell else " \t\n;&|<>()"
+        self.last_folder = folder
         self.at = 0
         self.commands: list[Command] = []
         self.comments: list[str] = []
@@ -243,11 +244,13 @@ class Reader:
             elif text.startswith(("<(", ">("), self.at):
                 self.at += 1
                 self._parentheses()
+            elif self.powershell and not command.words and (length := self._assignment()):
+                self.at += length
             elif char in "<>" or text.startswith("&>", self.at):
                 self._redirection(command)
             elif char == "(":
                 self._parentheses()
-                if not self.powershell and text[: self.at].endswith("()"):
+                if not self.powershell and text.endswith("()", 0, self.at):
                     command.words.clear()  # the name of a function
             elif char in self.word_ends:
                 if char == ")" and open_cases:
@@ -263,17 +266,18 @@ class Reader:
                     open_cases = max(0, open_cases + (1 if word == "case" else -1))
                 if command.words or word.typed not in KEYWORDS:
                     command.words.append(word)
-                if len(command.words) == 2 and self._is_preamble(*command.words):
+                if len(command.words) == 2 and command.words[0] == "function":
                     command.words.clear()
         self._finish(command, start)
         self.at += 1
         self.folder = outer_folder
         self.depth -= 1
 
-    def _is_preamble(self, first: str, second: str) -> bool:
-        if self.powershell:
-            return first.startswith("$") and second in ("=", "+=")
-        return first == "function"
+    def _assignment(self) -> int:
+        """The length of PowerShell's `$name =`, if that stands here."""
+        name, equals, _ = self.text[self.at : self.at + 80].partition("=")
+        is_variable = name.startswith("$") and name[1:].replace(":", "").rstrip(" +").isidentifier()
+        return len(name) + 1 if equals and is_variable else 0
 
     def _operator(self, command: Command, start: int) -> Command:
         """Ends a command, and gives the next."""
@@ -294,8 +298,13 @@ class Reader:
         command.typed = self.text[start : self.at].strip()
         if command.words or command.outputs:
             self.commands.append(command)
-        if len(command.words) > 1 and program_name(command.words[0]) == "cd":
-            self.folder = absolute(command.words[-1], self.folder, self.powershell)
+        program = program_name(command.words[0]) if command.words else ""
+        if program in ("popd", "pop-location") or command.words == ["cd", "-"]:
+            self.folder, self.last_folder = self.last_folder, self.folder
+        elif program == "cd":
+            target = command.words[-1] if command.words[1:] else "~"
+            self.last_folder = self.folder
+            self.folder = absolute(target, self.folder, self.powershell)
 
     def _until(self, end: str) -> str:
         start, found = self.at, self.text.find(end, self.at)
@@ -324,7 +333,9 @@ class Reader:
             command.inputs.append(word)
         elif sign.startswith("<<"):
             self.awaited.append((command, word, sign == "<<-"))
-        elif ">" in sign and word and not (sign == ">&" and (word.isdigit() or word == "-")):
+        elif sign == ">&" and (word.isdigit() or word == "-"):
+            return  # another stream
+        elif ">" in sign and command.words[:1] != ["[["]:
             command.outputs.append(word)
 
     def _here_documents(self) -> None:
@@ -447,6 +458,7 @@ class Run:
         self.operands: list[str] = []
         self.maybe_values: set[int] = set()  # operands that follow an option we do not know
         self.flags: set[str] = set()  # each by its long name, and again as name=value
+        self.maybe_flags: set[str] = set()  # name=value, where the value may be an operand
         self.values: list[tuple[str, str]] = []
         self.after_subcommand = len(words)
         if self.name.rstrip("0123456789.") in ("python", "pip"):
@@ -456,7 +468,7 @@ class Run:
         if self.key == "git push":
             self._read_refspecs()
         if self.key == "git branch" and "-D" in self.flags:
-            self.flags |= {"--delete", "--force"}
+            self.flags = self.flags - {"-D"} | {"--delete", "--force"}
 
     def _read_arguments(self) -> None:
         at, has_options, after_option = 1, True, False
@@ -500,10 +512,11 @@ class Run:
         name = self._usual(name)
         if value != "false":
             self.flags.add(name)
-        if equals or (following and (is_taken or not following.startswith("-"))):
-            self.flags.add(f"{name}={value if equals else following}")
+        value = value if equals else following
         if equals or is_taken:
-            self.values.append((name, value if equals else following))
+            self.values.append((name, value))
+        if value:
+            (self.flags if equals or is_taken else self.maybe_flags).add(f"{name}={value}")
         return is_taken
 
     def _is_cmdlet_option(self, word: str, takes_value: list[str]) -> bool:
@@ -533,7 +546,9 @@ class Run:
 
     def is_a(self, named: Run) -> bool:
         """Whether this is the command that a rule names."""
-        if named.name not in (self.name, self.program) or not named.flags <= self.flags:
+        if named.name not in (self.name, self.program):
+            return False
+        if not named.flags <= self.flags | self.maybe_flags:
             return False
         wanted = named.operands
         if self.program in ANY_ORDER or (self.key in ANY_ORDER and self.key == named.key):
@@ -550,10 +565,10 @@ class Run:
         """`-rf` is both of its letters, in any order and spelling."""
         if not flag.startswith("-"):
             return flag in self.words[1:]
-        wanted = Run([*named.words, *flag.split()]).flags
-        if not named.operands and self.operands:  # `git` with -f: the subcommand gives its meaning
-            wanted = Run([self.words[0], self.operands[0], *flag.split()]).flags
-        return wanted <= self.flags
+        # In a rule about all of `git`, the subcommand gives -f its meaning.
+        start = self.key.split() if self.key in SPELLINGS else named.words
+        wanted = Run([*start, *flag.split()])
+        return wanted.flags | wanted.maybe_flags <= self.flags | self.maybe_flags
 
     def wrapped(self) -> tuple[str, Sequence[str]]:
         """How this runs another program, and that program's words."""
@@ -598,7 +613,8 @@ class Run:
         """The paths that it writes, and those that it removes with all that is in them."""
         program, operands = self.program, self.operands
         if self.key in ("git rm", "git mv") and not self.flags & {"--cached", "--dry-run"}:
-            program, operands = operands[0], operands[1:]
+            inside = "".join(f"{each}/" for each in self.value_of("-C"))
+            program, operands = operands[0], [posixpath.join(inside, o) for o in operands[1:]]
         if program in ("rm", "rmdir"):
             return [], operands
         if program in ("cp", "mv", "ln", "install", "rsync") and operands:
@@ -608,15 +624,13 @@ class Run:
             if target.endswith(("/", "\\")) or os.path.isdir(absolute(target, folder)):
                 written = [f"{target}/{posixpath.basename(each.rstrip('/'))}" for each in sources]
             return written, sources if program == "mv" else []
-        if (program, True) in (("sed", "--in-place" in self.flags), ("perl", "-i" in self.flags)):
+        if program in ("sed", "perl") and self.flags & {"--in-place", "-i"}:
             files = [each for each in operands if each]  # macOS has `-i ''`
             has_script = self.value_of("-e", "-E", "--expression", "-f", "--file")
             return files if has_script else files[1:], []
         if program == "dd":
             return [each[3:] for each in operands if each.startswith("of=")], []
-        if program in CHANGE_FIRST_OPERAND:
-            return operands[:1], []
-        if program == "find" and "-delete" in self.flags:
+        if program in CHANGE_FIRST_OPERAND or (program == "find" and "-delete" in self.flags):
             return operands[:1], []
         if program == "curl":
             return self.value_of("-o", "--output"), []
@@ -682,7 +696,7 @@ class Script:
                 for name in word.split(",") if self.powershell else alternatives(word):
                     path = absolute(name, command.folder, self.powershell)
                     yield path, is_removed
-                    if "*" in name or "?" in name:
+                    if ("*" in name or "?" in name) and "\0" not in path:
                         import glob
 
                         for found in glob.iglob(path.replace("[", "[[]")):
@@ -921,7 +935,8 @@ class Rule:
         for key in ("id", "kind", "response", "text", "statement", "reason", "instead"):
             if not isinstance(data.get(key, ""), str):
                 raise Problem(f"its {key} is not text")
-        self.data, self.id, self.kind = data, data.get("id", ""), data.get("kind", "")
+        self.data, self.id = data, data.get("id", "")
+        self.kind: str = data.get("kind", "")
         self.response: str = data.get("response", "deny")
         self.text, self.is_regex = composed(data.get("text", "")), bool(data.get("is_regex"))
         self.instead: str = data.get("instead", "")
@@ -936,7 +951,7 @@ class Rule:
 
     def _list(self, key: str) -> list[str]:
         values = self.data.get(key, [])
-        if not isinstance(values, list) or not all(isinstance(each, str) for each in values):
+        if type(values) not in (list, tuple) or not all(isinstance(each, str) for each in values):
             raise Problem(f"its {key} are not a list of texts")
         return [composed(each.strip()) for each in values if each.strip()]
 
@@ -974,7 +989,7 @@ class Rule:
                 if wanted[: len(used)] == used and words[len(used) :][:1] in ([], [named.name]):
                     return True
             alternative = Run(words)
-            if run.is_a(alternative) and not named.is_a(alternative):
+            if run.is_a(alternative) and alternative.is_a(named) and not named.is_a(alternative):
                 return True
             if "/" in words[0] and "/" not in named.words[0] and run.words[0].endswith(words[0]):
                 return True
@@ -983,7 +998,8 @@ class Rule:
     def _objects(self, run: Run, command: Command, named: Run) -> bool:
         if self.kind == "forbid-command-text":
             return any(map(self.finder(), [command.typed, " ".join(run.words), *command.fed()]))
-        if "--help" in run.flags and "--help" not in (*self.flags, *named.flags):
+        only_asks = {"--help"} if run.operands else {"--help", "--version"}
+        if (run.flags & only_asks) - {*self.flags, *named.flags}:
             return False
         if self.kind in ("forbid-flag", "require-flag"):
             has_one = any(run.has_flag(flag, named) for flag in self.flags)
@@ -1064,13 +1080,13 @@ def judge(rules: list[Rule], call: Call) -> tuple[list[Rule], list[str]]:
     """The rules that fire, the strongest first, and what went wrong with others."""
     fired: list[Rule] = []
     problems = []
-    for rule in sorted(rules, key=lambda rule: rule.is_regex):
+    for rule in sorted(rules, key=lambda each: each.is_regex):
         if rule.is_regex and any(each.response == "deny" for each in fired):
             break  # the answer is known, and a slow pattern could only lose it
         try:
             if fires_in_time(rule, call):
                 fired.append(rule)
-        except Problem as error:
+        except Exception as error:  # whatever it is, the other rules still hold
             problems.append(fault(rule.data, error))
     return sorted(fired, key=lambda rule: RESPONSES.index(rule.response)), problems
 

@@ -1,0 +1,76 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+
+from memtriage.errors import Refusal
+from memtriage.guards.export import check_source
+from memtriage.guards.rule import Rule, RuleKind
+
+TODO = Rule("todo", RuleKind.FORBID_TEXT, paths=("*.py",), text="TODO", statement="File it.")
+CHECK = "tests/test_guard_todo.py"
+
+
+@pytest.fixture
+def project(home):
+    root = home / "내 가게"
+    subprocess.run(["git", "init", "-q", root], check=True)
+    return root
+
+
+def put(root, rule, files):
+    for name, text in {CHECK: check_source(rule), **files}.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(text.encode())
+
+
+def python(folder, *args):
+    ran = subprocess.run([sys.executable, *args], cwd=folder, capture_output=True, encoding="utf-8")
+    return ran.returncode, ran.stdout + ran.stderr
+
+
+def test_it_prints_file_and_line_and_skips_the_ignored_and_itself(project):
+    files = {"src/값 a.py": "ok\r\nTODO\r\n", "out/b.py": "TODO", "c.md": "TODO", "d.py": "TODO\0"}
+    put(project, TODO, {**files, ".gitignore": "out/"})
+    assert python(project, "-S", CHECK) == (1, "src/값 a.py:2: Guard todo: File it.\n")
+
+
+def test_named_files_alone_are_checked(project):
+    put(project, TODO, {"src/a.py": "TODO", "src/b.py": "ok"})
+    assert python(project, CHECK, "src/b.py", "gone.py", CHECK) == (0, "")
+    assert python(project / "src", f"../{CHECK}", "a.py")[0] == 1
+
+
+def test_pytest_collects_it(project):
+    put(project, TODO, {"a.py": "TODO"})
+    code, output = python(project, "-m", "pytest", "-q")
+    assert code == 1
+    assert "a.py:1: " in output
+
+
+def test_required_text_outside_git(home):
+    rule = replace(TODO, kind=RuleKind.REQUIRE_TEXT, paths=("*.sh",), text="^#!.*h$", is_regex=True)
+    put(home, rule, {"good.sh": "\ufeff#!/bin/sh\r\n", "bad.sh": "ls\n"})
+    assert python(home, CHECK) == (1, "bad.sh:1: Guard todo: File it.\n")
+
+
+def test_no_text_breaks_out_of_the_literal(project):
+    text = "'''\"\"\"\\'}\nraise SystemExit(7) # {x}\\"
+    put(project, replace(TODO, id=text, text=text, reason=text), {"a.py": f"ok\n{text}"})
+    code, output = python(project, CHECK)
+    assert (code, output.count("\n")) == (1, 1)
+    assert output.startswith("a.py:2: ")
+
+
+@pytest.mark.parametrize(
+    ("rule", "cause"),
+    [
+        (Rule("npm", RuleKind.FORBID_COMMAND, commands=("npm",)), "text of files"),
+        (replace(TODO, text="(", is_regex=True), "not a regular expression"),
+        (replace(TODO, paths=("~/notes.md",)), "home folder"),
+    ],
+)
+def test_what_cannot_be_a_test_is_refused(rule, cause):
+    with pytest.raises(Refusal, match=cause):
+        check_source(rule)

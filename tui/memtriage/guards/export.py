@@ -1,0 +1,104 @@
+"""A file rule as a check that pytest, pre-commit or CI runs without memtriage."""
+
+import inspect
+from pathlib import Path
+
+from memtriage.errors import Refusal
+from memtriage.guards import runner
+from memtriage.guards.rule import Rule, RuleKind
+from memtriage.guards.trial import verdicts
+
+_HEAD = '''"""Holds this project's files to one rule. Made by memtriage, and needs only Python 3.9.
+
+pytest collects it. As a script it checks the files that are named, or else all of them.
+"""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+'''
+
+_CHECK = '''
+HERE = Path(__file__).resolve()
+ROOT = next((folder for folder in HERE.parents if (folder / ".git").exists()), HERE.parent.parent)
+
+
+def project_files() -> list[str]:
+    """All that git does not ignore."""
+    if not (ROOT / ".git").exists():
+        return [path.relative_to(ROOT).as_posix() for path in ROOT.rglob("*")]
+    command = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    return os.fsdecode(subprocess.check_output(command, cwd=ROOT)).split("\\0")
+
+
+def faulty_lines(text: str) -> list[int]:
+    wanted = composed(RULE["text"])
+    if RULE["is_regex"]:
+        lines = enumerate(text.removesuffix("\\n").split("\\n"), 1)
+        found = [number for number, line in lines if re.search(wanted, line)]
+    else:
+        starts = [match.start() for match in re.finditer(re.escape(wanted), text)]
+        found = sorted({text.count("\\n", 0, start) + 1 for start in starts})
+    if RULE["kind"] == "require-text":
+        return [] if found else [1]
+    return found
+
+
+def faults(names: list[str]) -> list[str]:
+    named = {Path(name).resolve() for name in names}
+    found = []
+    for name in sorted(set(project_files())):
+        path = ROOT / name
+        if not any(matches_glob(glob, name) for glob in RULE["paths"]):
+            continue
+        if path == HERE or path.is_symlink() or not path.is_file() or (named and path not in named):
+            continue
+        text = clean(path.read_bytes().decode("utf-8", "replace"))
+        if "\\0" not in text:
+            found += [f"{name}:{number}: {RULE['message']}" for number in faulty_lines(text)]
+    return found
+
+
+def test_files_keep_the_rule() -> None:
+    found = faults([])
+    assert not found, "\\n".join(found)
+'''
+
+_TAIL = """
+if __name__ == "__main__":
+    report = faults(sys.argv[1:])
+    sys.stdout.buffer.write("".join(f"{line}\\n" for line in report).encode("utf-8", "replace"))
+    sys.exit(1 if report else 0)
+"""
+
+# The runner's own code, so that the check and the hook agree on which files a glob means.
+_SHARED = (
+    runner.matches_glob,
+    runner.matches_name,
+    runner.alternatives,
+    runner.folded,
+    runner.clean,
+    runner.composed,
+)
+
+
+def check_source(rule: Rule) -> str:
+    """The text of tests/test_guard_NAME.py."""
+    if rule.kind not in (RuleKind.FORBID_TEXT, RuleKind.REQUIRE_TEXT):
+        raise Refusal(f"Only a rule about the text of files can be a test; this is {rule.kind}.")
+    if any(glob.startswith("~") for glob in rule.paths):
+        raise Refusal("A test sees only the project's files, and this rule names a home folder.")
+    verdicts([rule], [], Path())  # refuses a rule that is incomplete or has a bad pattern
+    message = " ".join(runner.Rule(rule.to_json()).message().splitlines())
+    fields = {
+        "kind": rule.kind.value,
+        "paths": [glob.strip() for glob in rule.paths if glob.strip()],
+        "text": rule.text,
+        "is_regex": rule.is_regex,
+        "message": message,
+    }
+    literal = "".join(f'    "{key}": {value!r},\n' for key, value in fields.items())
+    shared = "\n\n".join(inspect.getsource(function) for function in _SHARED)
+    return f"{_HEAD}\nRULE = {{\n{literal}}}\n{_CHECK}\n\n{shared}\n{_TAIL}"
