@@ -9,8 +9,9 @@ from memtriage.guards.examples import path_matching
 from memtriage.guards.rule import Example, Response, Rule, RuleKind
 
 _FLAG = re.compile(r"--?[a-zA-Z][\w-]*", re.ASCII)
-_WORD = re.compile(r"[\w.][\w:./@-]*", re.ASCII)
-_PATH = re.compile(r"(?!.*\.\.)(?=.*[./*])[\w.*][\w.*/ -]*|[A-Z][a-z]+file")
+# No shell syntax, placeholder or glob, which a rule would read as plain words.
+_PLAIN_COMMAND = re.compile(r"(?!.*(?:\.\.\.| --(?: |$)))[\w:./@=~ -]+", re.ASCII)
+_PATH = re.compile(r"(?!.*\.\.|origin/|upstream/|.* [-.])[\w.*][\w.*/ -]*")
 _ENV_FILE = re.compile(r"(?:.*/)?[\w*-]*\.env(?:[.*][\w.*-]*)?")
 _PLACEHOLDER = re.compile(r"\.\.\.|…|<[\w -]+>")
 _GIT = {"커밋": "commit", "푸시": "push"}
@@ -18,7 +19,7 @@ _GIT = {"커밋": "commit", "푸시": "push"}
 _ASSIGNMENT = r"^\s*(?:export\s+)?[A-Za-z_][\w.-]*\s*=\s*"
 _NUMBER_OR_BOOLEAN = r"(?:[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|(?i:true|false))(?:\s+#.*|\s*)$"
 # A second "=" is the padding at the end of a quoted key that spans lines.
-_UNQUOTED = r"""[^\s"'`#=]"""
+_UNQUOTED = r"""(?:[^\s"'`#=]|(?<==)#\S)"""
 
 
 def is_command(name: str, *, is_run: bool = False) -> bool:
@@ -32,50 +33,48 @@ def is_command(name: str, *, is_run: bool = False) -> bool:
     return any(map(_FLAG.fullmatch, arguments)) or (is_run and (is_script or bool(arguments)))
 
 
-def _commands(clause: Clause) -> tuple[tuple[str, ...], tuple[str, ...]] | None:
-    """The commands, and the flags that were written in them."""
+def _commands(clause: Clause) -> tuple[str, ...]:
     if git := clause.slots.get("git"):
-        return (f"git {_GIT.get(git[0], git[0])}",), ("--force",) * ("force" in clause.slots)
-    pairs = set()
-    commands, flags = {}, {}
-    for name in clause.slots["commands"]:
-        if not is_command(name, is_run=bool(words("runs").search(clause.words))):
-            return None
-        parts = name.split()
-        flag = parts.pop() if _FLAG.fullmatch(parts[-1]) else ""
-        if not all(map(_WORD.fullmatch, parts)):
-            return None
-        commands[" ".join(parts)] = flags[flag] = None
-        pairs.add((" ".join(parts), flag))
-    # A rule pairs every command with every flag, which must not add a pair to those named.
-    if len(pairs) != len(commands) * len(flags) or ("" in flags and len(flags) > 1):
-        return None
-    return tuple(commands), tuple(filter(None, flags))
+        return (f"git {_GIT.get(git[0], git[0])}" + " --force" * ("force" in clause.slots),)
+    if "commands" not in clause.slots:  # a flag alone, of which only this one tells its command
+        return ("git commit", "git push") if clause.slots["flags"] == ("--no-verify",) else ()
+    is_run = bool(words("runs").search(clause.words))
+    names = tuple(dict.fromkeys(" ".join(name.split()) for name in clause.slots["commands"]))
+    is_plain = all(
+        _PLAIN_COMMAND.fullmatch(name) and is_command(name, is_run=is_run) for name in names
+    )
+    return names if is_plain else ()
+
+
+def _flags(clause: Clause) -> tuple[str, ...]:
+    """Any one of a rule's flags counts, so it cannot say "both of these"."""
+    flags = clause.slots["flags"]
+    is_choice = len(flags) == 1 or words("either").search(clause.words)
+    return flags if is_choice and all(map(_FLAG.fullmatch, flags)) else ()
 
 
 def _paths(clause: Clause) -> tuple[str, ...]:
-    paths = tuple(name.removeprefix("./") for name in clause.slots["paths"])
-    if not all(map(_PATH.fullmatch, paths)):
-        return ()
-    return tuple(f"{path}**" if path.endswith("/") else path for path in paths)
+    paths = clause.slots["paths"]
+    return paths if all(map(is_path, paths)) else ()
+
+
+def is_path(name: str) -> bool:
+    if not _PATH.fullmatch(name) or (" " in name and is_command(name)):
+        return False
+    return "/" in name or "*" in name or bool(words("file").fullmatch(name))
 
 
 def _forbid(clause: Clause) -> Rule | None:
-    if not (found := _commands(clause)):
+    commands = _commands(clause)
+    if not commands or not all(is_command(n, is_run=True) for n in clause.slots.get("instead", ())):
         return None
-    commands, flags = found
-    if named := clause.slots.get("flags"):
-        if flags or not all(map(_FLAG.fullmatch, named)) or _needs_all(clause, named):
-            return None
-        flags = named
-    if not all(is_command(name, is_run=True) for name in clause.slots.get("instead", ())):
-        return None
-    kind = RuleKind.FORBID_FLAG if flags else RuleKind.FORBID_COMMAND
-    return Rule("", kind, commands=commands, flags=flags)
-
-
-def _needs_all(clause: Clause, names: tuple[str, ...]) -> bool:
-    return len(names) > 1 and not words("either").search(clause.words)
+    rule = Rule("", RuleKind.FORBID_FLAG, commands=commands)
+    if "flags" in clause.slots:
+        return replace(rule, flags=flags) if (flags := _flags(clause)) else None
+    heads, _, flags = zip(*(command.rpartition(" ") for command in commands), strict=True)
+    if len(set(heads)) == 1 and " -" not in heads[0] and all(map(_FLAG.fullmatch, flags)):
+        return replace(rule, commands=heads[:1], flags=flags)
+    return replace(rule, kind=RuleKind.FORBID_COMMAND)
 
 
 def _ask(clause: Clause) -> Rule | None:
@@ -84,22 +83,24 @@ def _ask(clause: Clause) -> Rule | None:
 
 
 def _require_flag(clause: Clause) -> Rule | None:
-    found, flags = _commands(clause), clause.slots["flags"]
-    if not found or found[1] or not all(map(_FLAG.fullmatch, flags)) or _needs_all(clause, flags):
-        return None
-    return Rule("", RuleKind.REQUIRE_FLAG, commands=found[0], flags=flags)
+    commands, flags = _commands(clause), _flags(clause)
+    rule = Rule("", RuleKind.REQUIRE_FLAG, commands=commands, flags=flags)
+    return rule if commands and flags else None
 
 
 def _commit_text(clause: Clause) -> Rule | None:
     text, *others = clause.slots["text"]
-    if others or _PLACEHOLDER.search(text):
-        return None
+    if others or _PLACEHOLDER.search(text) or words("file").fullmatch(text) or "/" in text:
+        return None  # "no `.env` in commits" is about what is committed
+    if _FLAG.fullmatch(text):
+        return Rule("", RuleKind.FORBID_FLAG, commands=("git commit",), flags=(text,))
     rule = Rule("", RuleKind.FORBID_COMMAND_TEXT, commands=("git commit",), text=text)
     if not re.match(r"(?i)[a-z-]+-by\b", text):
         return rule
     # Git reads a trailer's name in any case, and tools spell it in several.
     spellings = dict.fromkeys((text, text.title(), text.capitalize()))
     examples = tuple(Example(True, f"git commit -m Fix -m {each!r}") for each in spellings)
+    examples += (Example(False, "git commit -m Fix"), Example(False, f"git log --grep {text!r}"))
     pattern = "(?i)" + re.escape(text).replace("\\-", "-").replace("\\ ", " ")
     return replace(rule, text=pattern, is_regex=True, examples=examples)
 
@@ -110,12 +111,16 @@ def _protect(clause: Clause) -> Rule | None:
 
 def _forbid_text(clause: Clause) -> Rule | None:
     paths, names = _paths(clause), clause.slots["text"]
-    if not paths or any(map(_PLACEHOLDER.search, names)):
+    if not paths or any(_PLACEHOLDER.search(n) or words("prose").fullmatch(n) for n in names):
+        return None
+    # "No `npm` in `web/`" is about where a command runs, and "no `index.ts`" about a file.
+    in_folder = not all(words("file").fullmatch(path) for path in paths)
+    if any(words("file").fullmatch(name) or (in_folder and is_command(name)) for name in names):
         return None
     texts = [name.removesuffix(")") if name.endswith("()") else name for name in names]
     if len(texts) == 1 and not re.fullmatch(r"[\w ]+\(?", texts[0]):
         return Rule("", RuleKind.FORBID_TEXT, paths=paths, text=texts[0])
-    # A word is not to be found inside a longer one: `any` in "company", `print(` in "pprint(".
+    # A word is not to be found inside a longer one: `var` in "variable", `print(` in "pprint(".
     pattern = "|".join(re.sub(r"^(?=\w)|(?<=\w)$", r"\\b", re.escape(text)) for text in texts)
     path = path_matching(paths[0])
     examples = [Example(True, name, path) for name in names]
@@ -126,7 +131,7 @@ def _forbid_text(clause: Clause) -> Rule | None:
 
 def _require_text(clause: Clause) -> Rule | None:
     paths, (text, *others) = _paths(clause), clause.slots["text"]
-    if not paths or others or _PLACEHOLDER.search(text):
+    if not paths or others or _PLACEHOLDER.search(text) or words("file").fullmatch(text):
         return None
     return Rule("", RuleKind.REQUIRE_TEXT, paths=paths, text=text)
 
@@ -140,7 +145,7 @@ def _quote_values(clause: Clause) -> Rule | None:
     lines = {
         "NAME=my app": True,
         "export HOST = localhost": True,
-        "VERSION=1.2.3": True,
+        "COLOR=#ff8800": True,
         'NAME="my app"': False,
         "export HOST = 'localhost'": False,
         "PORT=3000": not strings_only,

@@ -1,4 +1,4 @@
-"""The shape of a sentence: its words, with one mark in place of each command, path or other name."""
+"""The shape of a sentence: its words, with a mark in place of each command, path or other name."""
 
 import re
 import tomllib
@@ -17,31 +17,39 @@ _BREAK = re.compile(r" ?[,;:—–→(，；、：（] ?| --? | (?=because |sinc
 
 
 @cache
-def _lists() -> dict[str, list[str]]:
+def _lists() -> dict[str, dict[str, list[str]]]:
     """Uncompiled, unlike the lexicon's, since a form is put together from other lists."""
     source = files("memtriage.text") / "words" / "drafting.toml"
-    lists = tomllib.loads(source.read_text(encoding="utf-8"))
-    return {key: [f for each in by.values() for f in each] for key, by in lists.items()}
+    return tomllib.loads(source.read_text(encoding="utf-8"))
 
 
-@cache
-def _expanded(fragment: str) -> str:
-    fragment = re.sub(r"\{([a-z_]+)\}", lambda key: _any_of(key[1]), fragment)
+def _expanded(fragment: str, language: str) -> str:
+    fragment = re.sub(r"\{([a-z_]+)\}", lambda key: _any_of(key[1], language), fragment)
     return re.sub(r"(?<!\?P)<(\w+)>", lambda slot: f"(?P<{slot[1]}>{_NAMES})", fragment)
 
 
-def _any_of(key: str) -> str:
-    return f"(?:{'|'.join(map(_expanded, _lists()[key]))})"
+@cache
+def _any_of(key: str, language: str = "en") -> str:
+    fragments = _lists()[key].get(language, ["(?!)"])
+    return f"(?:{'|'.join(_expanded(fragment, language) for fragment in fragments)})"
 
 
 @cache
 def words(key: str) -> re.Pattern[str]:
-    return re.compile(_any_of(key))
+    """Any fragment of the list, in any language."""
+    either = "|".join(_any_of(key, language) for language in _lists()[key])
+    return re.compile(re.sub(r"\(\?P<\w+>", "(?:", either))
 
 
 @cache
-def _form(fragment: str) -> re.Pattern[str]:
-    return re.compile(f"{_any_of('opening')}*{_expanded(fragment)}{_any_of('closing')}*")
+def _forms(key: str, is_ascii: bool) -> list[re.Pattern[str]]:
+    opening = words("opening").pattern
+    return [
+        re.compile(f"(?:{opening})*{_expanded(form, language)}{_any_of('closing', language)}*")
+        for language, forms in _lists()[key].items()
+        if language == "en" or not is_ascii
+        for form in forms
+    ]
 
 
 @cache
@@ -51,9 +59,10 @@ def _name() -> re.Pattern[str]:
         rf"""`(?P<ticked>[^`]+)`
         | (?<!\w) ["“] (?P<quoted>[^"“”`]+) ["”]
         | (?<![\w./*-])
-          (?: {_any_of("program")} (?:[ ]{_any_of("subcommand")}\b)* (?:[ ]{flag})* (?:[ ]\.(?=[ ,]))?
+          (?: {_any_of("program")} (?:[ ]{_any_of("subcommand")}\b)*
+              (?:[ ]{flag})* (?:[ ]\.(?=[ ,]))?
             | {flag}
-            | (?i:co-authored-by|signed-off-by)
+            | (?-x:{_any_of("literal")})
             | [\w*.-]* (?:[/*]|\.(?=[a-zA-Z])) (?:[\w*./-]*[\w*/])? (?:\(\))?
           ) (?![\w/*-]|\.\w)""",
         re.VERBOSE | re.ASCII,
@@ -74,8 +83,10 @@ class Shape:
         self.sentence = sentence
         self.names: list[str] = []
         marked = _name().sub(self._mark, re.sub(_MARK, "\ufffd", sentence))
-        marked = re.sub(r"[*_]", "", lower(marked)).replace("’", "'")
-        self.words = re.sub(r"^[^\w\ue000-\ue0ff]+|[ .!。！]+$", "", marked)
+        marked = re.sub(r"[*_]", "", marked).replace("’", "'")
+        # A cross stays, as it may mark the sentence as the wrong way.
+        self._cased = re.sub(r"^[^\w\ue000-\ue0ff❌✗]+", "", marked).rstrip(" .!。！")
+        self.words = lower(self._cased)
 
     def _mark(self, match: re.Match[str]) -> str:
         if len(self.names) == _MARKS:
@@ -86,6 +97,16 @@ class Shape:
     def names_in(self, part: str) -> tuple[str, ...]:
         return tuple(self.names[ord(mark) - _FIRST_MARK] for mark in re.findall(_MARK, part))
 
+    def recommended(self, part: str) -> tuple[str, ...]:
+        return self.names_in(words("mention").sub("", part))
+
+    def written(self, rest: str) -> str:
+        """The end of the sentence that has this shape, with its names in backticks."""
+        cased = self._cased[len(self._cased) - len(rest) :]
+        cased = cased.removesuffix(")") if "(" not in cased else cased
+        cased = cased[:1].upper() + cased[1:]
+        return re.sub(_MARK, lambda mark: f"`{self.names_in(mark[0])[0]}`", cased) + "."
+
     def says(self, key: str) -> bool:
         return words(key).search(self.words) is not None
 
@@ -93,8 +114,8 @@ class Shape:
         """The longest first, so that a list of names is read to its end."""
         breaks = [found.span() for found in _BREAK.finditer(self.words)][:8]
         for end, resume in reversed([*breaks, (len(self.words), len(self.words))]):
-            for fragment in _lists()[key]:
-                if match := _form(fragment).fullmatch(self.words, 0, end):
+            for form in _forms(key, self.sentence.isascii()):
+                if match := form.fullmatch(self.words, 0, end):
                     groups = ((slot, part) for slot, part in match.groupdict().items() if part)
                     slots = {slot: self.names_in(part) or (part,) for slot, part in groups}
                     yield Clause(slots, match[0], self.words[resume:])

@@ -79,7 +79,7 @@ def _required_flag(rule: Rule) -> Iterator[Example]:
 def _command_text(rule: Rule) -> Iterator[Example]:
     if not rule.text or rule.is_regex:
         return
-    command = next(iter(_commands(rule)), "echo")
+    command = next(iter(_commands(rule)), "./task")
     start = f"{command} -m" if command == "git commit" else command
     # Quoted so that the text stays whole in the line as typed.
     argument = f'"{rule.text}"' if "'" in rule.text else f"'{rule.text}'"
