@@ -11,6 +11,7 @@ from memtriage.memory.document import Document
 from memtriage.memory.links import Link, Style
 from memtriage.memory.model import Memory
 from memtriage.memory.places import Area
+from memtriage.text.lexicon import Scan
 from memtriage.text.plain import clip, without_bullet
 from memtriage.text.secrets import mask
 
@@ -58,6 +59,8 @@ def _is_pointer_by_name(memory: Memory, document: Document, link: Link) -> bool:
     if document is not memory.index or "/" in link.target:
         return False
     line = without_bullet(document.lines[document.row_at(link.span[0])]).lstrip("*`")
+    if Scan(line.replace(link.target, "")).first("paths", "known-gone"):
+        return False
     is_shouted = link.target[:-3].isupper()  # README.md and its like belong to the project.
     return bool(_MEMO_NAME.fullmatch(link.target)) or (
         line.startswith(link.target) and not is_shouted

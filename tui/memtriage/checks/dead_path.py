@@ -25,9 +25,10 @@ def check(memory: Memory) -> Iterator[Finding]:
             continue
         for cited in cited_paths(entry):
             gone = history.departure(cited)
-            if not gone or os.path.lexists(project / gone.path) or (project / cited).exists():
+            if not gone or any(os.path.lexists(project / path) for path in (gone.path, cited)):
                 continue
-            line = next(line for line in entry.body.split("\n") if cited in line)
+            lines = [*entry.body.split("\n"), entry.description]
+            line = next(line for line in lines if cited in line)
             has_namesake = gone.path != cited and any(
                 f"/{p}".endswith(f"/{cited}") for p in present()
             )

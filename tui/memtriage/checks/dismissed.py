@@ -1,6 +1,7 @@
 """A dismissed finding stays away until the text that it is about changes."""
 
 import hashlib
+import re
 from collections.abc import Iterable
 
 from memtriage.checks.finding import Finding
@@ -8,8 +9,10 @@ from memtriage.intents import Dismiss
 from memtriage.memory import state
 from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
+from memtriage.text.plain import plain
 
 DISMISSED = "dismissed"
+_HEADING = re.compile(r"\A#{1,6} .*\n(?=\s*\S)|^#{1,6} ", re.MULTILINE)
 
 
 def dismissal(memory: Memory, finding: Finding) -> Dismiss:
@@ -34,6 +37,9 @@ def _fingerprint(memory: Memory, finding: Finding) -> str:
 
 
 def _text(entry: Entry) -> str:
-    # With a secret, the unmasked text: another secret in its place is a new finding.
-    text = entry.source if entry.document.secrets else f"{entry.description} {entry.body}"
-    return " ".join(text.split())
+    """Without what a move rewrites: headings, link targets, a description taken from the text."""
+    body = " ".join(
+        plain(line) for line in _HEADING.sub("", entry.body).split("\n") if line.strip()
+    )
+    description = plain(entry.description)
+    return body if description.rstrip("…") in body else f"{description} {body}"

@@ -18,17 +18,27 @@ def check(memory: Memory) -> Iterator[Finding]:
     if cut.first_unloaded_row is not None:
         lost = [entry for entry in memory.entries if memory.is_cut_off(entry)]
         line = cut.first_unloaded_row + 1
+        torn = [
+            (entry, entry.rows.stop - cut.first_unloaded_row)
+            for entry in (memory.entries_of(memory.index) if memory.index else ())
+            if entry.rows and cut.first_unloaded_row in entry.rows[1:]
+        ]
+        unseen = [count(len(lost), "entry", "entries")] if lost else []
+        unseen += [f"the end of “{entry.title}”" for entry, _ in torn]
         message = (
             f"MEMORY.md has {size}. Claude Code loads nothing from line {line} on, "
-            f"so the agent never sees {count(len(lost), 'entry', 'entries')}."
+            f"so the agent never sees {' and '.join(unseen) or 'the rest'}."
         )
-        evidence = tuple(f"not loaded: {entry.id}" for entry in lost) or (size,)
+        evidence = (
+            *(f"partly loaded: {entry.id} loses {count(n, 'line')}" for entry, n in torn),
+            *(f"not loaded: {entry.id}" for entry in lost),
+        )
         yield Finding(
             "index-overflow",
             Severity.ERROR,
             ("MEMORY.md",),
             message,
-            evidence,
+            evidence or (size,),
             fixes=_FIXES,
             at=(path, line),
         )

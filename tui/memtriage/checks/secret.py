@@ -1,5 +1,6 @@
 """Tokens, keys and passwords, in every tier and in the archive."""
 
+import hashlib
 from collections.abc import Iterator
 
 from memtriage.checks.finding import Finding, Fix, Severity
@@ -28,6 +29,7 @@ def finding_for(memory: Memory, document: Document) -> Finding:
         "everyone who has the repository" if memory.places.is_shared(document.path) else "the model"
     )
     masked = mask(document.text).split("\n")
+    values = "\0".join(document.text[secret.start : secret.end] for secret in document.secrets)
     return Finding(
         "secret",
         Severity.ERROR,
@@ -37,4 +39,5 @@ def finding_for(memory: Memory, document: Document) -> Finding:
         (MASK,),
         (Fix("Redact it", Redact(document.path)),),
         at=(document.path, rows[0] + 1),
+        about=hashlib.sha256(values.encode()).hexdigest(),  # Another secret is a new finding.
     )

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from memtriage.checks.finding import Finding, Fix, Severity
-from memtriage.intents import MoveTo, PointAtSource, Verify
+from memtriage.checks.finding import Ask, Finding, Fix, Severity
+from memtriage.intents import Mark, MoveTo, PointAtSource, Verify
 from memtriage.memory.document import Unreadable
 from memtriage.memory.entry import Tier
 from memtriage.memory.model import Memory
 from memtriage.memory.sources import source_hash
+from memtriage.text.secrets import mask
 
 
 def check(memory: Memory) -> Iterator[Finding]:
@@ -21,17 +22,22 @@ def check(memory: Memory) -> Iterator[Finding]:
         )
         try:
             now = source_hash(memory.places, source)
-            fate = "has changed"
+            fate = "has changed" if entry.meta.get("source_hash") else "it was never compared with"
         except Unreadable as error:
             now, fate = "", f"cannot be read ({error.cause})"
-            fixes = (Fix("Archive it", MoveTo((entry.id,), Tier.ARCHIVE)),)
+            where = Ask("source", "Which file of the project is it a copy of?")
+            fixes = (
+                Fix("Archive it", MoveTo((entry.id,), Tier.ARCHIVE)),
+                Fix("Name its source again", Mark(entry.id, "copy"), (where,)),
+            )
         if not now or now != entry.meta.get("source_hash"):
+            source, day = mask(source), mask(entry.meta.get("verified", "never"))
             yield Finding(
                 "stale-copy",
                 Severity.WARNING,
                 (entry.id,),
                 f"It is a copy of {source}, which {fate}. The agent may trust the old version.",
-                (f"source: {source}", f"last verified: {entry.meta.get('verified', 'never')}"),
+                (f"source: {source}", f"last verified: {day}"),
                 fixes=fixes,
                 about=now,
             )

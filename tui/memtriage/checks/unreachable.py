@@ -24,16 +24,19 @@ def check(memory: Memory) -> Iterator[Finding]:
         if entry.kind is Kind.SUB_INDEX
         for _, path in graph.targets(entry.document)
     }
+    lost = [entry for entry in lost if entry.path not in listed or entry.kind is Kind.SUB_INDEX]
+    everyone = MoveTo(tuple(entry.id for entry in lost), Tier.ON_DEMAND)
+    for_all = [Fix(f"Add pointers to all {len(lost):,} such memos", everyone)] * (len(lost) > 1)
     for entry in lost:
-        if entry.path not in listed or entry.kind is Kind.SUB_INDEX:
-            yield Finding(
-                "unreachable",
-                Severity.WARNING,
-                (entry.id,),
-                "Nothing leads here from MEMORY.md, so the agent does not know that it exists.",
-                (f"no index, and no memo that one leads to, mentions {entry.path.name}",),
-                fixes=(
-                    Fix("Add a pointer to it", MoveTo((entry.id,), Tier.ON_DEMAND)),
-                    Fix("Archive it", MoveTo((entry.id,), Tier.ARCHIVE)),
-                ),
-            )
+        yield Finding(
+            "unreachable",
+            Severity.WARNING,
+            (entry.id,),
+            "Nothing leads here from MEMORY.md, so the agent does not know that it exists.",
+            (f"no index, and no memo that one leads to, mentions {entry.path.name}",),
+            fixes=(
+                Fix("Add a pointer to it", MoveTo((entry.id,), Tier.ON_DEMAND)),
+                Fix("Archive it", MoveTo((entry.id,), Tier.ARCHIVE)),
+                *for_all,
+            ),
+        )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from memtriage.checks.finding import Ask, Finding, Fix, Severity
 from memtriage.intents import Verify
+from memtriage.memory.citations import cited_identifiers, cited_paths
 from memtriage.memory.entry import Tier
 from memtriage.memory.model import Memory
 
@@ -13,14 +14,14 @@ def check(memory: Memory) -> Iterator[Finding]:
         is_original = entry.meta.get("role") == "original" and entry.tier is not Tier.ARCHIVE
         if is_original and not entry.meta.get("verified"):
             how = Ask("how", "How did you verify it?")
+            fixes = [Fix("Say how you verified it", Verify(entry.id), (how,))]
+            if memory.places.project and (cited_paths(entry) or cited_identifiers(entry)):
+                fixes.insert(0, Fix("Search the project for what it cites", Verify(entry.id)))
             yield Finding(
                 "unverified",
                 Severity.WARNING,
                 (entry.id,),
                 "It is marked as the original, so the agent trusts it, but it was never verified.",
                 ("role: original, with no verified date",),
-                fixes=(
-                    Fix("Search the project for what it cites", Verify(entry.id)),
-                    Fix("I have verified it another way", Verify(entry.id), (how,)),
-                ),
+                fixes=tuple(fixes),
             )

@@ -17,7 +17,9 @@ def mend(draft: Draft, intent: Relink) -> str:
             if k.style in aims
         ]
     else:
-        others = {document.row_at(link.span[0]) for link in document.links if link not in dead}
+        others = {
+            document.row_at(link.span[0]) for link in document.links if link.target != intent.dead
+        }
         is_index = graph.is_sub_index(document)
         edits = []
         for link in dead:
@@ -29,6 +31,6 @@ def mend(draft: Draft, intent: Relink) -> str:
                 [rows] = pointers.pointer_spans(draft, document, [row])
                 edits.append((document.span(rows), ""))
             else:
-                edits.append((link.span, link.label))
+                edits.append((link.span, (link.label or link.target).removesuffix(".md")))
     draft.write(intent.path, splice.with_spans(document.text, edits))
     return f"Mend the link to {intent.dead} in {draft.places.name_of(intent.path)}"

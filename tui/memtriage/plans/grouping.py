@@ -1,166 +1,188 @@
 """Group the pointers of MEMORY.md into topic sub-indexes until it fits."""
 
-from dataclasses import dataclass, field
+from bisect import bisect_left
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 
-from memtriage.memory import parts
 from memtriage.memory.cutoff import cutoff
 from memtriage.memory.document import Document
-from memtriage.memory.outline import Section
-from memtriage.memory.places import Area
 from memtriage.plans import memos, pointers, splice
 from memtriage.plans.draft import Draft
-from memtriage.text.plain import clip, count, first_line, plain, slug
+from memtriage.plans.extraction import without_links
+from memtriage.plans.index_items import OPEN_FOR, Item, items_of
+from memtriage.text.plain import clip, count, plain, slug
 from memtriage.text.secrets import redact
-from memtriage.text.topics import by_topic, keywords
+from memtriage.text.topics import SMALLEST_TOPIC, digest, named_groups, subject
 
 LARGEST_TOPIC = 30
-LINE_WIDTH = 300
+LISTING_WIDTH = 260
+NAME_WIDTH = 60
 HEADING = "Topics"
+_NO_TOPIC = (HEADING, pointers.OTHER_HEADING, pointers.FLAT_HEADING)
 
 
-@dataclass
+@dataclass(eq=False)
 class Topic:
-    name: str
-    spans: list[range]  # rows of MEMORY.md that move into the sub-index
-    titles: list[str]
-    merged: list["Topic"] = field(default_factory=list)
+    names: list[str]
+    items: list[Item]
+
+    @cached_property
+    def size(self) -> int:
+        return sum(len(item.titles) for item in self.items)
+
+    @cached_property
+    def name(self) -> str:
+        names = list(dict.fromkeys(filter(None, self.names))) or ["More memos"]
+        return clip(", ".join(names if len(names) == 1 else map(subject, names)), NAME_WIDTH)
 
     @property
-    def size(self) -> int:
-        return sum(map(len, self.spans)) + sum(topic.size for topic in self.merged)
+    def stem(self) -> str:
+        return f"{slug(self.name, 32) or 'topic'}-index"
+
+    @cached_property
+    def listing(self) -> str:
+        """It is all that the agent knows of these memos, so it says when to open the file."""
+        titles = [title for item in self.items for title in item.titles]
+        return without_links(digest(titles, LISTING_WIDTH, [item.words for item in self.items]))
+
+    def line(self, path: Path, index: Document) -> str:
+        return pointers.pointer_line(self.name, path, "", index.path) + OPEN_FOR + self.listing
 
 
 def group_pointers(draft: Draft, lines: int, units: int) -> None:
-    index = draft.document(draft.places.index)
-    waiting = sorted(_topics(draft), key=lambda topic: -topic.size)
-    folded: list[Topic] = []
+    index, items = draft.document(draft.places.index), items_of(draft)
 
-    def fits() -> bool:
-        stand_ins = [
-            _line(topic, index.path.with_name(f"{slug(topic.name)}-index.md"), index)
-            for topic in folded
-        ]
-        cut = cutoff(Document(index.path, _index_text(draft, index, folded, stand_ins)))
-        return cut.lines <= lines and cut.units <= units
+    def surplus(folded: list[Topic]) -> int:
+        """About how many lines are still too many."""
+        # Room for a number, should the name be taken.
+        listed = [t.line(index.path.with_name(f"{t.stem}-999.md"), index) for t in folded]
+        cut = cutoff(Document(index.path, _index_text(index, items, folded, listed)))
+        return max(cut.lines - lines, -((units - cut.units) // (2 * LISTING_WIDTH)), 0)
 
-    while waiting and not fits():
-        folded.append(waiting.pop(0))
-    while len(folded) > 1 and not fits():
-        folded.sort(key=lambda topic: -topic.size)
-        small, smallest = folded[-2:]
-        members = [*(small.merged or [small]), *(smallest.merged or [smallest])]
-        folded[-2:] = [Topic(clip(", ".join(t.name for t in members), 60), [], [], members)]
-    if folded:
-        paths = [_write_sub_index(draft, index, topic) for topic in folded]
-        listed = [_line(topic, path, index) for topic, path in zip(folded, paths, strict=True)]
-        hops = {path: route.hops for path, route in draft.original.graph.routes.items()}
-        draft.write(index.path, _index_text(draft, index, folded, listed))
-        _keep_within_two_hops(draft, hops, paths)
-        draft.note(
-            f"The pointers are grouped into {count(len(folded), 'sub-index', 'sub-indexes')}."
-        )
+    movable = [item for item in items if not item.stays]
+    shallow = [item for item in movable if not item.is_deep]
+    # Sub-indexes are left alone while that will do.
+    is_enough = shallow and not surplus([Topic([], shallow)])
+    topics = sorted(_topics(shallow if is_enough else movable), key=lambda topic: -topic.size)
+    needed = bisect_left(range(len(topics)), True, key=lambda n: not surplus(topics[:n]))
+    folded = sorted(topics[:needed], key=lambda topic: topic.items[0].rows[0])
+    while len(folded) > 1 and (merges := surplus(folded)):
+        for _ in range(min(merges, len(folded) - 1)):
+            _merge_smallest_neighbours(folded)
+    if not folded or (len(movable) == 1 and movable[0].is_deep):
+        return
+    paths = [_write_sub_index(draft, index, topic) for topic in folded]
+    listed = [topic.line(path, index) for topic, path in zip(folded, paths, strict=True)]
+    draft.write(index.path, _index_text(index, items, folded, listed))
+    _keep_within_two_hops(draft, paths)
+    grouped = count(sum(topic.size for topic in folded), "pointer")
+    draft.note(f"It groups {grouped} into {count(len(folded), 'sub-index', 'sub-indexes')}.")
 
 
-def _topics(draft: Draft) -> list[Topic]:
+def _merge_smallest_neighbours(topics: list[Topic]) -> None:
+    at = min(range(len(topics) - 1), key=lambda n: topics[n].size + topics[n + 1].size)
+    first, second = topics[at : at + 2]
+    topics[at : at + 2] = [Topic(first.names + second.names, first.items + second.items)]
+
+
+def _topics(items: list[Item]) -> list[Topic]:
     """The author's own headings where there are some; else, words that the lines share."""
-    memory, index = draft.memory, draft.document(draft.places.index)
-    titles: dict[int, str] = {}
-    stay: set[int] = set()
-    for link, path in memory.graph.targets(index):
-        row, document = index.row_at(link.span[0]), memory.documents.get(path)
-        if not document or memory.graph.is_sub_index(document):
-            stay.add(row)  # What it leads to would be a hop further away.
-        elif memory.area_of(path) is Area.MEMORY:
-            titles.setdefault(row, memory.entries_of(document)[0].title)
-    topics = []
-    for section in memory.index_sections:
-        rows = [] if parts.is_always(section) else sorted(memory.pointer_rows & set(section.rows))
-        spans = pointers.pointer_spans(draft, index, rows)
-        spans = [s for s in _outermost(spans) if not stay.intersection(s)]
-        names = [
-            titles.get(span.start) or first_line(redact(index.slice(span)), 40) for span in spans
-        ]
-        topics += _topics_of(index, section, spans, names) if spans else []
-    return topics
+    topics = [Topic([plain(redact(i.own.meta.get("topic", "")))], [i]) for i in items if i.own]
+    loose: list[Item] = []
+    for name, members in _under_headings([item for item in items if not item.own], 0):
+        if not name or len(members) < SMALLEST_TOPIC:
+            loose += members
+        elif len(members) <= LARGEST_TOPIC:
+            topics.append(Topic([name], members))
+        else:
+            topics += _by_words(name, members)
+    return topics + _by_words("", loose)
 
 
-def _outermost(spans: list[range]) -> list[range]:
-    kept: list[range] = []
-    for span in spans:
-        if not kept or span.start >= kept[-1].stop:
-            kept.append(span)
-    return kept
+def _under_headings(items: list[Item], depth: int) -> list[tuple[str, list[Item]]]:
+    found = []
+    for headings, run in groupby(items, key=lambda item: item.headings[: depth + 1]):
+        members = list(run)
+        if len(members) > LARGEST_TOPIC and len(headings) > depth:
+            found += _under_headings(members, depth + 1)
+        else:
+            name = plain(redact(headings[-1].title)) if headings else ""
+            found.append(("" if name in _NO_TOPIC else name, members))
+    return found
 
 
-def _topics_of(
-    index: Document, section: Section, spans: list[range], titles: list[str]
-) -> list[Topic]:
-    heading = plain(redact(section.title)) if section.heading and section.heading.level > 1 else ""
-    is_table = index.lines[spans[0].start].startswith("|")
-    if is_table:
-        spans = [range(spans[0].start - 2, spans[0].start), *spans]
-    if is_table or (heading and len(spans) <= LARGEST_TOPIC):
-        return [Topic(heading or "Memos", spans, titles)]
-    topics = []
-    for word, members in by_topic(titles, max(LARGEST_TOPIC, len(spans) // 5)).items():
-        for start in range(0, len(members), LARGEST_TOPIC) if not word else (0,):
-            chunk = members[start : start + LARGEST_TOPIC] if not word else members
-            name = ": ".join(filter(None, (heading, word))) or "More memos"
-            topics.append(Topic(name, [spans[n] for n in chunk], [titles[n] for n in chunk]))
-    return topics
+def _by_words(heading: str, items: list[Item]) -> list[Topic]:
+    subjects = [" ".join(map(subject, item.titles)) for item in items]
+    return [
+        Topic([": ".join(filter(None, (heading, name)))], [items[n] for n in members])
+        for name, members in named_groups(subjects, LARGEST_TOPIC)
+    ]
 
 
-def _line(topic: Topic, path: Path, index: Document) -> str:
-    """It is all that the agent knows of these memos, so it says when to open the file."""
-    titles = [title for member in topic.merged or [topic] for title in member.titles]
-    line = f"{pointers.pointer_line(topic.name, path, '', index.path)} — open for: "
-    listed = "; ".join(titles)
-    if len(line) + len(listed) > LINE_WIDTH:
-        listed = ", ".join(keywords(titles, 40)) or listed
-    return clip(line + listed.translate(str.maketrans("", "", "[]")).replace(".md", ""), LINE_WIDTH)
-
-
-def _index_text(draft: Draft, index: Document, folded: list[Topic], lines: list[str]) -> str:
-    gone = {
-        row for t in folded for member in t.merged or [t] for span in member.spans for row in span
-    }
-    stripped = cutoff(index).stripped_rows
-    for section in draft.memory.index_sections if folded else ():
-        body = section.rows[len(section.heading.rows) :] if section.heading else section.rows
-        rest = [r for r in body if r not in gone | stripped and index.lines[r].strip("-*_ \r\n")]
-        if section.heading and section.heading.level > 1 and gone.intersection(body) and not rest:
-            gone |= set(section.rows) - stripped
-    text = splice.with_spans(index.text, [(index.span(range(row, row + 1)), "") for row in gone])
+def _index_text(index: Document, items: list[Item], folded: list[Topic], lines: list[str]) -> str:
     if not folded:
-        return text
-    left = Document(index.path, text.rstrip() + index.newline if text.strip() else "")
-    heading = f"## {HEADING}\n\n" if "\n##" in f"\n{text}" else ""
-    return splice.appended(left, heading + "\n".join(lines))
+        return index.text
+    leaving = {item for topic in folded for item in topic.items}
+    gone = {row for item in leaving for row in (*item.rows, *item.frame)}
+    gone -= {row for item in items if item not in leaving for row in item.frame}
+    kept: list[str] = []
+    follows_gap = False
+    for row in range(len(index.lines)):
+        line = index.slice(range(row, row + 1))
+        if row in gone:
+            follows_gap = True
+        elif not follows_gap or line.strip("-*_ \t\r\n"):
+            kept.append(line)
+            follows_gap = False
+        elif not line.strip() and kept and kept[-1].strip():
+            kept.append(line)
+    headings = [line.strip() for line in kept if line.startswith("##")]
+    body = "".join(kept).rstrip()
+    bom = "\ufeff" * index.text.startswith("\ufeff")
+    left = Document(index.path, bom + body + index.newline * bool(body))
+    if headings[-1:] == [f"## {HEADING}"]:
+        return splice.with_lines(left, len(left.lines), "\n".join(lines))
+    text = splice.appended(left, f"## {HEADING}\n\n" * bool(headings) + "\n".join(lines))
+    return text if body else text.replace("\n", index.newline)
 
 
 def _write_sub_index(draft: Draft, index: Document, topic: Topic) -> Path:
-    path = draft.free_path(draft.places.memory, f"{slug(topic.name) or 'topic'}-index")
-    lists = [
-        f"{'##' if topic.merged else '#'} {member.name}\n\n"
-        + "".join(index.slice(span).rstrip("\r\n") + "\n" for span in member.spans)
-        for member in topic.merged or [topic]
-    ]
+    """The lines as they stood, under the headings that they stood under."""
+    earlier = [item.own for item in topic.items if item.own]
+    rows = {row for item in topic.items if not item.own for row in (*item.rows, *item.frame)}
+    ours = (f"## {HEADING}", f"## {pointers.OTHER_HEADING}")
+    lines: list[str] = []
+    for row in sorted(rows):
+        line = index.slice(range(row, row + 1)).rstrip("\r\n")
+        if line in ours:
+            continue
+        is_set_off = line.startswith("#") or not index.lines[row - 1].strip()
+        continues = lines and line[:1] == lines[-1][:1] and row - 1 not in rows
+        if lines and lines[-1] and (is_set_off or not (continues or row - 1 in rows)):
+            lines.append("")
+        lines.append(line)
+    if lines and not lines[0].startswith("#"):
+        lines[:0] = [f"# {topic.name}", ""]
+    texts = [*(each.text[each.body_start :].strip() for each in earlier), "\n".join(lines)]
+    body = "\n\n".join(texts).replace("\r\n", "\n")
+    path = earlier[0].path if earlier else draft.free_path(draft.places.memory, topic.stem)
     metadata = {"type": "reference", "role": "sub-index", "topic": topic.name}
-    body = "\n".join(lists).replace("\r\n", "\n")
+    draft.write_all({each.path: None for each in earlier[1:]})
     text = memos.memo_text(path.stem, f"Pointers to memos: {topic.name}", body, metadata)
-    draft.write(path, text, mode_from=index.path)
+    draft.write(path, text, mode_from=None if earlier else index.path)
     return path
 
 
-def _keep_within_two_hops(draft: Draft, before: dict[Path, int], sub_indexes: list[Path]) -> None:
+def _keep_within_two_hops(draft: Draft, sub_indexes: list[Path]) -> None:
     """A memo that was reached through another is now a hop further, so it gets its own pointer."""
     memory = draft.memory
     routes, added = memory.graph.routes, dict[Path, list[str]]()
     for path in memory.graph.memos:
-        if path in before and path in routes and routes[path].hops > 2:
+        if path in routes and routes[path].hops > 2:
             holder = path
-            while routes[holder].hops > 1 and routes[holder].last.document is not memory.index:
+            while routes[holder].last.document is not memory.index:
                 holder = routes[holder].last.document.path
             entry = memory.entries_of(memory.documents[path])[0]
             home = holder if holder in sub_indexes else sub_indexes[-1]

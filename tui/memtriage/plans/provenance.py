@@ -6,7 +6,7 @@ from datetime import date
 from memtriage import intents
 from memtriage.errors import Refusal
 from memtriage.memory import evidence, frontmatter
-from memtriage.memory.entry import Entry, Tier
+from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.sources import source_hash, source_path
 from memtriage.plans import move, pointers, relink, splice
 from memtriage.plans.draft import Draft
@@ -28,6 +28,10 @@ def whole_memo(draft: Draft, name: str) -> Entry:
 
 def mark(draft: Draft, intent: intents.Mark) -> str:
     entry = whole_memo(draft, intent.id)
+    if entry.kind is Kind.SUB_INDEX:
+        raise Refusal(f"{entry.id} is a list of pointers. Mark the memos that it leads to.")
+    if intent.source and intent.role != "copy":
+        raise Refusal("Only a copy has a source.")
     keys: dict[str, str | None] = {"role": intent.role, "source_hash": None}
     if intent.role == "copy":
         path = source_path(draft.places, typed(intent.source, "The source"))
@@ -53,7 +57,9 @@ def _mark_pointers(draft: Draft, entry: Entry, role: str | None) -> None:
         document = draft.document(path)
         line = document.lines[row].rstrip("\r\n")
         end = reference.link.span[1] - reference.document.offsets[row]
-        head, tail = line[:end], _MARK.sub("", line[end:], count=1)
+        # A mark behind the next link is another memo's.
+        own, bracket, others = line[end:].partition("](")
+        head, tail = line[:end], _MARK.sub("", own, count=1) + bracket + others
         if role and (hook := _HOOK_START.match(tail)):
             tail = f"{hook[0]}({role}) {tail[hook.end() :]}"
         elif role:
@@ -97,6 +103,7 @@ def point_at_source(draft: Draft, intent: intents.PointAtSource) -> str:
     source = entry.meta.get("source")
     if not source or entry.tier is Tier.ARCHIVE:
         raise Refusal(f"{entry.id} is not a live copy of a file.")
+    source_hash(draft.places, source)  # Refuses a source that is gone, or outside the project.
     relink.note_referrers(draft, entry)
     draft.note(f"The copy goes to {draft.places.name_of(move.archive(draft, entry))}.")
     pointers.add_pointer(draft, f"- {entry.title}: read `{plain(source)}` in the project")

@@ -11,9 +11,12 @@ from memtriage.memory import frontmatter
 from memtriage.memory.entry import Entry, Kind
 from memtriage.plans import splice
 from memtriage.plans.draft import Draft
-from memtriage.text.secrets import find_secrets, redact
+from memtriage.text.secrets import MASK, REDACTED, find_secrets, redact
 
 _LABELS = {"reason": "Why", "alternative": "Instead"}
+# "./src/a.ts" is "src/a.ts"; "web/src/a.ts" and "src/a.ts.map" are other files.
+_WORD_START = r"(?:(?<![A-Za-z0-9_/-])|(?<=(?<![\w./])\./))"
+_WORD_END = r"(?![A-Za-z0-9_]|(?<=[a-z0-9])[.-][a-z0-9])"
 _ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)]) +")
 
 
@@ -83,10 +86,15 @@ def reword(draft: Draft, intent: intents.Reword) -> str:
     return f"Reword {entry.id}"
 
 
+def _whole_words(old: str) -> str:
+    if " " in old:  # The quotation of a long sentence may begin or end within a word.
+        return rf"[A-Za-z0-9]{{0,30}}{re.escape(old)}[A-Za-z0-9]{{0,30}}"
+    return _WORD_START + re.escape(old) + _WORD_END
+
+
 def _replace(draft: Draft, entry: Entry, olds: tuple[str, ...], new: Callable[[str], str]) -> None:
     forms = {normalize(form, old) for old in olds for form in ("NFC", "NFD")}
-    choices = "|".join(map(re.escape, sorted(forms, key=len, reverse=True)))
-    pattern = re.compile(rf"(?<![A-Za-z0-9_/-])(?:{choices})(?![A-Za-z0-9_])")
+    pattern = re.compile("|".join(map(_whole_words, sorted(forms, key=len, reverse=True))))
     document = entry.document
     start, end = (
         document.span(entry.rows) if entry.rows else (document.body_start, len(document.text))
@@ -97,12 +105,20 @@ def _replace(draft: Draft, entry: Entry, olds: tuple[str, ...], new: Callable[[s
     if pattern.search(description):
         changed = pattern.sub(lambda match: new(match[0]), description)
         text = frontmatter.with_keys(text, {"description": changed})
+    if text == document.text and any(MASK in old for old in olds):
+        raise Refusal(f"Those words of {entry.id} hold a secret. Redact it first.")
     if text == document.text:
         raise Refusal(f"{entry.id} no longer has those words.")
     draft.write(entry.path, text)
 
 
 def redact_file(draft: Draft, intent: intents.Redact) -> str:
-    draft.write(intent.path, redact(draft.document(intent.path).text))
+    document = draft.document(intent.path)
+    text = redact(document.text)
+    # A password may stand a second time with no label. A plain word there may be just a word.
+    for value in {document.text[secret.start : secret.end] for secret in document.secrets}:
+        if len(value) >= 8 and not value.isalpha():
+            text = text.replace(value, REDACTED)
+    draft.write(intent.path, text)
     draft.note("The undo history keeps the secret until you purge it (`history --purge`).")
     return f"Redact {draft.places.name_of(intent.path)}"

@@ -2,21 +2,23 @@
 
 from dataclasses import replace
 
-from memtriage.checks.inline_content import outweighs_a_pointer
+from memtriage.checks.index_overflow import NEARLY_FULL
+from memtriage.checks.inline_content import misplaced
 from memtriage.errors import Refusal
 from memtriage.intents import Slim
 from memtriage.memory import parts
 from memtriage.memory.cutoff import MAX_LINES, MAX_UNITS
 from memtriage.memory.entry import Entry, Kind, Tier
-from memtriage.memory.outline import Section
 from memtriage.memory.summary import loaded_at_start
 from memtriage.placement.propose import propose
-from memtriage.plans import always, memos, pointers, splice
+from memtriage.plans import always, memos
 from memtriage.plans.draft import Draft
+from memtriage.plans.extraction import append_pointers, extract
 from memtriage.plans.grouping import group_pointers
-from memtriage.text.plain import without_bullet
+from memtriage.text.plain import count, without_bullet
 
 COMFORTABLE = 0.8  # of the limits: the agent goes on appending
+RULE_ROWS = 3  # a rule may be wrapped, or have its reason below it
 
 
 def slim(draft: Draft, intent: Slim) -> str:
@@ -25,14 +27,22 @@ def slim(draft: Draft, intent: Slim) -> str:
     if intent.to is not None and intent.to < 1:
         raise Refusal("The index needs at least one line.")
     lines = min(intent.to or int(MAX_LINES * COMFORTABLE), MAX_LINES)
-    units = int(MAX_UNITS * COMFORTABLE)
+
+    def is_full() -> bool:
+        cut = draft.memory.cutoff
+        is_long = cut.lines > lines if intent.to else cut.lines >= MAX_LINES * NEARLY_FULL
+        return is_long or cut.units >= MAX_UNITS * NEARLY_FULL
+
     _raise_rules(draft)
-    _extract(draft, everything=False)
-    if draft.memory.cutoff.lines > lines or draft.memory.cutoff.units > units:
-        _extract(draft, everything=True)
-        group_pointers(draft, lines, units)
-    if draft.memory.cutoff.lines > lines:
-        draft.note(f"It cannot have fewer than {draft.memory.cutoff.lines} lines and lose nothing.")
+    extract(draft, misplaced(draft.memory, is_full=is_full()))
+    _point_at_the_distant(draft)
+    if is_full():
+        group_pointers(draft, lines, int(MAX_UNITS * COMFORTABLE))
+    if is_full():
+        draft.note(
+            f"{count(draft.memory.cutoff.lines, 'line')} must stay: the title, "
+            'the rules under "## Always", and the pointers to the bank and to the rest.'
+        )
     draft.note(f"Before: {loaded_at_start(draft.original)}")
     draft.note(f"After: {loaded_at_start(draft.memory)}")
     return "Slim MEMORY.md"
@@ -46,7 +56,9 @@ def _raise_rules(draft: Draft) -> None:
         for section in draft.memory.index_sections
         if not parts.is_always(section)
         for block in section.blocks
-        if block.kind in ("item", "text") and len(block.rows) == 1
+        if block.kind in ("item", "text") and len(block.rows) <= RULE_ROWS
+        if not index.slice(block.rows).lstrip().startswith(("|", "```", "~~~"))
+        if not index.slice(block.rows).rstrip("*\r\n ").endswith((":", "："))  # More follows.
     ]
     rules = [
         e for e in lines if len(e.body) <= 2 * always.RULE_WIDTH and propose(e).tier is Tier.INDEX
@@ -56,59 +68,19 @@ def _raise_rules(draft: Draft) -> None:
         rule = draft.find(entry)
         path = memos.copy_to_memo(draft, rule, draft.places.memory)
         memos.remove_part(draft, rule, path)
-        always.raise_to_always(
-            draft, replace(rule, label="why", cache={}), path, without_bullet(rule.body)
-        )
+        stated = " ".join(map(without_bullet, rule.body.split("\n")))
+        always.raise_to_always(draft, replace(rule, label="why", cache={}), path, stated)
     if rules[room:]:
-        draft.note(f'"## Always" is full, so {len(rules[room:])} more such rules go into memos.')
+        draft.note(f'"## Always" is full: {count(len(rules[room:]), "such rule")} did not fit.')
 
 
-def _extract(draft: Draft, *, everything: bool) -> None:
-    """Move content into memos, one for each section."""
-    memory, index = draft.memory, draft.document(draft.places.index)
-    blocks = [e for e in memory.entries_of(index) if e.kind is Kind.BLOCK]
-    edits: list[tuple[tuple[int, int], str]] = []
-    homeless: list[str] = []
-    for section in memory.index_sections:
-        own = [block for block in blocks if block.line - 1 in section.rows]
-        is_whole = bool(own) and own[0].line - 1 == section.rows.start and bool(section.heading)
-        if not (everything and own) and not any(map(outweighs_a_pointer, own)):
-            continue
-        line = _into_memo(draft, section, own)
-        spans = [index.span(block.rows) for block in own if block.rows]
-        if is_whole:
-            # Without its heading the pointer would join the topic above it.
-            rest = range(own[0].line - 1 + len(own[0].rows or ()), section.rows.stop)
-            is_bare = not index.slice(rest).strip("-*_ \r\n")
-            edits.append((index.span(section.rows) if is_bare else spans[0], ""))
-            homeless.append(line)
-        else:
-            edits += [(spans[0], line + index.newline), *((span, "") for span in spans[1:])]
-    text = splice.with_spans(index.text, edits)
-    if edits and text.endswith(index.newline * 2):
-        text = text.rstrip() + index.newline
-    draft.write(index.path, text)
-    if homeless:
-        _append_pointers(draft, "\n".join(homeless))
-
-
-def _into_memo(draft: Draft, section: Section, blocks: list[Entry]) -> str:
-    first = blocks[0]
-    titled = section.heading and section.heading.level > 1 and not first.label
-    named = replace(first, label=section.title, cache={}) if titled else first
-    path = memos.copy_to_memo(draft, named, draft.places.memory)
-    for block in blocks[1:]:
-        draft.write(path, splice.appended(draft.document(path), block.source))
-    for block in blocks:
-        draft.new_ids[block.id] = draft.places.name_of(path)
-    return memos.pointer_to(draft, named, path)
-
-
-def _append_pointers(draft: Draft, lines: str) -> None:
-    index, heading = draft.document(draft.places.index), pointers.OTHER_HEADING
-    other = next((s for s in draft.memory.index_sections if s.title == heading), None)
-    if other:
-        text = splice.with_lines(index, splice.end_of(index, other.rows), lines)
-    else:
-        text = splice.appended(index, f"## {heading}\n\n{lines}")
-    draft.write(index.path, text)
+def _point_at_the_distant(draft: Draft) -> None:
+    """What a block of content led to is now a hop further away."""
+    memory, before = draft.memory, draft.original.graph.routes
+    routes = memory.graph.routes
+    distant = [
+        memory.entries_of(memory.documents[path])[0]
+        for path in memory.graph.memos
+        if path in before and path in routes and routes[path].hops > 2 >= before[path].hops
+    ]
+    append_pointers(draft, [memos.pointer_to(draft, entry, entry.path) for entry in distant])

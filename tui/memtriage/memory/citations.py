@@ -1,0 +1,34 @@
+"""The paths and identifiers that an entry cites."""
+
+import re
+
+from memtriage.memory.entry import Entry, per_entry
+
+_TICKED = re.compile(r"`([^`\n]{3,200})`")
+_BARE_PATH = re.compile(
+    r"(?<![\w./~:@`-])(?:[\w.-]{1,60}/){1,12}[\w.-]{1,80}\.[A-Za-z]\w{0,7}\b", re.ASCII
+)
+_FILE = re.compile(
+    r"(?:\./)?((?:[\w.@\[\]()+-]+/)*[\w.@\[\]+-]*\.[A-Za-z]\w{0,7})(?::[\d,:-]+|#L[\dL-]+)?"
+)
+_FOLDER = re.compile(r"(?:\./)?((?:[\w.@-]+/)+[\w.@-]*)")
+_IDENTIFIER = re.compile(r"[A-Za-z_$][\w$]*(?:(?:\.|::)[\w$]+)*(?=(?:\(.*\))?$)", re.ASCII)
+_TELLING = re.compile(r"[a-z][A-Z]|_|::|\(")
+
+
+@per_entry
+def cited_paths(entry: Entry) -> tuple[str, ...]:
+    """Relative paths, in backticks or with a folder and an extension."""
+    body = f"{entry.body}\n{entry.description}"
+    ticked = [_FILE.fullmatch(text) or _FOLDER.fullmatch(text) for text in _TICKED.findall(body)]
+    words = [word for word in body.split() if "/" in word] if "/" in body else []
+    bare = [path.removeprefix("./") for word in words for path in _BARE_PATH.findall(word)]
+    paths = [*(match[1].rstrip("/") for match in ticked if match), *bare]
+    return tuple(path for path in dict.fromkeys(paths) if ".." not in path.split("/"))
+
+
+def cited_identifiers(entry: Entry) -> list[str]:
+    """Names in backticks that look like code: camelCase, snake_case, CONSTANTS and calls."""
+    texts = [text for text in _TICKED.findall(entry.body) if _TELLING.search(text)]
+    names = (_IDENTIFIER.match(text.partition("=")[0].strip()) for text in texts)
+    return [name for name in dict.fromkeys(m[0] for m in names if m) if len(name) > 3]
