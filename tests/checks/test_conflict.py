@@ -15,6 +15,11 @@ OPPOSED = [
     ("Add a summary at the end of each reply.", "Do not end replies with a summary."),
     ("Run the whole suite.", "Do not run the whole suite, only what changed."),
     ("Use semicolons in JavaScript.", "No semicolons in JavaScript files."),
+    ("Use yarn.", "Do not use yarn in this repository, since it rewrites the lockfile."),
+    ("Use axios for HTTP requests.", "Make HTTP requests with fetch."),
+    ("Lint before the build.", "Lint after the build."),
+    ("문장 끝에 세미콜론을 붙인다.", "세미콜론은 붙이지 마세요."),
+    ("缩进用 Tab。", "缩进一律用空格, 不要用 Tab。"),
     ("Force pushing is forbidden.", "Force push after a rebase."),
     ("Always skip the slow tests locally.", "Never skip the slow tests locally."),
     ("병합할 때 커밋을 스쿼시한다.", "병합할 때 커밋을 스쿼시하지 않는다."),
@@ -68,6 +73,30 @@ def test_another_value_is_a_hint_and_no_duplicate(store):
     (finding,) = conflict.check(memory)
     assert finding.severity is Severity.HINT
     assert not list(duplicate.check(memory))
+
+
+def test_a_description_that_names_the_subject_asks_for_nothing(store):
+    files = {
+        "a.md": memo("Never force push to main.", "Force push to main"),
+        "b.md": memo("Do not force push to the main branch.", "Force pushes"),
+    }
+    memory = store.memos(files).memory()
+    assert not list(conflict.check(memory))
+    assert list(duplicate.check(memory))
+
+
+def test_the_same_order_seen_from_its_other_end(store):
+    files = {"a.md": memo("Test before a commit."), "b.md": memo("Commit after the tests.")}
+    assert not list(conflict.check(store.memos(files).memory()))
+
+
+def test_the_rule_may_be_the_second_sentence(store):
+    files = {
+        "a.md": memo("Add a comment to every function."),
+        "b.md": memo("Code should explain itself. Don't add comments to functions."),
+    }
+    (finding,) = conflict.check(store.memos(files).memory())
+    assert "Don't add comments to functions." in finding.marks
 
 
 def test_an_archived_rule_conflicts_with_nothing(store):

@@ -19,6 +19,8 @@ SAME = [
     ("Delete the temp folder after a build.", "After building, remove the temp directory."),
     ("Store timestamps in UTC.", "All timestamps in the database are saved as UTC."),
     ("Don't mock the database in tests.", "Tests must hit a real database, not mocks."),
+    ("Take a database backup before a migration.", "Never migrate without a fresh DB dump."),
+    ("You need the VPN to reach staging.", "Staging is only reachable over the VPN."),
     ("커밋하기 전에 항상 테스트를 실행한다.", "테스트는 커밋 전에 반드시 실행할 것."),
     ("답변은 항상 한국어로 한다.", "사용자에게는 한국어로 응답할 것."),
     ("main 브랜치에 직접 푸시하지 않는다.", "main 브랜치 직접 푸시 금지."),
@@ -96,6 +98,10 @@ def test_a_lesson_learned_again_is_a_hint_that_names_the_shared_words(store):
     (finding,) = duplicates(store, files)
     assert (set(finding.entries), finding.severity) == ({"a.md", "b.md"}, Severity.HINT)
     assert '"gallery"' in finding.evidence[0]
+
+
+def test_a_memo_without_a_type_can_be_learned_again(store):
+    assert duplicates(store, {"a.md": LESSON, "b.md": memo(RELEARNED), "c.md": memo(OTHER)})
 
 
 def test_a_companion_that_links_to_the_other_is_no_duplicate(store):

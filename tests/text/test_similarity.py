@@ -35,11 +35,62 @@ def test_sentences_are_sorted_into_shared_and_own():
         ("デプロイの前にキャッシュを消す。", "デプロイの前にキャッシュを消さない。"),
         ("部署之前要清理缓存。", "部署之前不要清理缓存。"),
         ("```\nif a:\n  b\n```", "```\nif a:\nb\n```"),
+        ("Purge the CDN after replacing a photo.", "Purge the CDN nightly."),
+        ("Resize product photos before uploading.", "Compress product photos."),
+        ("Quote string values in `.env`, always.", "Quote strings in `.env` and compose files."),
+        ("Back up the order table before a migration.", "Back up the order table to Glacier."),
+        ("Purge the edge cache after a release.", "Purge the edge cache only after a release."),
+        ("Purge the edge cache only after a release.", "Purge the edge cache after a release."),
+        ("Purge the edge cache after a release.", "Purge the edge cache before a release."),
+        ("Purge the big edge cache by hand.", "Purge the edge cache before a release."),
+        ("Rename `a.ts` to `b.ts` in the build.", "In the build, rename `b.ts` to `a.ts`."),
+        ("The worker calls the gateway.", "The gateway calls the worker."),
+        ("Never commit without the tests.", "Never commit the tests."),
+        ("배포 전에 캐시를 삭제한다.", "배포 후에 캐시를 삭제한다."),
+        ("部署之前要清理缓存。", "部署之前要清理缓存和日志。"),
         ("- [ ] Rotate the keys", "- [x] Rotate the keys"),
     ],
 )
 def test_a_unit_with_a_fact_of_its_own_is_not_shared(a, b):
     assert compare(a, b) == ([], [a], [b])
+
+
+@pytest.mark.parametrize(
+    "again",
+    [
+        "Wrap each price in the `Money` type.",
+        "Prices get saved as integer cents.",
+        "Invoice totals drifted because of rounding.",
+        "가격은 정수 그대로 저장할 것.",
+    ],
+)
+def test_other_words_that_add_nothing_are_shared(again):
+    text = (
+        "Store every price in the database as integer cents, using the `Money` type. "
+        "Rounding made the totals of two old invoices drift. 상품 가격은 원 단위 정수로 저장한다."
+    )
+    assert not compare(text, again).only_b
+
+
+def test_known_words_from_all_over_a_text_can_say_something_new():
+    text = "Restart the worker. Drain the queue. Page the owner. Watch the gateway."
+    claim = "The gateway owner drains the worker."
+    assert compare(text, claim).only_b == [claim]
+
+
+def test_a_long_text_knows_too_many_words_to_vouch_for_a_sentence():
+    filler = " ".join(f"Check item{n}." for n in range(100))
+    text = f"The first test had six failures. Pass the flag. {filler}"
+    assert compare(text, "The first test passed.").only_b == ["The first test passed."]
+
+
+def test_a_wrapped_sentence_is_one_unit():
+    assert list(units("Lint the\r\n  code. Stop\n- Go\nWhy: so")) == [
+        "Lint the\r\n  code.",
+        "Stop",
+        "- Go",
+        "Why: so",
+    ]
 
 
 def test_clauses_may_change_places():

@@ -15,6 +15,8 @@ from memtriage.text.terms import terms, words_for
         "fix fixes fixed",
         "reply replies response",
         "커밋 커밋을 커밋에서는 커밋한다 커밋하기",
+        "database db 데이터베이스 データベース 数据库",
+        "남긴다 남기는",
         "サーバ サーバー ｻｰﾊﾞｰ",
     ],
 )

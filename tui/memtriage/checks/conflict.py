@@ -11,6 +11,7 @@ from memtriage.checks.neighbours_pairs import (
     is_dated,
     is_series,
     is_short,
+    on_one_subject,
     quotations,
     stands_out,
 )
@@ -30,8 +31,9 @@ def check(memory: Memory) -> Iterable[Finding]:
 
 
 def contradict(memory: Memory, a: Entry, b: Entry) -> bool:
-    pairs = (pair for pair in close_pairs(memory) if {pair.a, pair.b} == {a, b} and pair.rules)
-    return any(are_opposed(*rules) and conflict_in(memory, p) for p in pairs for rules in p.rules)
+    """For any two entries, also where others are nearer to each."""
+    close = (pair for pair in close_pairs(memory) if {pair.a, pair.b} == {a, b})
+    return bool(conflict_in(memory, next(close, None) or Pair(a, b, 0, on_one_subject(a, b))))
 
 
 def conflict_in(memory: Memory, pair: Pair) -> Finding | None:
@@ -44,7 +46,7 @@ def conflict_in(memory: Memory, pair: Pair) -> Finding | None:
             return _finding(pair, rules, severity, _OPPOSED)
     for rules in pair.rules:
         if differ_in_number(*rules) and is_short(a) and is_short(b):
-            is_one_thing = not is_series(a, b) and stands_out(memory, pair)
+            is_one_thing = pair.score and not is_series(a, b) and stands_out(memory, pair)
             return _finding(pair, rules, Severity.HINT, _OTHER_VALUE) if is_one_thing else None
     return None
 

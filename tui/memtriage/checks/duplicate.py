@@ -18,6 +18,7 @@ from memtriage.checks.neighbours_pairs import (
     is_short,
     masked_text,
     quotations,
+    rules_of,
     stands_out,
 )
 from memtriage.intents import Merge, MoveTo
@@ -29,15 +30,19 @@ from memtriage.text.similarity_rules import (
     differ_in_number,
     differ_in_scope,
     differ_in_stance,
+    have_own_numbers,
     swapped_terms,
 )
-from memtriage.text.terms import words_for
+from memtriage.text.terms import groups, words_for
 
 _ALIKE = 0.6  # a score
 _COPY = 0.8  # a score
 _HALF = 0.5
 _FEWEST_TERMS = 5  # in common, for a guess
 _FEWEST_SECTION_TERMS = 10  # below that, a section is a heading and a status line
+_BRIEF = 25  # terms: a sentence or two
+_BRIEF_MARGIN = 2
+_BRIEF_SCORE = 0.2
 _WORDS_SHOWN = 8
 
 
@@ -71,9 +76,9 @@ def _sign(memory: Memory, pair: Pair) -> _Sign | None:
         return None  # the files of a bank look at one project from several sides
     if pair.score >= _ALIKE:
         return _Sign.ALIKE
-    if is_dated(a) or is_dated(b):
-        return None
-    if pair.rules and _state_one_rule(pair, is_contained):
+    if is_dated(min(a, b, key=lambda entry: len(entry.body))) or (is_dated(a) and is_dated(b)):
+        return None  # but a lesson may repeat the longer record that it came from
+    if pair.rules and not (is_dated(a) or is_dated(b)) and _state_one_rule(pair, is_contained):
         return _Sign.SAME_RULE
     return _Sign.RELEARNED if _is_relearned(memory, pair) else None
 
@@ -102,12 +107,27 @@ def _state_one_rule(pair: Pair, is_contained: bool) -> bool:
 
 def _is_relearned(memory: Memory, pair: Pair) -> bool:
     a, b = pair.a, pair.b
+    if _are_brief(pair):
+        # So few words cannot have many in common, so these must stand out all the more.
+        stand_out = pair.score >= _BRIEF_SCORE and stands_out(memory, pair, _BRIEF_MARGIN)
+        return stand_out and a.path != b.path and _share_a_subject(a, b)
     if a.is_part or b.is_part:
         # A part has no description or type to go by, so more must match.
         comparable = pair.score >= _ALIKE / 2 and a.path != b.path and is_short(a) and is_short(b)
     else:
-        comparable = (is_short(a) or is_short(b)) and a.meta.get("type") == b.meta.get("type")
+        types = {entry.meta["type"] for entry in (a, b) if "type" in entry.meta}
+        comparable = (is_short(a) or is_short(b)) and len(types) <= 1
     return comparable and stands_out(memory, pair) and len(_shared(a, b)) >= _FEWEST_TERMS
+
+
+def _are_brief(pair: Pair) -> bool:
+    return max(len(profile(pair.a).whole), len(profile(pair.b).whole)) <= _BRIEF
+
+
+def _share_a_subject(a: Entry, b: Entry) -> bool:
+    """Two telling words. They are counted as words, since a Korean one gives several terms."""
+    telling = frozenset(_shared(a, b)).difference(*groups("light"))
+    return len(set(_words(a)(telling).values())) > 1
 
 
 def _are_meant_to_differ(memory: Memory, pair: Pair, sign: _Sign) -> bool:
@@ -121,7 +141,7 @@ def _are_meant_to_differ(memory: Memory, pair: Pair, sign: _Sign) -> bool:
     if a.body and a.body == b.body:
         return False
     is_long_copy = sign is _Sign.COPIED and not (is_short(a) and is_short(b))
-    if pair.rules and not is_long_copy and _fill_one_pattern(pair):
+    if not is_long_copy and _fill_one_pattern(pair):
         return True
     return is_series(a, b) or bool(conflict_in(memory, pair))
 
@@ -138,7 +158,12 @@ def _points_at(memory: Memory, entry: Entry, other: Entry) -> bool:
 
 def _fill_one_pattern(pair: Pair) -> bool:
     """The same sentence about another place, file or value."""
-    ours, theirs = pair.rules[0]
+    openings = zip(rules_of(pair.a), rules_of(pair.b), strict=False) if _are_brief(pair) else ()
+    if not (rules := next(iter(pair.rules or openings), None)):
+        return False
+    ours, theirs = rules
+    if _are_brief(pair) and have_own_numbers(ours, theirs):
+        return True
     swap = swapped_terms(ours, theirs)
     if swap and pair.score < _COPY and not set(swap) & set(_shared(pair.a, pair.b)):
         return True

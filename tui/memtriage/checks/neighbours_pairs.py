@@ -7,6 +7,7 @@ from typing import NamedTuple
 from memtriage.checks.neighbours import index, name_of
 from memtriage.memory.entry import Entry, per_entry
 from memtriage.memory.model import Memory, per_memory
+from memtriage.text.lesson import instructs
 from memtriage.text.plain import clip, plain, without_bullet
 from memtriage.text.secrets import mask
 from memtriage.text.similarity_rules import Rule, likeness, opening_rules
@@ -14,11 +15,13 @@ from memtriage.text.terms import terms
 
 MAX_PAIRS = 200  # reported by one check; the next ones appear as these are settled
 _NEAREST = 3
-_MARGIN = 1.25  # times the score of the next nearest entries
+_MARGIN = 1.2  # times the score of the next nearest entries
 _UNRELATED = 0.05  # a score
 _FEW_ENTRIES = 20  # too few to show which score is usual, so one is assumed:
 _USUAL = 0.1
 _LESSON_BYTES = 1200  # about 200 words
+_TITLE_BYTES = 30
+_FEW_WORDS = 80  # characters
 _RULES_IN_A_PART = 12
 _DATE = re.compile(r"20\d\d[-_.]?[01]\d")
 _NUMBER = re.compile(r"\d+")
@@ -44,12 +47,13 @@ def close_pairs(memory: Memory) -> list[Pair]:
     pairs = []
     for names in sorted(scores, key=scores.__getitem__, reverse=True):
         a, b = memory.by_id[names[0]], memory.by_id[names[1]]
-        pairs.append(Pair(a, b, scores[names], _on_one_subject(a, b)))
+        pairs.append(Pair(a, b, scores[names], on_one_subject(a, b)))
     return pairs
 
 
-def _on_one_subject(a: Entry, b: Entry) -> list[tuple[Rule, Rule]]:
-    alike = [(x, y) for x in rules_of(a) for y in rules_of(b) if likeness(x, y) >= 0.5]
+def on_one_subject(a: Entry, b: Entry) -> list[tuple[Rule, Rule]]:
+    theirs = rules_of(b)
+    alike = [(x, y) for x in rules_of(a) for y in theirs if likeness(x, y) >= 0.5]
     return sorted(alike, key=lambda rules: -likeness(*rules)) if alike else alike
 
 
@@ -59,14 +63,30 @@ def rules_of(entry: Entry) -> list[Rule]:
     if entry.is_part:
         return opening_rules(entry.body, _RULES_IN_A_PART)
     described, opening = opening_rules(entry.description, 1), opening_rules(entry.body, 1)
-    if described and not is_short(entry):
+    if opening and is_short(entry):
+        described = [rule for rule in described if not _is_title(rule, opening[0])]
+        # The rule may follow a few words on the situation.
+        first = opening[0].text
+        rest = entry.body.partition(first)[2].partition("\n")[0]
+        for second in opening_rules(rest, 1) if rest and len(first) <= _FEW_WORDS else ():
+            if instructs(second.text) and (second.bans or not instructs(first)):
+                opening.append(second)
+    elif described:
         # A long document often opens with a preamble that others have too.
         subject = described[0].terms.union(terms(name_of(entry)))
         opening = [rule for rule in opening if len(rule.terms & subject) * 2 >= len(rule.terms)]
     return opening + [rule for rule in described if len(rule.terms) > 1]
 
 
-def stands_out(memory: Memory, pair: Pair) -> bool:
+def _is_title(description: Rule, opening: Rule) -> bool:
+    """A description such as "Force pushes" names a subject, and asks for nothing."""
+    if description.terms <= opening.terms:
+        return True
+    is_brief = len(description.text.encode(errors="replace")) <= _TITLE_BYTES
+    return is_brief and not description.bans and not instructs(description.text)
+
+
+def stands_out(memory: Memory, pair: Pair, margin: float = _MARGIN) -> bool:
     """Whether the shorter one's nearest is the other, and by a margin."""
     short, long = sorted((pair.a, pair.b), key=lambda entry: len(entry.body))
     found = index(memory)
@@ -79,9 +99,8 @@ def stands_out(memory: Memory, pair: Pair) -> bool:
         others = [score for name, score in found.neighbours(entry.id) if name != apart_from.id]
         return max(sum(others[:_NEAREST]) / _NEAREST, floor)
 
-    # A long text is somewhat near to everything, so the short one's view counts double.
-    views = (usual(short, long), usual(short, long), usual(long, short))
-    return pair.score >= _MARGIN * math.cbrt(math.prod(views))
+    # A long text is somewhat near to everything, so the short one's view counts for more.
+    return pair.score >= margin * math.pow(usual(short, long) ** 3 * usual(long, short), 1 / 4)
 
 
 @per_entry

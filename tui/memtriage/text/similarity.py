@@ -8,20 +8,22 @@ from unicodedata import normalize
 from thefuzz import fuzz
 
 from memtriage.text.lexicon import pattern
+from memtriage.text.similarity_restating import Statement, facts_in, restated
 from memtriage.text.terms import clauses
 
 _FENCE_OR_LINE = re.compile(
-    r"^[ \t]*(?P<fence>`{3,}|~{3,})[^`\n]*\n(?s:.*?)(?:^[ \t]*(?P=fence)[`~]*[ \t\r]*$|\Z)|^.+",
+    r"^[ \t]*(?P<fence>`{3,}|~{3,})[^`\n]*\n(?s:.*?)(?:^[ \t]*(?P=fence)[`~]*[ \t\r]*$|\Z)"
+    r"|^[ \t]*[#|].*"
+    # A line that stops in mid-sentence goes on in the next, unless that one starts something new.
+    r"|^(?=.*\S).+(?:(?<![.!?:。！？])(?<![.!?:。！？]\r)\n"
+    r"(?![ \t]*(?:[-*+>#|<]|\d+[.)] |```|~~~|[A-Z][a-z]|\w+[:：]|\r?$)).+)*",
     re.MULTILINE,
 )
 _CODE_OR_STOP = re.compile(
     r"`[^`]*`|(?P<stop>(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<![\d.])[.!?][*\"”)]*(?=\s)"
     r"|(?<=\w\d)\.(?= [A-Z])|[。！？][*」）”]*)"
 )
-_FACT = re.compile(
-    r"`[^`]+`|[-$~/.]*[A-Za-z0-9_]+(?:[-./:=@][A-Za-z0-9_]+)*%?|\[.\]|[^\w\s,.;:!'\"()*_’“”—–、。，；：！（）「」-]"
-)
-_PLAIN_WORD = re.compile(r"[A-Z]?[a-z]*")
+_VERBATIM = ("```", "~~~", "|")
 _BULLET = re.compile(r"^(?:#{1,6}|[-*+]|\d{1,9}[.)]) ")
 _SAME_WORDING = 70
 
@@ -33,7 +35,7 @@ class Comparison(NamedTuple):
 
 
 def units(text: str) -> Iterator[str]:
-    """The sentences, lines and fenced blocks, each exactly as in the text."""
+    """The sentences, headings, table rows and fenced blocks, each exactly as in the text."""
     for match in _FENCE_OR_LINE.finditer(text):
         line, start = match[0], 0
         if not (match["fence"] or line.lstrip().startswith(("|", "#"))):
@@ -46,14 +48,20 @@ def units(text: str) -> Iterator[str]:
 
 
 def compare(a: str, b: str) -> Comparison:
-    """A unit of b is shared only if nothing is lost by dropping it in favour of one of a."""
+    """A unit of b is shared if a says the same, in these words or others, and it adds nothing."""
     same_words = {_wording(unit): unit for unit in units(a)}
     same_sense = {_sense(wording): wording for wording in same_words}
+    statements = [Statement(wording) for wording in same_words if not wording.startswith(_VERBATIM)]
+    known = frozenset().union(*(statement.terms for statement in statements))
+    facts = frozenset(facts_in(normalize("NFC", a)))
     shared, only_b = [], []
     for unit in units(b):
         theirs = _wording(unit)
         ours = theirs if theirs in same_words else same_sense.get(_sense(theirs))
-        if ours is not None and (ours == theirs or _read_alike(ours, theirs)):
+        if ours is None or not (ours == theirs or _read_alike(ours, theirs)):
+            is_prose = not theirs.startswith(_VERBATIM)
+            ours = restated(Statement(theirs), statements, known, facts) if is_prose else None
+        if ours is not None:
             shared.append((same_words[ours], unit))
         else:
             only_b.append(unit)
@@ -63,7 +71,9 @@ def compare(a: str, b: str) -> Comparison:
 
 def _wording(unit: str) -> str:
     text = normalize("NFC", unit).replace("\r\n", "\n")
-    return text if "\n" in text else " ".join(_BULLET.sub("", text).replace("**", "").split())
+    if text.startswith(("```", "~~~")):
+        return text
+    return " ".join(_BULLET.sub("", text).replace("**", "").split())
 
 
 def _sense(wording: str) -> Hashable:
@@ -71,13 +81,12 @@ def _sense(wording: str) -> Hashable:
     said = frozenset(clauses(pattern("similarity", "clause_start").sub(", ", wording.lower())))
     if "\n" in wording or not said:
         return wording
-    facts = (fact for fact in _FACT.findall(wording) if not _PLAIN_WORD.fullmatch(fact))
     small_words = [
         word
         for key in ("undoes_negation", "qualifier")
         for word in pattern("similarity", key).findall(wording.lower())
     ]
-    return said, tuple(facts), tuple(small_words)
+    return said, tuple(facts_in(wording)), tuple(small_words)
 
 
 def _read_alike(ours: str, theirs: str) -> bool:

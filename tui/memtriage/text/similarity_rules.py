@@ -25,6 +25,7 @@ _MOST = 0.75
 @dataclass(frozen=True)
 class Rule:
     text: str
+    gist: str  # in lower case, and without its reason
     terms: frozenset[str]
 
     @cached_property
@@ -38,20 +39,27 @@ class Rule:
 
     @cached_property
     def is_conditional(self) -> bool:
-        return bool(pattern("similarity", "undoes_negation").search(self.text.lower()))
+        return bool(pattern("similarity", "undoes_negation").search(self.gist))
 
     @cached_property
     def numbers(self) -> frozenset[str]:
-        return frozenset(_NUMBER.findall(_LIST_NUMBER.sub("", self.text)))
+        return frozenset(_NUMBER.findall(_LIST_NUMBER.sub("", self.gist)))
 
     @cached_property
     def _clauses(self) -> list[tuple[frozenset[str], bool]]:
-        return [(frozenset(held), negated) for held, negated in clauses(self.text)]
+        return [(frozenset(held), negated) for held, negated in clauses(self.gist)]
 
 
 def opening_rules(text: str, limit: int) -> list[Rule]:
     sentences = (u[:_LONGEST] for u in units(text[:_READ]) if not u.startswith(_NOT_A_RULE))
-    return [Rule(sentence, frozenset(terms(sentence))) for sentence in islice(sentences, limit)]
+    return list(map(_rule, islice(sentences, limit)))
+
+
+def _rule(sentence: str) -> Rule:
+    line = " ".join(sentence.lower().split())
+    gist = pattern("similarity", "aside").sub("", line)
+    gist = gist if gist.strip(" -*") else line
+    return Rule(sentence, gist, frozenset(terms(gist)))
 
 
 def likeness(a: Rule, b: Rule) -> float:
@@ -66,7 +74,7 @@ def agree(a: Rule, b: Rule) -> bool:
 
 def swapped_terms(a: Rule, b: Rule) -> tuple[str, str] | None:
     """The one term in which two short rules differ, if it stands in the same place in both."""
-    ours, theirs = terms(a.text), terms(b.text)
+    ours, theirs = terms(a.gist), terms(b.gist)
     if len(ours) != len(theirs) or len(ours) > _SHORT_RULE or bool(a.bans) != bool(b.bans):
         return None
     swaps = [(x, y) for x, y in zip(ours, theirs, strict=True) if x != y]
@@ -97,8 +105,12 @@ def differ_in_name(a: Rule, b: Rule) -> bool:
 
 def differ_in_number(a: Rule, b: Rule) -> bool:
     """The same sentence with another value."""
-    differ = a.numbers - b.numbers and b.numbers - a.numbers
-    return bool(differ) and (a.terms <= b.terms or b.terms <= a.terms) and likeness(a, b) >= _MOST
+    is_within = a.terms <= b.terms or b.terms <= a.terms
+    return is_within and likeness(a, b) >= _MOST and have_own_numbers(a, b)
+
+
+def have_own_numbers(a: Rule, b: Rule) -> bool:
+    return bool(a.numbers - b.numbers and b.numbers - a.numbers)
 
 
 def are_opposed(a: Rule, b: Rule) -> bool:
@@ -127,9 +139,18 @@ def _pick_rivals(a: Rule, b: Rule) -> bool:
         ours, theirs = a.wants & rivals, b.wants & rivals
         if ours and theirs and not ours & theirs:
             subject, other = a.wants - rivals, b.wants - rivals
-            if len(subject & other) >= _MOST * max(len(subject), len(other)):
+            is_one_subject = len(subject & other) >= _TWO_THIRDS * max(len(subject), len(other))
+            if is_one_subject and not _is_turned_round(a, b, ours | theirs):
                 return True
     return False
+
+
+def _is_turned_round(a: Rule, b: Rule, choices: frozenset[str]) -> bool:
+    """Whether both ask for one order, as do "test before commit" and "commit after tests"."""
+    if not any(choices <= line for line in groups("order")):
+        return False
+    ours, theirs = ([t for t in terms(r.gist) if t in a.terms & b.terms] for r in (a, b))
+    return ours != theirs
 
 
 def _read_alike(a: Rule, b: Rule) -> bool:

@@ -39,7 +39,7 @@ def words_for(wanted: Collection[str], text: str) -> dict[str, str]:
     found: dict[str, str] = {}
     for match in _RUN.finditer(text):
         for word in _phrases(match[3], wanted) if match[3] else [match[0]]:
-            for term in terms(word):
+            for term in _word_terms(word):
                 if term in wanted:
                     found.setdefault(term, word)
         if len(found) == len(wanted):
@@ -53,12 +53,17 @@ def groups(key: str) -> list[frozenset[str]]:
     return [frozenset(terms(line)) for line in _lines()[key]]
 
 
+@lru_cache(maxsize=1 << 15)
+def _word_terms(word: str) -> tuple[str, ...]:
+    return terms(word)
+
+
 def _phrases(run: str, wanted: Container[str]) -> Iterator[str]:
     """The stretches of a run without spaces that are made of wanted terms."""
     for part in pattern("similarity", "joint").split(run):
         inside = [False] * len(part)
         for at, pair in enumerate(_pairs(part)):
-            if any(term in wanted for term in terms(pair)):
+            if any(term in wanted for term in _word_terms(pair)):
                 inside[at : at + len(pair)] = [True] * len(pair)
         yield from "".join(c if held else " " for c, held in zip(part, inside, strict=True)).split()
         yield from _listed_han().findall(part)
@@ -72,9 +77,11 @@ def _piece_terms(piece: bytes) -> tuple[str, ...]:
     found: list[str] = []
     for hangul, katakana, han, word in _RUN.findall(normalize("NFKC", text)):
         if hangul and hangul not in _filler():
-            stem = hangul[0] + pattern("similarity", "ending").sub("", hangul[1:], count=1)
+            stem = _without_plain_present(hangul)
+            stem = stem[0] + pattern("similarity", "ending").sub("", stem[1:], count=1)
             if stem not in _filler():
-                found += _pairs(_synonyms().get(stem, stem))
+                usual = _usual(stem)
+                found += [usual] if usual.isascii() else _pairs(usual)
         elif katakana:
             found.append(katakana.rstrip("ー"))
         elif han:
@@ -84,6 +91,13 @@ def _piece_terms(piece: bytes) -> tuple[str, ...]:
             found += [_stem(p) for p in parts if p[1:] and not p.isdigit() and p not in _filler()]
     filler = _filler()
     return tuple([_usual(term) for term in found if term and term not in filler])
+
+
+def _without_plain_present(word: str) -> str:
+    """The Korean ending -ㄴ다 begins inside the stem's last syllable."""
+    if word[-1] != "다" or word.endswith("는다"):
+        return word
+    return normalize("NFC", normalize("NFD", word).removesuffix("\u11ab\u1103\u1161"))  # ㄴ, 다
 
 
 def _han_terms(run: str) -> list[str]:
