@@ -17,6 +17,7 @@ OPPOSED = [
     ("Use semicolons in JavaScript.", "No semicolons in JavaScript files."),
     ("Use yarn.", "Do not use yarn in this repository, since it rewrites the lockfile."),
     ("Use axios for HTTP requests.", "Make HTTP requests with fetch."),
+    ("Never use yarn.", "Install the frontend packages with yarn."),
     ("Lint before the build.", "Lint after the build."),
     ("문장 끝에 세미콜론을 붙인다.", "세미콜론은 붙이지 마세요."),
     ("缩进用 Tab。", "缩进一律用空格, 不要用 Tab。"),
@@ -97,6 +98,14 @@ def test_the_rule_may_be_the_second_sentence(store):
     }
     (finding,) = conflict.check(store.memos(files).memory())
     assert "Don't add comments to functions." in finding.marks
+
+
+@pytest.mark.parametrize(
+    ("text", "found"), [("The project runs on Node {}.", 1), ("Step {} of the move is done.", 0)]
+)
+def test_a_number_in_the_name_is_a_value_unless_it_numbers_the_subject(store, text, found):
+    memory = store.memos({f"note-{n}.md": memo(text.format(n)) for n in (18, 20)}).memory()
+    assert len(list(conflict.check(memory))) == found
 
 
 def test_an_archived_rule_conflicts_with_nothing(store):

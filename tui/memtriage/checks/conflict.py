@@ -18,9 +18,11 @@ from memtriage.checks.neighbours_pairs import (
 from memtriage.intents import MoveTo
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.model import Memory
+from memtriage.text.lesson import instructs
 from memtriage.text.similarity_rules import Rule, are_opposed, differ_in_number, likeness
 
 _DESCRIPTIVE = {Kind.SECTION, Kind.BLOCK}
+_SUBJECT = 12  # characters
 _OPPOSED = "These give opposite instructions, and the agent may follow either. Decide which holds."
 _OTHER_VALUE = "These give different values for what looks like one thing. One may be out of date."
 
@@ -46,9 +48,15 @@ def conflict_in(memory: Memory, pair: Pair) -> Finding | None:
             return _finding(pair, rules, severity, _OPPOSED)
     for rules in pair.rules:
         if differ_in_number(*rules) and is_short(a) and is_short(b):
-            is_one_thing = pair.score and not is_series(a, b) and stands_out(memory, pair)
+            is_two_things = is_series(a, b) and _numbers_its_subject(rules[0])
+            is_one_thing = pair.score and not is_two_things and stands_out(memory, pair)
             return _finding(pair, rules, Severity.HINT, _OTHER_VALUE) if is_one_thing else None
     return None
+
+
+def _numbers_its_subject(rule: Rule) -> bool:
+    """As in "Step 2 is done", and not in "The project runs on Node 20"."""
+    return any(map(str.isdigit, rule.text[:_SUBJECT])) and not instructs(rule.text)
 
 
 def _finding(pair: Pair, rules: tuple[Rule, Rule], severity: Severity, message: str) -> Finding:

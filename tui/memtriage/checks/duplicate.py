@@ -110,7 +110,7 @@ def _is_relearned(memory: Memory, pair: Pair) -> bool:
     if _are_brief(pair):
         # So few words cannot have many in common, so these must stand out all the more.
         stand_out = pair.score >= _BRIEF_SCORE and stands_out(memory, pair, _BRIEF_MARGIN)
-        return stand_out and a.path != b.path and _share_a_subject(a, b)
+        return stand_out and a.path != b.path and _share_telling_words(a, b)
     if a.is_part or b.is_part:
         # A part has no description or type to go by, so more must match.
         comparable = pair.score >= _ALIKE / 2 and a.path != b.path and is_short(a) and is_short(b)
@@ -124,8 +124,8 @@ def _are_brief(pair: Pair) -> bool:
     return max(len(profile(pair.a).whole), len(profile(pair.b).whole)) <= _BRIEF
 
 
-def _share_a_subject(a: Entry, b: Entry) -> bool:
-    """Two telling words. They are counted as words, since a Korean one gives several terms."""
+def _share_telling_words(a: Entry, b: Entry) -> bool:
+    """At least two. They are counted as words, since a Korean one gives several terms."""
     telling = frozenset(_shared(a, b)).difference(*groups("light"))
     return len(set(_words(a)(telling).values())) > 1
 

@@ -10,7 +10,7 @@ from memtriage.memory.model import Memory, per_memory
 from memtriage.text.lesson import instructs
 from memtriage.text.plain import clip, plain, without_bullet
 from memtriage.text.secrets import mask
-from memtriage.text.similarity_rules import Rule, likeness, opening_rules
+from memtriage.text.similarity_rules import Rule, likeness, opening_rules, share_a_subject
 from memtriage.text.terms import terms
 
 MAX_PAIRS = 200  # reported by one check; the next ones appear as these are settled
@@ -53,7 +53,7 @@ def close_pairs(memory: Memory) -> list[Pair]:
 
 def on_one_subject(a: Entry, b: Entry) -> list[tuple[Rule, Rule]]:
     theirs = rules_of(b)
-    alike = [(x, y) for x in rules_of(a) for y in theirs if likeness(x, y) >= 0.5]
+    alike = [(x, y) for x in rules_of(a) for y in theirs if share_a_subject(x, y)]
     return sorted(alike, key=lambda rules: -likeness(*rules)) if alike else alike
 
 

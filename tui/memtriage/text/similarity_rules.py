@@ -67,6 +67,14 @@ def likeness(a: Rule, b: Rule) -> float:
     return 2 * len(a.terms & b.terms) / (len(a.terms) + len(b.terms) or 1)
 
 
+def share_a_subject(a: Rule, b: Rule) -> bool:
+    """A bare ban such as "Never use yarn" bears on every rule that names the thing."""
+    if a.terms.isdisjoint(b.terms):
+        return False
+    bare = a if a.terms < b.terms else b if b.terms < a.terms else None
+    return likeness(a, b) >= 0.5 or bool(bare and bare.bans and not bare.wants)
+
+
 def agree(a: Rule, b: Rule) -> bool:
     """Whether two rules that are not opposed say the same. One word is enough if it is all."""
     return likeness(a, b) >= _TWO_THIRDS and (len(a.terms & b.terms) > 1 or a.wants == b.wants)
