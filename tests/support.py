@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
@@ -85,3 +86,20 @@ class Ran(NamedTuple):
     @property
     def json(self):
         return json.loads(self.out)
+
+
+def transcript(store, session, calls, days_ago=1):
+    """Append tool calls to a conversation's transcript, as the client writes them."""
+    stamp = (datetime.now(UTC) - timedelta(days=days_ago)).isoformat()
+    path = store.folder.parent / f"{session}.jsonl"
+    with path.open("a", encoding="utf-8") as file:
+        for tool, given in calls:
+            use = {
+                "type": "tool_use",
+                "id": f"{session}{file.tell()}",
+                "name": tool,
+                "input": given,
+            }
+            line = {"type": "assistant", "message": {"content": [use]}, "timestamp": stamp}
+            print(json.dumps(line | {"sessionId": session, "cwd": str(store.project)}), file=file)
+    return path

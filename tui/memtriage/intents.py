@@ -194,3 +194,54 @@ class Uninstall(Intent):
 class ExportTest(Intent):
     id: str
     share: bool = False
+
+
+@dataclass(frozen=True)
+class Add(Intent):
+    """Save a new lesson."""
+
+    rule: str
+    why: str = ""
+    symptom: str = ""
+    check: str = ""  # or the alternative
+    source: str = ""
+    tier: Tier = Tier.ON_DEMAND
+    share: bool = False
+    bank_file: str | None = None
+    leaving: str | None = None
+
+
+@dataclass(frozen=True)
+class InstallSkill(Intent):
+    pass
+
+
+@dataclass(frozen=True)
+class Restore(Intent):
+    """Bring back a memo that something else deleted."""
+
+    id: str
+    text: str
+    pointer: str = ""
+
+
+@dataclass(frozen=True)
+class NoteReview(Intent):
+    """Record that a review has ended, with the points that two reviewers left open."""
+
+    reviewers: tuple[str, ...] = ()
+    parked: tuple[tuple[str, str], ...] = ()  # a card's fingerprint, and both views
+
+
+@dataclass(frozen=True)
+class SaveReport(Intent):
+    path: Path
+    text: str
+
+
+@dataclass(frozen=True)
+class AddUserRule(Intent):
+    """Make a lesson one of the user's own rules, which load in every project."""
+
+    title: str
+    text: str

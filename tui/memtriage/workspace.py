@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import shutil
 import threading
 from collections.abc import Collection
 from contextlib import suppress
@@ -14,16 +13,19 @@ from typing import TYPE_CHECKING
 import platformdirs
 
 from memtriage.errors import MovedOn, Refusal
-from memtriage.intents import Install, Intent
+from memtriage.intents import Install, Intent, SaveReport
 from memtriage.memory.locate import locate
 from memtriage.memory.model import Memory
 from memtriage.memory.places import Places
 from memtriage.memory.reader import read_memory
+from memtriage.shelf import Shelf
 
 if TYPE_CHECKING:
     from memtriage.checks.finding import Finding
     from memtriage.journal import Journal, Record
+    from memtriage.memory.reads import Reads
     from memtriage.plans.plan import Plan
+    from memtriage.review.snapshot import Changes
 
 REPLANS = 5
 
@@ -38,7 +40,8 @@ class Workspace:
         key = hashlib.sha256(os.fsencode(places.memory)).hexdigest()[:16]
         self.state_folder = (private or platformdirs.user_state_path("memtriage", False)) / key
         cache = private / "cache" if private else platformdirs.user_cache_path("memtriage", False)
-        self.cache_folder = cache / key
+        self.cache = Shelf(cache / key)
+        self.snapshots = Shelf(self.state_folder / "snapshots")
         self._reading = threading.Lock()
         self.recovered = self.journal.recover() if self.state_folder.exists() else []
         self.memory = read_memory(places)
@@ -46,6 +49,9 @@ class Workspace:
     @classmethod
     def open(cls, path: Path) -> "Workspace":
         return cls(locate(path))
+
+    def sibling(self, places: Places) -> "Workspace":
+        return Workspace(replace(places, data=self.places.data), self._private)
 
     @cached_property
     def journal(self) -> "Journal":
@@ -62,11 +68,6 @@ class Workspace:
             self.memory = new
             return True
 
-    def private_cache(self) -> Path:
-        self.cache_folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self.cache_folder.mkdir(mode=0o700, exist_ok=True)
-        return self.cache_folder
-
     def check(
         self, only: Collection[str] | None = None, memory: Memory | None = None
     ) -> "list[Finding]":
@@ -74,11 +75,35 @@ class Workspace:
 
         return run_checks(memory or self.memory, only)
 
-    def preview(self, intent: Intent) -> "Plan":
+    def reads(self) -> "Reads | None":
+        """Which memos the agent has read. None without transcripts: unknown, not unused."""
+        from memtriage.memory.reads import scan
+
+        cached = self.cache.get("reads")
+        reads, scanned = scan(self.places, cached)
+        if reads and scanned != cached:
+            with suppress(Refusal):  # Without a cache it is only slower.
+                self.cache.put("reads", scanned)
+        return reads
+
+    def changes(self) -> "Changes | None":
+        """Since the last review on this machine."""
+        from memtriage.review.snapshot import changes_since
+
+        return changes_since(self.snapshots.get("reviewed"), self.memory, self.journal.history())
+
+    def take_snapshot(self) -> None:
+        from memtriage.review.snapshot import snapshot_of
+
+        self.snapshots.put("reviewed", snapshot_of(self.memory))
+
+    def preview(self, intent: Intent, memory: Memory | None = None) -> "Plan":
+        """On the files as they are now, unless another Memory is given."""
         from memtriage.plans.planner import plan
 
-        self.reload()
-        return plan(self.memory, intent)
+        if not memory:
+            self.reload()
+        return plan(memory or self.memory, intent)
 
     def apply(self, intent: Intent, seen: "Plan | None" = None) -> "Record | None":
         """None if there is nothing to change.
@@ -111,6 +136,14 @@ class Workspace:
             record, notes=(*record.notes, f"The installed hook passes {examples} examples.")
         )
 
+    def save_report(self, path: Path, text: str) -> None:
+        """Outside the history, so that one undo still takes back the review that it is about."""
+        from memtriage.journal import Journal
+
+        journal = Journal(self.state_folder / "reports")
+        journal.apply(self.preview(SaveReport(path, text)))
+        journal.purge()
+
     def undo(self, *, skip: bool = False) -> "Record":
         record = self.journal.undo(skip)
         self.reload()
@@ -119,9 +152,8 @@ class Workspace:
     def purge(self) -> None:
         """Delete every copy of the user's text that memtriage keeps."""
         self.journal.purge()
-        for folder in (self.state_folder / "snapshots", self.cache_folder):
-            if folder.exists():
-                shutil.rmtree(folder)
+        self.snapshots.clear()
+        self.cache.clear()
 
     def redo(self) -> "Record":
         record = self.journal.redo()

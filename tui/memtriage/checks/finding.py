@@ -42,6 +42,16 @@ class Finding:
     at: tuple[Path, int] | None = None  # file and line, if not where the first entry starts
     about: str = ""  # tells apart several findings of one check on the same entries
 
+    def to_json(self) -> dict[str, object]:
+        return {
+            "check": self.check,
+            "severity": self.severity,
+            "entries": self.entries,
+            "message": self.message,
+            "evidence": self.evidence,
+            "fixes": [fix.label for fix in self.fixes],
+        }
+
     def location(self, memory: Memory) -> tuple[Path, int]:
         if self.at:
             return self.at

@@ -1,5 +1,6 @@
 """Commands that only look."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -27,16 +28,18 @@ def list_entries(
 ) -> None:
     """List the entries by tier, with the tier that is proposed for each."""
     from memtriage.placement.propose import propose
+    from memtriage.placement.usage import usage_of
 
     workspace = open_workspace(context)
     memory = workspace.memory
-    waiting = queued(memory)
+    waiting, reads = queued(memory), workspace.reads()
     entries = [
         {
             "id": entry.id,
             "title": entry.title,
             "tier": entry.tier,
-            "proposed_tier": propose(entry).tier,
+            "proposed_tier": propose(entry, usage).tier,
+            "usage": usage and asdict(usage),
             "kind": entry.kind,
             "cut_off": memory.is_cut_off(entry),
             "queued": entry.id in waiting,
@@ -44,6 +47,7 @@ def list_entries(
         }
         for entry in memory.entries
         if tier in (None, entry.tier)
+        for usage in [usage_of(entry, reads)]
     ]
     if as_json:
         cut, row = memory.cutoff, memory.cutoff.first_unloaded_row
@@ -108,16 +112,7 @@ def _split(values: list[str] | None) -> list[str]:
 
 def _finding_json(memory: Memory, finding: "Finding") -> dict[str, Any]:
     path, line = finding.location(memory)
-    return {
-        "check": finding.check,
-        "severity": finding.severity,
-        "entries": finding.entries,
-        "message": finding.message,
-        "evidence": finding.evidence,
-        "file": path,
-        "line": line,
-        "fixes": [fix.label for fix in finding.fixes],
-    }
+    return finding.to_json() | {"file": path, "line": line}
 
 
 def _print_findings(memory: Memory, findings: "list[Finding]") -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from memtriage.journal import stored
-from memtriage.journal.nodes import Effect, File
+from memtriage.journal.nodes import Effect, File, Rename
 
 MAX_ENTRIES = 1000
 MAX_BYTES = 64 * 2**20
@@ -28,6 +28,7 @@ class Record:
     paths: tuple[Path, ...]
     undone: bool
     notes: tuple[str, ...]
+    removed: tuple[Path, ...] = ()  # deleted, or moved away
 
     @property
     def outcome(self) -> str:
@@ -67,8 +68,13 @@ class Entry:
 
     def record(self, time: datetime, content: Content, undone: bool = False) -> Record:
         kind = _KINDS[self.action]
+        removed = tuple(
+            effect.source if isinstance(effect, Rename) else effect.path
+            for effect in content.effects
+            if isinstance(effect, Rename) or effect.after is None
+        )
         return Record(
-            self.number, time, kind, content.summary, content.paths, undone, content.notes
+            self.number, time, kind, content.summary, content.paths, undone, content.notes, removed
         )
 
 

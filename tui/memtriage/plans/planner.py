@@ -7,6 +7,7 @@ from memtriage import intents
 from memtriage.errors import Refusal
 from memtriage.memory.model import Memory
 from memtriage.plans import (
+    add,
     dead_links,
     dismiss,
     drop,
@@ -16,6 +17,7 @@ from memtriage.plans import (
     move,
     provenance,
     queue,
+    reviews,
     reword,
     slim,
     split,
@@ -59,16 +61,32 @@ _PLANNERS: dict[type[intents.Intent], Callable[[Draft, Any], str]] = {
     intents.Install: hooks.install,
     intents.Uninstall: hooks.uninstall,
     intents.ExportTest: hooks.export_test,
+    intents.Add: add.add,
+    intents.Restore: add.restore,
+    intents.AddUserRule: add.add_user_rule,
+    intents.InstallSkill: add.install_skill,
+    intents.NoteReview: reviews.note_review,
+    intents.SaveReport: reviews.save_report,
 }
 # What the user typed is saved as typed.
 _VERBATIM = (intents.Edit, intents.Redact)
 
 
-def plan(memory: Memory, intent: intents.Intent) -> Plan:
+def _drafted(memory: Memory, intent: intents.Intent) -> tuple[Draft, str]:
     draft = Draft(memory)
     summary = _PLANNERS[type(intent)](draft, intent)
     if not isinstance(intent, _VERBATIM):
         settle(draft)
+    return draft, summary
+
+
+def outcome(memory: Memory, intent: intents.Intent) -> Memory:
+    """The memory as it would be afterwards."""
+    return _drafted(memory, intent)[0].memory
+
+
+def plan(memory: Memory, intent: intents.Intent) -> Plan:
+    draft, summary = _drafted(memory, intent)
     planned = draft.plan(redact(summary))
     for step in planned.steps:
         for path in (step.source, step.target) if isinstance(step, Move) else (step.path,):

@@ -14,6 +14,7 @@ from textual.worker import WorkerFailed
 
 from memtriage.bundled import bundled
 from memtriage.errors import Refusal
+from memtriage.text.plain import visible
 from memtriage.ui.actions import ACTIONS, BY_ID
 from memtriage.ui.background import in_background
 from memtriage.ui.desk import Desk
@@ -49,22 +50,34 @@ class MemtriageApp(OrderedKeysApp):
 
     async def on_ready(self) -> None:
         self.theme_changed_signal.subscribe(self, self._restyle)
-        for sentence in self.workspace.recovered:
-            self.notify(sentence, severity="warning", markup=False, timeout=20)
-        self.analyse()
-        self._watch()
+        self._start_work()
         if self._first_action:
             self.start_flow(BY_ID[self._first_action].run)
         else:
             self.listen()
+
+    async def open_store(self, workspace: Workspace) -> None:
+        self.workspace = self.main.workspace = self.desk.workspace = workspace
+        self.main.take(await asyncio.to_thread(Listing, workspace.memory))
+        self._start_work()
 
     def _restyle(self, theme: Theme) -> None:
         self.console.pop_theme()
         self.console.push_theme(text_styles(theme))
         self.main.take(self.main.listing)
 
-    def _watch(self) -> None:
+    def _start_work(self) -> None:
+        for sentence in self.workspace.recovered:
+            self.notify(visible(sentence), severity="warning", markup=False, timeout=20)
+        self.analyse()
         self.run_worker(watch(self.workspace, self._reload), group="watch", exclusive=True)
+        self.run_worker(self._read_transcripts(), group="transcripts", exclusive=True)
+
+    async def _read_transcripts(self) -> None:
+        await self.checked()
+        if reads := await in_background(self.workspace.reads):
+            self.main.listing.reads = reads
+            self.main.take(self.main.listing)
 
     async def _reload(self) -> None:
         try:
@@ -74,7 +87,7 @@ class MemtriageApp(OrderedKeysApp):
         await self.main.take_memory()
 
     def analyse(self) -> None:
-        self.run_worker(self.checked(), group="analysis")
+        self.run_worker(partial(self.checked), group="analysis")
 
     async def checked(self) -> Listing:
         """The listing, once its findings belong to the Memory on the screen."""
@@ -82,6 +95,7 @@ class MemtriageApp(OrderedKeysApp):
             while not (shown := self.main.listing).is_checked:
                 listing = await in_background(partial(shown.checked, self.workspace))
                 if self.main.listing is shown:
+                    listing.reads = shown.reads
                     self.main.take(listing)
         return self.main.listing
 
@@ -94,6 +108,8 @@ class MemtriageApp(OrderedKeysApp):
             await getattr(import_module(f"memtriage.ui.flows.{module}"), function)(self.desk)
         except Refusal as refusal:
             self.desk.tell(str(refusal), problem=True)
+        if self._first_action:  # The app was opened for this one sitting.
+            self.exit(self.desk.last_told)
         self.listen()
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:

@@ -1,15 +1,20 @@
 """What a flow can see and do: the current entries, dialogs, and changes."""
 
 import asyncio
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from rich.text import Text
 from textual.screen import Screen
 
-from memtriage.errors import MovedOn
+from memtriage.errors import MovedOn, Refusal
 from memtriage.intents import Intent, Question
+from memtriage.memory.model import Memory
 from memtriage.text.plain import visible
 from memtriage.text.secrets import mask
+from memtriage.ui.background import in_background
 from memtriage.ui.ink import diff_lines, ink
 from memtriage.ui.screens.choosing import Choice, Choosing
 from memtriage.ui.screens.reading import Reading
@@ -23,6 +28,21 @@ if TYPE_CHECKING:
     from memtriage.ui.screens.main import MainScreen
 
 T = TypeVar("T")
+PATIENCE = 0.4  # seconds after which work says that it is under way
+_MOVED_ON = "The files changed while you looked. This is the change as it is now."
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A change that is shown as part of another page."""
+
+    intent: Intent
+    plan: "Plan | None"  # None if planning has a question or refuses
+    parts: list[Text]
+
+    @property
+    def is_empty(self) -> bool:
+        return self.plan is not None and not self.plan.steps
 
 
 @dataclass
@@ -30,9 +50,25 @@ class Desk:
     app: "MemtriageApp"
     main: "MainScreen"
     workspace: Workspace
+    last_told: str = ""
 
     async def ask(self, dialog: Screen[T]) -> T:
         return await self.app.push_screen_wait(dialog)
+
+    def tell(self, message: str, *, problem: bool = False) -> None:
+        self.last_told = visible(mask(message))
+        self.app.clear_notifications()
+        severity: Any = "warning" if problem else "information"
+        self.app.notify(self.last_told, severity=severity, markup=False, timeout=4 + 4 * problem)
+
+    async def with_progress(self, message: str, work: Callable[[], T]) -> T:
+        """For work that only reads."""
+        running = asyncio.ensure_future(in_background(work))
+        if not (await asyncio.wait([running], timeout=PATIENCE))[0]:
+            self.app.notify(message, timeout=3600)
+            await asyncio.wait([running])
+            self.app.clear_notifications()
+        return running.result()
 
     async def checked(self) -> "Listing":
         """The listing of the files as they are now, with its findings."""
@@ -40,38 +76,28 @@ class Desk:
         await self.main.take_memory()
         return await self.app.checked()
 
-    def tell(self, message: str, *, problem: bool = False) -> None:
-        self.app.clear_notifications()
-        severity: Any = "warning" if problem else "information"
-        self.app.notify(
-            visible(mask(message)), severity=severity, markup=False, timeout=4 + 4 * problem
-        )
-
-    async def change(self, intent: Intent, *, preview: bool = True) -> "Record | None":
+    async def change(
+        self, intent: Intent, *, preview: bool = True, quietly: bool = False, warning: str = ""
+    ) -> "Record | None":
         """Plan, show the diff, and apply. None if the user cancels or nothing needs to change."""
-        warning = ""
-        while planned := await self.plan(intent):
-            intent, plan = planned
-            if plan.steps and preview and not await self.confirm(plan, warning):
-                break
-            try:
-                record = await asyncio.to_thread(
-                    self.workspace.apply, intent, plan if preview else None
-                )
-            except MovedOn:
-                if not preview:
-                    raise
-                warning = "The files changed while you looked. This is the change as it is now."
-                continue
-            await self.report(record, plan.notes if preview else ())
-            return record
-        return None
+        planned = await self.plan(intent)
+        if not planned:
+            return None
+        intent, plan = planned
+        if not preview:
+            return await self._apply(intent, None, quietly)
+        parts = [ink((warning, "warning"))] * bool(warning) + await self._shown(plan)
+        if plan.steps and not await self.ask(Reading(plan.summary, parts, "apply")):
+            return None
+        return await self.accept(Offer(intent, plan, parts), quietly=quietly)
 
-    async def plan(self, intent: Intent) -> "tuple[Intent, Plan] | None":
+    async def plan(
+        self, intent: Intent, memory: Memory | None = None
+    ) -> "tuple[Intent, Plan] | None":
         """The intent with the planner's questions answered, and its Plan."""
         while True:
             try:
-                return intent, await asyncio.to_thread(self.workspace.preview, intent)
+                return intent, await self._preview(intent, memory)
             except Question as question:
                 answer = await self.ask(_dialog_for(question))
                 if not answer:
@@ -79,12 +105,39 @@ class Desk:
                 changes: dict[str, Any] = {question.field: answer}
                 intent = replace(intent, **changes)
 
-    async def confirm(self, plan: "Plan", warning: str = "") -> bool:
+    async def offer(self, intent: Intent, memory: Memory | None = None) -> Offer:
+        try:
+            plan = await self._preview(intent, memory)
+        except Refusal as refusal:
+            return Offer(intent, None, [ink((mask(str(refusal)), "warning"))])
+        return Offer(intent, plan, await self._shown(plan))
+
+    async def accept(self, offer: Offer, *, quietly: bool = False) -> "Record | None":
+        """Apply what the user has seen, or else show what it has become."""
+        if offer.plan:
+            with suppress(MovedOn):
+                return await self._apply(offer.intent, offer.plan, quietly)
+        return await self.change(
+            offer.intent, quietly=quietly, warning=_MOVED_ON * bool(offer.plan)
+        )
+
+    async def _preview(self, intent: Intent, memory: Memory | None) -> "Plan":
+        return await self.with_progress("Planning…", lambda: self.workspace.preview(intent, memory))
+
+    async def _shown(self, plan: "Plan") -> list[Text]:
         from memtriage.plans.diff import diff
 
         lines = diff_lines(await asyncio.to_thread(diff, plan, self.workspace.places))
-        notes = [ink((mask(note), "warning")) for note in filter(None, (warning, *plan.notes))]
-        return bool(await self.ask(Reading(plan.summary, notes + lines[not notes :], "apply")))
+        notes = [ink((mask(note), "warning")) for note in plan.notes]
+        return notes + (lines if notes else lines[1:])
+
+    async def _apply(self, intent: Intent, seen: "Plan | None", quietly: bool) -> "Record | None":
+        record = await asyncio.to_thread(self.workspace.apply, intent, seen)
+        if quietly:
+            await self.main.take_memory(anyway=True)
+        else:
+            await self.report(record, seen.notes if seen else ())
+        return record
 
     async def report(self, record: "Record | None", seen: tuple[str, ...] = ()) -> None:
         """Say what was done, with the notes that the user has not `seen` in the preview."""
@@ -102,5 +155,5 @@ def _dialog_for(question: Question) -> Choosing[object]:
         return Choosing("Choose", [Choice(*choice) for choice in question.choices], intro)
     # Consent is never the default: a run of Enter keys must not give it.
     [(label, value)] = question.choices
-    choices = [Choice[object]("No, leave it", False, key="n"), Choice(label, value, key="y")]
+    choices = [Choice("No, leave it", False, key="n"), Choice(label, value, key="y")]
     return Choosing("Are you sure?", choices, intro)

@@ -31,23 +31,31 @@ def key_hints(hints: Iterable[tuple[str, str]], width: int = 1000) -> Text:
 
 
 def diff_lines(diff: str) -> list[Text]:
+    """memtriage's own files are only named, so that they do not bury the user's."""
     lines, rows = [], diff.split("\n")
-    old_name, left = "", 0
+    old_name, left, is_ours = "", 0, False
     for row in rows:
         # Inside a hunk, "--- x" is a removed line that begins with two dashes.
         if left > 0:
             left -= 2 if row[:1] in (" ", "") else 1
-            lines.append(ink((row, {"+": "success", "-": "error"}.get(row[:1], "muted"))))
+            style = {"+": "success", "-": "error"}.get(row[:1], "muted")
+            lines += [] if is_ours else [ink((row, style))]
         elif row.startswith("--- "):
             old_name = row[4:]
         elif row.startswith("+++ "):
             is_new, is_gone = old_name == "/dev/null", row[4:] == "/dev/null"
             verb = "delete" if is_gone else "create" if is_new else "edit"
-            lines += [ink(), ink((f"{verb} {old_name if is_gone else row[4:]}", "heading"))]
+            name = old_name if is_gone else row[4:]
+            is_ours = name.startswith(".memtriage/") or name.endswith("/memtriage_guard.py")
+            lines += [ink(), ink((f"{verb} {name}", "muted" if is_ours else "heading"))]
         elif row.startswith("@@"):
             spans = [span.partition(",") for span in row.split()[1:3]]
             left = sum(int(size or 1) for _, _, size in spans)
-            lines += [] if spans[0][0] == "-0" else [ink((f"line {spans[0][0][1:]}", "faint"))]
+            lines += (
+                []
+                if is_ours or spans[0][0] == "-0"
+                else [ink((f"line {spans[0][0][1:]}", "faint"))]
+            )
         else:
             lines += [ink(), ink((row, "heading"))]
     return lines

@@ -3,10 +3,11 @@
 from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 
 from textual import events
 from textual.app import App
-from textual.widgets import Input, TextArea
+from textual.widgets import Input
 
 # Where each jamo lies on the standard two-set keyboard.
 _LATIN = dict(
@@ -30,7 +31,7 @@ class OrderedKeysApp(App[str]):
 
     @property
     def is_typing(self) -> bool:
-        return isinstance(self.focused, Input | TextArea)
+        return isinstance(self.focused, Input)
 
     @property
     def is_idle(self) -> bool:
@@ -73,4 +74,7 @@ class OrderedKeysApp(App[str]):
             letter = _LATIN.get(event.character or "") if isinstance(event, events.Key) else None
             if letter and not self.is_typing:
                 event = events.Key(letter, letter)
-            await super().on_event(event)
+            if isinstance(event, events.Paste) and hasattr(self.screen, "take_paste"):
+                self.after_typing(partial(self.screen.take_paste, event.text))
+            else:
+                await super().on_event(event)

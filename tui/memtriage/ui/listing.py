@@ -19,6 +19,7 @@ from memtriage.workspace import Workspace
 
 if TYPE_CHECKING:
     from memtriage.guards.doctor import Health
+    from memtriage.memory.reads import Reads
 
 FEW_MATCHES = 20
 FUZZY_SCORE = 75
@@ -84,6 +85,7 @@ class Listing:
         self.findings = findings  # None until the first check has run
         self.is_checked = False  # Until it is, the findings are those of an earlier Memory.
         self.queued = queued(memory)
+        self.reads: Reads | None = None
         self.health: dict[Guard, Health] = {}  # of the installed guards, once it is checked
         self.findings_of: dict[str, list[Finding]] = defaultdict(list)
         for finding in findings or ():
@@ -102,15 +104,16 @@ class Listing:
 
     def proposal(self, entry: Entry) -> Proposal:
         from memtriage.placement.propose import propose
+        from memtriage.placement.usage import usage_of
 
-        return propose(entry)
+        return propose(entry, usage_of(entry, self.reads))
 
     def following(self, memory: Memory, view: View) -> "Listing":
         """The listing of a newer Memory, with the old findings that may still hold."""
         old, new = self.memory.by_id, memory.by_id
         held = [f for f in self.findings or () if all(n in new or n not in old for n in f.entries)]
         listing = Listing(memory, None if self.findings is None else held)
-        listing.health = self.health
+        listing.health, listing.reads = self.health, self.reads
         listing.rows(view, Sort.PLACE)
         return listing
 

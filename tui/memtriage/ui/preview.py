@@ -13,6 +13,7 @@ from memtriage.memory.entry import Entry, Tier
 from memtriage.memory.model import Memory
 from memtriage.memory.summary import where_it_looked
 from memtriage.placement.proposal import QUESTIONS
+from memtriage.placement.usage import usage_of
 from memtriage.text.plain import count
 from memtriage.ui.guard_preview import health_parts, rule_parts
 from memtriage.ui.ink import SEVERITY_MARKS, Piece, ink
@@ -61,6 +62,10 @@ def describe(listing: Listing, item: Item) -> Parts:
 
 def finding_with_entries(memory: Memory, finding: Finding) -> Parts:
     yield from finding_parts(finding, evidence=200)
+    yield from entry_texts(memory, finding)
+
+
+def entry_texts(memory: Memory, finding: Finding) -> Parts:
     entries = list(filter(None, map(memory.by_id.get, finding.entries[:3])))
     if len(entries) == 2 and finding.check in ("duplicate", "conflict"):
         yield Rule(style="faint")
@@ -127,6 +132,10 @@ def _facts(listing: Listing, entry: Entry) -> Iterator[str]:
         yield f"changed {date.fromtimestamp(entry.document.modified)}"
     if entry.repeats > 1:
         yield f"happened {entry.repeats} times"
+    if usage := usage_of(entry, listing.reads):
+        yield usage.describe()
+    elif entry.tier is Tier.ON_DEMAND and listing.is_checked:
+        yield "use unknown"
     route = listing.memory.route(entry)
     if route and route.hops > 1 and entry.tier is Tier.ON_DEMAND:
         yield f"reached through {route.last.document.path.name}"

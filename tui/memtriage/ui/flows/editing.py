@@ -36,7 +36,7 @@ async def edit_file(desk: Desk, path: Path, line: int) -> bool:
     desk.workspace.reload()
     document = desk.workspace.memory.document(path)
     before = document.text if document else ""
-    folder = Path(tempfile.mkdtemp(prefix="edit-", dir=desk.workspace.private_cache()))
+    folder = Path(tempfile.mkdtemp(prefix="edit-", dir=desk.workspace.cache.made()))
     copy = folder / path.name
     copy.write_bytes(before.encode())
     try:

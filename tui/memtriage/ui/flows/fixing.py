@@ -23,7 +23,7 @@ async def fix(desk: Desk) -> None:
         return
     memory = desk.main.listing.memory
     choices: list[Choice[Fix | str]] = [
-        *(Choice[Fix | str](each.label, each) for each in finding.fixes),
+        *(Choice(each.label, each) for each in finding.fixes),
         Choice("Edit it by hand", "edit", key="e"),
         Choice("Dismiss this finding until the text changes", "dismiss", key="x"),
     ]
@@ -79,12 +79,13 @@ async def undismiss(desk: Desk) -> None:
     await desk.change(Undismiss(), preview=False)
 
 
-async def purge(desk: Desk) -> None:
+async def purge(desk: Desk) -> bool:
     intro = ink(
         "The undo history, snapshots and caches hold old text, and so any secret that was in it. "
         "Purging deletes them all. Nothing that was done so far can be undone afterwards."
     )
     choices = [Choice("Keep them", False, key="n"), Choice("Purge them", True, key="y")]
-    if await desk.ask(Choosing("Purge the history?", choices, [intro])):
+    if is_wanted := bool(await desk.ask(Choosing("Purge the history?", choices, [intro]))):
         await asyncio.to_thread(desk.workspace.purge)
         desk.tell("The history, snapshots and caches are purged.")
+    return is_wanted

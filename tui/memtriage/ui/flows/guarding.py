@@ -112,9 +112,8 @@ async def _choose_home(desk: Desk, rule: Rule) -> str | None:
         ink((past.summary, "heading")),
         *map(indented, past.stopped),
     ]
-    choices = [
-        Choice[str](_SCOPES[site.scope][0], site.scope, _SCOPES[site.scope][1])
-        for site in sites(places)
+    choices: list[Choice[str]] = [
+        Choice(_SCOPES[site.scope][0], site.scope, _SCOPES[site.scope][1]) for site in sites(places)
     ]
     if rule.paths and rule.text:
         choices.append(Choice("Make it a test instead", "test", "for pytest, pre-commit or CI"))

@@ -27,8 +27,7 @@ class Card(Choosing[T]):
         choices: Sequence[Choice[T]],
         start: int = 0,
     ) -> None:
-        super().__init__(title, choices, start=start)
-        self.add_class("large")
+        super().__init__(title, choices, start=start, classes="large")
         self._parts = parts
 
     def contents(self) -> Iterable[Widget]:

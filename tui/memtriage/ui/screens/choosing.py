@@ -15,13 +15,14 @@ from memtriage.ui.screens.dialog import SCROLLING, Dialog, on_keys
 from memtriage.ui.widgets.rows import Rows
 
 T = TypeVar("T")
+Chosen = TypeVar("Chosen", covariant=True)
 _DIGITS = "1234567890"
 
 
 @dataclass(frozen=True)
-class Choice(Generic[T]):
+class Choice(Generic[Chosen]):
     label: str
-    value: T
+    value: Chosen
     remark: str = ""
     key: str = ""  # by default its number
 
@@ -35,8 +36,9 @@ class Choosing(Dialog[T]):
         choices: Sequence[Choice[T]],
         intro: Iterable[RenderableType] = (),
         start: int = 0,
+        classes: str = "",
     ) -> None:
-        super().__init__(title)
+        super().__init__(title, classes=classes)
         self._choices = choices
         self._keys = [c.key or _DIGITS[row : row + 1] for row, c in enumerate(choices)]
         self._intro = list(intro)
@@ -54,6 +56,14 @@ class Choosing(Dialog[T]):
     def ready(self) -> None:
         self._rows.styles.height = len(self._choices)
         self._rows.show(range(len(self._choices)), self._start)
+
+    def offer(self, choices: Sequence[Choice[T]]) -> None:
+        """Show the choices anew. More may have been added at the end."""
+        self._choices = choices
+        self._keys += [""] * (len(choices) - len(self._keys))
+        if self.is_mounted:
+            self._start = self._rows.cursor
+            self.ready()
 
     def hints(self) -> list[tuple[str, str]]:
         return [("enter", "choose"), ("↑↓", "move"), ("esc", "cancel")]

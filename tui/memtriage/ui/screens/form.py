@@ -94,6 +94,11 @@ class Form(Dialog[Values]):
         self.warning = sentence
         self.query_one("#hints").refresh()
 
+    def take_paste(self, text: str) -> None:
+        """A field would keep only the first line."""
+        if isinstance(self.focused, Input):
+            self.focused.insert_text_at_cursor(" ".join(visible(text.replace("\r", "\n")).split()))
+
     def on_input_changed(self) -> None:
         self.warn("")
 

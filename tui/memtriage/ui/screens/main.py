@@ -16,6 +16,7 @@ from textual.widgets import Input
 from memtriage.checks.finding import Finding
 from memtriage.guards.installed import Guard, entry_of
 from memtriage.memory.entry import Entry
+from memtriage.memory.reviews import last_review
 from memtriage.text.plain import visible
 from memtriage.ui import gauge, labels
 from memtriage.ui.actions import ACTIONS, BY_ID, Action
@@ -100,7 +101,12 @@ class MainScreen(Screen[None]):
         self.views.border_title = "Tiers"
         self.views.cursor_style = "resting"
         self.filter.display = False
+        self._say_last_review()
         self._fill(0)
+
+    def _say_last_review(self) -> None:
+        day = last_review(self.listing.memory)
+        self.views.border_subtitle = Content(visible(f"review {day}" if day else "never reviewed"))
 
     async def take_memory(self, *, anyway: bool = False) -> None:
         """Show the workspace's Memory as it now is. Its findings follow when they are ready."""
@@ -113,6 +119,7 @@ class MainScreen(Screen[None]):
 
     def take(self, listing: Listing) -> None:
         self.listing = listing
+        self._say_last_review()
         self.selected &= listing.memory.by_id.keys()
         self._fill(self.rows.cursor, key_of(self.current))
         self.query_one("#top").refresh()

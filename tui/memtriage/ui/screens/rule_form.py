@@ -32,8 +32,8 @@ class RuleForm(Form):
         on_keys("ctrl+t", "next_kind"),
         on_keys("ctrl+r", "next_response"),
         on_keys("ctrl+g", "toggle_regex"),
-        on_keys("ctrl+b", "pin(True)"),
-        on_keys("ctrl+l", "pin(False)"),
+        on_keys("ctrl+n", "pin(True)"),
+        on_keys("ctrl+y", "pin(False)"),
         on_keys("ctrl+o", "drop_failing"),
     ]
 
@@ -88,8 +88,8 @@ class RuleForm(Form):
             ("^s", "save"),
             ("^t", "kind"),
             ("^r", "response"),
-            ("^b", "must block"),
-            ("^l", "must allow"),
+            ("^n", "must block"),
+            ("^y", "must allow"),
         ]
         keys += [("^g", "regex")] * self.inputs["text"].display
         return super().hints() if self.warning else [*keys, ("esc", "cancel")]

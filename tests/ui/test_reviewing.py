@@ -1,0 +1,130 @@
+from datetime import date
+
+import pytest
+
+from driving import driving
+from support import Store, memo, transcript, write
+
+STALE = memo("The suite currently has 412 tests, all passing.", "Suite size", type="project")
+
+
+@pytest.fixture
+def untidy(shop):
+    """Two dead links, a stale number and a vague rule."""
+    shop.memos(
+        {"suite.md": STALE, "care.md": memo("Always be careful.\n\n**Why:** It broke.", "Care")}
+    )
+    write(shop.folder, {"MEMORY.md": shop.read("MEMORY.md") + "- [A](a.md)\n- [B](b.md)\n"})
+    return shop
+
+
+async def test_a_cleanup_from_first_key_to_files(untidy):
+    async with driving(untidy) as app:
+        assert "never reviewed" in app.screen
+        await app.press("R")
+        assert "1 of 4" in app.screen
+        assert "-- [A](a.md)" in app.text
+        await app.press("A", "enter")
+        assert "3 of 4" in app.screen
+        assert "rename suite.md → archive/suite.md" in app.text
+        await app.press("enter", "k")
+        assert "Lines loaded at each start 9 6 -3" in app.text
+        assert "Findings 4 0 -4" in app.text
+        await app.press("enter")
+        assert f"review {date.today()}" in app.screen
+    assert "a.md" not in untidy.read("MEMORY.md")
+    assert untidy.read("archive/suite.md") == STALE
+    assert (untidy.folder / "care.md").exists()
+
+
+async def test_it_resumes_where_it_was_left(untidy):
+    async with driving(untidy) as app:
+        await app.press("R", "s", "s", "escape")
+        assert "2 cards left" in app.told
+    async with driving(untidy, first_action="review") as app:
+        assert "3 of 4" in app.screen
+        assert "perishable" in app.text
+
+
+async def test_undo_takes_the_last_decision_back(untidy):
+    before = untidy.tree()
+    async with driving(untidy) as app:
+        await app.press("R", "enter", "s", "u")
+        assert untidy.tree() != before
+        await app.press("u")
+        assert "1 of 4" in app.screen
+    assert untidy.tree() == before
+
+
+async def test_it_starts_with_what_changed_and_restores_what_something_else_deleted(shop):
+    text = shop.read("pnpm.md")
+    async with driving(shop) as app:
+        await app.press("R", "enter", "j", "d", "enter")
+    (shop.folder / "pnpm.md").unlink()
+    write(shop.folder, {"MEMORY.md": "# Memory\n\n- [우편번호](postcodes.md)\n"})
+    shop.memos({"new.md": memo("Run the linter before a commit.\n\n**Why:** CI is slow.", "Lint")})
+    async with driving(shop) as app:
+        await app.press("R")
+        assert "1 new memo new.md" in app.text
+        assert "1 deleted memo pnpm.md" in app.text  # Not cdn.md, which the user dropped.
+        await app.press("enter", "enter")
+    assert shop.read("pnpm.md") == text
+    assert "my own hook, edited by hand" in shop.read("MEMORY.md")
+
+
+async def test_a_pair_review_from_first_key_to_the_report(untidy, home):
+    before = untidy.tree()
+    async with driving(untidy) as app:
+        await app.type("TLeft\n@right\n")
+        await app.press("a", "j", "s", "k", "j", "a")
+        assert "2 staged" in app.screen
+        await app.press("a", "k")
+        await app.type("too vague\n<b>fine</b>\n")
+        assert untidy.tree() == before
+        assert "Pair review by Left and @right: 2 changes" in app.screen
+        await app.press("enter", "enter")
+        assert untidy.read("archive/suite.md") == STALE
+        assert "(a.md)" not in untidy.read("MEMORY.md")
+        assert "(b.md)" in untidy.read("MEMORY.md")
+        await app.press("u")
+    assert untidy.tree() == before
+    report = (home / f"memory-review-{date.today()}.md").read_text()
+    assert report.index("## Agreed changes") < report.index("`suite.md`") < report.index("## Kept")
+    assert "`@right: keep (<b>fine</b>)`" in report.partition("## Open points")[2]
+
+
+async def test_a_parked_point_comes_back_with_both_views(shop):
+    shop.memos({"suite.md": STALE})
+    async with driving(shop) as app:
+        await app.type("TLeft\nRight\n")
+        await app.press("a", "k")
+        await app.type("old\nuseful\n")
+        await app.press("enter", "escape", "R", "enter")
+        assert "Parked in a pair review. Left: accept (old); Right: keep (useful)" in app.text
+
+
+async def test_the_preview_says_when_a_memo_was_last_read(shop):
+    async with driving(shop) as app:
+        assert "use unknown" in app.text
+    transcript(shop, "one", [("Read", {"file_path": str(shop.folder / "pnpm.md")})], days_ago=9)
+    async with driving(shop) as app:
+        await app.until(lambda: "read in 1 conversation in the" in app.text)
+
+
+async def test_switching_projects_and_promoting_a_common_lesson(shop, home):
+    blog = Store(home / "code" / "blog").memos({"deps.md": shop.read("pnpm.md")})
+    gone = Store(home / "code" / "old").memos({"x.md": STALE})
+    for store in (blog, gone):
+        transcript(store, "one", [("Bash", {"command": "ls"})])
+    gone.project.rename(home / "code" / "elsewhere")
+    async with driving(shop) as app:
+        await app.press("P")
+        await app.until(lambda: "learned in 2 stores" in app.screen)
+        assert "project moved or gone" in next(
+            x for x in app.screen.split("\n") if "~/code/old" in x
+        )
+        await app.press("G", "enter", "enter", "enter", "P", "1")
+        assert app.main.entry.id == "deps.md"
+        assert "~/code/blog" in app.screen
+    [rule] = (home / ".claude/rules").iterdir()
+    assert "use `pnpm add`" in rule.read_text()

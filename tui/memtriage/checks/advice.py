@@ -1,0 +1,38 @@
+"""What is worth saying about a lesson before it is saved."""
+
+from dataclasses import astuple
+from datetime import date
+
+from memtriage.intents import Add
+from memtriage.text.breadth import too_broad
+from memtriage.text.lesson import Lesson, bans_without_alternative
+from memtriage.text.secrets import find_secrets
+from memtriage.text.temporary import find_temporary
+
+_LABELS = ("", "**Why:** ", "**Symptom:** ", "**How to apply:** ", "**Source:** ")
+
+
+def lesson_body(lesson: Add) -> str:
+    parts = astuple(Lesson(lesson.rule, lesson.why, lesson.symptom, lesson.check, lesson.source))
+    labelled = zip(_LABELS, map(str.strip, parts), strict=True)
+    return "\n\n".join(label + text for label, text in labelled if text).replace("\r\n", "\n")
+
+
+def objection(lesson: Add) -> str | None:
+    """Why it cannot be saved."""
+    if not lesson.rule.strip():
+        return "A lesson needs its rule."
+    if secrets := find_secrets(lesson_body(lesson)):
+        return f"It holds a secret ({secrets[0].kind}). Say where that is kept instead."
+    return None
+
+
+def advice(lesson: Add) -> list[str]:
+    body, found = lesson_body(lesson), []
+    if breadth := too_broad(body):
+        found.append(f"Too broad: {breadth.reason} Say when it applies.")
+    if not lesson.check.strip() and bans_without_alternative(lesson.rule):
+        found.append("It bans something and gives no alternative. Say what to do instead.")
+    if passing := find_temporary(f"{lesson.rule}\n\n{lesson.check}", date.today()):
+        found.append(f"Temporary state: “{passing[0].words}” will soon be untrue.")
+    return found

@@ -1,0 +1,28 @@
+"""What a review leaves behind."""
+
+from datetime import date
+
+from memtriage.errors import Refusal
+from memtriage.intents import NoteReview, SaveReport
+from memtriage.memory import state
+from memtriage.memory.reviews import REVIEWS
+from memtriage.plans.draft import Draft
+from memtriage.plans.kept import change_state
+from memtriage.text.secrets import redact
+
+
+def note_review(draft: Draft, intent: NoteReview) -> str:
+    ended: state.Record = {"day": date.today().isoformat()}
+    if intent.reviewers:
+        ended["reviewers"] = [redact(name) for name in intent.reviewers]
+    parked = [{"parked": card, "views": redact(views)} for card, views in intent.parked]
+    if parked or ended not in state.records(draft.memory, REVIEWS):
+        change_state(draft, REVIEWS, add=[ended, *parked])
+    return "Record the review"
+
+
+def save_report(draft: Draft, intent: SaveReport) -> str:
+    if draft.memory.document(intent.path):
+        raise Refusal(f"{intent.path} exists already. Choose another name.")
+    draft.write(intent.path, intent.text)
+    return f"Save the report {intent.path.name}"

@@ -1,0 +1,103 @@
+"""Two people's votes on the cards, and the report that comes of them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Literal
+
+from memtriage.checks.finding import Finding
+from memtriage.intents import Intent, NoteReview, Several
+from memtriage.review.cards import key_of
+from memtriage.review.figures import Figures
+from memtriage.text.plain import count, visible
+from memtriage.text.secrets import mask
+
+Outcome = Literal["changed", "kept", "parked", "skipped"]
+_SECTIONS: dict[Outcome, str] = {
+    "changed": "Agreed changes",
+    "kept": "Kept as they are",
+    "parked": "Open points",
+    "skipped": "Skipped",
+}
+
+
+@dataclass(frozen=True)
+class Decision:
+    card: Finding
+    fingerprint: str
+    proposal: str
+    votes: tuple[bool | None, ...]  # for the change, against it, or none
+    notes: tuple[str, ...]
+    intent: Intent | None = None  # what is staged for it
+
+    @property
+    def outcome(self) -> Outcome:
+        if None in self.votes:
+            return "skipped"
+        return "changed" if all(self.votes) else "parked" if any(self.votes) else "kept"
+
+    def views(self, names: tuple[str, ...]) -> list[str]:
+        words = {True: "accept", False: "keep", None: "no vote"}
+        return [
+            f"{name}: {words[vote]}" + (f" ({note})" if note else "")
+            for name, vote, note in zip(names, self.votes, self.notes, strict=True)
+        ]
+
+
+@dataclass
+class PairReview:
+    names: tuple[str, ...]
+    decisions: list[Decision] = field(default_factory=list)
+
+    @property
+    def seen(self) -> set[str]:
+        return {key_of(decision.card) for decision in self.decisions}
+
+    def tally(self, outcome: Outcome) -> int:
+        return sum(decision.outcome == outcome for decision in self.decisions)
+
+    def staged(self, *more: Intent) -> Several:
+        agreed = [decision.intent for decision in self.decisions if decision.intent]
+        summary = (
+            f"Pair review by {' and '.join(self.names)}: {count(self.tally('changed'), 'change')}"
+        )
+        return Several((*agreed, *more), summary)
+
+    def record(self) -> NoteReview:
+        parked = [decision for decision in self.decisions if decision.outcome == "parked"]
+        return NoteReview(
+            self.names, tuple((d.fingerprint, "; ".join(d.views(self.names))) for d in parked)
+        )
+
+    def report(self, before: Figures, after: Figures, *, applied: bool) -> str:
+        fate = "were applied as one step" if applied else "were not applied"
+        lines = [
+            f"# Memory review, {date.today()}",
+            "",
+            f"Reviewed by {' and '.join(map(_as_text, self.names))}. The agreed changes {fate}.",
+            "",
+            "| | Before | After |",
+            "| --- | ---: | ---: |",
+            *(f"| {name} | {before[name]:,} | {number:,} |" for name, number in after.items()),
+        ]
+        for outcome, heading in _SECTIONS.items():
+            decided = [decision for decision in self.decisions if decision.outcome == outcome]
+            lines += ["", f"## {heading}", ""] if decided else []
+            lines += [line for decision in decided for line in self._item(decision)]
+        return "\n".join(lines) + "\n"
+
+    def _item(self, decision: Decision) -> Iterator[str]:
+        card = decision.card
+        yield f"- **{card.check}** in {', '.join(map(_as_text, card.entries[:5]))}"
+        yield f"  - Proposal: {_as_text(decision.proposal)}"
+        yield f"  - Reason: {_as_text(card.message)}"
+        yield from (f"  - Evidence: {_as_text(line)}" for line in card.evidence[:3])
+        yield from (f"  - {_as_text(view)}" for view in decision.views(self.names))
+
+
+def _as_text(words: str) -> str:
+    """A code span: in anything else a forge would still act on @names, #numbers and links."""
+    text = " ".join(visible(mask(words)).split())
+    fence = "`" * (max(map(len, re.findall(r"`+", text)), default=0) + 1)
+    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"

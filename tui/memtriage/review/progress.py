@@ -1,0 +1,31 @@
+"""Where a cleanup stands, so that it can be left and resumed."""
+
+from dataclasses import asdict, dataclass, field
+from datetime import date, timedelta
+from typing import Any
+
+from memtriage.review.figures import Figures
+
+VERSION = 1
+RESUMABLE = timedelta(days=21)  # after that, it is the next month's review
+
+
+@dataclass
+class Progress:
+    before: Figures
+    seen: list[str] = field(default_factory=list)  # the keys of the cards that are done with
+    started: str = field(default_factory=lambda: date.today().isoformat())
+    version: int = VERSION
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, data: Any) -> "Progress | None":
+        try:
+            before = {str(name): int(number) for name, number in data["before"].items()}
+            is_recent = date.today() - date.fromisoformat(data["started"]) <= RESUMABLE
+            progress = cls(before, list(map(str, data["seen"])), data["started"], data["version"])
+        except (AttributeError, KeyError, TypeError, ValueError):
+            return None
+        return progress if is_recent and progress.version == VERSION else None

@@ -1,0 +1,195 @@
+"""The pair review: two people vote on each card, and what they agree on is applied at the end."""
+
+import asyncio
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+
+from rich.console import RenderableType
+
+from memtriage.checks.dismissed import dismissal
+from memtriage.checks.finding import Finding, Fix
+from memtriage.errors import Refusal
+from memtriage.intents import Intent, Redact
+from memtriage.memory.model import Memory
+from memtriage.memory.places import shorten
+from memtriage.plans.planner import outcome
+from memtriage.review.cards import cards
+from memtriage.review.figures import Figures, figures
+from memtriage.review.pair import Decision, PairReview
+from memtriage.ui import review_text
+from memtriage.ui.desk import Desk
+from memtriage.ui.flows import fixing
+from memtriage.ui.ink import ink
+from memtriage.ui.screens.choosing import Choice, Choosing
+from memtriage.ui.screens.deciding import Deciding
+from memtriage.ui.screens.form import Field, Form
+
+# For accept, keep and a note: one hand's keys for each reviewer.
+_KEYS = (("a", "s", "d"), ("j", "k", "l"))
+
+
+@dataclass
+class Ballot:
+    proposed: Fix | None
+    votes: list[bool | None] = field(default_factory=lambda: [None, None])
+    notes: list[str] = field(default_factory=lambda: ["", ""])
+
+
+async def pair_review(desk: Desk) -> None:
+    sides = [Field(side, f"Who sits on the {side}?", required=True) for side in ("left", "right")]
+    names = await desk.ask(Form("Pair review", sides))
+    if not names:
+        return
+    workspace, listing = desk.workspace, await desk.checked()
+    review = PairReview(tuple(names.values()))
+    before = figures(listing.memory, len(listing.findings or ()))
+    changes = await asyncio.to_thread(workspace.changes)
+    reads = await desk.with_progress("Reading the transcripts…", workspace.reads)
+    while True:
+        # Each card is about the memory as it will be once what is staged has been applied.
+        memory = await asyncio.to_thread(outcome, listing.memory, review.staged())
+        findings = await asyncio.to_thread(workspace.check, None, memory)
+        waiting = await asyncio.to_thread(cards, memory, findings, changes, reads, review.seen)
+        if waiting and await _vote(desk, review, memory, waiting):
+            continue
+        if await _finish(desk, review, before, is_complete=not waiting):
+            return
+
+
+async def _vote(desk: Desk, review: PairReview, memory: Memory, waiting: list[Finding]) -> bool:
+    """False if they leave."""
+    card = waiting[0]
+    ballot = Ballot(card.fixes[0] if card.fixes else None)
+    title = f"Pair review  {review_text.progress_title(len(review.decisions), len(waiting))}"
+    title += f"  {review.tally('changed')} staged, {review.tally('parked')} parked"
+    choices: list[Choice[Fix | str]] = [Choice("", key, key=key) for keys in _KEYS for key in keys]
+    choices += [Choice("", fix, key=str(number)) for number, fix in enumerate(card.fixes, 1)]
+    choices += [Choice("skip", "skip", key="space")]
+    choices += [Choice("take back the last", "undo", key="backspace")] if review.decisions else []
+    while None in ballot.votes:
+        proposed = ballot.proposed
+        change = (
+            (await desk.offer(proposed.intent, memory)).parts
+            if proposed and not proposed.asks
+            else []
+        )
+        parts = [
+            *_ballot_parts(review, ballot),
+            *review_text.card_parts(memory, card, proposed, change),
+        ]
+        answer = await desk.ask(Deciding(title, parts, choices, "finish"))
+        if answer is None:
+            return False
+        if answer == "undo":
+            review.decisions.pop()
+            return True
+        if answer == "skip":
+            break
+        await _mark(desk, review, ballot, answer)
+    await _settle(desk, review, memory, card, ballot)
+    return True
+
+
+def _ballot_parts(review: PairReview, ballot: Ballot) -> Iterator[RenderableType]:
+    for name, keys, vote, note in zip(review.names, _KEYS, ballot.votes, ballot.notes, strict=True):
+        labels = zip(keys, (" accept  ", " keep  ", " note  "), strict=True)
+        hints = [piece for key, label in labels for piece in ((key, "key"), (label, "muted"))]
+        cast = {True: ("✓ accepts", "success"), False: ("✖ keeps", "warning"), None: ("", "")}[vote]
+        yield ink(*hints, (f" {name} ", "bold"), cast, (f" “{note}”" if note else "", "muted"))
+    yield ink()
+
+
+async def _mark(desk: Desk, review: PairReview, ballot: Ballot, answer: Fix | str) -> None:
+    if isinstance(answer, Fix):
+        ballot.proposed, ballot.votes = answer, [None, None]
+        return
+    side = next(number for number, keys in enumerate(_KEYS) if answer in keys)
+    accept, keep, _ = _KEYS[side]
+    if answer == keep or (answer == accept and ballot.proposed):
+        ballot.votes[side] = answer == accept
+    elif answer != accept:
+        await _take_notes(desk, review, ballot, "A note", [side])
+
+
+async def _take_notes(
+    desk: Desk, review: PairReview, ballot: Ballot, title: str, sides: list[int]
+) -> None:
+    fields = [
+        Field(f"note{side}", f"{review.names[side]} says", ballot.notes[side]) for side in sides
+    ]
+    values = await desk.ask(Form(title, fields))
+    for side in sides if values else ():
+        ballot.notes[side] = (values or {})[f"note{side}"]
+
+
+async def _settle(
+    desk: Desk, review: PairReview, memory: Memory, card: Finding, ballot: Ballot
+) -> None:
+    intent: Intent | None = None
+    if all(ballot.votes) and ballot.proposed:
+        filled = await fixing.filled_in(desk, card, ballot.proposed)
+        try:
+            planned = await desk.plan(filled, memory) if filled else None
+        except Refusal as refusal:
+            desk.tell(str(refusal), problem=True)
+            return
+        if not planned:
+            return
+        intent = planned[0]
+    elif ballot.votes == [False, False] and card.check != "deleted":
+        intent = dismissal(memory, card)
+    elif set(ballot.votes) == {True, False} and not all(ballot.notes):
+        await _take_notes(desk, review, ballot, "Parked: why does each of you see it so?", [0, 1])
+    label = ballot.proposed.label if ballot.proposed else "none"
+    fingerprint = dismissal(memory, card).fingerprint
+    review.decisions.append(
+        Decision(card, fingerprint, label, tuple(ballot.votes), tuple(ballot.notes), intent)
+    )
+
+
+async def _finish(desk: Desk, review: PairReview, before: Figures, *, is_complete: bool) -> bool:
+    """False to go back to the cards."""
+    if not review.decisions:
+        desk.tell("There is nothing to review." if is_complete else "Nothing was decided.")
+        return True
+    try:
+        is_applied = await desk.change(review.staged(review.record())) is not None
+    except Refusal as refusal:
+        desk.tell(str(refusal), problem=True)
+        is_applied = False
+    if not is_applied:
+        choices = [
+            Choice("Go back", False, key="b"),
+            Choice("End without applying anything", True, key="e"),
+        ]
+        if not await desk.ask(Choosing("Nothing was applied", choices)):
+            return False
+    listing = await desk.checked()
+    if is_applied and is_complete:
+        desk.workspace.take_snapshot()
+    after = figures(listing.memory, len(listing.findings or ()))
+    await _save_report(desk, review.report(before, after, applied=is_applied))
+    if is_applied and any(isinstance(each.intent, Redact) for each in review.decisions):
+        await fixing.purge(desk)
+    return True
+
+
+async def _save_report(desk: Desk, report: str) -> None:
+    # Not in the repository unless they say so: it quotes private memos.
+    typed = shorten(Path.home() / f"memory-review-{date.today()}.md")
+    intro = "The report quotes the memos, with secrets masked. Escape goes without one."
+    while values := await desk.ask(
+        Form("Save the report", [Field("path", "As", typed, True)], [ink(intro)])
+    ):
+        typed = values["path"]
+        try:
+            path = Path(os.path.abspath(os.path.expanduser(typed)))
+            await asyncio.to_thread(desk.workspace.save_report, path, report)
+        except Refusal as refusal:
+            intro = str(refusal)
+        else:
+            desk.tell(f"The report is in {shorten(path)}.")
+            return

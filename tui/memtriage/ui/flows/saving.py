@@ -1,0 +1,79 @@
+"""Save a lesson."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from rich.console import RenderableType
+
+from memtriage.errors import Refusal
+from memtriage.intents import Add, InstallSkill
+from memtriage.memory.entry import Tier
+from memtriage.placement.proposal import QUESTIONS, Proposal
+from memtriage.placement.propose import propose
+from memtriage.plans.add import unsaved_entry
+from memtriage.ui.desk import Desk
+from memtriage.ui.flows.guarding import record_repeat
+from memtriage.ui.ink import ink
+from memtriage.ui.preview import indented
+from memtriage.ui.screens.choosing import Choice
+from memtriage.ui.screens.deciding import Deciding
+from memtriage.ui.screens.form import Values
+from memtriage.ui.screens.lesson_form import LessonForm
+
+
+async def add(desk: Desk) -> None:
+    await save_lesson(desk, {})
+
+
+async def save_lesson(desk: Desk, values: Values) -> bool:
+    """Whatever goes wrong after the form leads back to it, with what was typed."""
+    problem = ""
+    while True:
+        form = LessonForm(desk.workspace.memory, values, problem)
+        typed = await desk.ask(form)
+        if typed is None:
+            return False
+        values, problem = typed, ""
+        try:
+            if form.happened_again:
+                await record_repeat(desk, form.happened_again)
+                return True
+            if await _place_and_save(desk, form.lesson):
+                return True
+        except Refusal as refusal:
+            problem = str(refusal)
+
+
+async def _place_and_save(desk: Desk, lesson: Add) -> bool:
+    proposal = propose(unsaved_entry(lesson, desk.workspace.places.memory))
+    # One who has just written a lesson down does not mean to put it out of sight.
+    tier = Tier.INDEX if proposal.tier is Tier.INDEX else Tier.ON_DEMAND
+    while True:
+        offer = await desk.offer(replace(lesson, tier=tier, bank_file=proposal.bank_file))
+        choices = [Choice(f"save in {tier}", tier, key="enter")]
+        choices += [Choice("", other, key=str(n)) for n, (_, other) in enumerate(QUESTIONS, 1)]
+        parts = [*_answers(proposal, tier), ink(), *offer.parts]
+        chosen = await desk.ask(Deciding("Where does it go?", parts, choices, "back to the form"))
+        if chosen is None:
+            return False
+        if chosen is tier:
+            return await desk.accept(offer) is not None
+        tier = chosen
+
+
+def _answers(proposal: Proposal, tier: Tier) -> Iterator[RenderableType]:
+    is_decided = False
+    pairs = zip(QUESTIONS, proposal.answers, strict=True)
+    for number, ((question, place), answer) in enumerate(pairs, 1):
+        said = ("yes", "success") if place is tier else ("" if is_decided else "no", "muted")
+        yield ink((f"{number} ", "key"), (question, "faint" if is_decided else ""), "  ", said)
+        if place is tier and answer.yes:
+            yield indented((" ".join(answer.evidence[:2]), "muted"))
+        elif place is proposal.tier:
+            yield indented((f"Perhaps: {answer.evidence[0]}", "warning"))
+        is_decided = is_decided or place is tier
+    yield ink(("Its number answers another question with yes.", "faint"))
+
+
+async def install_skill(desk: Desk) -> None:
+    await desk.change(InstallSkill())

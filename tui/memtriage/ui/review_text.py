@@ -1,0 +1,82 @@
+"""The pages of a review."""
+
+from collections.abc import Iterable, Iterator
+
+from rich.console import RenderableType
+from rich.rule import Rule
+from rich.table import Column, Table
+
+from memtriage.checks.dismissed import dismissal
+from memtriage.checks.finding import Finding, Fix
+from memtriage.memory.model import Memory
+from memtriage.memory.reviews import parked_views
+from memtriage.review.figures import Figures
+from memtriage.review.snapshot import Changes
+from memtriage.text.plain import count
+from memtriage.ui.ink import ink
+from memtriage.ui.preview import entry_texts, finding_parts, indented
+
+CELLS = 12
+MAX_NAMES = 12
+Parts = Iterator[RenderableType]
+
+
+def progress_title(done: int, left: int) -> str:
+    filled = CELLS * done // (done + left)
+    return f"{done + 1} of {done + left}  {'█' * filled}{'░' * (CELLS - filled)}"
+
+
+def card_parts(
+    memory: Memory, card: Finding, proposed: Fix | None, change: Iterable[RenderableType]
+) -> Parts:
+    """The evidence and the choices first, as they must fit on a small screen."""
+    titles = [memory.by_id[n].title if n in memory.by_id else n for n in card.entries[:3]]
+    yield ink((" + ".join(titles), "bold"))
+    yield from finding_parts(card, evidence=4)
+    if views := parked_views(memory).get(dismissal(memory, card).fingerprint):
+        yield ink(("Parked in a pair review. ", "accent"), views)
+    yield ink()
+    for number, fix in enumerate(card.fixes, 1):
+        is_proposed = fix is proposed
+        yield ink(
+            (f"{number} ", "key"),
+            (fix.label, "bold" * is_proposed),
+            ("  ← proposed" * is_proposed, "accent"),
+        )
+    if (
+        len(card.entries) <= 2
+        and sum(len(e.body) for e in map(memory.by_id.get, card.entries) if e) < 1500
+    ):
+        yield from entry_texts(memory, card)
+        yield from _titled("The change", change)
+    else:
+        yield from _titled("The change", change)
+        yield from entry_texts(memory, card)
+
+
+def _titled(title: str, parts: Iterable[RenderableType]) -> Parts:
+    if listed := list(parts):
+        yield ink()
+        yield Rule(ink((title, "muted")), align="left", style="faint")
+        yield from listed
+
+
+def changes_parts(changes: Changes) -> Parts:
+    yield ink(f"Since the review of {changes.since.astimezone():%Y-%m-%d}:")
+    deleted = [memo.id for memo in changes.deleted]
+    for label, names in (("new", changes.new), ("changed", changes.changed), ("deleted", deleted)):
+        yield ink(("\n" + count(len(names), f"{label} memo"), "heading"))
+        yield from map(indented, names[:MAX_NAMES])
+        if len(names) > MAX_NAMES:
+            yield indented((f"and {len(names) - MAX_NAMES} more", "muted"))
+
+
+def before_and_after(before: Figures, after: Figures) -> Table:
+    table = Table.grid("", Column(justify="right"), Column(justify="right"), "", padding=(0, 3))
+    table.add_row("", ink(("Before", "heading")), ink(("After", "heading")))
+    for name, number in after.items():
+        was = before.get(name, number)
+        table.add_row(
+            name, f"{was:,}", f"{number:,}", ink((f"{number - was:+,}" * (number != was), "accent"))
+        )
+    return table

@@ -1,0 +1,48 @@
+"""A page of text, and a line of keys that each end it with an answer."""
+
+from collections.abc import Iterable, Sequence
+from typing import ClassVar, TypeVar
+
+from rich.console import RenderableType
+from textual.binding import BindingType
+from textual.widget import Widget
+
+from memtriage.ui.screens.choosing import Choice
+from memtriage.ui.screens.dialog import Dialog, on_keys
+from memtriage.ui.widgets.pager import Pager
+
+T = TypeVar("T")
+
+
+class Deciding(Dialog[T]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        on_keys("down,J", "step(2)"),
+        on_keys("up,K", "step(-2)"),
+        on_keys("pagedown,ctrl+d", "page(1)"),
+        on_keys("pageup,ctrl+u", "page(-1)"),
+    ]
+
+    def __init__(
+        self,
+        title: str,
+        parts: Iterable[RenderableType],
+        choices: Sequence[Choice[T]],
+        leave: str = "leave",
+    ) -> None:
+        """A choice without a label has its key explained in the text."""
+        super().__init__(title, classes="large")
+        self._parts = parts
+        self._choices = choices
+        self._leave = leave
+        for number, choice in enumerate(choices):
+            self._bindings.bind(choice.key, f"take({number})", show=False, priority=True)
+
+    def contents(self) -> Iterable[Widget]:
+        yield Pager(self._parts)
+
+    def hints(self) -> list[tuple[str, str]]:
+        named = [(c.key.partition(",")[0], c.label) for c in self._choices if c.label]
+        return [*named, ("↑↓", "scroll"), ("esc", self._leave)]
+
+    def action_take(self, number: int) -> None:
+        self.finish(self._choices[number].value)

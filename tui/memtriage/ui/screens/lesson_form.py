@@ -1,0 +1,130 @@
+"""The form for a new lesson. Similar entries and advice appear beside it while one types."""
+
+import asyncio
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from typing import Any, ClassVar
+
+from rich.console import RenderableType
+from textual.binding import BindingType
+from textual.containers import Horizontal
+from textual.widget import Widget
+
+from memtriage.checks.advice import advice, lesson_body, objection
+from memtriage.checks.neighbours import similar_to_text
+from memtriage.intents import Add
+from memtriage.memory.entry import Entry
+from memtriage.memory.model import Memory
+from memtriage.text.lesson import read_lesson
+from memtriage.text.plain import clip, first_line, visible
+from memtriage.ui.ink import ink
+from memtriage.ui.preview import indented
+from memtriage.ui.screens.dialog import on_keys
+from memtriage.ui.screens.form import Field, Form, Values
+from memtriage.ui.widgets.pager import Pager
+
+_TYPING_PAUSE = 0.04
+_WORTH_SHOWING = 0.08  # a similarity score
+_AGAIN_KEYS = ("ctrl+r", "f2", "f3")
+_FIELDS = (
+    ("rule", "Rule", "One line: what to do, and when"),
+    ("why", "Why", "What went wrong"),
+    ("symptom", "Symptom", "How to recognise it next time"),
+    ("check", "Check or alternative", "How to check it, or what to do instead"),
+    ("source", "Source (optional; Tab leads here)", "A file, a commit or a page"),
+)
+
+
+class LessonForm(Form):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        on_keys(key, f"again({number})") for number, key in enumerate(_AGAIN_KEYS)
+    ]
+
+    def __init__(self, memory: Memory, values: Values, problem: str = "") -> None:
+        fields = [
+            Field(name, label, values.get(name, ""), example=hint) for name, label, hint in _FIELDS
+        ]
+        super().__init__("Save a lesson", fields, classes="large split")
+        self.happened_again: Entry | None = None  # set if the user chose that instead
+        self._memory = memory
+        self._problem = problem
+        self._similar: list[Entry] = []
+        self._pager = Pager(id="beside")
+
+    @property
+    def lesson(self) -> Add:
+        values: dict[str, Any] = self.values
+        return Add(**values)
+
+    @property
+    def is_untouched(self) -> bool:
+        return not any(self.values.values())
+
+    def contents(self) -> Iterable[Widget]:
+        yield Horizontal(self.field_list(), self._pager)
+
+    def ready(self) -> None:
+        super().ready()
+        self.on_input_changed()
+
+    def hints(self) -> list[tuple[str, str]]:
+        hints = super().hints()
+        if self._similar and not self.warning:
+            hints.insert(2, ("ctrl+r", "it happened again"))
+        return hints
+
+    def take_paste(self, text: str) -> None:
+        parts = {
+            name: words
+            for name, words in asdict(read_lesson(text.replace("\r", "\n"))).items()
+            if words
+        }
+        if set(parts) <= {"rule"} and parts.get("rule", "").strip() == text.strip():
+            super().take_paste(text)
+            return
+        for name, words in parts.items():
+            field = self.inputs[name]
+            field.value = " ".join(visible(f"{field.value} {words}").split())
+        self.set_focus(self.inputs["check"])
+        self.inputs["check"].cursor_position = len(self.inputs["check"].value)
+
+    def action_next(self) -> None:
+        if self.focused is self.inputs["check"]:
+            self.action_save()
+        else:
+            super().action_next()
+
+    def objection(self) -> str | None:
+        return objection(self.lesson)
+
+    def action_again(self, number: int) -> None:
+        if number < len(self._similar):
+            self.happened_again = self._similar[number]
+            self.finish(self.values)
+
+    def on_input_changed(self) -> None:
+        self.run_worker(self._look, exclusive=True)  # type: ignore[arg-type]
+
+    async def _look(self) -> None:
+        await asyncio.sleep(_TYPING_PAUSE)
+        lesson = self.lesson
+        found = await asyncio.to_thread(
+            similar_to_text, self._memory, lesson_body(lesson), len(_AGAIN_KEYS)
+        )
+        self._similar = [entry for entry, score in found if score >= _WORTH_SHOWING]
+        self._pager.show(self._beside(lesson))
+        self.query_one("#hints").refresh()
+
+    def _beside(self, lesson: Add) -> Iterator[RenderableType]:
+        refused = objection(lesson) if lesson.rule else None
+        for sentence in filter(None, (self._problem, refused)):
+            yield ink(("✖ ", "error"), sentence, "\n")
+        for sentence in advice(lesson) if lesson.rule and not refused else ():
+            yield ink(("▲ ", "warning"), sentence, "\n")
+        if self._similar:
+            yield ink(("Is it one of these again?", "heading"))
+        for key, entry in zip(_AGAIN_KEYS, self._similar, strict=False):
+            yield ink((f"{key} ", "key"), (entry.title, "bold"))
+            yield indented((clip(entry.description or first_line(entry.body), 160), "muted"))
+        if self.is_untouched:
+            yield ink(("Type, or paste text with labels such as “Why:” or “이유:”.", "muted"))
