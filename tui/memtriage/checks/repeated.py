@@ -1,5 +1,6 @@
 """A checkable lesson that has been broken twice: memory has asked, so let a hook compel."""
 
+import os
 from collections.abc import Iterator
 
 from memtriage.checks.finding import Finding, Fix, Severity
@@ -14,11 +15,17 @@ def check(memory: Memory) -> Iterator[Finding]:
     for entry in memory.entries:
         if entry.repeats < 2 or entry.tier is Tier.ARCHIVE or entry.id in waiting:
             continue
-        from memtriage.guards.installed import installed
+        from memtriage.guards.installed import exported_test, installed
         from memtriage.guards.proposing import drafted
 
+        test, project = exported_test(entry), memory.places.project
+        if test and project and os.path.isfile(project / test):
+            continue
         rule = drafted(memory, entry)
-        if rule and not any(guard.id == rule.id for guard in installed(memory)):
+        # The guard of a duplicate, or of a memo merged into this one, serves as well.
+        if rule and not any(
+            guard.id == rule.id or guard.rule.target == rule.target for guard in installed(memory)
+        ):
             yield Finding(
                 "repeated",
                 Severity.WARNING,

@@ -16,10 +16,12 @@ from memtriage.cli.common import (
     open_workspace,
     print_json,
     say,
+    show_record,
 )
 from memtriage.errors import Refusal
-from memtriage.guards.rule import Example, Response, Rule, RuleKind
+from memtriage.guards.rule import MATCHES_BY, Example, Response, Rule, RuleKind
 from memtriage.memory.model import Memory
+from memtriage.text.secrets import mask
 
 commands = typer.Typer()
 hooks = typer.Typer(help="Turn queued lessons into hooks that block.", no_args_is_help=True)
@@ -54,13 +56,15 @@ def _rules(memory: Memory, names: Words) -> list[Rule]:
 
     waiting = queued_rules(memory)
     if not names:
-        return [*filter(None, waiting.values()), *(guard.rule for guard in installed(memory))]
+        rules = [*filter(None, waiting.values()), *(guard.rule for guard in installed(memory))]
+        return list(dict.fromkeys(rules))
     found = []
     for name in names:
         guards = [] if name in waiting else guards_named(memory, name)
-        rule = waiting.get(name) or (
-            guards[0].rule if guards else waiting.get(memory.entry(name).id)
-        )
+        is_exact = name in waiting or any(guard.id == name for guard in guards)
+        # A queued rule comes first: it is the edit that is about to be installed.
+        rule = waiting.get(name if is_exact else memory.entry(name).id)
+        rule = rule or (guards[0].rule if guards else None)
         if not rule:
             raise Refusal(f"{name} has no rule. Queue it with `promote`, or use `hooks edit`.")
         found.append(rule)
@@ -105,25 +109,39 @@ def edit(
     text: Annotated[str | None, typer.Option()] = None,
     regex: Annotated[str | None, typer.Option(help="In place of --text.")] = None,
     instead: Annotated[str | None, typer.Option(help="The alternative.")] = None,
+    statement: Annotated[str | None, typer.Option(help="The rule, as the model is told.")] = None,
+    reason: Annotated[str | None, typer.Option()] = None,
     blocks: Annotated[Words, typer.Option(help="An example: a command, or 'path: text'.")] = None,
     allows: Annotated[Words, typer.Option(help="An example that must pass.")] = None,
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
     """Write or change an entry's rule, and queue it."""
+    from memtriage.guards.installed import entry_of, installed
     from memtriage.guards.proposing import current_rule, revised
 
+    if text and regex:
+        raise Refusal("Give --text or --regex, not both.")
     workspace = open_workspace(context)
-    old = current_rule(workspace.memory, workspace.memory.entry(name))
+    memory = workspace.memory
+    guarded = (entry_of(memory, guard) for guard in installed(memory) if guard.id == name)
+    entry = next(guarded, None) or memory.entry(name)
+    old = current_rule(memory, entry)
     lists = {"commands": command, "flags": flag, "paths": path}
-    given: dict[str, Any] = {"kind": kind, "response": response, "instead": instead}
-    given |= {key: tuple(words) for key, words in lists.items() if words}
-    given |= {"text": regex or text, "is_regex": bool(regex)} if regex or text else {}
-    rule = revised(old, **{key: value for key, value in given.items() if value is not None})
+    given: dict[str, Any] = {key: tuple(words) for key, words in lists.items() if words}
+    given |= {"text": regex or text} if regex or text else {}
+    kind = kind or old.kind
+    if unused := given.keys() - {key.rstrip("?") for key in MATCHES_BY[kind]}:
+        raise Refusal(f"A {kind} rule has no {min(unused)}. Choose another with --kind.")
+    given |= {"is_regex": bool(regex)} if "text" in given else {}
+    given |= {"response": response, "instead": instead, "statement": statement, "reason": reason}
+    rule = revised(old, kind=kind, **{k: value for k, value in given.items() if value is not None})
     added = [rule.example(typed, True) for typed in blocks or ()]
     added += [rule.example(typed, False) for typed in allows or ()]
-    rule = replace(rule, examples=(*rule.examples, *added))
-    change(workspace, intents.SetRule(name, rule), dry_run=dry_run, as_json=as_json)
+    # An example that is given again takes the place of the old one, whatever that expected.
+    examples = {(each.path, each.text): each for each in (*rule.examples, *added)}
+    rule = replace(rule, examples=tuple(examples.values()))
+    change(workspace, intents.SetRule(entry.id, rule), dry_run=dry_run, as_json=as_json)
 
 
 @hooks.command()
@@ -145,7 +163,7 @@ def test(
         results += [
             {
                 "rule": rule.id,
-                "example": str(example),
+                "example": mask(str(example)),
                 "verdict": verdict.response if verdict else "pass",
                 "ok": bool(on) or example.blocks == bool(verdict),
             }
@@ -168,13 +186,13 @@ def replay(context: typer.Context, names: AnyIds = None, as_json: AsJson = False
     from memtriage.guards import replay
 
     memory = open_workspace(context).memory
-    found = {rule.id: replay.replay(memory.places, rule) for rule in _rules(memory, names)}
+    found = [(rule.id, replay.replay(memory.places, rule)) for rule in _rules(memory, names)]
     if as_json:
-        listed = [
-            {"rule": name, "total": r.total, "stopped": r.stopped} for name, r in found.items()
-        ]
+        listed = [{"rule": name, "total": r.total, "stopped": r.stopped} for name, r in found]
         print_json({"replays": listed})
-    for name, result in () if as_json else found.items():
+    elif not found:
+        say("There is no rule to replay.")
+    for name, result in () if as_json else found:
         say((name, "bold"), f"  {result.summary}")
         for line in result.stopped:
             say(f"  {line}")
@@ -189,9 +207,15 @@ def install(
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Install every queued rule that passes its examples."""
-    intent = intents.Install(tuple(names or ()), scope, share)
-    change(open_workspace(context), intent, dry_run=dry_run, as_json=as_json)
+    """Install every queued rule that passes its examples, and mend the scope's hook."""
+    workspace, intent = open_workspace(context), intents.Install(tuple(names or ()), scope, share)
+    if dry_run or as_json:
+        change(workspace, intent, dry_run=dry_run, as_json=as_json)
+        return
+    record = workspace.apply(intent)
+    show_record(workspace, record, as_json=False)
+    for note in () if record else workspace.preview(intent).notes:
+        say("  ", note)
 
 
 @hooks.command()
@@ -212,7 +236,7 @@ def export(
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Turn a queued file rule into a test that runs without memtriage."""
+    """Turn a file rule into a test that runs without memtriage."""
     change(
         open_workspace(context), intents.ExportTest(name, share), dry_run=dry_run, as_json=as_json
     )

@@ -1,15 +1,18 @@
 """Whether each guard still works, and how often it has fired."""
 
+import os
+import shlex
 from dataclasses import dataclass
 from datetime import datetime
 
 from memtriage.errors import Refusal
 from memtriage.guards import launch, settings, trial
-from memtriage.guards.installed import rules_at
-from memtriage.guards.rule import Rule
+from memtriage.guards.installed import former_site, rules_at
+from memtriage.guards.rule import Response, Rule
 from memtriage.guards.scopes import Site, sites
 from memtriage.memory.model import Memory
 from memtriage.text.plain import count
+from memtriage.text.secrets import mask
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ def examine(memory: Memory, *, run_examples: bool = True) -> list[Health]:
         try:
             rules = rules_at(memory, site)
             if not rules and _has_stray_hook(memory, site):
-                raise Refusal(f"{site.settings} calls a guard whose rules, {site.rules}, are gone.")
+                raise Refusal(_stray_hook_problem(memory, site))
         except Refusal as refusal:
             found.append(Health(site, None, str(refusal)))
             continue
@@ -46,16 +49,23 @@ def examine(memory: Memory, *, run_examples: bool = True) -> list[Health]:
 def _has_stray_hook(memory: Memory, site: Site) -> bool:
     document = memory.document(site.settings)
     return bool(
-        document
-        and "memtriage" in document.text
-        and settings.without_hook(document) != document.text
+        document and launch.RUNNER_NAME in document.text and settings.hook_folders(document)
     )
+
+
+def _stray_hook_problem(memory: Memory, site: Site) -> str:
+    mend = f"`memtriage hooks install --scope {site.scope}`"
+    if former_site(memory, site):
+        return f"They were installed when the project had another path. {mend} takes them over."
+    return f"{site.settings} has a hook whose rules, {site.rules}, are gone. {mend} takes it out."
 
 
 def site_problem(memory: Memory, site: Site) -> str | None:
     """None also means that the hook is exactly ours, and so is safe to run."""
-    again = f"`memtriage hooks install --scope {site.scope}` puts it back."
     try:
+        # Naming a guard keeps the queue out of the repair.
+        words = ["memtriage", "hooks", "install", *(r.id for r in rules_at(memory, site)[:1])]
+        again = f"`{' '.join(map(_as_typed, words))} --scope {site.scope}` puts it back."
         document, runner = memory.document(site.settings), memory.document(site.runner)
         if not document or not settings.has_hook(document, launch.hook_entry(site.folder_in_hook)):
             return f"Its hook is missing from {site.settings}, or was changed. {again}"
@@ -63,7 +73,20 @@ def site_problem(memory: Memory, site: Site) -> str | None:
         return str(refusal)
     if not runner or runner.text.replace("\r\n", "\n") != launch.runner_source():
         return f"Its runner is {'not that of this version' if runner else 'missing'}. {again}"
+    if not _interpreter(launch.hook_entry(site.folder_in_hook)["command"]):
+        return "There is no python3 on PATH, so Claude Code lets every call through."
     return _switched_off(memory)
+
+
+def _as_typed(word: str) -> str:
+    return word if word.replace("-", "").isalnum() else shlex.quote(word)
+
+
+def _interpreter(name: str) -> str | None:
+    """A relative folder on PATH, and on Windows the current one, may hold a clone's programs."""
+    folders = filter(os.path.isabs, os.get_exec_path())
+    paths = (os.path.join(folder, name + ending) for folder in folders for ending in ("", ".exe"))
+    return next((p for p in paths if os.path.isfile(p) and os.access(p, os.X_OK)), None)
 
 
 def _switched_off(memory: Memory) -> str | None:
@@ -80,17 +103,21 @@ def _switched_off(memory: Memory) -> str | None:
 
 
 def example_problem(memory: Memory, site: Site, rule: Rule) -> str | None:
-    """Run the installed command on the rule's examples, as the client would."""
+    """Run the installed command on the rule's examples. Only for a site with no problem."""
+    if not any(example.blocks for example in rule.examples):
+        return "It has no example that it must block, so nothing shows that it works."
     root = memory.places.project or memory.places.start
     hook = launch.hook_entry(site.folder_in_hook)
+    hook["command"] = _interpreter(hook["command"])
     for example in rule.examples:
         try:
             verdict = trial.run_installed(hook, trial.call_for(example, root), root)
         except Refusal as refusal:
             return f"It does not run: {refusal}"
-        # Another rule may rightly stop what this one allows.
-        if example.blocks != bool(verdict and f"Guard {rule.id}:" in verdict.message):
-            return (
-                f"It {'lets through' if example.blocks else 'stops'} its own example “{example}”."
-            )
+        fired = bool(verdict and f"Guard {rule.id}:" in verdict.message)
+        # Another rule may stop what this one allows, or deny before this one is asked.
+        is_denied = bool(verdict and verdict.response is Response.DENY)
+        if example.blocks != fired and not (example.blocks and is_denied):
+            does = "lets through" if example.blocks else "stops"
+            return f"It {does} its own example “{mask(str(example))}”."
     return None

@@ -1,16 +1,20 @@
 """The rules that are queued, and those that are installed."""
 
+import hashlib
+import os
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from memtriage.errors import Refusal
 from memtriage.guards.rule import Rule
-from memtriage.guards.scopes import Site, sites
-from memtriage.guards.settings import parsed
+from memtriage.guards.scopes import HookScope, Site, sites
+from memtriage.guards.settings import LEVELS, hook_folders, parsed
 from memtriage.memory.entry import Entry
-from memtriage.memory.model import Memory
+from memtriage.memory.model import Memory, per_memory
 from memtriage.memory.queue import queued
 from memtriage.text import json_text
+from memtriage.text.plain import slug
 
 _LABEL = {"format": "memtriage-guards", "version": 1}
 
@@ -30,15 +34,35 @@ def rules_at(memory: Memory, site: Site) -> list[Rule]:
     data = parsed(document) if document else {}
     if data == {}:
         return []
-    if not isinstance(data, dict) or not isinstance(data.get("rules"), list):
-        raise Refusal(f"{site.rules} holds no list of rules.")
+    if not isinstance(data, dict) or data.get("format") != _LABEL["format"]:
+        raise Refusal(f"{site.rules} is not a file of guards.")
     if data.get("version") != _LABEL["version"]:
         raise Refusal(f"{site.rules} was written by a newer memtriage. Upgrade to use it.")
+    if not isinstance(data.get("rules"), list):
+        raise Refusal(f"{site.rules} holds no list of rules.")
     return [Rule.from_json(each) for each in data["rules"]]
 
 
-def rules_text(rules: list[Rule]) -> str:
-    return json_text.dumps({**_LABEL, "rules": [rule.to_json() for rule in rules]})
+def rules_text(rules: list[Rule], settings_had: Sequence[str] = ()) -> str:
+    listed = [rule.to_json() for rule in rules]
+    return json_text.dumps({**_LABEL, "settings_had": settings_had, "rules": listed})
+
+
+def settings_had(memory: Memory, site: Site) -> list[str]:
+    """The LEVELS that the settings file had before the first of the site's rules."""
+    document = memory.document(site.rules)
+    had = parsed(document).get("settings_had") if document else None
+    return [level for level in LEVELS if isinstance(had, list) and level in had]
+
+
+def former_site(memory: Memory, site: Site) -> Site | None:
+    """After a project is renamed or copied, its hook still runs the rules of the old path."""
+    document = memory.document(site.settings) if site.scope is HookScope.PERSONAL else None
+    for folder in hook_folders(document) if document else ():
+        former = replace(site, folder=folder, folder_in_hook=str(folder))
+        if folder.parent == site.folder.parent and rules_at(memory, former):
+            return former
+    return None
 
 
 def installed(memory: Memory) -> list[Guard]:
@@ -60,14 +84,41 @@ def queued_rules(memory: Memory) -> dict[str, Rule | None]:
     return rules
 
 
+def _digest(memory: Memory, entry: Entry) -> str:
+    return hashlib.sha256(os.fsencode(memory.places.memory / entry.id)).hexdigest()[:4]
+
+
+def exported_test(entry: Entry) -> str | None:
+    """The exported test that the entry names as its enforcer."""
+    mark = entry.meta.get("enforced", "")
+    return mark if mark.endswith(".py") else None
+
+
+def guard_id(memory: Memory, entry: Entry) -> str:
+    """Lessons of several projects meet in one rules file, so a name alone would not do."""
+    if entry.meta.get("enforced") and not exported_test(entry):
+        return entry.meta["enforced"]
+    return f"{slug(entry.title, 32) or 'guard'}-{_digest(memory, entry)}"
+
+
+@per_memory
+def _by_digest(memory: Memory) -> dict[str, list[Entry]]:
+    found: dict[str, list[Entry]] = {}
+    for entry in memory.entries:
+        found.setdefault(_digest(memory, entry), []).append(entry)
+    return found
+
+
 def entry_of(memory: Memory, guard: Guard) -> Entry | None:
-    marked = (entry for entry in memory.entries if guard.id in entry.document.text)
-    return next((entry for entry in marked if entry.meta.get("enforced") == guard.id), None)
+    """A part of a file has no frontmatter for a mark, and is known by the id alone."""
+    marked = [entry for entry in memory.entries if guard.id in entry.document.text]
+    candidates = [*marked, *_by_digest(memory).get(guard.id[-4:], ())]
+    return next((entry for entry in candidates if guard_id(memory, entry) == guard.id), None)
 
 
 def guards_named(memory: Memory, name: str) -> list[Guard]:
     """By a rule's id, or by the id of the memo that it enforces."""
     guards = installed(memory)
     if not any(guard.id == name for guard in guards):
-        name = memory.entry(name).meta.get("enforced", name)
+        name = guard_id(memory, memory.entry(name))
     return [guard for guard in guards if guard.id == name]

@@ -1,34 +1,32 @@
 """The rule for an entry: drafted from its words, or empty for the user to fill in."""
 
-import hashlib
-import os
 from dataclasses import replace
 from typing import Any
 
 from memtriage.guards.drafting import draft_rule
 from memtriage.guards.examples import examples_for
-from memtriage.guards.installed import guards_named, queued_rules
+from memtriage.guards.installed import guard_id, guards_named, queued_rules
 from memtriage.guards.rule import MATCHES_BY, Rule, RuleKind
 from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
 from memtriage.text.lesson import read_lesson, rule_sentence
-from memtriage.text.plain import clip, slug
-
-
-def _rule_id(memory: Memory, entry: Entry) -> str:
-    """Lessons of several projects meet in one rules file, so a name alone would not do."""
-    digest = hashlib.sha256(os.fsencode(memory.places.memory / entry.id)).hexdigest()[:4]
-    return entry.meta.get("enforced") or f"{slug(entry.title, 32) or 'guard'}-{digest}"
+from memtriage.text.plain import clip
+from memtriage.text.secrets import REDACTED, redact
 
 
 def drafted(memory: Memory, entry: Entry) -> Rule | None:
-    return draft_rule(_rule_id(memory, entry), entry.body, entry.description)
+    """A rule is stored, so it is drafted from the words without their secrets."""
+    rule = draft_rule(guard_id(memory, entry), redact(entry.body), redact(entry.description))
+    if not rule or REDACTED in " ".join([*rule.commands, *rule.flags, *rule.paths, rule.text]):
+        return None
+    return None if rule.problem() else rule
 
 
 def _blank(memory: Memory, entry: Entry) -> Rule:
-    statement, reason = rule_sentence(entry.body), read_lesson(entry.body).why
+    body = redact(entry.body)
+    statement, reason = rule_sentence(body), read_lesson(body).why
     return Rule(
-        _rule_id(memory, entry),
+        guard_id(memory, entry),
         RuleKind.FORBID_COMMAND,
         statement=clip(" ".join(statement.split()), 300),
         reason=clip(" ".join(reason.split()), 300),

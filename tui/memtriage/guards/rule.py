@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from memtriage.errors import Refusal
-from memtriage.text.secrets import find_secrets
+from memtriage.text.secrets import find_secrets, mask
 
 
 class RuleKind(StrEnum):
@@ -56,8 +56,11 @@ class Rule:
     examples: tuple[Example, ...] = ()
 
     def describe(self) -> str:
+        if self.is_regex and self.statement:
+            what = "edits that break" if self.paths else "commands that break"
+            return mask(f"{_VERBS[self.response]} {what} “{self.statement}”")
         commands, flags, paths = (" or ".join(w) for w in (self.commands, self.flags, self.paths))
-        text = "lines like its examples" if self.is_regex else f"“{self.text}”"
+        text = f"the pattern “{self.text}”" if self.is_regex else f"“{self.text}”"
         what = {
             RuleKind.FORBID_FLAG: f"{commands} with {flags}",
             RuleKind.REQUIRE_FLAG: f"{commands} without {flags}",
@@ -66,7 +69,13 @@ class Rule:
             RuleKind.FORBID_TEXT: f"{text} in {paths}",
             RuleKind.REQUIRE_TEXT: f"{paths} without {text}",
         }.get(self.kind, commands)
-        return f"{_VERBS[self.response]} {what}"
+        return mask(f"{_VERBS[self.response]} {what}")
+
+    @property
+    def target(self) -> tuple[object, ...]:
+        """Equal for two rules that stop the same calls, however they are worded."""
+        kind = RuleKind.FORBID_COMMAND if self.kind is RuleKind.USE_INSTEAD else self.kind
+        return kind, *map(frozenset, (self.commands, self.flags, self.paths)), self.text
 
     def problem(self) -> str | None:
         """Why it cannot be installed as it is."""
@@ -74,7 +83,7 @@ class Rule:
             if not name.endswith("?") and not getattr(self, name):
                 return f"A {self.kind} rule needs its {name}."
         said = [self.text, self.statement, self.reason, self.instead, *map(str, self.examples)]
-        if any(map(find_secrets, [*said, *self.commands, *self.flags])):
+        if any(map(find_secrets, [*said, *self.commands, *self.flags, *self.paths])):
             return "The rule holds a secret, and would be stored with it."
         try:
             re.compile(self.text if self.is_regex else "")
@@ -117,7 +126,7 @@ class Rule:
         except KeyError as error:
             raise Refusal(f"A guard's rule lacks {error}.") from None
         except (AttributeError, TypeError, ValueError) as error:
-            raise Refusal(f"A guard's rule is damaged: {error}.") from None
+            raise Refusal(mask(f"A guard's rule is damaged: {error}.")) from None
 
 
 def _text(value: Any) -> str:

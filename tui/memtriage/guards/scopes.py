@@ -51,13 +51,14 @@ def sites(places: Places) -> list[Site]:
                 "${CLAUDE_PROJECT_DIR}/.claude/hooks",
             ),
         ]
-    return found
+    # In the home folder the team's settings file is the user's own, which has one hook of ours.
+    return [s for s in found if s.scope is HookScope.ALL or s.settings != found[-1].settings]
 
 
 def site_for(places: Places, scope: HookScope) -> Site:
     site = next((site for site in sites(places) if site.scope is scope), None)
     if not site:
-        raise Refusal(f"A {scope} guard needs a project. Start memtriage in the project instead.")
+        raise Refusal(f"A {scope} guard needs a project. Start memtriage in one.")
     if cause := replace(places, project=places.main_checkout).escape_of(site.settings):
         raise Refusal(f"{site.settings} cannot be written: {cause}.")
     return site

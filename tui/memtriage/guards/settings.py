@@ -1,14 +1,17 @@
 """Our one hook in a Claude Code settings file. Everything else in the file stays as typed."""
 
 import json
+from collections.abc import Collection
+from pathlib import Path
 from typing import Any
 
 from memtriage.errors import Refusal
-from memtriage.guards.launch import MATCHER, is_ours
+from memtriage.guards.launch import MATCHER, RUNNER_NAME, is_ours
 from memtriage.memory.document import Document
 from memtriage.text import json_text
 
 _EVENT = "PreToolUse"
+LEVELS = ("file", "hooks", _EVENT)  # what holds our hook, from the outside in
 
 
 def parsed(document: Document) -> Any:
@@ -19,8 +22,19 @@ def parsed(document: Document) -> Any:
             f"{document.path} is not valid JSON at line {error.lineno}: {error.msg}. "
             "It is left alone, and none of its hooks run until it is mended."
         ) from None
-    except RecursionError:
-        raise Refusal(f"{document.path} nests too deeply to be read.") from None
+    except (RecursionError, ValueError):
+        raise Refusal(f"{document.path} holds a value too deep or long to be read.") from None
+
+
+def levels_in(document: Document | None) -> list[str]:
+    """Those of LEVELS that are the user's own, and so stay when our hook goes."""
+    if document is None:
+        return []
+    if _ours(document):
+        text = without_hook(document)
+        return [] if text.strip() == "{}" else levels_in(Document(document.path, text))
+    hooks = parsed(document).get("hooks")
+    return list(LEVELS[: 1 if hooks is None else 2 + (_EVENT in hooks)])
 
 
 def _groups(document: Document) -> list[Any]:
@@ -45,6 +59,12 @@ def _ours(document: Document) -> list[tuple[int, int, dict[str, Any]]]:
     ]
 
 
+def hook_folders(document: Document) -> list[Path]:
+    """Where our hooks in this file look for their runner."""
+    words = (word for _, inner, group in _ours(document) for word in group["hooks"][inner]["args"])
+    return [Path(word).parent for word in words if str(word).endswith(RUNNER_NAME)]
+
+
 def has_hook(document: Document, hook: dict[str, Any]) -> bool:
     found = [(group.get("matcher"), group["hooks"][inner]) for _, inner, group in _ours(document)]
     return found == [(MATCHER, hook)]
@@ -53,7 +73,7 @@ def has_hook(document: Document, hook: dict[str, Any]) -> bool:
 def with_hook(document: Document, hook: dict[str, Any]) -> str:
     if has_hook(document, hook):
         return document.text
-    text, group = without_hook(document), {"matcher": MATCHER, "hooks": [hook]}
+    text, group = without_hook(document, LEVELS), {"matcher": MATCHER, "hooks": [hook]}
     if not text.strip("\ufeff \t\r\n"):
         return json_text.dumps({"hooks": {_EVENT: [group]}})
     hooks = json_text.loads(text).get("hooks")
@@ -64,14 +84,15 @@ def with_hook(document: Document, hook: dict[str, Any]) -> str:
     return json_text.with_child(text, ["hooks", _EVENT], None, group)
 
 
-def without_hook(document: Document) -> str:
-    """Whatever held nothing but our hook goes with it."""
+def without_hook(document: Document, keep: Collection[str] = ()) -> str:
+    """Whatever held nothing but our hook goes with it, unless it is one of the LEVELS to keep."""
     while ours := _ours(document):
         outer, inner, group = ours[-1]
         hooks = parsed(document)["hooks"]
         route: list[str | int] = ["hooks", _EVENT, outer, "hooks", inner]
-        for holder, steps in ((group["hooks"], 2), (hooks[_EVENT], 1), (hooks, 1)):
-            if len(holder) > 1:
+        holders = (("", group["hooks"], 2), (_EVENT, hooks[_EVENT], 1), ("hooks", hooks, 1))
+        for level, holder, steps in holders:
+            if len(holder) > 1 or level in keep:
                 break
             del route[-steps:]
         document = Document(document.path, json_text.without_child(document.text, route))

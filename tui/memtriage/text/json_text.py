@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 Route = Sequence[str | int]  # keys and positions, from the top
 _GAP = re.compile(r"[\s,:\ufeff]*")
+_STRING_OR_CONSTANT = re.compile(r'"(?:[^"\\]|\\.)*"|NaN|-?Infinity')
 _DECODER = json.JSONDecoder()
 
 
@@ -18,7 +19,14 @@ class _Child(NamedTuple):
 
 
 def loads(text: str) -> Any:
-    return json.loads(text.removeprefix("\ufeff"))
+    """As strict as Claude Code, which knows no NaN or Infinity."""
+    text = text.removeprefix("\ufeff")
+
+    def refuse(word: str) -> None:
+        unquoted = (match for match in _STRING_OR_CONSTANT.finditer(text) if match[0] == word)
+        raise json.JSONDecodeError(f"{word} is not a JSON value", text, next(unquoted).start())
+
+    return json.loads(text, parse_constant=refuse)
 
 
 def dumps(value: Any, like: str = "") -> str:
@@ -33,9 +41,11 @@ def with_child(text: str, route: Route, key: str | None, value: Any) -> str:
     children, close = _children(text, start)
     unit, newline = _indent_of(text), "\r\n" if "\r\n" in text else "\n"
     added = (f"{json.dumps(key)}: " if key else "") + dumps(value, text).rstrip()
-    if children and "\n" not in text[start : children[0].start]:
+    is_one_line = "\n" not in (text[start : children[0].start] if children else text.strip())
+    if is_one_line and (children or route):
         added = (f"{json.dumps(key)}: " if key else "") + json.dumps(value, ensure_ascii=False)
-        return f"{text[: children[-1].end]}, {added}{text[children[-1].end :]}"
+        at, comma = (children[-1].end, ", ") if children else (start + 1, "")
+        return f"{text[:at]}{comma}{added}{text[at:]}"
     outer = newline + unit * len(route)
     inner = (
         newline + text[start + 1 : children[0].start].rpartition("\n")[2]

@@ -23,11 +23,40 @@ def merge_json(base: str, ours: str, theirs: str) -> str | None:
     with suppress(ValueError):
         if by_lines and loads(by_lines) == value:
             return by_lines
-    return "" if value is _ABSENT else dumps(value, like=theirs)
+    bom = "\ufeff" if theirs.startswith("\ufeff") else ""
+    return "" if value is _ABSENT else bom + dumps(value, like=theirs)
 
 
 def _or_empty(kind: type, *sides: Any) -> list[Any]:
     return [kind() if side is _ABSENT else side for side in sides]
+
+
+def _merged_items(was: list[Any], wanted: list[Any], found: list[Any]) -> list[Any]:
+    gone = [item for item in was if item not in wanted and item not in found]
+    added = [item for item in wanted if item not in was and item not in found]
+    result = []
+    for item in found:
+        old = _version_of(item, gone) if item not in was and item not in wanted else _ABSENT
+        if old is _ABSENT:
+            result += [item] if item in wanted or item not in was else []
+        elif "matcher" in item:  # Another hook may have joined ours in its group.
+            mine = _version_of(item, added)
+            gone.remove(old)
+            added = [each for each in added if each is not mine]
+            result.append(_merged(old, mine, item))
+        else:
+            raise ValueError("both sides changed one item")
+    return [item for item in result if item is not _ABSENT] + added
+
+
+def _version_of(item: Any, others: list[Any]) -> Any:
+    """The same rule, hook or group of hooks as it stands on another side."""
+    for other in others if isinstance(item, dict) else ():
+        if isinstance(other, dict) and any(
+            key in item and item[key] == other.get(key) for key in ("id", "args", "matcher")
+        ):
+            return other
+    return _ABSENT
 
 
 def _merged(base: Any, ours: Any, theirs: Any) -> Any:
@@ -39,8 +68,8 @@ def _merged(base: Any, ours: Any, theirs: Any) -> Any:
     result: Any
     if kinds == {dict}:
         old, mine, other = _or_empty(dict, base, ours, theirs)
-        # A file that stays needs the keys that say what it is.
-        label = {key: other[key] for key in ("format", "version") if key in other}
+        # A file or a group of hooks that stays needs the keys that say what it is.
+        label = {key: other[key] for key in ("format", "version", "matcher") if key in other}
         merged = {
             key: _merged(*(side.get(key, _ABSENT) for side in (old, mine, other)))
             for key in {**other, **mine}
@@ -48,9 +77,7 @@ def _merged(base: Any, ours: Any, theirs: Any) -> Any:
         result = {key: value for key, value in merged.items() if value is not _ABSENT}
         result = label | result if result and ours is _ABSENT else result
     elif kinds == {list}:
-        was, wanted, found = _or_empty(list, base, ours, theirs)
-        result = [item for item in found if item in wanted or item not in was]
-        result += [item for item in wanted if item not in was and item not in found]
+        result = _merged_items(*_or_empty(list, base, ours, theirs))
     else:
         raise ValueError("both sides changed one value")
     return result if result or _ABSENT not in (ours, theirs) else _ABSENT

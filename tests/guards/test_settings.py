@@ -1,0 +1,79 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from memtriage.errors import Refusal
+from memtriage.guards import launch, settings
+from memtriage.memory.document import Document
+
+HOOK = launch.hook_entry("/data/가드 folder")
+GROUP = {"matcher": launch.MATCHER, "hooks": [HOOK]}
+OTHER = {"matcher": "Bash", "hooks": [{"type": "command", "command": "./lint.sh"}]}
+VALUES = [
+    {},
+    {"model": "größer ] } \\"},
+    {"hooks": {}},
+    {"hooks": {"PreToolUse": []}, "model": "x"},
+    {"hooks": {"Stop": [OTHER]}},
+    {"permissions": {"allow": []}, "hooks": {"PreToolUse": [OTHER], "Stop": []}},
+]
+LAYOUTS = {
+    "spaces": lambda value: json.dumps(value, indent=4) + "\n",
+    "tabs": lambda value: json.dumps(value, indent="\t"),
+    "crlf": lambda value: json.dumps(value, indent=2).replace("\n", "\r\n") + "\r\n",
+    "bom": lambda value: "\ufeff" + json.dumps(value, indent=2, ensure_ascii=False),
+    "one line": lambda value: json.dumps(value, separators=(",", ":")),
+}
+
+
+def document(text):
+    return Document(Path("settings.json"), text)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("value", VALUES)
+def test_the_hook_comes_and_goes_and_every_other_byte_stays(value, layout):
+    before = document(LAYOUTS[layout](value))
+    after = document(settings.with_hook(before, HOOK))
+    hooks = value.get("hooks", {})
+    groups = [*hooks.get("PreToolUse", []), GROUP]
+    assert settings.parsed(after) == value | {"hooks": hooks | {"PreToolUse": groups}}
+    assert settings.with_hook(after, HOOK) == after.text
+    assert settings.without_hook(after, settings.levels_in(before)) == before.text
+    if layout == "crlf":
+        assert "\n" not in after.text.replace("\r\n", "")
+    if value and layout == "tabs":
+        assert "\n " not in after.text
+    if value and layout == "one line":
+        assert "\n" not in after.text
+
+
+@pytest.mark.parametrize("text", ["", "\n", "\ufeff"])
+def test_an_empty_file_has_no_settings(text):
+    assert json.loads(settings.with_hook(document(text), HOOK)) == {
+        "hooks": {"PreToolUse": [GROUP]}
+    }
+
+
+def test_an_earlier_hook_of_ours_is_replaced_and_its_neighbour_stays():
+    shared = {"matcher": "Bash", "hooks": [launch.hook_entry("/old"), *OTHER["hooks"]]}
+    text = settings.with_hook(document(json.dumps({"hooks": {"PreToolUse": [shared]}})), HOOK)
+    assert json.loads(text) == {"hooks": {"PreToolUse": [OTHER, GROUP]}}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{\n  // mine\n  "a": 1\n}', "line 2"),
+        ('{\n  "a": 1\n  "b": 2\n}', "line 3"),
+        ('{\n  "NaN": "NaN",\n  "a": NaN\n}', "line 3"),
+        ("[]", "shape"),
+        ('{"hooks": {"PreToolUse": {}}}', "shape"),
+        ("[" * 100_000, "too deep"),
+    ],
+    ids=range(6),
+)
+def test_what_is_not_a_settings_file_is_refused(text, cause):
+    with pytest.raises(Refusal, match=cause):
+        settings.with_hook(document(text), HOOK)
