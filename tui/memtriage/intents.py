@@ -245,3 +245,49 @@ class AddUserRule(Intent):
 
     title: str
     text: str
+
+
+@dataclass(frozen=True)
+class StartTask(Intent):
+    name: str
+    goal: str
+    criteria: tuple[str, ...] = ()
+    commands: tuple[str, ...] = ()  # to run before starting
+
+
+@dataclass(frozen=True)
+class UpdateContext(Intent):
+    """Overwrite these parts of a task's context. None leaves a part as it is."""
+
+    task: str
+    done: str | None = None
+    blocked: str | None = None
+    next: str | None = None
+
+
+@dataclass(frozen=True)
+class AppendLog(Intent):
+    task: str
+    tag: str
+    text: str
+
+
+@dataclass(frozen=True)
+class CorrectLog(Intent):
+    task: str
+    text: str
+    wrong: str = ""  # words of the line that is corrected; by default the last line
+
+
+@dataclass(frozen=True)
+class CloseTask(Intent):
+    task: str
+    met: tuple[int, ...] = ()  # the rows of the criteria that the user has found to be met
+    anyway: bool = False  # although some are not
+
+
+@dataclass(frozen=True)
+class QueueWorkGuards(Intent):
+    """Logs may only grow, and an agent asks before it writes in another task's folder."""
+
+    append_only: tuple[str, ...] = ()  # globs of shared documents that may only grow as well

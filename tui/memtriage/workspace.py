@@ -63,7 +63,11 @@ class Workspace:
         """Read what has changed on disk, and say whether anything has."""
         with self._reading:
             old, new = self.memory, read_memory(self.places, self.memory)
-            if new.documents == old.documents and new.unreadable == old.unreadable:
+            if (new.documents, new.unreadable, new.tasks) == (
+                old.documents,
+                old.unreadable,
+                old.tasks,
+            ):
                 return False
             self.memory = new
             return True

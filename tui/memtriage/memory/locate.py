@@ -60,6 +60,8 @@ def locate(path: Path, config: Path | None = None) -> Places:
     bank = _bank_around(start, checkout)
     if bank:
         start = bank.parent
+    elif not checkout and start.name in Places.work_names and next(start.glob("*/task.md"), None):
+        start = start.parent
     root = git.main_root(checkout) if checkout else start
     memory, found_by = _chosen_in_settings(start, root, config) or (
         client_folder(config, root) / "memory",

@@ -17,6 +17,7 @@ from memtriage.memory.graph import Graph, Route
 from memtriage.memory.links import Link
 from memtriage.memory.outline import Section, sections
 from memtriage.memory.places import Area, Places
+from memtriage.memory.work import Task
 from memtriage.text.plain import first_line, slug
 from memtriage.text.secrets import redact
 
@@ -31,6 +32,7 @@ class Memory:
     rule_files: frozenset[Path] = frozenset()  # the instruction files that the client loads
     unreadable: Mapping[Path, str] = field(default_factory=dict)  # the cause for each
     removed: frozenset[Path] = frozenset()  # still on disk, but gone in this version
+    tasks: tuple[Task, ...] = ()  # as on disk: a planned change does not show here
     cache: dict[Any, Any] = field(default_factory=dict, repr=False, init=False)
 
     def after(self, changes: Mapping[Path, str | None]) -> "Memory":
@@ -102,6 +104,17 @@ class Memory:
         nearest = process.extractOne(typed, list(self.by_id), processor=None, score_cutoff=70)
         hint = f"Did you mean {nearest[0]}?" if nearest else "`memtriage list` shows the ids."
         raise Refusal(f"There is no entry {name}. {hint}")
+
+    def task(self, name: str) -> Task:
+        typed = normalize("NFC", name).replace("\\", "/").strip("/")
+        found = [task for task in self.tasks if typed in (task.id, task.name)]
+        found = found or [task for task in self.tasks if slug(typed) == slug(task.name)]
+        if len(found) == 1:
+            return found[0]
+        known = ", ".join(task.id for task in found or self.tasks) or "none"
+        raise Refusal(
+            f"{'Several tasks are' if found else 'No task is'} called {name}. Known: {known}."
+        )
 
     def route(self, entry: Entry) -> Route | None:
         return self.graph.routes.get(entry.path)

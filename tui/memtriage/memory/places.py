@@ -35,6 +35,7 @@ class Places:
     found_by: str = ""  # for the user: why the memory is looked for here
     given_bank: Path | None = None  # a memory-bank folder that the user named
     data: Path | None = None  # in place of the user's data folder, which holds guards
+    work_names: tuple[str, ...] = ("work", "tasks")  # in the project; new tasks go into the first
 
     @cached_property
     def index(self) -> Path:
@@ -56,6 +57,10 @@ class Places:
     def rules_archive(self) -> Path | None:
         """Not under .claude/rules/, where the client would load it."""
         return self.project and self.project / ".claude" / "archive"
+
+    @cached_property
+    def work_roots(self) -> list[Path]:
+        return [self.project / name for name in self.work_names] if self.project else []
 
     @cached_property
     def main_checkout(self) -> Path | None:

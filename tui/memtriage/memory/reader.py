@@ -1,7 +1,7 @@
 """Files to Memory."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from memtriage.errors import Refusal
@@ -9,6 +9,8 @@ from memtriage.memory import instructions
 from memtriage.memory.document import Document, Unreadable, read_document
 from memtriage.memory.model import Memory
 from memtriage.memory.places import Places
+from memtriage.memory.work import CONTEXT, LOG, TASK, Task
+from memtriage.memory.worklog import Log
 
 MAX_FILES = 50_000
 MAX_DEPTH = 12
@@ -23,7 +25,8 @@ def read_memory(places: Places, previous: Memory | None = None) -> Memory:
             reader.read_folder(folder, ".md")
     reader.read_folder(places.state, ".jsonl")
     rule_files = reader.read_rules()
-    return Memory(places, reader.documents, rule_files, reader.unreadable)
+    tasks = tuple(task for root in places.work_roots for task in reader.read_tasks(root))
+    return Memory(places, reader.documents, rule_files, reader.unreadable, tasks=tasks)
 
 
 class _Reader:
@@ -82,6 +85,26 @@ class _Reader:
             raise Refusal(f"The memory is larger than the limit of {MAX_TOTAL_BYTES // 10**6} MB.")
         self.documents[path] = document
         return document
+
+    def read_tasks(self, root: Path) -> Iterator[Task]:
+        """A folder with none of the three files is not a task: tasks/ may as well hold code."""
+        for folder in sorted(root.glob("*/")) if not self.places.escape_of(root) else ():
+            files = {path.name.lower(): path for path in folder.glob("*.[mM][dD]")}
+            if folder.name != "archive" and files.keys() & {TASK, CONTEXT, LOG}:
+                task, context = (
+                    self.read(files[name], is_link=True) if name in files else None
+                    for name in (TASK, CONTEXT)
+                )
+                log = self._log(files[LOG]) if LOG in files else None
+                yield Task(self.places.name_of(folder), folder, task, context, log)
+
+    def _log(self, path: Path) -> Log | None:
+        cause = self.places.escape_of(path)
+        if cause or not os.path.isfile(path) or not os.access(path, os.R_OK):
+            self.unreadable[path] = cause or "it is not a regular file that can be opened"
+            return None
+        status = path.stat()
+        return Log(path, status.st_size, status.st_mtime_ns)
 
     def read_rules(self) -> frozenset[Path]:
         waiting = instructions.instruction_files(self.places)

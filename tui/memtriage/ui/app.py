@@ -87,7 +87,7 @@ class MemtriageApp(OrderedKeysApp):
         await self.main.take_memory()
 
     def analyse(self) -> None:
-        self.run_worker(partial(self.checked), group="analysis")
+        self.run_worker(self.checked, group="analysis")  # type: ignore[arg-type]
 
     async def checked(self) -> Listing:
         """The listing, once its findings belong to the Memory on the screen."""
