@@ -1,14 +1,26 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+CLIENT_VERSION := 2.1.358
+CLIENT := .venv/claude-code-$(CLIENT_VERSION)
+ISOLATED := unshare --net --map-root-user
 
-.PHONY: demo test lint
+.PHONY: demo test test-client lint
 
 demo: $(READY)
 	$(BIN)/memtriage demo
 
 test: $(READY)
 	$(BIN)/pytest -q -n auto
+
+# Runs Claude Code itself, with no network but loopback. Needs Linux, npm, unshare and ip.
+test-client: $(READY)
+	@$(ISOLATED) ip link set lo up || { echo "test-client needs a network namespace." >&2; exit 2; }
+	test -f $(CLIENT)/.ready || npm install --ignore-scripts --no-audit --no-fund \
+		--prefix $(CLIENT) @anthropic-ai/claude-code@$(CLIENT_VERSION)
+	touch $(CLIENT)/.ready
+	CLIENT_FOLDER=$(CLIENT) $(ISOLATED) sh -c \
+		'ip link set lo up && $(BIN)/pytest -q -o "pythonpath=tests tests_client" tests_client'
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -66,8 +66,12 @@ def test_damaged_rules(site, run, old, new, cause):
     assert cause in problem(run)
 
 
-def test_the_nearest_disable_all_hooks_decides(site, shop, run, home):
+def test_only_local_settings_override_disable_all_hooks(site, shop, run, home):
     (home / ".claude" / "settings.json").write_text('{"disableAllHooks": true}')
+    assert "disableAllHooks" in problem(run)
+    site.settings.write_text(
+        site.settings.read_text().replace("{", '{"disableAllHooks": false,', 1)
+    )
     assert "disableAllHooks" in problem(run)
     shop.files({".claude/settings.local.json": '{"disableAllHooks": false}'})
     assert problem(run) is None

@@ -9,7 +9,7 @@ from memtriage.errors import Refusal
 from memtriage.guards import launch, settings, trial
 from memtriage.guards.installed import former_site, rules_at
 from memtriage.guards.rule import Response, Rule
-from memtriage.guards.scopes import Site, sites
+from memtriage.guards.scopes import HookScope, Site, sites
 from memtriage.memory.model import Memory
 from memtriage.text.plain import count
 from memtriage.text.secrets import mask
@@ -90,15 +90,17 @@ def _interpreter(name: str) -> str | None:
 
 
 def _switched_off(memory: Memory) -> str | None:
-    for site in sites(memory.places):  # The first file that has the key decides.
+    for site in sites(memory.places):  # Only the local file can turn hooks on again.
         try:
             document = memory.document(site.settings)
             values = settings.parsed(document) if document else {}
         except Refusal:
             continue
-        if isinstance(values, dict) and "disableAllHooks" in values:
-            is_off = values["disableAllHooks"] is True
-            return f"disableAllHooks in {site.settings} turns it off." if is_off else None
+        value = values.get("disableAllHooks") if isinstance(values, dict) else None
+        if value is True:
+            return f"disableAllHooks in {site.settings} turns it off."
+        if value is False and site.scope is HookScope.PERSONAL:
+            return None
     return None
 
 

@@ -1,0 +1,59 @@
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from client import converse
+
+from support import Store, git, write
+
+SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
+
+
+@pytest.fixture(scope="session")
+def program():
+    if [name for _, name in socket.if_nameindex()] != ["lo"]:
+        pytest.exit("The client may have no network but loopback. Run `make test-client`.", 2)
+    packages = Path(os.environ["CLIENT_FOLDER"], "node_modules", "@anthropic-ai")
+    return min(packages.glob("claude-code-linux-*/claude")).resolve()
+
+
+class Project(Store):
+    def __init__(self, home, program):
+        super().__init__(home / "우리 shop")
+        self.home, self.program = home, program
+        self.files({"app/main.py": ""}).commit()
+        for name in ("npm", "pnpm"):
+            write(home, {f"bin/{name}": f'#!/bin/sh\necho "ran {name} $*"\n'})
+            (home / "bin" / name).chmod(0o755)
+        self.path = f"{home / 'bin'}:{SYSTEM_PATH}"
+        assert not shutil.which("memtriage", path=self.path), "memtriage must be off PATH"
+
+    def memtriage(self, *words):
+        command = [sys.executable, "-m", "memtriage", *words, "--json"]
+        ran = subprocess.run(command, cwd=self.project, capture_output=True, text=True)
+        assert ran.returncode in (0, 1), ran.stderr
+        return json.loads(ran.stdout)
+
+    def start(self, where):
+        if where == "worktree":
+            git(self.project, "worktree", "add", "-q", "--detach", str(self.home / "다른 tree"))
+            return self.home / "다른 tree"
+        return self.project / "app" if where == "subfolder" else self.project
+
+    def converse(self, *calls, start=None):
+        return converse(self.program, self.home, self.path, start or self.project, calls)
+
+
+@pytest.fixture
+def project(program, tmp_path, monkeypatch):
+    home = tmp_path.resolve() / "내 home"
+    for name in list(os.environ):
+        if name.startswith(("CLAUDE", "XDG_", "GIT_", "MEMTRIAGE_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(home))
+    return Project(home, program)
