@@ -8,7 +8,6 @@ from memtriage.memory.cutoff import MAX_LINES, MAX_UNITS
 from memtriage.memory.model import Memory
 from memtriage.text.plain import count
 
-NEARLY_FULL = 0.9
 _FIXES = (Fix("Slim the index", Slim()),)
 
 
@@ -42,7 +41,7 @@ def check(memory: Memory) -> Iterator[Finding]:
             fixes=_FIXES,
             at=(path, line),
         )
-    elif cut.fullness >= NEARLY_FULL:
+    elif cut.fullness * 100 >= memory.places.settings.nearly_full_percent:
         message = f"MEMORY.md has {size}. What the agent appends next may not be loaded."
         yield Finding(
             "index-overflow",

@@ -11,9 +11,9 @@ from memtriage.memory.queue import queued
 
 
 def check(memory: Memory) -> Iterator[Finding]:
-    waiting = queued(memory)
+    waiting, enough = queued(memory), memory.places.settings.repeats_for_hook
     for entry in memory.entries:
-        if entry.repeats < 2 or entry.tier is Tier.ARCHIVE or entry.id in waiting:
+        if entry.repeats < enough or entry.tier is Tier.ARCHIVE or entry.id in waiting:
             continue
         from memtriage.guards.installed import exported_test, installed
         from memtriage.guards.proposing import drafted

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import typer
 
+from memtriage.config import load_config
 from memtriage.errors import Refusal
 from memtriage.workspace import Workspace
 
@@ -26,6 +27,17 @@ def run_app(workspace: Workspace, first_action: str | None = None) -> None:
         print(parting)
     if app.return_code:
         sys.exit(app.return_code)
+
+
+@commands.command()
+def keys() -> None:
+    """List the app's actions, with their names for config.toml and their keys."""
+    from memtriage.ui.actions import ACTIONS
+    from memtriage.ui.keymap import key_names, keymap
+
+    bound = keymap(load_config())
+    for action in ACTIONS:
+        print(f"{action.id:15}{' '.join(key_names(bound[action.id])):16}{action.help}")
 
 
 @commands.command()

@@ -9,6 +9,7 @@ from itertools import islice, takewhile
 from pathlib import Path
 from unicodedata import normalize
 
+from memtriage.config import load_config
 from memtriage.errors import Refusal
 from memtriage.memory import git
 from memtriage.memory.document import Unreadable, read_document
@@ -60,7 +61,11 @@ def locate(path: Path, config: Path | None = None) -> Places:
     bank = _bank_around(start, checkout)
     if bank:
         start = bank.parent
-    elif not checkout and start.name in Places.work_names and next(start.glob("*/task.md"), None):
+    elif (
+        not checkout
+        and start.name in load_config().work_folders
+        and next(start.glob("*/task.md"), None)
+    ):
         start = start.parent
     root = git.main_root(checkout) if checkout else start
     memory, found_by = _chosen_in_settings(start, root, config) or (

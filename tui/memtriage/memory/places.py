@@ -1,12 +1,13 @@
 """The folders of one store, and which of them a path belongs to."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
 from unicodedata import normalize
 
+from memtriage.config import Config, load_config
 from memtriage.memory import git
 
 BANK_FILES = (
@@ -35,7 +36,7 @@ class Places:
     found_by: str = ""  # for the user: why the memory is looked for here
     given_bank: Path | None = None  # a memory-bank folder that the user named
     data: Path | None = None  # in place of the user's data folder, which holds guards
-    work_names: tuple[str, ...] = ("work", "tasks")  # in the project; new tasks go into the first
+    settings: Config = field(default_factory=load_config)
 
     @cached_property
     def index(self) -> Path:
@@ -60,7 +61,7 @@ class Places:
 
     @cached_property
     def work_roots(self) -> list[Path]:
-        return [self.project / name for name in self.work_names] if self.project else []
+        return [self.project / name for name in self.settings.work_folders] if self.project else []
 
     @cached_property
     def main_checkout(self) -> Path | None:

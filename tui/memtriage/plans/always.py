@@ -12,7 +12,6 @@ from memtriage.text.lesson import rule_sentence
 from memtriage.text.plain import clip, plain, without_bullet
 from memtriage.text.secrets import redact
 
-ROOM = 10
 RULE_WIDTH = 200
 INTRODUCTION_ROWS = 8
 

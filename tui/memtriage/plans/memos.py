@@ -42,7 +42,9 @@ def summary_of(entry: Entry) -> str:
 
 
 def pointer_to(draft: Draft, entry: Entry, path: Path) -> str:
-    return pointer_line(entry.title, path, summary_of(entry), draft.places.index)
+    role = entry.meta.get("role")
+    mark = f"({role}) " if role in ("original", "copy") else ""
+    return pointer_line(entry.title, path, mark + summary_of(entry), draft.places.index)
 
 
 def copy_to_memo(draft: Draft, entry: Entry, folder: Path) -> Path:

@@ -40,7 +40,7 @@ def merge(draft: Draft, intent: Merge) -> str:
     kept = draft.find(keep)
     _add(draft, kept, theirs)
     if not keep.is_part:
-        _count_repeats(draft, keep, other, intent)
+        _carry_facts(draft, keep, other, intent)
     # A part without a heading is named after its words, which may now be more.
     entries = draft.memory.entries_of(draft.document(keep.path))
     kept = next((e for e in entries if (e.is_part, e.line) == (kept.is_part, kept.line)), kept)
@@ -117,11 +117,12 @@ def _add(draft: Draft, keep: Entry, theirs: str) -> None:
     draft.write(keep.path, with_spans(document.text, [((at, at), t) for at, t in edits.items()]))
 
 
-def _count_repeats(draft: Draft, keep: Entry, other: Entry, intent: Merge) -> None:
+def _carry_facts(draft: Draft, keep: Entry, other: Entry, intent: Merge) -> None:
     repeats = keep.repeats + other.repeats if intent.repeated else max(keep.repeats, other.repeats)
-    if repeats != keep.repeats:
-        text = draft.document(keep.path).text
-        draft.write(keep.path, frontmatter.with_keys(text, {"repeats": str(repeats)}))
+    keys = {"repeats": str(repeats)} if repeats != keep.repeats else {}
+    if "enforced" in other.meta and "enforced" not in keep.meta:
+        keys["enforced"] = other.meta["enforced"]
+    draft.write(keep.path, frontmatter.with_keys(draft.document(keep.path).text, keys))
 
 
 def _keep_in_view(draft: Draft, keep: Entry, other: Entry, was_seen: bool) -> None:

@@ -55,9 +55,10 @@ def _make_room_in_always(draft: Draft, moving: list[Entry], leaving: str | None)
             raise Refusal(f'{entry.id} is not under "## Always", so it cannot leave it.')
         _move_one(draft, entry, MoveTo((leaving,), Tier.ON_DEMAND))
     present = always.always_entries(draft)
-    if len(present) + len(moving) <= always.ROOM or (leaving and len(moving) == 1):
+    room = draft.places.settings.always_rules
+    if len(present) + len(moving) <= room or (leaving and len(moving) == 1):
         return
-    full = f'"## Always" has room for {always.ROOM} rules and holds {len(present)}.'
+    full = f'"## Always" has room for {room} rules and holds {len(present)}.'
     if len(moving) > 1:
         raise Refusal(f"{full} Move these one at a time.")
     choices: list[tuple[str, object]] = [(entry.title, entry.id) for entry in present]

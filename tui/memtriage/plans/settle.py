@@ -122,4 +122,5 @@ def _follow_queue(draft: Draft) -> None:
         for _ in draft.new_ids:
             now = draft.new_ids.get(now, now) if now else None
         if now != name:
-            kept.change_state(draft, QUEUE, add=[record | {"id": now}] if now else [], without=name)
+            moved = [record | {"id": now}] if now and now not in queued(draft.memory) else []
+            kept.change_state(draft, QUEUE, add=moved, without=name)

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from memtriage.checks.index_overflow import NEARLY_FULL
 from memtriage.checks.inline_content import misplaced
 from memtriage.errors import Refusal
 from memtriage.intents import Slim
@@ -30,8 +29,9 @@ def slim(draft: Draft, intent: Slim) -> str:
 
     def is_full() -> bool:
         cut = draft.memory.cutoff
-        is_long = cut.lines > lines if intent.to else cut.lines >= MAX_LINES * NEARLY_FULL
-        return is_long or cut.units >= MAX_UNITS * NEARLY_FULL
+        nearly_full = draft.places.settings.nearly_full_percent / 100
+        is_long = cut.lines > lines if intent.to else cut.lines >= MAX_LINES * nearly_full
+        return is_long or cut.units >= MAX_UNITS * nearly_full
 
     _raise_rules(draft)
     extract(draft, misplaced(draft.memory, is_full=is_full()))
@@ -63,7 +63,7 @@ def _raise_rules(draft: Draft) -> None:
     rules = [
         e for e in lines if len(e.body) <= 2 * always.RULE_WIDTH and propose(e).tier is Tier.INDEX
     ]
-    room = max(always.ROOM - len(always.always_entries(draft)), 0)
+    room = max(draft.places.settings.always_rules - len(always.always_entries(draft)), 0)
     for entry in rules[:room]:
         rule = draft.find(entry)
         path = memos.copy_to_memo(draft, rule, draft.places.memory)

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from memtriage.checks.finding import Finding
 from memtriage.guards.installed import Guard
 from memtriage.memory.entry import Kind
-from memtriage.ui.listing import Gone, View
+from memtriage.memory.work import Task
+from memtriage.ui.listing import Unattached, View
 
 if TYPE_CHECKING:
     from memtriage.ui.screens.main import MainScreen
@@ -35,13 +36,12 @@ def _needs_entry(main: "MainScreen") -> str | None:
 
 
 def _needs_file(main: "MainScreen") -> str | None:
-    return None if isinstance(main.current, Finding) else _needs_entry(main)
+    return None if isinstance(main.current, Finding | Task) else _needs_entry(main)
 
 
 def _needs_finding(main: "MainScreen") -> str | None:
-    has_one = main.entry and (
-        main.entry.id in main.listing.findings_of or main.listing.findings is None
-    )
+    item = main.current if isinstance(main.current, Task) else main.entry
+    has_one = item and (item.id in main.listing.findings_of or main.listing.findings is None)
     return None if has_one or isinstance(main.current, Finding) else "Nothing is wrong with it."
 
 
@@ -51,18 +51,27 @@ def _needs_file_of_lessons(main: "MainScreen") -> str | None:
 
 
 def _needs_queueable(main: "MainScreen") -> str | None:
-    return None if isinstance(main.current, Gone | Guard) else _needs_entry(main)
+    return None if isinstance(main.current, Unattached | Guard) else _needs_entry(main)
 
 
 def _needs_queued(main: "MainScreen") -> str | None:
     is_queued = main.entry and main.entry.id in main.listing.queued
-    return None if is_queued or isinstance(main.current, Guard) else "Queue it for a hook first."
+    return (
+        None
+        if is_queued or isinstance(main.current, Guard | Unattached)
+        else "Queue it for a hook first."
+    )
 
 
 def _needs_rule(main: "MainScreen") -> str | None:
-    return _needs_queued(main) or (None if main.entry else "Its memo is not in this store.")
+    return _needs_queued(main) or (None if main.entry else "No memo in this store belongs to it.")
 
 
+def _needs_task(main: "MainScreen") -> str | None:
+    return None if isinstance(main.current, Task) else "Move the cursor to a task in Work first."
+
+
+WORK = "Work folders"
 _ENTRIES, _STORE, _LIST, _APP = "Entries", "The whole store", "The list", "The app"
 # fmt: off
 ACTIONS = (
@@ -80,6 +89,15 @@ ACTIONS = (
     Action(_ENTRIES, "split", "B", "Break a catch-all file into one memo for each lesson", "reshaping.split", "split", _needs_file_of_lessons),
     Action(_ENTRIES, "verify", "v", "Verify it against the project", "reshaping.verify", "", _needs_entry),
     Action(_ENTRIES, "mark", "O", "Mark it as the original or as a copy", "reshaping.mark", "", _needs_entry),
+    Action(WORK, "log", "a", "Append a line to the log", "working.append", "log", _needs_task),
+    Action(WORK, "context", "C", "Update the context", "working.update_context", "context", _needs_task),
+    Action(WORK, "resume", "y", "Show and copy the hand-off for the agent", "working.hand_over", "resume", _needs_task),
+    Action(WORK, "tag", "t", "Filter the log by tag", "working.filter_by_tag", "tag", _needs_task),
+    Action(WORK, "correct", "A", "Append a correction", "working.correct", "correct", _needs_task),
+    Action(WORK, "harvest", "L", "Turn a log line into a lesson", "working.to_lesson", "lesson", _needs_task),
+    Action(WORK, "close", "Z", "Close the task", "working.close", "close", _needs_task),
+    Action(WORK, "start", "w", "Start a task", "working.start"),
+    Action(WORK, "work-guards", "W", "Queue the guards for work folders", "working.queue_guards"),
     Action(_STORE, "add", "n", "Save a new lesson", "saving.add", "new lesson"),
     Action(_STORE, "review", "R", "Review: the monthly cleanup", "reviewing.review", "review"),
     Action(_STORE, "pair-review", "T", "Review together: two people vote", "pairing.pair_review"),

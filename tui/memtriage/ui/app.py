@@ -4,7 +4,6 @@ import asyncio
 import traceback
 from collections.abc import Iterable
 from functools import partial
-from importlib import import_module
 
 from rich.text import Text
 from textual.app import SystemCommand
@@ -13,12 +12,14 @@ from textual.theme import Theme
 from textual.worker import WorkerFailed
 
 from memtriage.bundled import bundled
+from memtriage.config import config_folder
 from memtriage.errors import Refusal
 from memtriage.text.plain import visible
 from memtriage.ui.actions import ACTIONS, BY_ID
 from memtriage.ui.background import in_background
 from memtriage.ui.desk import Desk
 from memtriage.ui.keyboard import OrderedKeysApp
+from memtriage.ui.keymap import keymap
 from memtriage.ui.listing import Listing
 from memtriage.ui.screens.main import MainScreen
 from memtriage.ui.themes import load_themes, text_styles
@@ -29,20 +30,27 @@ from memtriage.workspace import Workspace
 class MemtriageApp(OrderedKeysApp):
     TITLE = "memtriage"
     CSS_PATH = "app.tcss"
+    COMMAND_PALETTE_BINDING = ""  # The palette is one of the actions, with keys of its own.
 
     def __init__(self, workspace: Workspace, first_action: str | None = None) -> None:
         super().__init__()
         self.workspace = workspace
-        self.keys: dict[str, str] = {}
+        config = workspace.places.settings
+        self.keys = keymap(config)
         self._first_action = first_action
         self._analysing = asyncio.Lock()
         for name in list(self.available_themes):
             self.unregister_theme(name)
-        for theme in load_themes(bundled("themes")):
+        for theme in load_themes(bundled("themes"), config_folder() / "themes"):
             self.register_theme(theme)
-        self.theme = "dark"
+        if config.theme not in self.available_themes:
+            known = ", ".join(self.available_themes)
+            raise config.error(
+                "", "theme", f"there is no theme “{config.theme}”. Choose from {known}."
+            )
+        self.theme = config.theme
         self.console.push_theme(text_styles(self.current_theme))
-        self.main = MainScreen(workspace)
+        self.main = MainScreen(workspace, self.keys)
         self.desk = Desk(self, self.main, workspace)
 
     def get_default_screen(self) -> Screen[None]:
@@ -101,11 +109,11 @@ class MemtriageApp(OrderedKeysApp):
 
     def start_flow(self, name: str) -> None:
         self.hold_keys()
-        self.run_worker(self._run_flow(*name.split(".")), group="flow")
+        self.run_worker(self._run_flow(name), group="flow")
 
-    async def _run_flow(self, module: str, function: str) -> None:
+    async def _run_flow(self, name: str) -> None:
         try:
-            await getattr(import_module(f"memtriage.ui.flows.{module}"), function)(self.desk)
+            await self.desk.run(name)
         except Refusal as refusal:
             self.desk.tell(str(refusal), problem=True)
         if self._first_action:  # The app was opened for this one sitting.
@@ -119,7 +127,9 @@ class MemtriageApp(OrderedKeysApp):
                 yield SystemCommand(
                     action.help, f"Key: {keys}", partial(self.main.action_do, action.id)
                 )
-        yield SystemCommand("Change the theme", "For this run", self.action_change_theme)
+        yield SystemCommand(
+            "Change the theme", "For this run; config.toml makes it last", self.action_change_theme
+        )
 
     def _fatal_error(self) -> None:
         """Textual's own report prints locals and the error's message, which may be memo text."""

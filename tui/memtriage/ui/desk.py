@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from rich.text import Text
@@ -17,6 +18,7 @@ from memtriage.text.secrets import mask
 from memtriage.ui.background import in_background
 from memtriage.ui.ink import diff_lines, ink
 from memtriage.ui.screens.choosing import Choice, Choosing
+from memtriage.ui.screens.form import Field, Form, Values
 from memtriage.ui.screens.reading import Reading
 from memtriage.workspace import Workspace
 
@@ -55,6 +57,11 @@ class Desk:
     async def ask(self, dialog: Screen[T]) -> T:
         return await self.app.push_screen_wait(dialog)
 
+    async def run(self, flow: str) -> None:
+        """Flows are imported on first use, so that the list shows without them."""
+        module, function = flow.split(".")
+        await getattr(import_module(f"memtriage.ui.flows.{module}"), function)(self)
+
     def tell(self, message: str, *, problem: bool = False) -> None:
         self.last_told = visible(mask(message))
         self.app.clear_notifications()
@@ -90,6 +97,28 @@ class Desk:
         if plan.steps and not await self.ask(Reading(plan.summary, parts, "apply")):
             return None
         return await self.accept(Offer(intent, plan, parts), quietly=quietly)
+
+    async def change_by_form(
+        self,
+        title: str,
+        fields: list[Field],
+        intend: Callable[[Values], Intent],
+        *,
+        preview: bool = False,
+    ) -> "Record | None":
+        """A refusal, or leaving the diff, leads back to the form with what was typed."""
+        problem: list[Text] = []
+        while values := await self.ask(Form(title, fields, problem)):
+            fields, problem = [replace(field, value=values[field.name]) for field in fields], []
+            try:
+                offer = await self.offer(intend(values))
+                record = await self.change(offer.intent, preview=preview)
+            except Refusal as refusal:
+                problem = [ink((mask(str(refusal)), "error"))]
+                continue
+            if record or offer.is_empty or not preview:
+                return record
+        return None
 
     async def plan(
         self, intent: Intent, memory: Memory | None = None

@@ -3,10 +3,13 @@
 from rich.text import Text
 
 from memtriage.checks.finding import Finding, Severity
-from memtriage.guards.installed import Guard
+from memtriage.guards.installed import Guard, queued_rules
 from memtriage.memory.entry import Entry, Kind
+from memtriage.memory.work import Task
+from memtriage.text.plain import first_line
 from memtriage.ui.ink import SEVERITY_MARKS, ink
-from memtriage.ui.listing import Gone, Item, Listing
+from memtriage.ui.listing import Item, Listing, Unattached
+from memtriage.ui.task_preview import STATE_STYLES
 
 _BADGES = {
     "duplicate": "dup",
@@ -17,14 +20,22 @@ _BADGES = {
     "inline-content": "inline",
     "dead-link": "link",
     "dead-path": "path",
+    "work-shape": "shape",
+    "bank-shape": "shape",
+    "log-rewritten": "rewritten",
     "unreachable": "",  # The divider above it says so.
 }
 _KINDS = {Kind.SUB_INDEX: "sub-index", Kind.CATCH_ALL: "catch-all"}
 
 
 def label(listing: Listing, item: Item, *, selected: bool) -> tuple[Text, Text]:
-    if isinstance(item, Gone):
-        return ink(item.id), ink(("gone", "warning"))
+    if isinstance(item, Unattached):
+        rule = queued_rules(listing.memory)[item.id]
+        return ink(rule.describe() if rule else item.id), ink(("queued", "success"))
+    if isinstance(item, Task):
+        badges = _finding_badges(listing.findings_of.get(item.id, []))
+        badges.append(ink((item.state, STATE_STYLES[item.state])))
+        return ink(item.name, (f"  {first_line(item.goal)}", "muted")), Text(" ").join(badges)
     if isinstance(item, Guard):
         health = listing.health[item]
         state = ("broken", "error") if health.problem else (f"fired {health.fired}", "muted")
@@ -49,12 +60,16 @@ def _finding(listing: Listing, finding: Finding) -> Text:
     return ink((f"{SEVERITY_MARKS[finding.severity]} ", finding.severity), " + ".join(titles))
 
 
-def _badges(listing: Listing, entry: Entry, findings: list[Finding]) -> list[Text]:
+def _finding_badges(findings: list[Finding]) -> list[Text]:
     words: dict[str, str] = {}
     for finding in findings:
         if word := _BADGES.get(finding.check, finding.check):
             words.setdefault(word, finding.severity)
-    badges = [ink((word + "?" * (style == "hint"), style)) for word, style in words.items()]
+    return [ink((word + "?" * (style == "hint"), style)) for word, style in words.items()]
+
+
+def _badges(listing: Listing, entry: Entry, findings: list[Finding]) -> list[Text]:
+    badges = _finding_badges(findings)
     if entry.kind in _KINDS:
         badges.append(ink((_KINDS[entry.kind], "faint")))
     if entry.repeats > 1:

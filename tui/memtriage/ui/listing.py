@@ -13,6 +13,7 @@ from memtriage.guards.installed import Guard
 from memtriage.memory.entry import Entry, Kind, Tier, per_entry
 from memtriage.memory.model import Memory
 from memtriage.memory.queue import queued
+from memtriage.memory.work import Task
 from memtriage.placement.proposal import Proposal
 from memtriage.ui.widgets.rows import Divider
 from memtriage.workspace import Workspace
@@ -33,6 +34,7 @@ class View(StrEnum):
     RULES = "Rules"
     FINDINGS = "Findings"
     QUEUE = "Hook queue"
+    WORK = "Work"
 
     @property
     def tier(self) -> Tier | None:
@@ -48,13 +50,13 @@ class Sort(StrEnum):
 
 
 @dataclass(frozen=True)
-class Gone:
-    """A queued id whose entry no longer exists."""
+class Unattached:
+    """On the queue without an entry: a guard for work folders, or one whose memo is gone."""
 
     id: str
 
 
-Item = Entry | Finding | Gone | Guard
+Item = Entry | Finding | Unattached | Guard | Task
 Group = tuple[Divider | None, Sequence[Item]]
 
 
@@ -64,7 +66,7 @@ def key_of(item: Item | Divider | None) -> object:
         return item.check, item.entries, item.about
     if isinstance(item, Guard):
         return item.site.scope, item.id
-    return item.id if isinstance(item, Entry | Gone) else None
+    return item.id if isinstance(item, Entry | Unattached | Task) else None
 
 
 @per_entry
@@ -98,8 +100,8 @@ class Listing:
     def size(self, view: View) -> int | None:
         if view.tier:
             return self._per_tier[view.tier]
-        if view is View.QUEUE:
-            return len(self.queued)
+        if view is not View.FINDINGS:
+            return len(self.queued if view is View.QUEUE else self.memory.tasks)
         return None if self.findings is None else len(self.findings)
 
     def proposal(self, entry: Entry) -> Proposal:
@@ -157,8 +159,10 @@ class Listing:
             guesses = [f for f in self.findings or () if f.severity is Severity.HINT]
             return [(None, sure), (Divider("hints: only guesses"), guesses)]
         if view is View.QUEUE:
-            waiting = [memory.by_id.get(name) or Gone(name) for name in self.queued]
+            waiting = [memory.by_id.get(name) or Unattached(name) for name in self.queued]
             return [(None, waiting), (Divider("installed"), list(self.health))]
+        if view is View.WORK:
+            return [(None, memory.tasks)]
         tier = view.tier
         entries = sorted((e for e in memory.entries if e.tier is tier), key=self._order(sort))
         if tier not in (Tier.INDEX, Tier.ON_DEMAND):

@@ -12,14 +12,16 @@ from memtriage.guards.installed import Guard, queued_rules
 from memtriage.memory.entry import Entry, Tier
 from memtriage.memory.model import Memory
 from memtriage.memory.summary import where_it_looked
+from memtriage.memory.work import Task
 from memtriage.placement.proposal import QUESTIONS
 from memtriage.placement.usage import usage_of
 from memtriage.text.plain import count
 from memtriage.ui.guard_preview import health_parts, rule_parts
 from memtriage.ui.ink import SEVERITY_MARKS, Piece, ink
-from memtriage.ui.listing import Gone, Item, Listing, View
+from memtriage.ui.listing import Item, Listing, Unattached, View
 from memtriage.ui.prose import Prose
 from memtriage.ui.side_by_side import side_by_side
+from memtriage.ui.task_preview import task_files, task_head
 
 MAX_EVIDENCE = 8
 MAX_FINDINGS = 8
@@ -30,6 +32,7 @@ _EMPTY = {
     View.ARCHIVE: "The archive is empty.",
     View.RULES: "There is no CLAUDE.md, AGENTS.md or .claude/rules/.",
     View.FINDINGS: "Nothing is wrong.",
+    View.WORK: "There is no work folder. One keeps a task of several days resumable: press w.",
     View.QUEUE: "Nothing is queued. Queue a lesson that a hook could enforce, from any tier.",
 }
 Parts = Iterator[RenderableType]
@@ -48,9 +51,15 @@ def nothing_here(listing: Listing, view: View, query: str) -> Parts:
         yield ink("Checking…" if listing.size(view) is None else _EMPTY[view])
 
 
-def describe(listing: Listing, item: Item) -> Parts:
-    if isinstance(item, Gone):
-        yield ink(f"{item.id} was queued, but is no longer there. Take it off the queue.")
+def describe(listing: Listing, item: Item, log_tag: str = "") -> Parts:
+    if isinstance(item, Unattached):
+        yield from rule_parts(queued_rules(listing.memory)[item.id])
+        yield ink(("\nNo memo belongs to it.", "muted"))
+    elif isinstance(item, Task):
+        yield from task_head(item)
+        for finding in listing.findings_of.get(item.id, [])[:MAX_FINDINGS]:
+            yield from finding_parts(finding)
+        yield from task_files(item, log_tag)
     elif isinstance(item, Guard):
         yield from health_parts(listing.health[item])
         yield from rule_parts(item.rule)

@@ -19,6 +19,7 @@ def _folders(memory: Memory) -> set[Path]:
     places = memory.places
     wanted = {places.memory, places.archive, places.state, places.start, *rule_folders(places)}
     wanted |= set(map(Path, {os.path.dirname(path) for path in memory.documents}))
+    wanted |= {*places.work_roots, *(task.folder for task in memory.tasks)}
     wanted |= {places.bank} if places.bank else set()
     return {next(f for f in (folder, *folder.parents) if f.is_dir()) for folder in wanted}
 

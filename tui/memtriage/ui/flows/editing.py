@@ -12,7 +12,9 @@ from memtriage.checks.finding import Finding
 from memtriage.errors import Refusal
 from memtriage.intents import Edit
 from memtriage.memory.document import read_document
+from memtriage.memory.work import CONTEXT, TASK, Task
 from memtriage.ui.desk import Desk
+from memtriage.ui.screens.choosing import Choice, Choosing
 
 _TAKE_A_LINE = {"vi", "vim", "nvim", "nano", "emacs", "emacsclient", "micro", "hx", "kak"}
 # These return at once unless they are told to wait for the window.
@@ -23,6 +25,15 @@ async def edit(desk: Desk) -> None:
     item = desk.main.current
     if isinstance(item, Finding):
         await edit_file(desk, *item.location(desk.main.listing.memory))
+    elif isinstance(item, Task):
+        files = {
+            (d.path if d else item.folder / n): n
+            for d, n in ((item.context, CONTEXT), (item.task, TASK))
+        }
+        if path := await desk.ask(
+            Choosing("Edit", [Choice(name, path) for path, name in files.items()])
+        ):
+            await edit_file(desk, path, 1)
     else:
         entry = desk.main.chosen[0] if desk.main.entry is None else desk.main.entry
         await edit_file(desk, entry.path, entry.line)

@@ -16,7 +16,7 @@ from memtriage.guards.scopes import HookScope, sites
 from memtriage.memory.entry import Entry
 from memtriage.ui.desk import Desk
 from memtriage.ui.ink import ink
-from memtriage.ui.listing import Gone
+from memtriage.ui.listing import Unattached
 from memtriage.ui.preview import indented
 from memtriage.ui.screens.card import Card
 from memtriage.ui.screens.choosing import Choice, Choosing
@@ -59,7 +59,11 @@ async def toggle_queue(desk: Desk) -> None:
     if isinstance(item, Guard):
         await desk.change(intents.Uninstall((item.id,)))
         return
-    ids = (item.id,) if isinstance(item, Gone) else tuple(entry.id for entry in desk.main.chosen)
+    ids = (
+        (item.id,)
+        if isinstance(item, Unattached)
+        else tuple(entry.id for entry in desk.main.chosen)
+    )
     if all(name in desk.main.listing.queued for name in ids):
         await desk.change(intents.Dequeue(ids), preview=False)
         return
@@ -89,21 +93,22 @@ async def install(desk: Desk) -> None:
     if isinstance(item, Guard) and not (
         desk.main.entry and desk.main.entry.id in desk.main.listing.queued
     ):
-        await desk.change(intents.Install((), item.site.scope))
+        await desk.change(intents.Install((item.id,), item.site.scope))
         return
-    entry, places = desk.main.chosen[0], desk.workspace.places
+    entry = desk.main.entry
+    name = item.id if isinstance(item, Unattached) else entry.id if entry else ""
     while True:
-        rule = queued_rules(desk.workspace.memory).get(entry.id)
-        choice = await _choose_home(desk, rule) if rule else "edit"
-        if choice != "edit" or not await _edit(desk, entry):
+        rule = queued_rules(desk.workspace.memory).get(name)
+        choice = await _choose_home(desk, rule, can_edit=bool(entry)) if rule else "edit"
+        if choice != "edit" or not entry or not await _edit(desk, entry):
             break
     if choice == "test":
-        await desk.change(intents.ExportTest(entry.id))
-    elif choice in [site.scope for site in sites(places)]:
-        await desk.change(intents.Install((entry.id,), str(choice)))
+        await desk.change(intents.ExportTest(name))
+    elif choice in _SCOPES:
+        await desk.change(intents.Install((name,), str(choice)))
 
 
-async def _choose_home(desk: Desk, rule: Rule) -> str | None:
+async def _choose_home(desk: Desk, rule: Rule, *, can_edit: bool) -> str | None:
     places = desk.workspace.places
     past = await asyncio.to_thread(replay, places, rule)
     parts = [
@@ -117,7 +122,8 @@ async def _choose_home(desk: Desk, rule: Rule) -> str | None:
     ]
     if rule.paths and rule.text:
         choices.append(Choice("Make it a test instead", "test", "for pytest, pre-commit or CI"))
-    choices.append(Choice("Edit the rule first", "edit", key="e"))
+    if can_edit:
+        choices.append(Choice("Edit the rule first", "edit", key="e"))
     return await desk.ask(Card("Replay, then install", parts, choices))
 
 

@@ -1,14 +1,12 @@
 """The main screen: views, list and preview."""
 
 import asyncio
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import TYPE_CHECKING, cast
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Container, Horizontal
 from textual.content import Content
-from textual.keys import format_key
 from textual.screen import Screen
 from textual.timer import Timer
 from textual.widgets import Input
@@ -21,6 +19,7 @@ from memtriage.text.plain import visible
 from memtriage.ui import gauge, labels
 from memtriage.ui.actions import ACTIONS, BY_ID, Action
 from memtriage.ui.ink import ink, key_hints
+from memtriage.ui.keymap import key_names
 from memtriage.ui.listing import Item, Listing, Sort, View, key_of
 from memtriage.ui.widgets.bar import Bar
 from memtriage.ui.widgets.pager import Pager
@@ -37,18 +36,19 @@ _WHILE_FILTERING = {"down", "up", "open", "clear"}
 class MainScreen(Screen[None]):
     AUTO_FOCUS = ""
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (116, "wide")]  # noqa: RUF012
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(action.keys, f"do('{action.id}')", show=False, priority=True, id=action.id)
-        for action in ACTIONS
-    ]
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, keys: dict[str, str]) -> None:
         super().__init__()
+        self._keys = keys
+        for name, bound in keys.items():
+            for key in filter(None, bound.split(",")):
+                self._bindings.bind(key, f"do('{name}')", show=False, priority=True)
         self.workspace = workspace
         self.listing = Listing(workspace.memory)
         filled = (view for view in (View.ON_DEMAND, *View) if self.listing.size(view))
         self.view = next(filled, View.ON_DEMAND)
         self.sort = Sort.PLACE
+        self.log_tag = ""
         self.selected: set[str] = set()
         self.views = Rows(self._draw_view, id="views")
         self.rows = Rows(self._draw_item, id="list")
@@ -153,7 +153,7 @@ class MainScreen(Screen[None]):
 
         item, self._preview_timer = self.current, None
         parts = (
-            preview.describe(self.listing, item)
+            preview.describe(self.listing, item, self.log_tag)
             if item
             else preview.nothing_here(self.listing, self.view, self.filter.value)
         )
@@ -179,8 +179,7 @@ class MainScreen(Screen[None]):
         return key_hints([(self.keys_of(action)[0], action.footer) for action in usable], width)
 
     def keys_of(self, action: Action) -> list[str]:
-        keys = self.shell.keys.get(action.id, action.keys).split(",")
-        return [format_key(key.strip()) if "+" not in key else key.strip() for key in keys]
+        return key_names(self._keys[action.id])
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return (
