@@ -5,7 +5,7 @@ CLIENT_VERSION := 2.1.358
 CLIENT := .venv/claude-code-$(CLIENT_VERSION)
 ISOLATED := unshare --net --map-root-user
 
-.PHONY: demo test test-client lint
+.PHONY: demo test test-client bench lint
 
 demo: $(READY)
 	$(BIN)/memtriage demo
@@ -21,6 +21,10 @@ test-client: $(READY)
 	touch $(CLIENT)/.ready
 	CLIENT_FOLDER=$(CLIENT) $(ISOLATED) sh -c \
 		'ip link set lo up && $(BIN)/pytest -q -o "pythonpath=tests tests_client" tests_client'
+
+bench: $(READY)
+	$(BIN)/pip install --quiet claude-memory-lint==0.4.0
+	$(BIN)/python bench/run.py
 
 lint: $(READY)
 	$(BIN)/ruff check .
