@@ -52,7 +52,7 @@ def run(command: list[str]) -> tuple[float, float]:
     started = time.perf_counter()
     process = subprocess.Popen(command, env=ENV, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in (0, 1):
+    if os.waitstatus_to_exitcode(status) not in (0, 1):  # 1 is for findings.
         sys.exit(f"{command} failed")
     return time.perf_counter() - started, usage.ru_maxrss / (
         2**20 if sys.platform == "darwin" else 2**10

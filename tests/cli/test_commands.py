@@ -119,3 +119,14 @@ def test_commands_without_a_screen_do_not_import_textual(shop):
     imported = subprocess.run(command, capture_output=True, text=True).stderr
     assert "memtriage.checks.run" in imported
     assert " textual" not in imported
+
+
+def test_a_crash_has_its_own_status_and_prints_no_memo_text(shop, run, monkeypatch):
+    def fail(workspace, only):
+        raise KeyError(workspace.memory.entries[0].body)
+
+    monkeypatch.setattr("memtriage.workspace.Workspace.check", fail)
+    ran = run("check")
+    assert ran.code == 70
+    assert "crashed with KeyError" in ran.err
+    assert "CDN" not in ran.err

@@ -3,6 +3,7 @@ import sys
 
 import pytest
 from textual import events
+from textual.worker import WorkerFailed
 
 from driving import driving
 from support import memo, write
@@ -221,3 +222,17 @@ async def test_help_and_palette(shop):
         await app.until(lambda: "Show the history" in app.screen)
         await app.press("enter")
         await app.until(lambda: "changed nothing here yet" in app.screen)
+
+
+async def test_a_crash_prints_no_memo_text(shop, monkeypatch, capsys):
+    async def fail(desk):
+        text = desk.main.entry.body
+        raise KeyError(text)
+
+    monkeypatch.setattr("memtriage.ui.flows.moving.move", fail)
+    with pytest.raises(WorkerFailed):
+        async with driving(shop) as app:
+            await app.press("m")
+    report = capsys.readouterr().err
+    assert "crashed with KeyError" in report
+    assert "lockfile" not in report

@@ -2,6 +2,7 @@
 
 import sys
 
+from memtriage.crash import CRASHED, crash_report
 from memtriage.errors import Refusal
 from memtriage.intents import Question
 from memtriage.text.plain import visible
@@ -11,13 +12,16 @@ REFUSED = 2
 
 
 def main() -> None:
-    from memtriage.cli.commands import cli
-
     try:
+        from memtriage.cli.commands import cli
+
         cli(prog_name="memtriage")
     except Refusal as refusal:
         print(visible(mask(_explained(refusal))), file=sys.stderr)
         sys.exit(REFUSED)
+    except Exception as error:
+        print(crash_report(error), file=sys.stderr)
+        sys.exit(CRASHED)
 
 
 def _explained(refusal: Refusal) -> str:

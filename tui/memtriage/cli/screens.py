@@ -7,6 +7,7 @@ from pathlib import Path
 import typer
 
 from memtriage.config import load_config
+from memtriage.crash import CRASHED
 from memtriage.errors import Refusal
 from memtriage.workspace import Workspace
 
@@ -26,7 +27,7 @@ def run_app(workspace: Workspace, first_action: str | None = None) -> None:
     if parting := app.run():
         print(parting)
     if app.return_code:
-        sys.exit(app.return_code)
+        sys.exit(CRASHED)
 
 
 @commands.command()

@@ -1,7 +1,6 @@
 """The App: themes, background work, and running one flow at a time."""
 
 import asyncio
-import traceback
 from collections.abc import Iterable
 from functools import partial
 
@@ -13,6 +12,7 @@ from textual.worker import WorkerFailed
 
 from memtriage.bundled import bundled
 from memtriage.config import config_folder
+from memtriage.crash import crash_report
 from memtriage.errors import Refusal
 from memtriage.text.plain import visible
 from memtriage.ui.actions import ACTIONS, BY_ID
@@ -135,8 +135,4 @@ class MemtriageApp(OrderedKeysApp):
         """Textual's own report prints locals and the error's message, which may be memo text."""
         error = self._exception
         cause = error.error if isinstance(error, WorkerFailed) else error
-        frames = "".join(traceback.format_tb(cause.__traceback__)) if cause else ""
-        report = (
-            f"{frames}memtriage crashed with {type(cause).__name__}. No change is left half made."
-        )
-        self.panic(Text(report))
+        self.panic(Text(crash_report(cause or RuntimeError())))
