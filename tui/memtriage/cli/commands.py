@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from memtriage.cli import fixing, history, hooks, looking, screens, sittings, tidying
+from memtriage.cli import fixing, history, hooks, looking, screens, sittings, tidying, work
 
 cli = typer.Typer(
     help="Look after a coding agent's memory. Without a command, opens the full-screen app.",
@@ -14,7 +14,7 @@ cli = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (screens, looking, tidying, fixing, sittings, hooks, history):
+for module in (screens, looking, tidying, fixing, sittings, work, hooks, history):
     cli.add_typer(module.commands)
 
 

@@ -1,12 +1,16 @@
 """A change played through in memory, so that every refusal comes before the first write."""
 
 import os
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from memtriage.errors import MovedOn, Refusal
-from memtriage.journal import nodes
-from memtriage.journal.nodes import Conflict, Effect, File, Folder, Link, Node, Rename, Swap
-from memtriage.plans.plan import Move, Step, Write
+from memtriage.journal import in_place, nodes
+from memtriage.journal.nodes import Conflict, Effect, File, Folder, Link, Logged, Node, Rename, Swap
+from memtriage.memory.worklog import CORRECTION, WITHDRAWN, log_line, reference_to, stamped
+from memtriage.plans.plan import Append, Move, MoveFolder, Overwrite, Step, Write
 
 MAX_LINK_HOPS = 40
 
@@ -16,9 +20,15 @@ class Draft:
         self.effects: list[Effect] = []  # what the log keeps, to take the change back
         self.steps: list[Step] = []  # what taking a change back looks like in a preview
         self.notes: list[str] = []
+        self.lines: list[in_place.Line] = []
+        self.overwrites: list[Overwrite] = []
+        self.moves: list[MoveFolder] = []  # made last, so every path here is one from before them
         self._on_disk: dict[Path, Node] = {}
         self._changed: dict[Path, Node] = {}
         self._size = 0
+
+    def all_effects(self) -> tuple[Effect, ...]:
+        return (*self.effects, *self.moves)
 
     def swaps(self) -> list[Swap]:
         """The net result, one swap a path. Removals come last, so a text is always somewhere."""
@@ -28,17 +38,84 @@ class Draft:
     def play(self, step: Step) -> None:
         if isinstance(step, Write):
             self._write(step)
-        else:
+        elif isinstance(step, Move):
             self._move(step)
+        elif isinstance(step, MoveFolder):
+            self._move_folder(step)
+        elif isinstance(step, Append):
+            path = Path(os.path.realpath(step.path))
+            if not path.parent.is_dir():
+                raise MovedOn(f"{step.path.parent} is no longer there.")
+            self.effects.append(Logged(path, self._append(replace(step, path=path))))
+        elif not self._overwrite(replace(step, path=Path(os.path.realpath(step.path)))):
+            raise moved_on(step.path)
 
     def take_back(self, effect: Effect) -> None:
         if isinstance(effect, Rename):
             self._move_back(effect)
+        elif isinstance(effect, MoveFolder):
+            self._move_folder_back(effect)
+        elif isinstance(effect, Logged):
+            self._log_back(effect)
+        elif isinstance(effect, Overwrite):
+            back = replace(effect.reverse(), path=self._locate(effect.path))
+            if not self._overwrite(back):
+                raise Conflict(f"the same lines of {effect.path} have been changed since")
+            self.steps.append(back)
         elif isinstance(effect.after, Folder):
             if self._at(effect.path) == effect.after and not self._children(effect.path):
                 self._put(effect.path, None)
         elif not isinstance(effect.before, Folder):  # a folder returns with what goes into it
             self._swap_back(effect)
+
+    def _append(self, step: Append) -> str:
+        text = stamped(datetime.now(), step.tag, step.text)
+        self.lines.append(in_place.line_for(step.path, text))
+        return text
+
+    def _log_back(self, logged: Logged) -> None:
+        path, line = self._locate(logged.path), log_line(logged.line)
+        if not path.parent.is_dir():
+            raise Conflict(f"{path.parent} has been removed since")
+        if logged.withdrawn:
+            step = Append(path, line.tag, line.words)
+            self.effects.append(Logged(path, self._append(step)))
+        else:
+            step = Append(path, CORRECTION, WITHDRAWN + reference_to(line))
+            self._append(step)
+            self.effects.append(Logged(path, logged.line, withdrawn=True))
+            self.notes.append("A log only grows, so its line stays, with a correction below it.")
+        self.steps.append(step)
+
+    def _overwrite(self, step: Overwrite) -> bool:
+        self.overwrites.append(step)
+        self.effects.append(step)
+        return in_place.is_due(step)
+
+    def _move_folder(self, step: MoveFolder) -> None:
+        source, target = self._locate(step.source), self._locate(step.target)
+        if self._at(source) is None:
+            raise MovedOn(f"{step.source} is no longer there.")
+        if os.path.lexists(target):
+            raise MovedOn(f"{step.target} already exists.")
+        self._make_parents(target)
+        move = MoveFolder(source, target)
+        for path in [source] if source.is_symlink() else filter(Path.is_symlink, source.rglob("*")):
+            points_to = os.readlink(path)
+            goal = moved(self._locate(path.parent / points_to), [move])
+            folder = moved(path, [move]).parent
+            if self._locate(folder / points_to) != goal:
+                self._put(path, Link(os.path.relpath(goal, folder)))
+        self.moves.append(move)
+
+    def _move_folder_back(self, move: MoveFolder) -> None:
+        if not os.path.lexists(move.target):
+            raise Conflict(f"{move.target} has been removed since")
+        if os.path.lexists(move.source):
+            raise Conflict(f"{move.source} has been created since")
+        self._make_parents(move.source)
+        self.moves.append(MoveFolder(move.target, move.source))
+        self.steps.append(self.moves[-1])
 
     def _write(self, step: Write) -> None:
         path = self._follow(step.path)
@@ -147,6 +224,7 @@ class Draft:
         paths = {path for path in self._changed if path.parent == folder}
         if isinstance(self._original(folder), Folder):
             paths.update(folder.iterdir())
+        paths -= {move.source for move in self.moves}
         return sorted(path for path in paths if self._changed.get(path, True))
 
     def _tree(self, path: Path) -> list[Path]:
@@ -158,7 +236,8 @@ class Draft:
 
     def _locate(self, path: Path) -> Path:
         """The one name of a path: symlinks in its parents are resolved, but not the last one."""
-        return Path(os.path.normpath(Path(os.path.realpath(path.parent), path.name)))
+        found = Path(os.path.normpath(Path(os.path.realpath(path.parent), path.name)))
+        return moved(found, [MoveFolder(move.target, move.source) for move in self.moves])
 
     def _follow(self, path: Path) -> Path:
         """Like realpath, but it sees the symlinks that this draft has moved."""
@@ -169,6 +248,14 @@ class Draft:
                 return found
             found = self._locate(found.parent / node.points_to)
         raise Refusal(f"{path} is a loop of symlinks.")
+
+
+def moved(path: Path, moves: Iterable[MoveFolder]) -> Path:
+    """Where a path is once these folders have moved."""
+    for move in moves:
+        if path.is_relative_to(move.source):
+            return move.target / path.relative_to(move.source)
+    return path
 
 
 def moved_on(path: Path) -> MovedOn:

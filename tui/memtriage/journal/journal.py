@@ -13,9 +13,14 @@ from memtriage.journal.draft import Draft
 from memtriage.journal.log import Action, Content, Entry, Log, Record
 from memtriage.journal.nodes import Conflict, Swap
 from memtriage.journal.stored import Damaged
-from memtriage.plans.plan import Plan, Step, Write
+from memtriage.plans.plan import Append, Plan, paths_of
 
 LOCK_SECONDS = 10
+APPEND_LOCK_SECONDS = 300  # many processes may log at once, and each must get its turn
+
+
+class _Busy(Refusal):
+    pass
 
 
 class Journal:
@@ -25,13 +30,14 @@ class Journal:
         self._folder = folder.absolute()
 
     def apply(self, plan: Plan) -> Record:
-        with self._writing() as recovered:
+        only_appends = all(isinstance(step, Append) for step in plan.steps)
+        with self._writing(APPEND_LOCK_SECONDS if only_appends else None) as recovered:
             draft = Draft()
             for step in plan.steps:
                 draft.play(step)
-            paths = tuple(dict.fromkeys(path for step in plan.steps for path in _paths(step)))
-            content = Content(plan.summary, paths, plan.notes, tuple(draft.effects))
-            return self._commit("change", None, content, draft.swaps(), recovered)
+            paths = tuple(dict.fromkeys(path for step in plan.steps for path in paths_of(step)))
+            content = Content(plan.summary, paths, plan.notes, draft.all_effects())
+            return self._commit("change", None, content, draft, recovered)
 
     def undo(self, skip: bool = False) -> Record:
         """With skip, no file changes: the last change stays, and undo goes on to the one before."""
@@ -58,6 +64,8 @@ class Journal:
         try:
             with self._locked():
                 return transaction.recover(self._folder)
+        except _Busy:  # the change is still being made, and whoever writes next recovers first
+            return []
         except Refusal as refusal:
             return [str(refusal)]
 
@@ -85,7 +93,7 @@ class Journal:
 
             def attempt() -> Record:
                 content, draft = self._reverse(entry, action)
-                return self._commit(action, entry.change, content, draft.swaps(), recovered)
+                return self._commit(action, entry.change, content, draft, recovered)
 
             for _ in range(transaction.ATTEMPTS):
                 with suppress(MovedOn):  # the agent wrote just now, so merge again
@@ -100,7 +108,7 @@ class Journal:
             _, skipped = entry.describe()
             note = "Its files stay as they are. The next undo takes back the change before it."
             content = Content(f"Skipped: {skipped.summary}", notes=(note,))
-            return self._commit("skip", entry.change, content, [], recovered)
+            return self._commit("skip", entry.change, content, Draft(), recovered)
 
     def _last(self, action: Action) -> Entry:
         entry = Log(self._folder).to_take_back(action)
@@ -119,43 +127,43 @@ class Journal:
             summary = entry.describe()[1].summary
             what = f"change {entry.change}" if isinstance(cause, Damaged) else f"“{summary}”"
             raise Conflict(f"Cannot {action} {what}: {cause}.{way_out}") from cause
-        return replace(content, notes=tuple(draft.notes), effects=tuple(draft.effects)), draft
+        return replace(content, notes=tuple(draft.notes), effects=draft.all_effects()), draft
 
     def _commit(
         self,
         action: Action,
         change: int | None,
         content: Content,
-        swaps: list[Swap],
+        draft: Draft,
         recovered: list[str],
     ) -> Record:
         entry, now = Log(self._folder).next_entry(action, change), datetime.now(UTC)
         content = replace(content, notes=(*recovered, *content.notes))
         logging = Swap(entry.path, None, content.encode(now))
-        transaction.run(self._folder, content.summary, [*swaps, logging])
+        transaction.run(self._folder, content.summary, draft, logging)
         with suppress(OSError):  # the change stands, and the next one trims again
             Log(self._folder).trim()
         return entry.record(now, content)
 
     @contextmanager
-    def _writing(self) -> Iterator[list[str]]:
-        with self._locked():
+    def _writing(self, seconds: float | None = None) -> Iterator[list[str]]:
+        with self._locked(seconds):
             for newest in Log(self._folder).entries[-1:]:
                 newest.describe()  # refuses a history that a newer memtriage has added to
             yield transaction.recover(self._folder)
 
     @contextmanager
-    def _locked(self) -> Iterator[None]:
+    def _locked(self, seconds: float | None = None) -> Iterator[None]:
         # filelock imports asyncio, which a start that writes nothing should not pay for.
         from filelock import FileLock, Timeout
 
         with self._refusing():
             self._folder.mkdir(0o700, parents=True, exist_ok=True)
             try:
-                with FileLock(self._folder / "lock", timeout=LOCK_SECONDS):
+                with FileLock(self._folder / "lock", timeout=seconds or LOCK_SECONDS):
                     yield
             except Timeout as error:
-                raise Refusal("Another memtriage is changing this memory. Try again.") from error
+                raise _Busy("Another memtriage is changing this memory. Try again.") from error
 
     @contextmanager
     def _refusing(self) -> Iterator[None]:
@@ -167,7 +175,3 @@ class Journal:
 
 def _nothing_to(action: Action) -> Refusal:
     return Refusal(f"There is nothing to {action}.")
-
-
-def _paths(step: Step) -> tuple[Path, ...]:
-    return (step.path,) if isinstance(step, Write) else (step.source, step.target)

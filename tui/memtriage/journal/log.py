@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Literal
 
 from memtriage.journal import stored
-from memtriage.journal.nodes import Effect, File, Rename
+from memtriage.journal.nodes import Effect, File, Rename, Swap
+from memtriage.plans.plan import MoveFolder
 
 MAX_ENTRIES = 1000
 MAX_BYTES = 64 * 2**20
@@ -69,9 +70,10 @@ class Entry:
     def record(self, time: datetime, content: Content, undone: bool = False) -> Record:
         kind = _KINDS[self.action]
         removed = tuple(
-            effect.source if isinstance(effect, Rename) else effect.path
+            effect.source if isinstance(effect, Rename | MoveFolder) else effect.path
             for effect in content.effects
-            if isinstance(effect, Rename) or effect.after is None
+            if isinstance(effect, Rename | MoveFolder)
+            or (isinstance(effect, Swap) and effect.after is None)
         )
         return Record(
             self.number, time, kind, content.summary, content.paths, undone, content.notes, removed

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from memtriage.errors import Refusal
+from memtriage.plans.plan import MoveFolder, Overwrite
 from memtriage.text.merge import merge
 from memtriage.text.merge_json import merge_json
 
@@ -49,7 +50,16 @@ class Rename:
     target: Path
 
 
-Effect = Swap | Rename
+@dataclass(frozen=True)
+class Logged:
+    """A line was appended to a log or, if withdrawn, a correction that takes it back."""
+
+    path: Path
+    line: str
+    withdrawn: bool = False
+
+
+Effect = Swap | Rename | MoveFolder | Logged | Overwrite
 
 
 def read(path: Path) -> Node:
@@ -94,6 +104,8 @@ def reverted(swap: Swap, current: Node) -> Node:
     if current == swap.before:
         return current
     before, after = swap.before, swap.after
+    if (before, after) == (None, File("")) and isinstance(current, File) and current.text:
+        return current  # a log that has grown is kept to the byte
     if isinstance(before, File | None) and isinstance(after, File) and isinstance(current, File):
         merger = merge_json if swap.path.suffix == ".json" else merge
         text = merger(after.text, before.text if before else "", current.text)

@@ -6,10 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from memtriage.errors import Refusal
-from memtriage.journal.nodes import File, Folder, Link, Rename, Swap
+from memtriage.journal.in_place import Line
+from memtriage.journal.nodes import File, Folder, Link, Logged, Rename, Swap
+from memtriage.plans.plan import MoveFolder, Overwrite
 
 VERSION = 1
-_TYPES = {kind.__name__: kind for kind in (File, Folder, Link, Rename, Swap)}
+_TYPES = {
+    kind.__name__: kind
+    for kind in (File, Folder, Line, Link, Logged, MoveFolder, Overwrite, Rename, Swap)
+}
 
 
 class Damaged(Refusal):

@@ -2,7 +2,9 @@
 
 1. The intent is saved as `staging`, and every new text is written beside its file.
 2. The intent is renamed `swapping`, and each file is checked and replaced by a rename.
-3. The last swap adds the log entry. From then on the change stands.
+3. Logs are redacted, folders renamed and lines appended. A line cannot be taken back, so once
+   one has landed the change is finished, not rolled back.
+4. The last swap adds the log entry. From then on the change stands.
 """
 
 import os
@@ -13,9 +15,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from memtriage.errors import MovedOn, Refusal
-from memtriage.journal import nodes, stored
-from memtriage.journal.draft import moved_on
+from memtriage.journal import in_place, nodes, stored
+from memtriage.journal.draft import Draft, moved, moved_on
 from memtriage.journal.nodes import Conflict, File, Folder, Link, Swap
+from memtriage.plans.plan import MoveFolder, Overwrite
 
 UNWRITTEN, STAGING, SWAPPING = "intent.unwritten", "intent.staging", "intent.swapping"
 RESCUED = "rescued"
@@ -35,12 +38,17 @@ def is_pending(folder: Path) -> bool:
     return any(os.path.lexists(folder / name) for name in (UNWRITTEN, STAGING, SWAPPING))
 
 
-def run(folder: Path, summary: str, swaps: list[Swap]) -> None:
-    transaction = _Transaction(folder, summary, secrets.token_hex(4), swaps)
+def run(folder: Path, summary: str, draft: Draft, entry: Swap) -> None:
+    swaps, token = [*draft.swaps(), entry], secrets.token_hex(4)
+    transaction = _Transaction(
+        folder, summary, token, swaps, draft.overwrites, draft.moves, draft.lines
+    )
     try:
         transaction.commit()
     except BaseException as error:
         sentences = transaction.settle()
+        if isinstance(error, Refusal) and transaction.is_committed():
+            return
         if sentences and isinstance(error, Refusal):
             raise Refusal(" ".join([str(error), *sentences])) from error
         raise
@@ -61,8 +69,8 @@ def recover(folder: Path) -> list[str]:
                 f"A change was interrupted and its record is damaged; it is kept as {kept}. "
                 "Files may be half changed: their earlier text is in .memtriage-*.old beside them."
             ]
-        outcome = "finished" if transaction.is_committed() else "rolled back"
         sentences = transaction.settle()
+        outcome = "finished" if transaction.is_committed() else "rolled back"
         return [f"“{transaction.summary}” was interrupted and has been {outcome}.", *sentences]
     return []
 
@@ -73,9 +81,12 @@ class _Transaction:
     summary: str
     token: str
     swaps: list[Swap]
+    overwrites: list[Overwrite]
+    moves: list[MoveFolder]
+    lines: list[in_place.Line]
 
     def commit(self) -> None:
-        intent = {"summary": self.summary, "token": self.token, "swaps": self.swaps}
+        intent = {name: value for name, value in vars(self).items() if name != "folder"}
         with refusing(self.folder):
             nodes.create(self.folder / UNWRITTEN, stored.encode(intent))
             os.replace(self.folder / UNWRITTEN, self.folder / STAGING)
@@ -91,7 +102,7 @@ class _Transaction:
         with refusing(self.folder):
             os.replace(self.folder / STAGING, self.folder / SWAPPING)
         _sync({self.folder})
-        *files, log_entry = self._files()
+        files = self._files()[:-1]
         for index, swap in files:
             self._exchange(index, swap, "new", "old")
         _sync({swap.path.parent for swap in self.swaps})
@@ -100,7 +111,25 @@ class _Transaction:
             with refusing(swap.path):
                 if nodes.read(self._spare(index, "old")) not in (None, swap.before):
                     raise moved_on(swap.path)
-        self._exchange(*log_entry, "new", "old")
+        for step in self.overwrites:
+            with refusing(step.path):
+                if not in_place.is_due(step):
+                    raise moved_on(step.path)
+                in_place.overwrite(step)
+        for move in self.moves:
+            with refusing(move.source):
+                move.source.rename(move.target)
+            _sync({move.source.parent, move.target.parent})
+        self._finish(self._moved_lines())
+
+    def _moved_lines(self) -> list[in_place.Line]:
+        return [replace(line, path=moved(line.path, self.moves)) for line in self.lines]
+
+    def _finish(self, lines: list[in_place.Line]) -> None:
+        for line in lines:
+            with refusing(line.path):
+                in_place.append(line.path, line.text)
+        self._exchange(*self._files()[-1], "new", "old")
         _sync({self.folder})
 
     def is_committed(self) -> bool:
@@ -108,8 +137,12 @@ class _Transaction:
 
     def settle(self) -> list[str]:
         """Roll back unless committed, then tidy up. Safe to repeat after a kill at any point."""
-        committed = self.is_committed()
         try:
+            if self.lines and not self.is_committed() and (self.folder / SWAPPING).exists():
+                missing = [line for line in self._moved_lines() if not in_place.has_landed(line)]
+                if len(missing) < len(self.lines):
+                    self._finish(missing)
+            committed = self.is_committed()
             sentences = [] if committed else self._roll_back()
             self._tidy(committed)
         except (OSError, Refusal) as error:
@@ -122,6 +155,11 @@ class _Transaction:
     def _roll_back(self) -> list[str]:
         if not (self.folder / SWAPPING).exists():
             return []
+        for move in self.moves:
+            if os.path.lexists(move.target) and not os.path.lexists(move.source):
+                move.target.rename(move.source)
+        for step in filter(in_place.is_due, map(Overwrite.reverse, self.overwrites)):
+            in_place.overwrite(step)
         sentences = []
         for index, swap in reversed(self._files()):
             if swap.after is None:
@@ -191,7 +229,8 @@ class _Transaction:
         return [(i, s) for i, s in enumerate(self.swaps) if Folder() not in (s.before, s.after)]
 
     def _spare(self, index: int, role: str) -> Path:
-        return self.swaps[index].path.with_name(f".memtriage-{self.token}-{index}.{role}")
+        spare = self.swaps[index].path.with_name(f".memtriage-{self.token}-{index}.{role}")
+        return moved(spare, self.moves) if self.moves and self.is_committed() else spare
 
 
 def _make_folder(path: Path, folder: Folder) -> None:

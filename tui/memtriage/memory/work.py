@@ -7,18 +7,23 @@ from functools import cached_property
 from pathlib import Path
 from unicodedata import normalize
 
+from memtriage.errors import Refusal
 from memtriage.memory.document import Document
 from memtriage.memory.outline import sections
-from memtriage.memory.worklog import Log
+from memtriage.memory.worklog import Log, LogLine
 from memtriage.text.lexicon import pattern
 from memtriage.text.plain import first_line, without_bullet
 from memtriage.text.secrets import mask
 
 TASK, CONTEXT, LOG = "task.md", "context.md", "log.md"
+ARCHIVE = "archive"
 IDLE_DAYS = 30
 _STATUS = re.compile(
     r"(?im)^[-*\s]{0,6}(?:status|state|상태|状態|状态)[*\s]{0,4}[:：][*\s]{0,4}(\S.*)"
 )
+_LABEL = re.compile(r"[-* ]{0,4}([^:：\n*#]{1,30})\**[:：]\**")
+_ITEM = re.compile(r" ?(?:[-*+]|\d+[.)]) +(?:\[([ xX]?)\](?!\() *)?(.*)")
+_PART_KEYS = ("goal", "criteria", "before", "done", "blocked", "next")
 
 
 @dataclass(frozen=True)
@@ -54,17 +59,18 @@ class Task:
     @cached_property
     def criteria(self) -> list[Criterion]:
         lines = mask(self.task.text).split("\n") if self.task else []
-        items = [
-            row
-            for row in _rows(self.task, "criteria")
-            if re.match(r" ?(?:[-*+]|\d+[.)]) ", lines[row])
-        ]
+        rows = part_rows(self.task, "criteria") if self.task else None
         return [
-            Criterion(
-                without_bullet(normalize("NFC", lines[row])), "[x]" in lines[row][:9].lower(), row
-            )
-            for row in items
+            Criterion(normalize("NFC", item[2]).strip(), item[1] in ("x", "X"), row)
+            for row in rows or ()
+            if (item := _ITEM.match(lines[row]))
         ]
+
+    def line_with(self, words: str) -> LogLine:
+        """The last line of the log that holds these words."""
+        if line := self.log and self.log.last_with(words):
+            return line
+        raise Refusal(f"The log of {self.id} has no line{' with those words' if words else ''}.")
 
     def context_part(self, key: str) -> str:
         """What the context says under "done", "blocked" or "next"."""
@@ -104,26 +110,46 @@ def text_of(document: Document | None) -> str:
 
 
 def _readable(text: str) -> str:
-    text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", text.replace("\r\n", "\n"))
+    text = re.sub(r"(?s)<!--.*?-->", "", text.replace("\r\n", "\n"))
     return mask(normalize("NFC", text)).strip()
 
 
-def _rows(document: Document | None, key: str) -> range:
-    """Those under the first heading of this kind."""
-    words = pattern("work", key)
-    for section in sections(document, 3) if document else ():
-        is_part = section.heading and section.heading.level > 1
-        if section.heading and is_part and words.search(normalize("NFC", section.title).lower()):
-            return range(section.heading.rows.stop, section.rows.stop)
-    return range(0)
+def _names_part(title: str, key: str) -> bool:
+    return bool(pattern("work", key).search(normalize("NFC", title).strip().lower()))
+
+
+def part_rows(document: Document, key: str) -> range | None:
+    """Those under the plainest heading of this kind, with its subsections."""
+    found = [(each.heading, each.rows) for each in sections(document, 3) if each.heading]
+    fitting = [head for head, _ in found if head.level > 1 and _names_part(head.title, key)]
+    if not fitting:
+        return None
+    heading = min(fitting, key=lambda head: (head.level, len(head.title)))
+    ends = (
+        rows.start
+        for head, rows in found
+        if rows.start > heading.rows.start
+        if head.level <= heading.level or any(_names_part(head.title, k) for k in _PART_KEYS)
+    )
+    return range(heading.rows.stop, next(ends, len(document.lines)))
+
+
+def labelled_rows(document: Document, key: str) -> tuple[range, str] | None:
+    """A part written as "Next: …": its rows, with the items below it, and its label."""
+    lines = [line.lstrip("\ufeff") for line in document.lines]
+    for row in range(document.body_row, len(lines)):
+        if (label := _LABEL.match(lines[row])) and _names_part(label[1], key):
+            below = r"[ \t]+\S" if _ITEM.match(lines[row]) else r"[ \t]+\S|(?:[-*+]|\d+[.)]) "
+            ends = (r for r in range(row + 1, len(lines)) if not re.match(below, lines[r]))
+            return range(row, next(ends, len(lines))), label[0]
+    return None
 
 
 def _part(document: Document | None, key: str) -> str:
     if not document:
         return ""
-    if rows := _rows(document, key):
+    if (rows := part_rows(document, key)) is not None:
         return _readable(document.slice(rows))
-    labelled = re.findall(r"(?m)^[-* ]{0,4}([^:：\n*]{1,30})\**[:：]\** *(.+)", text_of(document))
-    return next(
-        (value for label, value in labelled if pattern("work", key).search(label.lower())), ""
-    )
+    if labelled := labelled_rows(document, key):
+        return _readable(document.slice(labelled[0]).removeprefix(labelled[1]))
+    return ""

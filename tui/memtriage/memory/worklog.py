@@ -7,15 +7,20 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from unicodedata import normalize
 
-from memtriage.text.secrets import mask
+from memtriage.text.plain import clip, visible
+from memtriage.text.secrets import MASK, mask
 
 BLOCK_BYTES = 64_000
 MAX_LINE_BYTES = 1_000_000
 RECENT_LINES = 200
+MAX_COMMENT_LINES = 200
+MAX_TAG_LENGTH = 40
+CORRECTION = "CORRECTION"
+WITHDRAWN = "Withdrawn: "  # begins the correction that undoes a line
 _LINE = re.compile(
     r"(?:[-*+] +)?\[(\d{4}-\d\d-\d\d[ T]\d\d?:\d\d)(?::\d\d)?\] *(?:\[([^][]{1,40})\](?!\())? *(.*)"
 )
@@ -40,6 +45,16 @@ def log_line(text: str) -> LogLine:
     return LogLine(text, None, "", text.strip())
 
 
+def stamped(time: datetime, tag: str, text: str) -> str:
+    return f"[{time:%Y-%m-%d %H:%M}] [{tag}] {text}"
+
+
+def reference_to(line: LogLine) -> str:
+    """How a correction names a line. It does not look like an entry, to a reader or to grep."""
+    words = f"“{visible(clip(' '.join(line.words.split()), 80))}”"
+    return f"{words} of {line.time:%Y-%m-%d %H:%M}" if line.time else words
+
+
 @dataclass(frozen=True)
 class Log:
     path: Path
@@ -57,17 +72,34 @@ class Log:
         lines = (line for line in map(log_line, texts) if not wanted or line.tag == wanted)
         return list(islice(lines, number))[::-1]
 
+    def last_with(self, words: str) -> LogLine | None:
+        wanted = normalize("NFC", words).strip().casefold()
+        # Masking is the slow part, so a line must first hold what stands before any mask.
+        start = wanted.partition(MASK)[0]
+        texts = (t for t in self._texts_backwards() if start in normalize("NFC", t).casefold())
+        return next((line for line in map(log_line, texts) if wanted in line.text.casefold()), None)
+
     def _texts_backwards(self) -> Iterator[str]:
-        in_comment = False
-        for raw in self._lines_backwards():
+        held: list[str] = []  # from a "-->" upwards: a comment only if its "<!--" turns up
+        for raw, above in pairwise(chain(self._lines_backwards(), [None])):
             # Only for showing: the file is never written back from this.
-            text = raw.decode("utf-8", "replace")
+            text = (raw or b"").decode("utf-8", "replace")
             bare = text.strip("\ufeff \t\r")
+            if not bare or (above is None and bare.startswith("# ")):
+                continue
             opens = bare.startswith("<!--")
-            in_comment = in_comment or (bare.endswith("-->") and (opens or not _LINE.match(bare)))
-            if bare and not in_comment and not bare.startswith("# "):
+            if "-->" in bare or len(held) > MAX_COMMENT_LINES:
+                yield from held
+                held = []
+            if bare.endswith("-->") and not _LINE.match(bare) and (opens or "<!--" not in bare):
+                held = [text]
+            elif held:
+                held.append(text)
+            else:
                 yield text
-            in_comment = in_comment and not opens
+            if opens:
+                held = []
+        yield from held
 
     def _lines_backwards(self) -> Iterator[bytes]:
         with suppress(OSError), self.path.open("rb") as file:

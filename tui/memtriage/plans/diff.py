@@ -1,12 +1,15 @@
 """A Plan as a unified diff for people, with secrets masked."""
 
 import difflib
+import re
 from collections.abc import Iterator
+from datetime import datetime
 
 from memtriage.memory.places import Places
-from memtriage.plans.plan import Move, Plan, Write
+from memtriage.memory.worklog import stamped
+from memtriage.plans.plan import Append, Move, MoveFolder, Overwrite, Plan, Write
 from memtriage.text.plain import visible
-from memtriage.text.secrets import mask
+from memtriage.text.secrets import MASK, REDACTED, mask
 
 CONTEXT_LINES = 2
 
@@ -14,8 +17,13 @@ CONTEXT_LINES = 2
 def diff(plan: Plan, places: Places) -> str:
     lines: list[str] = []
     for step in plan.steps:
-        if isinstance(step, Move):
+        if isinstance(step, Move | MoveFolder):
             lines.append(f"rename {places.name_of(step.source)} → {places.name_of(step.target)}")
+        elif isinstance(step, Append):
+            line = stamped(datetime.now(), step.tag, step.text)
+            lines += [f"append to {places.name_of(step.path)}", f"+{mask(line)}"]
+        elif isinstance(step, Overwrite):
+            lines += _redaction(step, places.name_of(step.path))
         else:
             lines += _changes(step, places.name_of(step.path))
     return visible("\n".join(lines))
@@ -27,6 +35,15 @@ def _changes(step: Write, name: str) -> Iterator[str]:
     # Whole texts are masked, as a secret may be known only by a label on an earlier line.
     before, after = (_lines(mask(text or "")) for text in (step.before, step.after))
     yield from list(difflib.unified_diff(before, after, lineterm="", n=CONTEXT_LINES))[2:]
+
+
+def _redaction(step: Overwrite, name: str) -> list[str]:
+    # Both sides are made from the redacted one: a line of a key is no secret to look at alone.
+    redacted = (step.before if step.restores else step.after).strip("\ufeff\r")
+    redacted = redacted.encode("utf-8", "replace").decode()
+    secret = re.sub(rf"{REDACTED}\**|\*{{3,}}", MASK, redacted)
+    before, after = (redacted, secret) if step.restores else (secret, redacted)
+    return [f"overwrite in {name}", f"-{before}", f"+{after}"]
 
 
 def _lines(text: str) -> list[str]:

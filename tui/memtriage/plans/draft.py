@@ -11,10 +11,11 @@ from memtriage.memory.entry import Entry, Tier
 from memtriage.memory.model import Memory
 from memtriage.plans.plan import Move, Plan, Step, Write
 
-# MEMORY.md and the instruction files mean something to the client; Windows reserves the rest.
-_RESERVED = {"memory", "claude", "agents", "con", "prn", "aux", "nul"} | {
+RESERVED_ON_WINDOWS = {"con", "prn", "aux", "nul"} | {
     f"{device}{number}" for device in ("com", "lpt") for number in range(10)
 }
+# MEMORY.md and the instruction files mean something to the client.
+_RESERVED = {"memory", "claude", "agents"} | RESERVED_ON_WINDOWS
 
 
 class Draft:
@@ -26,6 +27,7 @@ class Draft:
         self.new_lines: set[str] = set()  # pointers put into MEMORY.md, which must load
         self.new_ids: dict[str, str | None] = {}  # what became of entries; None if dropped
         self.raised: set[Path] = set()  # memos put under "## Always"
+        self.direct_steps: list[Step] = []  # on logs and folders, which Memory has no copy of
         self._before: dict[Path, str | None] = {}
         self._origins: dict[Path, Path] = {}  # of each renamed file
         self._mode_from: dict[Path, Path] = {}
@@ -112,4 +114,4 @@ class Draft:
             new = document.text if document else None
             if new != old:
                 steps.append(Write(path, old, new, self._mode_from.get(path)))
-        return Plan(summary, tuple(steps), tuple(self.notes))
+        return Plan(summary, (*steps, *self.direct_steps), tuple(self.notes))

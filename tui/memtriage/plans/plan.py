@@ -24,7 +24,42 @@ class Move:
     content: str | None = None  # what a file held when the move was planned
 
 
-Step = Write | Move
+@dataclass(frozen=True)
+class MoveFolder:
+    """One rename, last in its plan. No file is read or copied, and an open one stays open."""
+
+    source: Path
+    target: Path
+
+
+@dataclass(frozen=True)
+class Append:
+    """Add one line to a log, whatever that holds by then. It is stamped when it is written."""
+
+    path: Path
+    tag: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Overwrite:
+    """Redact one line of a log where it stands. Both texts take the same number of bytes."""
+
+    path: Path
+    offset: int
+    before: str
+    after: str
+    restores: bool = False  # puts the secret back
+
+    def reverse(self) -> "Overwrite":
+        return Overwrite(self.path, self.offset, self.after, self.before, not self.restores)
+
+
+Step = Write | Move | MoveFolder | Append | Overwrite
+
+
+def paths_of(step: Step) -> tuple[Path, ...]:
+    return (step.source, step.target) if isinstance(step, Move | MoveFolder) else (step.path,)
 
 
 @dataclass(frozen=True)
@@ -40,6 +75,8 @@ class Plan:
             if isinstance(step, Write):
                 before, after = (Counter((t or "").splitlines()) for t in (step.before, step.after))
                 changes.append((step.path, before - after, after - before))
-            else:
+            elif isinstance(step, Move):
                 changes.append((step.source, step.target))
+            else:
+                changes.append(step)
         return changes

@@ -21,9 +21,11 @@ from memtriage.plans import (
     reword,
     slim,
     split,
+    work,
+    work_log,
 )
 from memtriage.plans.draft import Draft
-from memtriage.plans.plan import Move, Plan
+from memtriage.plans.plan import Move, Plan, Write, paths_of
 from memtriage.plans.settle import settle
 from memtriage.text.secrets import redact
 
@@ -67,12 +69,19 @@ _PLANNERS: dict[type[intents.Intent], Callable[[Draft, Any], str]] = {
     intents.InstallSkill: add.install_skill,
     intents.NoteReview: reviews.note_review,
     intents.SaveReport: reviews.save_report,
+    intents.StartTask: work.start,
+    intents.UpdateContext: work.update_context,
+    intents.AppendLog: work_log.append,
+    intents.CorrectLog: work_log.correct,
+    intents.CloseTask: work.close,
 }
 # What the user typed is saved as typed.
 _VERBATIM = (intents.Edit, intents.Redact)
 
 
 def _drafted(memory: Memory, intent: intents.Intent) -> tuple[Draft, str]:
+    if isinstance(intent, intents.Edit):
+        work_log.refuse_rewriting(memory, intent.path)
     draft = Draft(memory)
     summary = _PLANNERS[type(intent)](draft, intent)
     if not isinstance(intent, _VERBATIM):
@@ -89,7 +98,9 @@ def plan(memory: Memory, intent: intents.Intent) -> Plan:
     draft, summary = _drafted(memory, intent)
     planned = draft.plan(redact(summary))
     for step in planned.steps:
-        for path in (step.source, step.target) if isinstance(step, Move) else (step.path,):
+        if isinstance(step, Move) or (isinstance(step, Write) and step.before is not None):
+            work_log.refuse_rewriting(memory, paths_of(step)[0])
+        for path in paths_of(step):
             if cause := memory.places.escape_of(path):
                 raise Refusal(f"{path} cannot be written: {cause}.")
     return planned

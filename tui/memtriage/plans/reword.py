@@ -11,6 +11,7 @@ from memtriage.memory import frontmatter
 from memtriage.memory.entry import Entry, Kind
 from memtriage.plans import splice
 from memtriage.plans.draft import Draft
+from memtriage.plans.work_log import is_log, is_telling, redact_log
 from memtriage.text.secrets import MASK, REDACTED, find_secrets, redact
 
 _LABELS = {"reason": "Why", "alternative": "Instead"}
@@ -113,12 +114,14 @@ def _replace(draft: Draft, entry: Entry, olds: tuple[str, ...], new: Callable[[s
 
 
 def redact_file(draft: Draft, intent: intents.Redact) -> str:
-    document = draft.document(intent.path)
-    text = redact(document.text)
-    # A password may stand a second time with no label. A plain word there may be just a word.
-    for value in {document.text[secret.start : secret.end] for secret in document.secrets}:
-        if len(value) >= 8 and not value.isalpha():
+    if is_log(draft.memory, intent.path):
+        redact_log(draft, intent.path)
+    else:
+        document = draft.document(intent.path)
+        text = redact(document.text)
+        values = {document.text[secret.start : secret.end] for secret in document.secrets}
+        for value in filter(is_telling, values):
             text = text.replace(value, REDACTED)
-    draft.write(intent.path, text)
+        draft.write(intent.path, text)
     draft.note("The undo history keeps the secret until you purge it (`history --purge`).")
     return f"Redact {draft.places.name_of(intent.path)}"
