@@ -136,3 +136,23 @@ def test_redacted_frontmatter_is_the_same_yaml(line):
 def test_a_label_is_found_composed_or_decomposed(line, form):
     line = normalize(form, line)
     assert mask(line.format(BODY)) == line.format(MASK)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Shop.Core, Version=2.0.0.0, Culture=neutral, PublicKeyToken=4c1e9b07d2a35f68",
+        '<assemblyIdentity name="Shop" publicKeyToken="4c1e9b07d2a35f68" />',
+        "Search for `password|secret.*=` before a release",
+        "grep -E '(password|oauth2)' src",
+        "| Leaks | `token|password|secret.+` |",
+        "look for password|secret.*key",
+    ],
+)
+def test_an_assembly_name_or_a_pattern_is_no_secret(text):
+    assert mask(text) == text
+
+
+@pytest.mark.parametrize("row", ["|password|{}|", "| password|{} |", "password|{}", "pw | `{}`"])
+def test_a_tight_table_still_hides_its_password(row):
+    assert mask(row.format("plum47")) == row.format(MASK)

@@ -1,6 +1,8 @@
 """A throwaway copy of the demo shop, with its memory and a little git history."""
 
+import re
 import shutil
+from datetime import date, timedelta
 from pathlib import Path
 
 from memtriage.bundled import bundled
@@ -9,6 +11,7 @@ from memtriage.memory.locate import project_key
 from memtriage.memory.places import Places
 from memtriage.workspace import Workspace
 
+_LAST_WORKED = date(2026, 10, 15)  # in the bundled log
 _GIT_SETTINGS = (
     "user.name=demo",
     "user.email=demo@example.invalid",
@@ -17,7 +20,7 @@ _GIT_SETTINGS = (
 )
 
 
-def demo_workspace(folder: Path) -> Workspace:
+def demo_workspace(folder: Path, today: date | None = None) -> Workspace:
     """Everything that it reads or writes lies in `folder`."""
     folder = folder.resolve()
     project, config = folder / "shop", folder / "claude"
@@ -25,11 +28,23 @@ def demo_workspace(folder: Path) -> Workspace:
     # Plain copies: an installed package may be read-only, and the demo must not be.
     for name, target in (("project", project), ("memory", memory)):
         shutil.copytree(bundled("demo_memory") / name, target, copy_function=shutil.copyfile)
+    _shift_dates(project / "work", (today or date.today()) - timedelta(1) - _LAST_WORKED)
     _make_history(project)
     return Workspace(
         Places(memory, project, config, project, "this is the demo", data=folder / "data"),
         folder / "state",
     )
+
+
+def _shift_dates(work: Path, by: timedelta) -> None:
+    """The task was last worked on yesterday, whenever the demo is opened."""
+    for path in work.glob("*/*.md"):
+        text = re.sub(
+            r"\d{4}-\d\d-\d\d",
+            lambda day: str(date.fromisoformat(day[0]) + by),
+            path.read_text(encoding="utf-8"),
+        )
+        path.write_text(text, encoding="utf-8", newline="\n")
 
 
 def _make_history(project: Path) -> None:

@@ -291,3 +291,25 @@ class QueueWorkGuards(Intent):
     """Logs may only grow, and an agent asks before it writes in another task's folder."""
 
     append_only: tuple[str, ...] = ()  # globs of shared documents that may only grow as well
+
+
+@dataclass(frozen=True)
+class AddBankFiles(Intent):
+    names: tuple[str, ...]  # of the six, without .md
+
+
+@dataclass(frozen=True)
+class AbsorbBankFiles(Intent):
+    """Put each extra file's text into the core file that fits, and archive the file."""
+
+    paths: tuple[Path, ...]
+
+
+@dataclass(frozen=True)
+class ArchiveBankFiles(Intent):
+    paths: tuple[Path, ...]
+
+
+@dataclass(frozen=True)
+class PointAtBank(Intent):
+    pass

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 import platformdirs
 
+from memtriage import log_watch
 from memtriage.errors import MovedOn, Refusal
 from memtriage.intents import Install, Intent, SaveReport
 from memtriage.memory.locate import locate
@@ -42,6 +43,7 @@ class Workspace:
         cache = private / "cache" if private else platformdirs.user_cache_path("memtriage", False)
         self.cache = Shelf(cache / key)
         self.snapshots = Shelf(self.state_folder / "snapshots")
+        self.logs = Shelf(self.state_folder / "logs")
         self._reading = threading.Lock()
         self.recovered = self.journal.recover() if self.state_folder.exists() else []
         self.memory = read_memory(places)
@@ -70,14 +72,19 @@ class Workspace:
             ):
                 return False
             self.memory = new
+            # A later task of the same name starts a log of its own.
+            for folder in {task.folder for task in old.tasks} - {t.folder for t in new.tasks}:
+                log_watch.forget(self.logs, folder)
             return True
 
     def check(
         self, only: Collection[str] | None = None, memory: Memory | None = None
     ) -> "list[Finding]":
-        from memtriage.checks.run import run_checks
+        from memtriage.checks.run import LOG_CHECKS, run_checks
 
-        return run_checks(memory or self.memory, only)
+        memory = memory or self.memory
+        reads_logs = only is None or any(name in LOG_CHECKS for name in only)
+        return run_checks(memory, only, log_watch.audits(self.logs, memory) if reads_logs else None)
 
     def reads(self) -> "Reads | None":
         """Which memos the agent has read. None without transcripts: unknown, not unused."""
@@ -157,6 +164,7 @@ class Workspace:
         """Delete every copy of the user's text that memtriage keeps."""
         self.journal.purge()
         self.snapshots.clear()
+        self.logs.clear()
         self.cache.clear()
 
     def redo(self) -> "Record":

@@ -12,6 +12,8 @@ from memtriage.memory.model import Memory
 from memtriage.text.plain import plain
 
 DISMISSED = "dismissed"
+# Their evidence counts days and lines, which grow while the fault stays the same.
+_KNOWN_BY_ABOUT = ("work-shape", "bank-shape", "log-rewritten")
 _HEADING = re.compile(r"\A#{1,6} .*\n(?=\s*\S)|^#{1,6} ", re.MULTILINE)
 
 
@@ -28,12 +30,17 @@ def without_dismissed(memory: Memory, findings: Iterable[Finding]) -> list[Findi
 
 def _fingerprint(memory: Memory, finding: Finding) -> str:
     """Of texts, not of ids, so that it holds when an entry moves."""
+    if finding.check in _KNOWN_BY_ABOUT:
+        return _hashed([finding.check, finding.about, *finding.entries])
     entries = [memory.by_id[name] for name in finding.entries if name in memory.by_id]
     # The evidence of a whole file begins with a line number, which shifts.
     facts = [*finding.entries, *(line.partition(": ")[2] or line for line in finding.evidence)]
     texts = sorted(map(_text, entries)) or facts
-    joined = "\0".join([finding.check, finding.about, *texts])
-    return hashlib.sha256(joined.encode(errors="replace")).hexdigest()[:16]
+    return _hashed([finding.check, finding.about, *texts])
+
+
+def _hashed(texts: list[str]) -> str:
+    return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:16]
 
 
 def _text(entry: Entry) -> str:

@@ -1,8 +1,9 @@
 """Run the checks."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 from memtriage.checks import (
+    bank_shape,
     conflict,
     dead_link,
     dead_path,
@@ -10,6 +11,7 @@ from memtriage.checks import (
     incomplete,
     index_overflow,
     inline_content,
+    log_rewritten,
     low_value,
     over_general,
     perishable,
@@ -19,15 +21,20 @@ from memtriage.checks import (
     unreachable,
     unreadable,
     unverified,
+    work_shape,
 )
 from memtriage.checks.dismissed import without_dismissed
 from memtriage.checks.finding import Finding, Severity
 from memtriage.errors import Refusal
+from memtriage.memory.log_audit import Audit, audit_all
 from memtriage.memory.model import Memory
 
-# The most harmful first.
-CHECKS: dict[str, Callable[[Memory], Iterable[Finding]]] = {
+# The most harmful first. The checks of whole logs come before the others.
+LOG_CHECKS: dict[str, Callable[[Memory, Mapping[str, Audit]], Iterable[Finding]]] = {
     "secret": secret.check,
+    "log-rewritten": log_rewritten.check,
+}
+_MEMORY_CHECKS: dict[str, Callable[[Memory], Iterable[Finding]]] = {
     "unreadable": unreadable.check,
     "index-overflow": index_overflow.check,
     "conflict": conflict.check,
@@ -41,19 +48,25 @@ CHECKS: dict[str, Callable[[Memory], Iterable[Finding]]] = {
     "over-general": over_general.check,
     "inline-content": inline_content.check,
     "unverified": unverified.check,
+    "work-shape": work_shape.check,
+    "bank-shape": bank_shape.check,
     "low-value": low_value.check,
     "incomplete": incomplete.check,
 }
+CHECKS = (*LOG_CHECKS, *_MEMORY_CHECKS)
 
 
-def run_checks(memory: Memory, only: Collection[str] | None = None) -> list[Finding]:
-    """Errors, then warnings, then hints."""
-    findings = [
-        finding
-        for name, check in CHECKS.items()
-        if only is None or name in only
-        for finding in check(memory)
-    ]
+def run_checks(
+    memory: Memory, only: Collection[str] | None = None, audits: Mapping[str, Audit] | None = None
+) -> list[Finding]:
+    """Errors, then warnings, then hints. Without `audits`, logs are held against git alone."""
+    findings: list[Finding] = []
+    for name in (name for name in CHECKS if only is None or name in only):
+        if name in LOG_CHECKS:
+            audits = audit_all(memory) if audits is None else audits
+            findings += LOG_CHECKS[name](memory, audits)
+        else:
+            findings += _MEMORY_CHECKS[name](memory)
     return sorted(
         without_dismissed(memory, findings),
         key=lambda finding: list(Severity).index(finding.severity),

@@ -8,6 +8,7 @@ from memtriage.errors import Refusal
 from memtriage.memory.model import Memory
 from memtriage.plans import (
     add,
+    bank_shape,
     dead_links,
     dismiss,
     drop,
@@ -69,6 +70,10 @@ _PLANNERS: dict[type[intents.Intent], Callable[[Draft, Any], str]] = {
     intents.InstallSkill: add.install_skill,
     intents.NoteReview: reviews.note_review,
     intents.SaveReport: reviews.save_report,
+    intents.AddBankFiles: bank_shape.add_files,
+    intents.AbsorbBankFiles: bank_shape.absorb_files,
+    intents.ArchiveBankFiles: bank_shape.archive_files,
+    intents.PointAtBank: bank_shape.point_at_bank,
     intents.StartTask: work.start,
     intents.UpdateContext: work.update_context,
     intents.AppendLog: work_log.append,

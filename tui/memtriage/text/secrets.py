@@ -155,6 +155,7 @@ _GAP = r"[ \t　]{0,40}+"
 _QUOTE = r"""(?:\\?["']|[`“”‘’「」])"""
 _CLOSE_LABEL = rf"(?:{_QUOTE}|\*\*)?{_GAP}"
 _ASSIGN = rf"{_CLOSE_LABEL}(?:=>|:=|[:：=](?!=))(?:\*\*(?= ))?{_GAP}"
+_NEXT_CELL = rf"{_CLOSE_LABEL}\|{_GAP}"
 _SAYS = (
     rf"{_CLOSE_LABEL}(?:(?:for|of|on|to)(?: [\w.@`-]{{1,40}}){{1,4}}?(?: is|:)"
     rf"|(?:is|was)(?: now| still| set to)?:?|(?:set |changed |reset )?to|는|은|을|를|は|是|为|為)"
@@ -213,8 +214,9 @@ _SHAPES = (
         "key token secret 토큰 시크릿 키 トークン キー 密钥 令牌",
         r"(?:(?i:(?:(?<=api)|(?<=(?:api|app)[ _-])|(?<=access)|(?<=(?:access|secret|master)[ _-])"
         r"|(?<=(?:private|signing|service|license)[ _-])|(?<=encryption_))key"
-        r"|token|secret(?:_?key)?)|토큰|시크릿|(?<=API )키|トークン|(?<=API)キー|密钥|令牌)"
-        rf"(?:{_ASSIGN}|{_SAYS}|{_CLOSE_LABEL}\|{_GAP}| ){_QUOTE}{{0,2}}"
+        r"|(?<!publickey)(?<!public key )(?<!public_key_)token"
+        r"|secret(?:_?key)?)|토큰|시크릿|(?<=API )키|トークン|(?<=API)キー|密钥|令牌)"
+        rf"(?:{_ASSIGN}|{_SAYS}|{_NEXT_CELL}| ){_QUOTE}{{0,2}}"
         r"([\w+/=-][\w.~+/=-]{10,}[\w+/=-])",
         _is_random,
     ),
@@ -229,7 +231,7 @@ _SHAPES = (
     _shape(
         "password",
         _PASSWORD_CUES,
-        rf"{_PASSWORD}(?:{_ASSIGN}|{_SAYS}|{_CLOSE_LABEL}\|{_GAP}| (?={_QUOTE})){_VALUE}",
+        rf"{_PASSWORD}(?:{_ASSIGN}|{_SAYS}|{_NEXT_CELL}| (?={_QUOTE})){_VALUE}",
         _is_unlike_a_word,
     ),
     _shape(
@@ -251,10 +253,22 @@ def _matches(text: str, lowered: str, cue: str, shape: _Shape) -> Iterator[Secre
     position = 0
     while (position := lowered.find(cue, position)) >= 0:
         match = shape.pattern.match(text, position)
-        if match and match.lastindex and shape.accepts(match[match.lastindex]):
-            yield Secret(shape.kind, *match.span(match.lastindex))
+        value = match.lastindex if match else None
+        if match and value and shape.accepts(match[value]) and not _is_alternative(match, value):
+            yield Secret(shape.kind, *match.span(value))
         # Going on after a refused value too is what keeps the time linear.
         position = match.end() if match else position + 1
+
+
+def _is_alternative(match: re.Match[str], value: int) -> bool:
+    """Whether the bar between label and value is the "or" of a pattern, and no cell's edge."""
+    text, (start, end) = match.string, match.span(value)
+    if text[start - 1] != "|" or text[start - 2] in " \t":
+        return False
+    before = text[max(start - 400, 0) : start].rpartition("\n")[2]
+    is_row = before.lstrip("\ufeff \t>").startswith("|") and before.count("`") % 2 == 0
+    is_enclosed = re.search(r"""[(/"'`]""", before.rpartition(" ")[2])
+    return not is_row and bool(is_enclosed or re.search(r"\.[*+]", text[start:end]))
 
 
 _PASSWORD_HEADING = _compile(rf"[\s*]*+(?:\w{{1,12}} )?{_PASSWORD}[\s*]*")

@@ -1,0 +1,85 @@
+"""Remember each log as it was last seen, masked, outside the repository."""
+
+import hashlib
+import os
+import threading
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from memtriage.errors import Refusal
+from memtriage.memory import git
+from memtriage.memory.log_audit import Audit, Seen, audit, committed_logs
+from memtriage.memory.log_changes import Change
+from memtriage.memory.log_reading import Leak
+from memtriage.memory.model import Memory
+from memtriage.memory.work import Task
+from memtriage.shelf import Shelf
+
+VERSION = 1
+_looking = threading.Lock()
+
+
+def audits(shelf: Shelf, memory: Memory) -> dict[str, Audit]:
+    """A log is read only if it, or git's version of it, has changed."""
+    if not memory.tasks or not memory.places.project:
+        return {}
+    blobs = committed_logs(memory)
+    branch = git.run(memory.places.project, "branch", "--show-current") or ""
+    with _looking:
+        return {t.id: _audit(shelf, t, blobs.get(t.id), branch.strip()) for t in memory.tasks}
+
+
+def forget(shelf: Shelf, folder: Path) -> None:
+    with suppress(Refusal):
+        shelf.put(f"{_key(folder)}-lines", None)
+        shelf.put(_key(folder), None)
+
+
+def _audit(shelf: Shelf, task: Task, blob: str | None, branch: str) -> Audit:
+    key, stamp = _key(task.folder), [*_stamp(task), blob]
+    last = _stored(shelf, key)
+    known = _decoded(last)
+    if known and last.get("stamp") == stamp and last.get("branch") == branch:
+        return known
+    # Another branch has its own log, but changing branches does not end a finding.
+    has_switched = known and not known.changes and last.get("branch") != branch
+    old = {} if has_switched else _stored(shelf, f"{key}-lines")
+    seen = Seen(str(old["text"]).split("\n"), str(old.get("source"))) if "text" in old else None
+    found, kept = audit(task, blob, seen)
+    with suppress(Refusal):  # git still vouches for what is committed.
+        if kept:
+            text = "\n".join(kept.lines)
+            shelf.put(f"{key}-lines", {"version": VERSION, "text": text, "source": kept.source})
+            facts = {"stamp": stamp, "branch": branch, "audit": asdict(found)}
+            shelf.put(key, {"version": VERSION, **facts})
+    return found
+
+
+def _key(folder: Path) -> str:
+    return hashlib.sha256(os.fsencode(folder)).hexdigest()[:16]
+
+
+def _stamp(task: Task) -> list[int]:
+    """With the time of the last change, which an editor cannot set back."""
+    with suppress(OSError):
+        if task.log:
+            status = task.log.path.stat()
+            return [status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino]
+    return []
+
+
+def _stored(shelf: Shelf, name: str) -> dict[str, Any]:
+    value = shelf.get(name)
+    return value if isinstance(value, dict) and value.get("version") == VERSION else {}
+
+
+def _decoded(stored: dict[str, Any]) -> Audit | None:
+    try:
+        facts = stored["audit"]
+        leaks = [Leak(*leak) for leak in facts["leaks"]]
+        changes = [Change(*change) for change in facts["changes"]]
+        return Audit(**facts | {"leaks": leaks, "changes": changes})
+    except (KeyError, TypeError):
+        return None

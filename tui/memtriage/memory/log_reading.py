@@ -1,0 +1,69 @@
+"""A whole log, read in blocks, with its secrets found and masked."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+from unicodedata import normalize
+
+from memtriage.text.plain import clip
+from memtriage.text.secrets import MASK, find_secrets, mask
+
+BLOCK_CHARACTERS = 500_000
+
+
+class Leak(NamedTuple):
+    line: int
+    kind: str
+    text: str  # masked
+
+
+@dataclass
+class Reading:
+    # As after split("\n"): the last one is still open, and is empty after a final newline.
+    lines: list[str] = field(default_factory=lambda: [""])
+    leaks: list[Leak] = field(default_factory=list)
+    values: set[str] = field(default_factory=set, repr=False)
+
+
+def read_lines(source: Iterable[str]) -> Reading:
+    """Line ends, trailing spaces, a BOM and the Unicode form leave no trace."""
+    reading = Reading()
+    found: dict[int, str] = {}
+    for block in _blocks(source):
+        line, position = len(reading.lines), 0
+        secrets = find_secrets(block)
+        for secret in secrets:
+            line, position = line + block.count("\n", position, secret.start), secret.start
+            found.setdefault(line, secret.kind)
+            reading.values.add(block[secret.start : secret.end])
+        reading.lines[-1:] = map(str.rstrip, (mask(block) if secrets else block).split("\n"))
+    reading.lines = without_values(reading.lines, reading.values)
+    reading.leaks = [Leak(n, kind, clip(reading.lines[n - 1], 160)) for n, kind in found.items()]
+    return reading
+
+
+def without_values(lines: list[str], values: Collection[str]) -> list[str]:
+    """A password may stand a second time with no label. A plain word there may be just a word."""
+    distinct = [v for v in values if len(v) >= 8 and not v.isalpha() and "\n" not in v]
+    if not distinct:
+        return lines
+    known = re.compile("|".join(map(re.escape, sorted(distinct, key=len, reverse=True))))
+    return [known.sub(MASK, line) for line in lines]
+
+
+def _blocks(source: Iterable[str]) -> Iterator[str]:
+    """Cut before a log line where there is one, so that a key of many lines stays whole."""
+    lines: list[str] = []
+    size = 0
+    for line in source:
+        if size > BLOCK_CHARACTERS * (1 if line.startswith("[") else 2):
+            yield _joined(lines)
+            lines, size = [], 0
+        lines.append(line)
+        size += len(line)
+    yield _joined(lines)
+
+
+def _joined(lines: list[str]) -> str:
+    return normalize("NFC", "".join(lines).removeprefix("\ufeff"))
