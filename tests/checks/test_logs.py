@@ -123,8 +123,10 @@ def test_a_secret_is_found_never_stored_and_its_redaction_is_no_rewrite(store, h
 
 def test_a_secret_keeps_its_line_number_across_blocks(store, monkeypatch):
     monkeypatch.setattr(log_reading, "BLOCK_CHARACTERS", 100)
-    [finding] = look(store, A * 50 + LEAK + B * 50, "secret")
-    assert finding.at[1] == 51
+    assert look(store, A * 50, "secret") == []
+    for appended in (B, B * 50):
+        [finding] = look(store, A * 50 + LEAK + appended, "secret")
+        assert finding.at[1] == 51
 
 
 def test_an_unchanged_log_is_not_read_again(store, monkeypatch):

@@ -16,6 +16,7 @@ from memtriage.memory.log_reading import Leak
 from memtriage.memory.model import Memory
 from memtriage.memory.work import Task
 from memtriage.shelf import Shelf
+from memtriage.text.secrets import SHAPES_VERSION
 
 VERSION = 1
 _looking = threading.Lock()
@@ -38,7 +39,7 @@ def forget(shelf: Shelf, folder: Path) -> None:
 
 
 def _audit(shelf: Shelf, task: Task, blob: str | None, branch: str) -> Audit:
-    key, stamp = _key(task.folder), [*_stamp(task), blob]
+    key, stamp = _key(task.folder), [*_stamp(task), blob, SHAPES_VERSION]
     last = _stored(shelf, key)
     known = _decoded(last)
     if known and last.get("stamp") == stamp and last.get("branch") == branch:
@@ -46,12 +47,15 @@ def _audit(shelf: Shelf, task: Task, blob: str | None, branch: str) -> Audit:
     # Another branch has its own log, but changing branches does not end a finding.
     has_switched = known and not known.changes and last.get("branch") != branch
     old = {} if has_switched else _stored(shelf, f"{key}-lines")
-    seen = Seen(str(old["text"]).split("\n"), str(old.get("source"))) if "text" in old else None
+    seen = None
+    if "text" in old:
+        is_searched = old.get("shapes") == SHAPES_VERSION
+        seen = Seen(str(old["text"]).split("\n"), str(old.get("source")), is_searched)
     found, kept = audit(task, blob, seen)
     with suppress(Refusal):  # git still vouches for what is committed.
         if kept:
-            text = "\n".join(kept.lines)
-            shelf.put(f"{key}-lines", {"version": VERSION, "text": text, "source": kept.source})
+            lines = {"text": "\n".join(kept.lines), "source": kept.source}
+            shelf.put(f"{key}-lines", {"version": VERSION, "shapes": SHAPES_VERSION, **lines})
             facts = {"stamp": stamp, "branch": branch, "audit": asdict(found)}
             shelf.put(key, {"version": VERSION, **facts})
     return found

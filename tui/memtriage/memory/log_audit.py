@@ -25,6 +25,7 @@ class Seen(NamedTuple):
 
     lines: list[str]
     source: str = SEEN
+    is_searched: bool = True  # for every kind of secret that is known now
 
 
 @dataclass(frozen=True)
@@ -61,12 +62,13 @@ def audit_all(memory: Memory) -> dict[str, Audit]:
 
 def audit(task: Task, blob: str | None, seen: Seen | None) -> tuple[Audit, Seen | None]:
     """And what to hold the log against next time; None if that stays as it is."""
-    now = _read(task.log.path) if task.log else Reading()
+    masked = seen.lines if seen and seen.is_searched else []
+    now = _read(task.log.path, masked) if task.log else Reading()
     if now is None or (not task.log and (task.folder / LOG).exists()):
         return Audit(), None
     changes: list[Change] = []
     kept = Seen(now.lines)
-    for earlier in filter(None, (seen, _committed(task, blob))):
+    for earlier in filter(None, (seen, _committed(task, blob, now.lines))):
         lines = without_values(earlier.lines, now.values)
         found, grown = compare(lines, now.lines)
         if found and not _is_archived(task, lines):
@@ -92,29 +94,29 @@ def _clipped(lines: list[str]) -> list[str]:
     return [clip(line, 2000) for line in lines[:MAX_KEPT]]
 
 
-def _read(path: Path) -> Reading | None:
+def _read(path: Path, masked: list[str]) -> Reading | None:
     try:
         if path.stat().st_size > MAX_BYTES:
             return None
         with path.open(encoding="utf-8", errors="replace") as file:
-            return read_lines(file)
+            return read_lines(file, masked)
     except OSError:
         return None
 
 
-def _committed(task: Task, blob: str | None) -> Seen | None:
+def _committed(task: Task, blob: str | None, masked: list[str]) -> Seen | None:
     text = git.run(task.folder, "cat-file", "blob", blob) if blob else None
     # Under a filter such as git-crypt or LFS, the blob is not the text.
     if not text or "\0" in text or text.startswith("version https://git-lfs"):
         return None
-    return Seen(read_lines(io.StringIO(text, newline=None)).lines, GIT)
+    return Seen(read_lines(io.StringIO(text, newline=None), masked).lines, GIT)
 
 
 def _is_archived(task: Task, lines: list[str]) -> bool:
     """Whether these are the lines of a closed task that had the same name."""
     paths = (task.folder.parent / "archive").glob(f"*/{LOG}")
     readings = (
-        _read(path)
+        _read(path, [])
         for path in paths
         if task.name in normalize("NFC", path.parent.name) and path.is_file()
     )

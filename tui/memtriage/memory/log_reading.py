@@ -26,18 +26,23 @@ class Reading:
     values: set[str] = field(default_factory=set, repr=False)
 
 
-def read_lines(source: Iterable[str]) -> Reading:
-    """Line ends, trailing spaces, a BOM and the Unicode form leave no trace."""
+def read_lines(source: Iterable[str], masked: list[str]) -> Reading:
+    """Line ends, trailing spaces, a BOM and the Unicode form leave no trace.
+
+    A block that is the same in an earlier, `masked` version holds no secret, and is not searched.
+    """
     reading = Reading()
     found: dict[int, str] = {}
     for block in _blocks(source):
         line, position = len(reading.lines), 0
-        secrets = find_secrets(block)
+        lines = _split(block)
+        is_known = not lines[-1] and lines[:-1] == masked[line - 1 : line + len(lines) - 2]
+        secrets = [] if is_known else find_secrets(block)
         for secret in secrets:
             line, position = line + block.count("\n", position, secret.start), secret.start
             found.setdefault(line, secret.kind)
             reading.values.add(block[secret.start : secret.end])
-        reading.lines[-1:] = map(str.rstrip, (mask(block) if secrets else block).split("\n"))
+        reading.lines[-1:] = _split(mask(block)) if secrets else lines
     reading.lines = without_values(reading.lines, reading.values)
     reading.leaks = [Leak(n, kind, clip(reading.lines[n - 1], 160)) for n, kind in found.items()]
     return reading
@@ -63,6 +68,10 @@ def _blocks(source: Iterable[str]) -> Iterator[str]:
         lines.append(line)
         size += len(line)
     yield _joined(lines)
+
+
+def _split(text: str) -> list[str]:
+    return [line.rstrip() for line in text.split("\n")]
 
 
 def _joined(lines: list[str]) -> str:

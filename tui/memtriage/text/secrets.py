@@ -1,6 +1,7 @@
 """Find credentials in text, and hide them."""
 
 import re
+import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from unicodedata import normalize
@@ -247,6 +248,8 @@ _SHAPES = (
     ),
 )
 _CUES = [(cue, shape) for shape in _SHAPES for cue in shape.cues]
+# Whoever stores that a text was clean stores this too, and searches again when it changes.
+SHAPES_VERSION = zlib.crc32("".join(shape.pattern.pattern for shape in _SHAPES).encode())
 
 
 def _matches(text: str, lowered: str, cue: str, shape: _Shape) -> Iterator[Secret]:
