@@ -74,3 +74,20 @@ def test_no_text_breaks_out_of_the_literal(project):
 def test_what_cannot_be_a_test_is_refused(rule, cause):
     with pytest.raises(Refusal, match=cause):
         check_source(rule)
+
+
+def test_an_ignored_file_is_checked_if_the_rule_names_it(project):
+    named = ["api/.env", ".env.local", "out/named.py"]
+    others = ["node_modules/x/.env", "out/b.py", "built.py"]
+    rule = replace(TODO, paths=(".env*", "*.py", "out/named.py"))
+    ignored = ".env*\nnode_modules/\nout/\nbuilt.py\n"
+    put(project, rule, {**dict.fromkeys(named + others, "TODO"), ".gitignore": ignored})
+    lines = python(project, CHECK)[1].splitlines()
+    assert [line.partition(":")[0] for line in lines] == sorted(named)
+
+
+@pytest.mark.parametrize("ignored", ["", "shop/"])
+def test_a_project_inside_a_larger_checkout(project, ignored):
+    files = {"src/a.py": "TODO", "../.gitignore": ignored, "../src/b.py": "TODO"}
+    put(project / "shop", replace(TODO, paths=("src/**/*.py",)), files)
+    assert python(project / "shop", CHECK) == (1, "src/a.py:1: Guard todo: File it.\n")

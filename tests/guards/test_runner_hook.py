@@ -268,3 +268,28 @@ def test_only_our_entry_is_ours():
     assert launch.is_ours({"command": "py", "args": [r"C:\hooks\memtriage_guard.py"]})
     for other in (None, "x", {"args": 3}, {"args": [3, "/my_memtriage_guard.py"]}):
         assert not launch.is_ours(other)
+
+
+def test_globs_start_also_at_a_project_with_guards_inside_a_larger_checkout(project):
+    project.install(LOGS)
+    given = {"start": "shop", "content": "console.log(1)"}
+    assert not project.denies("Write", "shop/src/a.ts", **given)
+    project.put("shop/.claude/settings.json", json.dumps(launch.hook_entry(str(project.hooks))))
+    assert project.denies("Write", "shop/src/a.ts", **given)
+    assert not project.denies("Write", "shop/lib/src/a.ts", **given)
+
+
+@pytest.mark.parametrize(
+    "named",
+    [
+        {"kind": "forbid-command", "commands": ["git push --force origin main"]},
+        {"kind": "forbid-flag", "commands": ["git push"], "flags": ["--force origin main"]},
+        {"kind": "forbid-flag", "commands": ["git push origin main"], "flags": ["-f"]},
+    ],
+)
+def test_a_flag_with_operands_is_known_in_any_position(project, named):
+    project.install({"id": "force", **named})
+    for ending in ("origin main -f", "-f origin main", "origin --force main", "origin +main"):
+        assert project.denies("Bash", command=f"git push {ending}")
+    for ending in ("origin main", "--force origin topic"):
+        assert not project.denies("Bash", command=f"git push {ending}")

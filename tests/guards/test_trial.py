@@ -79,3 +79,10 @@ def test_a_broken_hook_is_refused_with_the_cause(home):
     (home / launch.RUNNER_NAME).unlink()
     with pytest.raises(Refusal, match="runner is missing"):
         run_installed(hook, call, home)
+
+
+def test_examples_pass_in_a_project_inside_a_larger_checkout(home):
+    (home / ".git").mkdir()
+    examples = (Example(True, "x", "src/app/a.ts"), Example(False, "x", "lib/src/a.ts"))
+    rule = Rule("ts", RuleKind.PROTECT_PATH, paths=("src/**/*.ts",), examples=examples)
+    assert failed_examples(rule, home / "shop") == []

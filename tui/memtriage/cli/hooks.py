@@ -144,6 +144,20 @@ def edit(
     change(workspace, intents.SetRule(entry.id, rule), dry_run=dry_run, as_json=as_json)
 
 
+@hooks.command("work")
+def queue_work_guards(
+    context: typer.Context,
+    append_only: Annotated[
+        Words, typer.Option(metavar="GLOB", help="A document that may only grow too. Repeatable.")
+    ] = None,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Queue two guards: a log may only grow, and an agent keeps to its own task's folder."""
+    intent = intents.QueueWorkGuards(tuple(append_only or ()))
+    change(open_workspace(context), intent, dry_run=dry_run, as_json=as_json)
+
+
 @hooks.command()
 def test(
     context: typer.Context,

@@ -8,6 +8,7 @@ import typer
 
 from memtriage import intents
 from memtriage.cli.common import AsJson, DryRun, Share, change, open_workspace, print_json, say
+from memtriage.cli.hooks import queue_work_guards
 from memtriage.cli.screens import run_app
 from memtriage.errors import Refusal
 from memtriage.memory import resume as resuming
@@ -19,6 +20,7 @@ from memtriage.text.plain import first_line
 commands = typer.Typer()
 work = typer.Typer(help="Keep a long task resumable.", no_args_is_help=True)
 commands.add_typer(work, name="work")
+work.command("guard")(queue_work_guards)
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="A task, as `work list` names it.")]
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from shlex import quote
 
 from memtriage.guards.rule import Example, Rule, RuleKind
+from memtriage.guards.runner import EXAMPLE_TASK
 
 _SHOWN = 3  # of a rule's commands, flags or paths
 _SAFER_FLAG = {"--force": "--force-with-lease"}
@@ -111,6 +112,34 @@ def _protected_path(rule: Rule) -> Iterator[Example]:
     yield from _elsewhere(rule, "any change")
 
 
+def _append_only(rule: Rule) -> Iterator[Example]:
+    """A command is judged as if its file were there, and a file's text as if it were not."""
+    paths = _paths(rule)
+    yield from (Example(True, f"echo new > {_in_shell(path)}") for path in paths)
+    for path in paths[:1]:
+        file = _in_shell(path)
+        rewriting = (f"sed -i s/old/new/ {file}", f"rm {file}", f"mv {file} old.txt")
+        yield from (Example(True, command) for command in rewriting)
+        yield Example(False, f"echo new >> {file}")
+        yield Example(False, f"echo new | tee -a {file}")
+        yield Example(False, "the first line of a new file", path)
+
+
+def _in_shell(path: str) -> str:
+    return f"~/{quote(path[2:])}" if path.startswith("~/") else quote(path)
+
+
+def _own_task(rule: Rule) -> Iterator[Example]:
+    """They are judged for an agent that was started for EXAMPLE_TASK."""
+    roots = [root.strip().strip("/") for root in rule.paths if root.strip()][:_SHOWN]
+    yield from (Example(True, "any change", f"{root}/other-task/context.md") for root in roots)
+    for root in roots[:1]:
+        log = quote(f"{root}/other-task/log.md")
+        yield Example(True, f"echo new >> {log}")
+        yield Example(False, f"cat {log}")
+        yield Example(False, "any change", f"{root}/{EXAMPLE_TASK}/context.md")
+
+
 def _file_text(rule: Rule) -> Iterator[Example]:
     paths = _paths(rule)
     if not paths or not rule.text or rule.is_regex:
@@ -132,4 +161,6 @@ _DERIVED = {
     RuleKind.PROTECT_PATH: _protected_path,
     RuleKind.FORBID_TEXT: _file_text,
     RuleKind.REQUIRE_TEXT: _file_text,
+    RuleKind.APPEND_ONLY: _append_only,
+    RuleKind.OWN_TASK: _own_task,
 }

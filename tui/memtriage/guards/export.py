@@ -22,15 +22,35 @@ from pathlib import Path
 
 _CHECK = '''
 HERE = Path(__file__).resolve()
-ROOT = next((folder for folder in HERE.parents if (folder / ".git").exists()), HERE.parent.parent)
+ROOT = next(folder.parent for folder in HERE.parents if folder.name == "tests")
+INSTALLED = {"node_modules", ".venv", "venv"}
+
+
+def git_files(*options: str) -> list[str]:
+    command = ["git", "ls-files", "-z", "--others", "--exclude-standard", *options]
+    return os.fsdecode(subprocess.check_output(command, cwd=ROOT)).split("\\0")
+
+
+def is_in_git() -> bool:
+    if (ROOT / ".git").exists():
+        return True
+    is_nested = any((folder / ".git").exists() for folder in ROOT.parents)
+    return is_nested and subprocess.call(["git", "check-ignore", "-q", "."], cwd=ROOT) == 1
 
 
 def project_files() -> list[str]:
-    """All that git does not ignore."""
-    if not (ROOT / ".git").exists():
-        return [path.relative_to(ROOT).as_posix() for path in ROOT.rglob("*")]
-    command = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
-    return os.fsdecode(subprocess.check_output(command, cwd=ROOT)).split("\\0")
+    """All that git does not ignore, and the ignored files that the rule names, such as .env."""
+    if not is_in_git():
+        paths = (path.relative_to(ROOT) for path in ROOT.rglob("*"))
+        return [path.as_posix() for path in paths if not INSTALLED.intersection(path.parts)]
+    globs = [each.removeprefix("./") for glob in RULE["paths"] for each in alternatives(glob)]
+    names = [glob.rpartition("/")[2] for glob in globs]
+    ignored = [
+        path
+        for path in git_files("--ignored", "--directory")
+        if any(name[:1] != "*" and matches_name(name, path.rpartition("/")[2]) for name in names)
+    ]
+    return [*git_files("--cached"), *ignored, *(glob.lstrip("/") for glob in globs)]
 
 
 def faulty_lines(text: str) -> list[int]:

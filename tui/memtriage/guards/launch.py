@@ -6,7 +6,7 @@ from typing import Any
 
 from memtriage.guards import runner
 
-RUNNER_NAME = "memtriage_guard.py"
+RUNNER_NAME = runner.RUNNER_NAME
 RULES_NAME = runner.RULES_NAME
 MATCHER = "Bash|PowerShell|Write|Edit"
 

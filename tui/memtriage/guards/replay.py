@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import islice
 
-from memtriage.guards.rule import Rule
+from memtriage.guards.rule import Rule, RuleKind
 from memtriage.guards.trial import verdicts
 from memtriage.memory.places import Places
 from memtriage.memory.transcripts import ToolCall, tool_calls
@@ -12,6 +12,11 @@ from memtriage.text.secrets import mask
 
 BATCH = 2_000
 _SHELLS, _WRITERS = ("Bash", "PowerShell"), ("Write", "Edit")
+# What transcripts do not tell.
+_CAVEATS = {
+    RuleKind.APPEND_ONLY: " That counts a `>` that created a file, and no Write.",
+    RuleKind.OWN_TASK: " That counts the writes in every task's folder, the agent's own too.",
+}
 
 
 @dataclass(frozen=True)
@@ -19,12 +24,14 @@ class Replay:
     total: int
     noun: str
     stopped: tuple[str, ...]  # the day and the call, with secrets masked
+    caveat: str = ""
 
     @property
     def summary(self) -> str:
         if not self.total:
             return f"This project's transcripts hold no {self.noun} to try it on."
-        return f"It would have stopped {len(self.stopped):,} of {count(self.total, self.noun)}."
+        share = f"{len(self.stopped):,} of {count(self.total, self.noun)}"
+        return f"It would have stopped {share}.{self.caveat}"
 
 
 def replay(places: Places, rule: Rule) -> Replay:
@@ -39,7 +46,7 @@ def replay(places: Places, rule: Rule) -> Replay:
         inputs = [{"tool_name": c.tool, "tool_input": c.input, "cwd": c.cwd} for c in batch]
         judged = zip(batch, verdicts([rule], inputs, places.project or places.start), strict=True)
         stopped += [_shown(call) for call, verdict in judged if verdict]
-    return Replay(total, noun, tuple(sorted(stopped, reverse=True)))
+    return Replay(total, noun, tuple(sorted(stopped, reverse=True)), _CAVEATS.get(rule.kind, ""))
 
 
 def _shown(call: ToolCall) -> str:

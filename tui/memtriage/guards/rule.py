@@ -18,6 +18,8 @@ class RuleKind(StrEnum):
     PROTECT_PATH = "protect-path"  # paths
     FORBID_TEXT = "forbid-text"  # paths, text
     REQUIRE_TEXT = "require-text"  # paths, text
+    APPEND_ONLY = "append-only"  # paths
+    OWN_TASK = "own-task"  # paths: the folders that hold the tasks
 
 
 class Response(StrEnum):
@@ -68,6 +70,8 @@ class Rule:
             RuleKind.PROTECT_PATH: f"changes to {paths}",
             RuleKind.FORBID_TEXT: f"{text} in {paths}",
             RuleKind.REQUIRE_TEXT: f"{paths} without {text}",
+            RuleKind.APPEND_ONLY: f"changes other than appending to {paths}",
+            RuleKind.OWN_TASK: f"changes to another task's folder in {paths}",
         }.get(self.kind, commands)
         return mask(f"{_VERBS[self.response]} {what}")
 
@@ -151,4 +155,6 @@ MATCHES_BY: dict[RuleKind, tuple[str, ...]] = {
     RuleKind.PROTECT_PATH: ("paths",),
     RuleKind.FORBID_TEXT: ("paths", "text"),
     RuleKind.REQUIRE_TEXT: ("paths", "text"),
+    RuleKind.APPEND_ONLY: ("paths",),
+    RuleKind.OWN_TASK: ("paths",),
 }

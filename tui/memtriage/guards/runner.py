@@ -20,10 +20,13 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Sequence
     from typing import Any
 
-RULES_NAME = "memtriage-rules.json"
+RUNNER_NAME, RULES_NAME = "memtriage_guard.py", "memtriage-rules.json"
 FORMAT, VERSION = "memtriage-guards", 1
 TRIAL = "MEMTRIAGE_GUARD_TRIAL"  # in the environment: log nothing
 OFF_DISK = "memtriage_off_disk"  # in a call: what the files hold now says nothing about it
+TASK_VARIABLE = "MEMTRIAGE_TASK"  # the folder name of the task that the agent was started for
+EXAMPLE_TASK = "my-task"  # in its place, for a call that is off disk
+TASK_FILES, ARCHIVE = {"task.md", "context.md", "log.md"}, "archive"
 RULE_SECONDS, CALL_SECONDS = 1, 5
 MAX_DEPTH = 50
 MAX_LOG_BYTES = 128_000
@@ -82,6 +85,7 @@ TAKES_VALUE = {
     "install": "-t --target-directory -m -o -g",
     "touch": "-r -d -t",
     "truncate": "-s -r",
+    "memtriage": "-C --done --blocked --next --wrong --met",
     **dict.fromkeys(("set-content", "add-content", "out-file", "new-item"), _CMDLET_VALUES),
 }
 
@@ -179,6 +183,8 @@ ANY_ORDER = {
 }
 CHANGE_OPERANDS = {"tee", "touch", "truncate", "shred", "unlink", "clear-content"}
 CHANGE_FIRST_OPERAND = {"set-content", "add-content", "out-file", "new-item"}
+WORK_CHANGES = {"log", "correct", "context", "close"}  # of `memtriage work`
+APPENDED, WRITTEN, REMOVED = "appended", "written", "removed"  # what a call does to a path
 
 
 # ---- Reading a command line ----
@@ -197,7 +203,7 @@ class Command:
         self.folder = folder
         self.words: list[Word] = []
         self.typed = ""
-        self.outputs: list[str] = []  # where it is redirected to
+        self.outputs: list[tuple[str, str]] = []  # where it is redirected to, and how
         self.inputs: list[str] = []  # here-documents and here-strings
         self.source: Command | None = None  # the neighbours in a pipeline
         self.sink: Command | None = None
@@ -336,7 +342,7 @@ class Reader:
         elif sign == ">&" and (word.isdigit() or word == "-"):
             return  # another stream
         elif ">" in sign and command.words[:1] != ["[["]:
-            command.outputs.append(word)
+            command.outputs.append((word, APPENDED if ">>" in sign else WRITTEN))
 
     def _here_documents(self) -> None:
         awaited, self.awaited = self.awaited, []
@@ -568,6 +574,10 @@ class Run:
         # In a rule about all of `git`, the subcommand gives -f its meaning.
         start = self.key.split() if self.key in SPELLINGS else named.words
         wanted = Run([*start, *flag.split()])
+        if " " in flag and (self.program == "git" or ANY_ORDER & {self.program, self.key}):
+            # In `--force origin main` the words after the flag are operands, not its value.
+            given = {*self.operands, *(value for _, value in self.values)}
+            return wanted.flags <= self.flags and {*wanted.operands} <= given
         return wanted.flags | wanted.maybe_flags <= self.flags | self.maybe_flags
 
     def wrapped(self) -> tuple[str, Sequence[str]]:
@@ -636,6 +646,18 @@ class Run:
             return self.value_of("-o", "--output"), []
         return operands if program in CHANGE_OPERANDS else [], []
 
+    def keeps_contents(self) -> bool:
+        """Whether the files that it writes keep what they hold."""
+        if self.program in ("tee", "out-file"):
+            return bool(self.flags & {"-a", "--append", "-append"})
+        return self.program in ("add-content", "touch")
+
+    def changed_task(self) -> str:
+        """The task that `memtriage work` is told to change."""
+        if self.key != "memtriage work" or len(self.operands) < 3 or "--dry-run" in self.flags:
+            return ""
+        return self.operands[2] if self.operands[1] in WORK_CHANGES else ""
+
     def mentions(self, command: Command) -> list[str]:
         """The arguments that only speak of something: a message, a search, what is printed."""
         if self.program in SEARCHERS or self.key in SEARCHERS:
@@ -685,22 +707,23 @@ class Script:
                 label, inner = run.wrapped()
                 words, wrappers = without_variables(inner), (*wrappers, label)
 
-    def changed_paths(self) -> Iterator[tuple[str, bool]]:
-        """Each with whether it is removed."""
-        changes = [(command, command.outputs, False) for command in self.commands]
+    def changed_paths(self) -> Iterator[tuple[str, str]]:
+        """Each with how it is changed."""
+        changes = [(each, [word], how) for each in self.commands for word, how in each.outputs]
         for run, command in self.runs:
             written, removed = run.changes(command.folder)
-            changes += [(command, written, False), (command, removed, True)]
-        for command, words, is_removed in changes:
+            how = APPENDED if run.keeps_contents() else WRITTEN
+            changes += [(command, written, how), (command, removed, REMOVED)]
+        for command, words, how in changes:
             for word in filter(None, words):
                 for name in word.split(",") if self.powershell else alternatives(word):
                     path = absolute(name, command.folder, self.powershell)
-                    yield path, is_removed
+                    yield path, how
                     if ("*" in name or "?" in name) and "\0" not in path:
                         import glob
 
                         for found in glob.iglob(path.replace("[", "[[]")):
-                            yield absolute(found, command.folder), is_removed
+                            yield absolute(found, command.folder), how
 
     def without_mentions(self, wanted: str) -> list[str]:
         """The text as typed and unquoted, less what is only spoken of."""
@@ -764,8 +787,11 @@ def project_folder(otherwise: str) -> str:
     return os.environ.get("CLAUDE_PROJECT_DIR") or otherwise
 
 
-def from_roots(path: str, project: str) -> list[str]:
-    """The path from the root of its checkout, and of those that hold it as a submodule."""
+def from_roots(path: str, project: str, is_root: bool) -> list[str]:
+    """The path from the root of its checkout, and of those that hold it as a submodule.
+
+    `is_root` says that the project is a root too, even inside a larger checkout.
+    """
     found, folder = [], path
     while folder != (parent := posixpath.dirname(folder)):
         if os.path.exists(f"{folder}/.git"):
@@ -773,10 +799,18 @@ def from_roots(path: str, project: str) -> list[str]:
             link = text_on_disk(f"{folder}/.git") or ""
             if "/modules/" not in link:
                 return found
+        elif is_root and folded(folder) == folded(project):
+            found.append(path[len(folder) + 1 :])
         folder = parent
     if not found and folded(path + "/").startswith(folded(project.rstrip("/") + "/")):
         return [path[len(project) :].lstrip("/")]
     return found
+
+
+def has_own_guards(folder: str) -> bool:
+    """Which tells a project from a mere subfolder that the client was started in."""
+    texts = (text_on_disk(f"{folder}/.claude/settings{each}.json") for each in ("", ".local"))
+    return any(text and RUNNER_NAME in text for text in texts)
 
 
 def text_on_disk(path: str) -> str | None:
@@ -840,29 +874,82 @@ def matches_name(glob: str, name: str) -> bool:
 class Target:
     """A path that a call would change, under each name that a glob may know it by."""
 
-    def __init__(self, path: str, project: str, is_removed: bool = False) -> None:
-        self.is_removed = is_removed
-        self.paths, self.relatives = [path], from_roots(path, project)
+    def __init__(self, path: str, how: str, project: str, is_root: bool) -> None:
+        self.how = how
+        self.paths, self.relatives = [path], from_roots(path, project, is_root)
         if os.path.isabs(path) and "\0" not in path:
             real = absolute(os.path.realpath(path), project)
             if real != path:
                 self.paths.append(real)
-                self.relatives += from_roots(real, absolute(os.path.realpath(project), project))
+                real_project = absolute(os.path.realpath(project), project)
+                self.relatives += from_roots(real, real_project, is_root)
 
     def is_under(self, glob: str) -> bool:
+        return self.matches(glob) or any(self._holds(glob, each) for each in self.relatives)
+
+    def matches(self, glob: str, below: str = "") -> bool:
         if glob.startswith(("~", "/")) or glob[1:2] == ":":
             whole = absolute(glob, "/")
-            if any(matches_glob(whole, path) for path in self.paths):
+            if any(matches_glob(whole, path + below) for path in self.paths):
                 return True
-        return any(matches_glob(glob, each) or self._holds(glob, each) for each in self.relatives)
+        return any(matches_glob(glob, each + below) for each in self.relatives)
 
     def _holds(self, glob: str, relative: str) -> bool:
         """Whether this is a folder that is removed with the protected path in it."""
-        if not self.is_removed:
+        if self.how != REMOVED:
             return False
         if "/" not in glob.rstrip("/"):
             return os.path.exists(f"{self.paths[0]}/{glob}")
         return not relative or glob.removeprefix("./").lstrip("/").startswith(relative + "/")
+
+    def removes_file_of(self, glob: str) -> bool:
+        """Whether this is a folder that is removed with a file that the glob covers."""
+        if self.how != REMOVED or not os.path.isdir(self.paths[0]):
+            return False
+        import glob as globbing
+
+        for each in alternatives(glob):
+            parts = [part for part in each.split("/") if part not in ("", ".")]
+            # Only as deep as the glob is long, for the folder may be a huge one.
+            for start in range(len(parts) + 1):
+                for end in ([], ["*"]):
+                    pattern = "/".join([globbing.escape(self.paths[0]), *parts[start:], *end])
+                    for path in filter(os.path.isfile, globbing.iglob(pattern)):
+                        if self.matches(each, path[len(self.paths[0]) :].replace("\\", "/")):
+                            return True
+        return False
+
+    def tasks(self, root: str, off_disk: bool) -> Iterator[str]:
+        """The names of the tasks under a work folder that this changes."""
+        above = [part for part in folded(root).split("/") if part not in ("", ".")]
+        for relative in self.relatives:
+            names = folded(relative).split("/") if relative else []
+            inside = names[len(above) :]
+            inside = inside[1:] if inside[:1] == [ARCHIVE] else inside
+            if names[: len(above)] != above[: len(names)]:
+                continue
+            if inside:
+                folder = self.paths[0].rsplit("/", len(inside) - 1)[0]
+                # A work folder may also hold loose files, and folders of code.
+                if off_disk or not os.path.isdir(folder):
+                    is_task = len(inside) > 1 or (off_disk and "." not in inside[0])
+                else:
+                    is_task = inside[-1] in TASK_FILES or holds_task(folder)
+                if is_task:
+                    yield inside[0]
+            elif self.how == REMOVED:
+                folder = "/".join([self.paths[0], *above[len(names) :]])
+                found = os.listdir(folder) if os.path.isdir(folder) else []
+                yield from (folded(name) for name in found if holds_task(f"{folder}/{name}"))
+
+
+def holds_task(folder: str) -> bool:
+    return os.path.isdir(folder) and any(name.lower() in TASK_FILES for name in os.listdir(folder))
+
+
+def task_name(typed: str) -> str:
+    """`work/search/` is the task `search`."""
+    return folded(typed).strip().replace("\\", "/").rstrip("/").rpartition("/")[2]
 
 
 # ---- Rules ----
@@ -893,12 +980,38 @@ class Call:
             raise Problem(f"the call's {key} is not text")
         return value
 
-    def changes_any(self, globs: list[str]) -> bool:
+    def targets(self) -> list[Target]:
         if self._targets is None:
-            paths = [(self.file, False)] if self.file else []
+            paths = [(self.file, WRITTEN)] if self.file else []
             unique = set(self.script.changed_paths() if self.script else paths)
-            self._targets = [Target(path, self.project, removed) for path, removed in unique]
-        return any(target.is_under(glob) for target in self._targets for glob in globs)
+            is_root = self.off_disk or has_own_guards(self.project)
+            self._targets = [Target(path, how, self.project, is_root) for path, how in unique]
+        return self._targets
+
+    def changes_any(self, globs: list[str]) -> bool:
+        return any(target.is_under(glob) for target in self.targets() for glob in globs)
+
+    def rewrites(self, target: Target, glob: str) -> bool:
+        """Whether a file that the glob covers would no longer begin with what it holds."""
+        if target.how == APPENDED:
+            return False
+        if not target.matches(glob):
+            return target.removes_file_of(glob)
+        if self.file:
+            before, after = self.change()
+            return not after.startswith(before or "")
+        return self.off_disk or os.path.isfile(target.paths[0]) or target.removes_file_of(glob)
+
+    def leaves_its_task(self, roots: list[str]) -> bool:
+        own = EXAMPLE_TASK if self.off_disk else task_name(os.environ.get(TASK_VARIABLE, ""))
+        if not own:
+            return False
+        names = (
+            [task_name(run.changed_task()) for run, _ in self.script.runs] if self.script else []
+        )
+        for target in self.targets():
+            names += [name for root in roots for name in target.tasks(root, self.off_disk)]
+        return any(name and name != own for name in names)
 
     def change(self) -> tuple[str | None, str]:
         """The file's text before (None for a new file) and after."""
@@ -922,6 +1035,8 @@ NEEDS = {
     "require-flag": ("commands", "flags"),
     "forbid-command-text": ("text",),
     "protect-path": ("paths",),
+    "append-only": ("paths",),
+    "own-task": ("paths",),
     "forbid-text": ("paths", "text"),
     "require-text": ("paths", "text"),
 }
@@ -958,6 +1073,10 @@ class Rule:
     def fires(self, call: Call) -> bool:
         if self.kind == "protect-path":
             return call.changes_any(self.paths)
+        if self.kind == "append-only":
+            return any(call.rewrites(each, glob) for each in call.targets() for glob in self.paths)
+        if self.kind == "own-task":
+            return call.leaves_its_task(self.paths)
         if self.kind in ("forbid-text", "require-text"):
             return bool(call.file) and call.changes_any(self.paths) and self._spoils(*call.change())
         if call.script is None:
@@ -1041,6 +1160,8 @@ class Rule:
             lines.append(f"Why: {self.data['reason']}")
         if self.instead:
             lines.append(f"Instead: {self.instead}")
+        elif self.kind == "append-only":
+            lines.append("Instead: Leave what is written, and append a correction below it.")
         return "\n".join(lines)
 
 

@@ -39,7 +39,7 @@ def enqueue(draft: Draft, intent: intents.Enqueue) -> str:
             continue
         guards = guards_named(draft.memory, entry.id)
         rule = guards[0].rule if guards else drafted(draft.memory, entry)
-        _put(draft, entry.id, rule)
+        put_on_queue(draft, entry.id, rule)
         draft.note(
             f"{entry.id}: {rule.describe()}"
             if rule
@@ -53,11 +53,11 @@ def set_rule(draft: Draft, intent: intents.SetRule) -> str:
     if problem := intent.rule.problem():
         raise Refusal(problem)
     name = intent.id if intent.id in queued(draft.memory) else draft.memory.entry(intent.id).id
-    _put(draft, name, intent.rule)
+    put_on_queue(draft, name, intent.rule)
     return f"Set the rule for {name}: {intent.rule.describe()}"
 
 
-def _put(draft: Draft, name: str, rule: Rule | None) -> None:
+def put_on_queue(draft: Draft, name: str, rule: Rule | None) -> None:
     day = queued(draft.memory).get(name, {}).get("queued", date.today().isoformat())
     record: state.Record = {"id": name, "queued": day, **({"rule": rule.to_json()} if rule else {})}
     change_state(draft, QUEUE, add=[record], without=name)
