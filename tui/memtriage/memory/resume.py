@@ -36,7 +36,7 @@ def resume(task: Task) -> str:
 
 def hand_off(task: Task) -> str:
     files = {TASK: task.task, CONTEXT: task.context, f"the end of {LOG}": task.log}
-    reading = ", ".join(name for name, file in files.items() if file) or "its files"
+    reading = " and ".join(name for name, file in files.items() if file) or "its files"
     checks = "run the checks, " if task.checks_to_run else ""
     folder = " ".join(task.id.splitlines())
     return (

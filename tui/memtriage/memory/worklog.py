@@ -18,6 +18,7 @@ BLOCK_BYTES = 64_000
 MAX_LINE_BYTES = 1_000_000
 RECENT_LINES = 200
 MAX_COMMENT_LINES = 200
+KEY_LINES = 100
 MAX_TAG_LENGTH = 40
 CORRECTION = "CORRECTION"
 WITHDRAWN = "Withdrawn: "  # begins the correction that undoes a line
@@ -68,8 +69,13 @@ class Log:
     def last(self, number: int, tag: str = "") -> list[LogLine]:
         """Oldest first, without blank lines, the title and comments."""
         wanted = normalize("NFC", tag).strip("[] ").upper()
+        if not wanted:
+            # Masked together, as a line of a key is known only by the lines above it.
+            window = list(islice(self._texts_backwards(), number + KEY_LINES))[::-1]
+            masked = mask("\n".join(window)).split("\n") if window else []
+            return [log_line(text) for text in masked[-number:]]
         texts = (t for t in self._texts_backwards() if wanted in normalize("NFC", t).upper())
-        lines = (line for line in map(log_line, texts) if not wanted or line.tag == wanted)
+        lines = (line for line in map(log_line, texts) if line.tag == wanted)
         return list(islice(lines, number))[::-1]
 
     def last_with(self, words: str) -> LogLine | None:

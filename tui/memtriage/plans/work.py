@@ -57,7 +57,7 @@ def _new_folder(draft: Draft, title: str) -> Path:
     if not name:
         raise Refusal("The name needs a letter or a digit.")
     if name == ARCHIVE or name in RESERVED_ON_WINDOWS:
-        name = f"{name}-task"
+        raise Refusal(f"“{name}” is reserved, here or on Windows. Choose another name.")
     taken = [task.folder for task in draft.memory.tasks if slug(task.name) == name]
     root = draft.places.work_roots[0]
     taken += [path for path in root.glob("*") if _folded(path.name) == _folded(name)]
