@@ -29,6 +29,8 @@ def fifty_rules() -> list[Rule]:
         (RuleKind.FORBID_TEXT, {"paths": ("src/**/*.{js,ts}",), "text": "console.log("}),
         (RuleKind.FORBID_TEXT, {"paths": (".env",), "text": r"^\w+\s*=\s*[A-Za-z]"}),
         (RuleKind.REQUIRE_TEXT, {"paths": ("*.sh",), "text": "set -e"}),
+        (RuleKind.APPEND_ONLY, {"paths": ("work/*/log.md", "tasks/*/log.md", "CHANGELOG.md")}),
+        (RuleKind.OWN_TASK, {"paths": ("work", "tasks")}),
     ]
     return [
         Rule(
@@ -40,7 +42,7 @@ def fifty_rules() -> list[Rule]:
             examples=(Example(True, "npm install left-pad"), Example(False, "pnpm add left-pad")),
             **fields,
         )
-        for number, (kind, fields) in enumerate(shapes * 5)
+        for number, (kind, fields) in enumerate((shapes * 5)[:50])
     ]
 
 
@@ -57,6 +59,7 @@ def measure() -> list[tuple[str, float, float]]:
         (root / launch.RUNNER_NAME).write_text(launch.runner_source(), encoding="utf-8")
         homes = ("HOME", "USERPROFILE", "LOCALAPPDATA", "XDG_CACHE_HOME", "XDG_STATE_HOME")
         env = {**os.environ, **dict.fromkeys((*homes, "CLAUDE_PROJECT_DIR"), scratch)}
+        env["MEMTRIAGE_TASK"] = "search"
         hook = [python, *launch.hook_entry(scratch)["args"]]
 
         def seconds(command: list[str], given: bytes, denies: bool) -> float:
@@ -69,11 +72,16 @@ def measure() -> list[tuple[str, float, float]]:
 
         source = {"file_path": str(root / "src/cart.ts"), "content": "const n = 1;\n" * 300}
         dotenv = {"file_path": str(root / ".env"), "content": 'NAME="shop"\nPORT=80\n'}
+        log = root / "work/search/log.md"
+        log.parent.mkdir(parents=True)
+        log.write_text("[2026-08-01 14:30] [NOTE] one more step\n" * 1000, encoding="utf-8")
+        rewritten = {"file_path": str(log), "old_string": "[NOTE]", "new_string": "[DONE]"}
         calls = [
             ("an allowed command", "Bash", {"command": "git status && pytest -x > log"}, False),
             ("a denied command", "Bash", {"command": "cd web && npm i left-pad"}, True),
             ("a file of 300 lines", "Write", source, False),
             ("a file under a regular expression", "Write", dotenv, False),
+            ("an edit in a log of 1,000 lines", "Edit", rewritten, True),
         ]
         results = []
         for what, tool, tool_input, denies in calls:

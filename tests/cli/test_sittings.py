@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from support import memo, transcript, write
+from support import Store, memo, transcript, write
 
 
 def test_add_from_options_is_reachable_even_when_the_index_is_full(store, run):
@@ -141,3 +141,19 @@ def test_projects_lists_subagents_and_finds_paths_without_transcripts(shop, run,
         (None, "tester", False),
         ("/gone", None, True),
     }
+
+
+def test_a_project_with_no_record_is_found_by_its_key(shop, run, home):
+    other = Store(home / "code" / "my_blog.v2").memos({"a.md": "One."})
+    assert str(other.project) in [
+        store["project"] for store in run("projects", "--json").json["stores"]
+    ]
+
+
+def test_a_value_is_dated_by_the_memos_own_words_and_not_by_a_clone(shop, run):
+    shop.memos({"status-2026-03-04.md": "The suite currently has 412 tests."})
+    fixes = run("check", "--only", "perishable", "--json").json["findings"][0]["fixes"]
+    run("fix", "perishable", "status-2026-03-04.md", "--choice", fixes.index("Date it") + 1)
+    assert (
+        shop.read("status-2026-03-04.md") == "The suite currently has 412 tests (as of 2026-03-04)."
+    )

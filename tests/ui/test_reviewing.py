@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 
 from driving import driving
+from memtriage.demo import demo_workspace
 from support import Store, memo, transcript, write
 
 STALE = memo("The suite currently has 412 tests, all passing.", "Suite size", type="project")
@@ -128,3 +129,34 @@ async def test_switching_projects_and_promoting_a_common_lesson(shop, home):
         assert "~/code/blog" in app.screen
     [rule] = (home / ".claude/rules").iterdir()
     assert "use `pnpm add`" in rule.read_text()
+
+
+async def test_enter_never_merges_on_a_guess_and_the_guesses_can_be_left(tmp_path):
+    workspace = demo_workspace(tmp_path / "demo")
+    async with driving(workspace) as app:
+        await app.press("R")
+        while "only guesses" not in app.screen:
+            await app.press("s")
+        assert "· duplicate" in app.text
+        await app.press("enter", "f")
+        assert "The review is done" in app.screen
+    assert [record.summary.split()[0] for record in workspace.journal.history()] == [
+        "Record",
+        "Dismiss",
+    ]
+
+
+async def test_a_rule_is_not_proposed_for_one_projects_memory(shop, home):
+    write(home / ".claude/rules", {"lint.md": "# Lint\n\nRun the linter before a commit.\n"})
+    async with driving(shop) as app:
+        await app.press("R")
+        assert "The review is done" in app.screen
+
+
+async def test_a_lost_log_is_proposed_for_the_archive_and_not_for_a_pointer(shop):
+    write(
+        shop.folder, {"2026-03-01-session-log.md": "# Session log\n\n## Completed\n\n- The form\n"}
+    )
+    async with driving(shop) as app:
+        await app.press("R")
+        assert "1 Archive it ← proposed" in app.text

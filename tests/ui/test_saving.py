@@ -66,7 +66,7 @@ async def test_a_secret_is_refused_and_nothing_typed_is_lost(shop):
         await app.type("Lint first")
         await app.press("ctrl+s", "escape")
         assert app.app.screen.values["rule"] == "Lint first"
-        await app.press("escape")
+        await app.press("ctrl+q")
         assert "Escape again" in app.screen
     assert shop.tree() == before
 

@@ -168,6 +168,7 @@ class Repeat(Intent):
     """The mistake has happened again."""
 
     id: str
+    account: str = ""  # what happened this time
 
 
 @dataclass(frozen=True)
@@ -284,6 +285,7 @@ class CloseTask(Intent):
     task: str
     met: tuple[int, ...] = ()  # the rows of the criteria that the user has found to be met
     anyway: bool = False  # although some are not
+    unmet: tuple[int, ...] = ()  # rows that are ticked, but that the user has found not to be met
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,9 @@ def survey(store: Store) -> Surveyed:
         memory = read_memory(store.places)
     except Refusal:
         return Surveyed(store, None)
-    entries = sum(inside(entry.path, store.places.memory) for entry in memory.entries)
+    entries = sum(
+        inside(e.path, store.places.memory) and e.tier != "archive" for e in memory.entries
+    )
     findings = sum(finding.severity is not Severity.HINT for finding in run_checks(memory))
     return Surveyed(store, memory, entries, findings)
 

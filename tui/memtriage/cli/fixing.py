@@ -30,7 +30,8 @@ def _finding(workspace: Workspace, check: str, name: str) -> "Finding":
         if any(each.startswith(f"{name}#") for each in finding.entries):
             return finding
     if name != "MEMORY.md":
-        name = workspace.memory.entry(name).id
+        is_task = any(task.name == name for task in workspace.memory.tasks)
+        name = (workspace.memory.task if is_task else workspace.memory.entry)(name).id
     for finding in findings:
         if name in finding.entries:
             return finding

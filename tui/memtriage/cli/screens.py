@@ -18,12 +18,15 @@ def open_app(context: typer.Context, first_action: str | None = None) -> None:
     run_app(Workspace.open(context.obj), first_action)
 
 
-def run_app(workspace: Workspace, first_action: str | None = None) -> None:
+def run_app(
+    workspace: Workspace, first_action: str | None = None, given: dict[str, str] | None = None
+) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise Refusal("The app needs a terminal. For scripts, see `memtriage --help`.")
     from memtriage.ui.app import MemtriageApp
 
     app = MemtriageApp(workspace, first_action)
+    app.desk.given = given or {}
     if parting := app.run():
         print(parting)
     if app.return_code:

@@ -183,7 +183,7 @@ def lesson(
     intent = intents.Add(line.words, why, symptom, check, f"the log of {task.name}", tier, share)
     on_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     if on_terminal and not (rule or why or symptom or check or dry_run or as_json):
-        run_app(workspace, "add")
+        run_app(workspace, "add", {"rule": intent.rule, "source": intent.source})
         return
     if rule:
         intent = replace(intent, rule=rule, why=why or line.words)

@@ -1,6 +1,7 @@
 """Every store on this machine."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -46,7 +47,9 @@ def all_stores(config: Path, *also: Path) -> list[Store]:
             found.setdefault(places.memory, Store(places, project, agent))
 
     for folder in sorted((config / "projects").glob("*/")):
-        project = recorded_project(folder) or known.get(folder.name)
+        project = (
+            recorded_project(folder) or known.get(folder.name) or _folder_with_key(folder.name)
+        )
         add(folder / "memory", project)
         known |= {folder.name: project} if project else {}
     for folder in sorted((config / "agent-memory").glob("*/")):
@@ -61,6 +64,20 @@ def all_stores(config: Path, *also: Path) -> list[Store]:
             if not places.escape_of(folder):
                 add(folder, project, folder.name)
     return sorted(found.values(), key=lambda store: store.name)
+
+
+def _folder_with_key(key: str) -> Path | None:
+    """A key cannot be decoded, but the one folder that has it can be looked for."""
+    waiting, found = [Path(Path.home().anchor)], []
+    for folder in waiting:
+        if project_key(folder) == key:
+            found.append(folder)
+        with suppress(OSError):
+            leading = (
+                each for each in folder.iterdir() if f"{key}-".startswith(f"{project_key(each)}-")
+            )
+            waiting += [each for each in leading if each.is_dir() and not each.is_symlink()]
+    return found[0] if len(found) == 1 else None
 
 
 def _projects_of_client(config: Path) -> list[Path]:

@@ -22,9 +22,12 @@ class Answer:
 class Proposal:
     answers: tuple[Answer, ...]  # one for each question
     bank_file: str  # where it would go if it were structured, without .md
+    stays_a_rule: bool = False  # an instruction file is the right home for an instruction
 
     @property
     def tier(self) -> Tier | None:
         """The first yes decides. Four noes propose to drop the entry."""
+        if self.stays_a_rule:
+            return Tier.RULES
         pairs = zip(QUESTIONS, self.answers, strict=True)
         return next((tier for (_, tier), answer in pairs if answer.yes), None)

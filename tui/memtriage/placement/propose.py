@@ -27,6 +27,7 @@ _NO_SIGN = {
 }
 _PLAIN_NOTE = "It is one note, with no clear sign of being background or the record of a task."
 _SETTLED = 20  # outweighs everything that a text can show
+_SPECIFICATION = 400  # characters of background that are worth moving out of the rules
 
 
 def propose(entry: Entry, usage: Usage | None = None) -> Proposal:
@@ -81,7 +82,7 @@ def _signs(entry: Entry) -> Signs:
 
 
 def _decide(entry: Entry, signs: Signs) -> Proposal:
-    if entry.tier not in (Tier.ARCHIVE, Tier.STRUCTURED) and (
+    if entry.tier in (Tier.INDEX, Tier.ON_DEMAND) and (
         worthless := _sentences(signals.worthless_signs(entry))
     ):
         return Proposal((Answer(False, worthless),) * 4, _bank_file(entry))
@@ -103,7 +104,9 @@ def _decide(entry: Entry, signs: Signs) -> Proposal:
         return Answer(False, (*rival, *contra, *map(_conceded, pro[:2])))
 
     order = (Tier.INDEX, Tier.ON_DEMAND, Tier.STRUCTURED, Tier.ARCHIVE)
-    return Proposal(tuple(map(answer, order)), _bank_file(entry))
+    is_specification = genre is Tier.STRUCTURED and len(entry.body) > _SPECIFICATION
+    stays = entry.tier is Tier.RULES and not is_specification
+    return Proposal(tuple(map(answer, order)), _bank_file(entry), stays)
 
 
 def _conceded(sentence: str) -> str:

@@ -92,13 +92,13 @@ def _clause(sentence: str, ban: re.Match[str]) -> str:
 
 def lesson_signs(reading: Reading) -> Iterator[Sign]:
     if reading.type == "feedback":
-        yield Sign(2, f"It was saved as {quote(reading.type)}.")
+        yield Sign(2, f"Its type is {quote(reading.type)}.")
     elif reading.entry.kind is Kind.LESSON:
         yield Sign(2, "It is one item in a file of lessons.")
     elif words := reading.name.first(WORDS, "lesson-name"):
         yield Sign(2, f"Its name says {quote(words)}.")
     elif reading.type == "user":
-        yield Sign(1, f"It was saved as {quote(reading.type)}.")
+        yield Sign(1, f"Its type is {quote(reading.type)}.")
     if words := reading.opening.first(WORDS, "instruction"):
         yield Sign(1, f"It opens with an instruction: {quote(words)}.")
     if has_lesson_form(reading.entry):

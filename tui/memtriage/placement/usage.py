@@ -35,7 +35,11 @@ class Usage:
 
 def usage_of(entry: Entry, reads: Reads | None) -> Usage | None:
     """Only a live memo is opened on demand. It cannot have been read before it was written."""
-    if reads is None or entry.tier is not Tier.ON_DEMAND:
+    if (
+        reads is None
+        or entry.tier not in (Tier.INDEX, Tier.ON_DEMAND)
+        or entry.path.name == "MEMORY.md"
+    ):
         return None
     readers = reads.days.get(entry.id.partition("#")[0], {})
     days = [day for who, day in readers.items() if who != entry.meta.get("originsessionid")]

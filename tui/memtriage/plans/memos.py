@@ -76,6 +76,7 @@ def remove_part(draft: Draft, entry: Entry, successor: Path | None, pointer: str
         text = entry.document.spliced(entry.rows, pointer + "\n")
     else:
         text = splice.without_rows(entry.document, entry.rows)
-    is_spent = not text.strip() and entry.path.parent.name == "rules"
+    # A rule file's title has gone along as the title of its one rule.
+    is_spent = entry.path.parent.name == "rules" and text.strip() in ("", f"# {entry.label}")
     draft.write(entry.path, None if is_spent else text)
     draft.new_ids[entry.id] = draft.places.name_of(successor) if successor else None

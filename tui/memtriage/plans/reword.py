@@ -67,11 +67,19 @@ def complete(draft: Draft, intent: intents.Complete) -> str:
     return f"Add the {intent.gap} to {entry.id}"
 
 
+def _day_written(entry: Entry) -> str:
+    """A clone or a copy resets a file's time, so what the entry itself says comes first."""
+    stamp = entry.document.modified
+    saved = str(date.fromtimestamp(stamp) if stamp else date.today())
+    for text in (entry.meta.get("modified", ""), entry.path.name, entry.body):
+        if days := [day for day in re.findall(r"20\d\d-[01]\d-[0-3]\d", text) if day <= saved]:
+            return str(max(days))
+    return saved
+
+
 def date_values(draft: Draft, intent: intents.DateValues) -> str:
     entry = draft.memory.entry(intent.id)
-    written = re.match(r"\d{4}-\d\d-\d\d", entry.meta.get("modified", ""))
-    stamp = entry.document.modified
-    day = written[0] if written else date.fromtimestamp(stamp) if stamp else date.today()
+    day = _day_written(entry)
 
     def dated(sentence: str) -> str:
         end = len(sentence.rstrip(".。| "))
@@ -123,5 +131,5 @@ def redact_file(draft: Draft, intent: intents.Redact) -> str:
         for value in filter(is_telling, values):
             text = text.replace(value, REDACTED)
         draft.write(intent.path, text)
-    draft.note("The undo history keeps the secret until you purge it (`history --purge`).")
+    draft.note("The undo history keeps the secret until it is purged (`history --purge`).")
     return f"Redact {draft.places.name_of(intent.path)}"

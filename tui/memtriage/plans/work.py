@@ -101,7 +101,7 @@ def close(draft: Draft, intent: intents.CloseTask) -> str:
     file_of(draft, task, TASK)  # criteria that cannot be read must not pass for none
     if set(intent.met) - {criterion.row for criterion in task.criteria}:
         raise Refusal(f"The criteria of {task.id} have changed. Go through them again.")
-    unmet = [each for each in task.criteria if not each.is_met and each.row not in intent.met]
+    unmet = [each for each in task.criteria if not _is_met(each, intent)]
     total = counted(len(task.criteria), "criterion", "criteria")
     named = "; ".join(f"{task.criteria.index(each) + 1}. {clip(each.text, 80)}" for each in unmet)
     if unmet and not intent.anyway:
@@ -111,7 +111,7 @@ def close(draft: Draft, intent: intents.CloseTask) -> str:
             [("Close it anyway", True)],
             "--met N or --anyway",
         )
-    _tick(draft, task, intent.met)
+    _tick(draft, task, intent)
     outcome = f"{len(task.criteria) - len(unmet)} of {total} met."
     add_line(draft, task, "CLOSED", f"{outcome} Not met: {named}" if unmet else outcome)
     target = _free_folder(task.folder.parent / ARCHIVE, task.folder.name)
@@ -124,11 +124,17 @@ def close(draft: Draft, intent: intents.CloseTask) -> str:
     return f"Close {task.id} into {draft.places.name_of(target)}"
 
 
-def _tick(draft: Draft, task: Task, rows: tuple[int, ...]) -> None:
+def _is_met(criterion: Criterion, intent: intents.CloseTask) -> bool:
+    return criterion.row in intent.met or (criterion.is_met and criterion.row not in intent.unmet)
+
+
+def _tick(draft: Draft, task: Task, intent: intents.CloseTask) -> None:
     for criterion in task.criteria:
-        if task.task and criterion.row in rows and not criterion.is_met:
+        if task.task and _is_met(criterion, intent) != criterion.is_met:
             document, row = draft.document(task.task.path), range(criterion.row, criterion.row + 1)
-            ticked = _BOX.sub(r"\1[x] ", document.slice(row), count=1)
+            ticked = _BOX.sub(
+                r"\1[ ] " if criterion.is_met else r"\1[x] ", document.slice(row), count=1
+            )
             draft.write(document.path, document.spliced(row, ticked))
 
 

@@ -1,10 +1,11 @@
 """The decisions of a review, the most harmful first. Each card is a Finding."""
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 from memtriage.checks.dismissed import without_dismissed
 from memtriage.checks.finding import Finding, Fix, Severity
-from memtriage.intents import Drop, Intent, MoveTo, Restore, Reword, Several
+from memtriage.intents import Drop, MoveTo, Restore, Reword, Several
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.model import Memory
 from memtriage.memory.reads import Reads
@@ -20,21 +21,29 @@ def key_of(card: Finding) -> str:
     return "\n".join([card.check, card.about, *card.entries])
 
 
+def is_doubtful(card: Finding) -> bool:
+    """A guess about two entries is too weak to act on by default."""
+    return card.severity is Severity.HINT and card.check in ("duplicate", "conflict")
+
+
 def cards(
     memory: Memory,
     findings: Sequence[Finding],
     changes: Changes | None,
     reads: Reads | None,
     seen: Collection[str] = (),
+    known: Collection[str] | None = None,
 ) -> list[Finding]:
-    """Without those whose keys are in `seen`."""
-    decided = {name for key in seen for name in key.split("\n")[2:]}
-    flagged = decided.union(*(finding.entries for finding in findings))
+    """Without those whose keys are in `seen`.
+
+    So that the pile only shrinks, nothing is guessed about an entry that has had a card, nor about
+    one that the review itself has made and that is therefore not `known`.
+    """
+    settled = {name for key in seen for name in key.split("\n")[2:]}
+    settled |= memory.by_id.keys() - set(known) if known is not None else set()
+    flagged = settled.union(*(finding.entries for finding in findings))
     misplaced = [
-        card
-        for entry in memory.entries
-        if entry.id not in flagged
-        for card in _placement(entry, reads)
+        c for entry in memory.entries if entry.id not in flagged for c in _placement(entry, reads)
     ]
     deleted = [_deleted(memo) for memo in changes.deleted] if changes else []
     deleted = [card for card in deleted if card.entries[0] not in memory.by_id]
@@ -44,8 +53,22 @@ def cards(
         is_fresh = any(name.partition("#")[0] in fresh for name in card.entries)
         return list(Severity).index(card.severity), not is_fresh
 
-    ranked = sorted([*findings, *without_dismissed(memory, misplaced)], key=rank)
+    found = [
+        _spent_first(memory, finding, reads)
+        for finding in findings
+        if finding.severity is not Severity.HINT or settled.isdisjoint(finding.entries)
+    ]
+    ranked = sorted([*found, *without_dismissed(memory, misplaced)], key=rank)
     return [card for card in [*deleted, *ranked] if key_of(card) not in seen]
+
+
+def _spent_first(memory: Memory, card: Finding, reads: Reads | None) -> Finding:
+    """A lost memo that belongs in the archive should not get a pointer first."""
+    entry = memory.by_id.get(card.entries[0]) if card.check == "unreachable" else None
+    if not entry or propose(entry, usage_of(entry, reads)).tier is not Tier.ARCHIVE:
+        return card
+    archive = MoveTo((entry.id,), Tier.ARCHIVE)
+    return replace(card, fixes=tuple(sorted(card.fixes, key=lambda fix: fix.intent != archive)))
 
 
 def _placement(entry: Entry, reads: Reads | None) -> Iterator[Finding]:
@@ -75,11 +98,13 @@ def _deleted(memo: Restore) -> Finding:
 def batch(card: Finding, waiting: Sequence[Finding]) -> Several | None:
     """The fixes of all cards of this kind, if they need no judgement."""
 
-    def mechanical(each: Finding) -> Intent | None:
+    def kind_of(each: Finding) -> object:
         intent = each.fixes[0].intent if each.check in _MECHANICAL else None
-        return intent if each.check != "dead-path" or isinstance(intent, Reword) else None
+        if each.check == "dead-path" and not isinstance(intent, Reword):
+            return None
+        return intent and (each.check, getattr(intent, "tier", None))
 
-    fixes = tuple(filter(None, (mechanical(each) for each in waiting if each.check == card.check)))
-    if not mechanical(card) or len(fixes) < 2:
-        return None
-    return Several(fixes, f"Fix {len(fixes)} {card.check} findings")
+    fixes = tuple(
+        each.fixes[0].intent for each in waiting if kind_of(each) and kind_of(each) == kind_of(card)
+    )
+    return Several(fixes, f"Fix {len(fixes)} {card.check} findings") if len(fixes) > 1 else None

@@ -91,7 +91,7 @@ class PairReview:
         card = decision.card
         yield f"- **{card.check}** in {', '.join(map(_as_text, card.entries[:5]))}"
         yield f"  - Proposal: {_as_text(decision.proposal)}"
-        yield f"  - Reason: {_as_text(card.message)}"
+        yield f"  - Finding: {_as_text(card.message)}"
         yield from (f"  - Evidence: {_as_text(line)}" for line in card.evidence[:3])
         yield from (f"  - {_as_text(view)}" for view in decision.views(self.names))
 

@@ -13,6 +13,7 @@ RESUMABLE = timedelta(days=21)  # after that, it is the next month's review
 @dataclass
 class Progress:
     before: Figures
+    known: list[str]  # the ids of the entries when it began
     seen: list[str] = field(default_factory=list)  # the keys of the cards that are done with
     started: str = field(default_factory=lambda: date.today().isoformat())
     version: int = VERSION
@@ -25,7 +26,8 @@ class Progress:
         try:
             before = {str(name): int(number) for name, number in data["before"].items()}
             is_recent = date.today() - date.fromisoformat(data["started"]) <= RESUMABLE
-            progress = cls(before, list(map(str, data["seen"])), data["started"], data["version"])
+            known, seen = (list(map(str, data[key])) for key in ("known", "seen"))
+            progress = cls(before, known, seen, data["started"], data["version"])
         except (AttributeError, KeyError, TypeError, ValueError):
             return None
         return progress if is_recent and progress.version == VERSION else None

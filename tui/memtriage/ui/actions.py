@@ -98,7 +98,7 @@ ACTIONS = (
     Action(WORK, "close", "Z", "Close the task", "working.close", "close", _needs_task),
     Action(WORK, "start", "w", "Start a task", "working.start"),
     Action(WORK, "work-guards", "W", "Queue the guards for work folders", "working.queue_guards"),
-    Action(_STORE, "add", "n", "Save a new lesson", "saving.add", "new lesson"),
+    Action(_STORE, "add", "n", "Save a new lesson", "saving.add", "new"),
     Action(_STORE, "review", "R", "Review: the monthly cleanup", "reviewing.review", "review"),
     Action(_STORE, "pair-review", "T", "Review together: two people vote", "pairing.pair_review"),
     Action(_STORE, "projects", "P", "Switch to another project", "switching.switch"),

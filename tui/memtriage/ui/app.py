@@ -21,6 +21,7 @@ from memtriage.ui.desk import Desk
 from memtriage.ui.keyboard import OrderedKeysApp
 from memtriage.ui.keymap import keymap
 from memtriage.ui.listing import Listing
+from memtriage.ui.screens.form import Form
 from memtriage.ui.screens.main import MainScreen
 from memtriage.ui.themes import load_themes, text_styles
 from memtriage.ui.watching import watch
@@ -119,6 +120,12 @@ class MemtriageApp(OrderedKeysApp):
         if self._first_action:  # The app was opened for this one sitting.
             self.exit(self.desk.last_told)
         self.listen()
+
+    async def action_quit(self) -> None:
+        if isinstance(self.screen, Form) and not self.screen.is_untouched:
+            self.screen.action_leave()  # It warns first.
+        else:
+            self.exit()
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         for action in ACTIONS if screen is self.main else ():

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -53,6 +53,7 @@ class Desk:
     main: "MainScreen"
     workspace: Workspace
     last_told: str = ""
+    given: dict[str, str] = field(default_factory=dict)  # by the command line, for the first form
 
     async def ask(self, dialog: Screen[T]) -> T:
         return await self.app.push_screen_wait(dialog)
@@ -109,7 +110,7 @@ class Desk:
         """A refusal, or leaving the diff, leads back to the form with what was typed."""
         problem: list[Text] = []
         while values := await self.ask(Form(title, fields, problem)):
-            fields, problem = [replace(field, value=values[field.name]) for field in fields], []
+            fields, problem = [replace(each, value=values[each.name]) for each in fields], []
             try:
                 offer = await self.offer(intend(values))
                 record = await self.change(offer.intent, preview=preview)

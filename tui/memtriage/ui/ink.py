@@ -7,6 +7,7 @@ from rich.text import Text
 from memtriage.text.plain import visible
 
 Piece = str | tuple[str, str] | Text
+CONTEXT_WIDTH = 72
 SEVERITY_MARKS = {"error": "✖", "warning": "▲", "hint": "·"}
 
 
@@ -39,7 +40,10 @@ def diff_lines(diff: str) -> list[Text]:
         if left > 0:
             left -= 2 if row[:1] in (" ", "") else 1
             style = {"+": "success", "-": "error"}.get(row[:1], "muted")
-            lines += [] if is_ours else [ink((row, style))]
+            line = ink((row, style))
+            if style == "muted":  # Only for finding one's place.
+                line.truncate(CONTEXT_WIDTH, overflow="ellipsis")
+            lines += [] if is_ours else [line]
         elif row.startswith("--- "):
             old_name = row[4:]
         elif row.startswith("+++ "):

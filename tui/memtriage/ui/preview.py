@@ -101,7 +101,7 @@ def finding_parts(finding: Finding, evidence: int = MAX_EVIDENCE) -> Parts:
 def _entry(listing: Listing, entry: Entry) -> Parts:
     findings = listing.findings_of.get(entry.id, [])
     yield ink((entry.title, "bold"))
-    if entry.description:
+    if entry.description and not entry.body.startswith(entry.description):
         yield ink((entry.description, "muted"))
     yield ink((" · ".join(_facts(listing, entry)), "faint"))
     if listing.memory.is_cut_off(entry):

@@ -31,7 +31,10 @@ def card_parts(
 ) -> Parts:
     """The evidence and the choices first, as they must fit on a small screen."""
     titles = [memory.by_id[n].title if n in memory.by_id else n for n in card.entries[:3]]
-    yield ink((" + ".join(titles), "bold"))
+    yield ink(
+        (" + ".join(titles), "bold"),
+        (f"  {card.entries[0]}" * (titles != list(card.entries) and len(titles) == 1), "faint"),
+    )
     yield from finding_parts(card, evidence=4)
     if views := parked_views(memory).get(dismissal(memory, card).fingerprint):
         yield ink(("Parked in a pair review. ", "accent"), views)

@@ -4,6 +4,8 @@ import asyncio
 from dataclasses import replace
 from typing import Any
 
+from rich.console import RenderableType
+
 from memtriage.checks.dismissed import dismissal
 from memtriage.checks.finding import Finding, Fix
 from memtriage.intents import Intent, Redact, Undismiss
@@ -43,14 +45,17 @@ async def apply_fix(desk: Desk, intent: Intent, *, preview: bool = True) -> bool
     return record is not None
 
 
+def about(finding: Finding) -> list[RenderableType]:
+    """For a dialog that covers the finding's card."""
+    return [ink((", ".join(finding.entries[:3]), "bold")), *finding_parts(finding, 2)]
+
+
 async def filled_in(desk: Desk, finding: Finding, chosen: Fix) -> Intent | None:
     """The fix's intent, with the user's answers to what it asks."""
     if not chosen.asks:
         return chosen.intent
     fields = [Field(ask.field, ask.prompt, required=ask.required) for ask in chosen.asks]
-    values: dict[str, Any] | None = await desk.ask(
-        Form(chosen.label, fields, finding_parts(finding, 3))
-    )
+    values: dict[str, Any] | None = await desk.ask(Form(chosen.label, fields, about(finding)))
     return replace(chosen.intent, **values) if values else None
 
 

@@ -34,12 +34,14 @@ async def repeat(desk: Desk) -> None:
     await record_repeat(desk, desk.main.chosen[0])
 
 
-async def record_repeat(desk: Desk, entry: Entry) -> None:
+async def record_repeat(desk: Desk, entry: Entry, account: str = "") -> None:
     is_plain = not entry.is_part and entry.tier != "archive"
-    if not await desk.change(intents.Repeat(entry.id), preview=not is_plain):
+    if not await desk.change(intents.Repeat(entry.id, account), preview=not is_plain):
         return
     memory = desk.workspace.memory
     now = memory.by_id.get(entry.id)
+    if now and now is not desk.main.entry:
+        desk.main.go_to(now)
     if (
         now
         and now.id not in queued_rules(memory)
@@ -50,7 +52,7 @@ async def record_repeat(desk: Desk, entry: Entry) -> None:
             ink(f"It has happened {now.repeats} times, and a hook could stop it: {rule.describe()}")
         ]
         choices = [Choice("Queue it for a hook", True, key="y"), Choice("Not now", False, key="n")]
-        if await desk.ask(Choosing("Let a hook compel?", choices, intro)):
+        if await desk.ask(Choosing("Stop it with a hook?", choices, intro)):
             await desk.change(intents.Enqueue((now.id,)), preview=False)
 
 

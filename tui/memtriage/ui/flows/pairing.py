@@ -33,6 +33,7 @@ _KEYS = (("a", "s", "d"), ("j", "k", "l"))
 
 @dataclass
 class Ballot:
+    card: Finding
     proposed: Fix | None
     votes: list[bool | None] = field(default_factory=lambda: [None, None])
     notes: list[str] = field(default_factory=lambda: ["", ""])
@@ -52,7 +53,9 @@ async def pair_review(desk: Desk) -> None:
         # Each card is about the memory as it will be once what is staged has been applied.
         memory = await asyncio.to_thread(outcome, listing.memory, review.staged())
         findings = await asyncio.to_thread(workspace.check, None, memory)
-        waiting = await asyncio.to_thread(cards, memory, findings, changes, reads, review.seen)
+        waiting = await asyncio.to_thread(
+            cards, memory, findings, changes, reads, review.seen, listing.memory.by_id
+        )
         if waiting and await _vote(desk, review, memory, waiting):
             continue
         if await _finish(desk, review, before, is_complete=not waiting):
@@ -62,7 +65,7 @@ async def pair_review(desk: Desk) -> None:
 async def _vote(desk: Desk, review: PairReview, memory: Memory, waiting: list[Finding]) -> bool:
     """False if they leave."""
     card = waiting[0]
-    ballot = Ballot(card.fixes[0] if card.fixes else None)
+    ballot = Ballot(card, card.fixes[0] if card.fixes else None)
     title = f"Pair review  {review_text.progress_title(len(review.decisions), len(waiting))}"
     title += f"  {review.tally('changed')} staged, {review.tally('parked')} parked"
     choices: list[Choice[Fix | str]] = [Choice("", key, key=key) for keys in _KEYS for key in keys]
@@ -120,7 +123,7 @@ async def _take_notes(
     fields = [
         Field(f"note{side}", f"{review.names[side]} says", ballot.notes[side]) for side in sides
     ]
-    values = await desk.ask(Form(title, fields))
+    values = await desk.ask(Form(title, fields, fixing.about(ballot.card)))
     for side in sides if values else ():
         ballot.notes[side] = (values or {})[f"note{side}"]
 

@@ -7,7 +7,7 @@ from rich.console import RenderableType
 
 from memtriage.errors import Refusal
 from memtriage.intents import Add, InstallSkill
-from memtriage.memory.entry import Tier
+from memtriage.memory.entry import Kind, Tier
 from memtriage.placement.proposal import QUESTIONS, Proposal
 from memtriage.placement.propose import propose
 from memtriage.plans.add import unsaved_entry
@@ -22,7 +22,7 @@ from memtriage.ui.screens.lesson_form import LessonForm
 
 
 async def add(desk: Desk) -> None:
-    await save_lesson(desk, {})
+    await save_lesson(desk, desk.given)
 
 
 async def save_lesson(desk: Desk, values: Values) -> bool:
@@ -36,7 +36,13 @@ async def save_lesson(desk: Desk, values: Values) -> bool:
         values, problem = typed, ""
         try:
             if form.happened_again:
-                await record_repeat(desk, form.happened_again)
+                told = filter(
+                    None, [typed["why"], typed["symptom"], typed["check"], typed["source"]]
+                )
+                account = (
+                    " — ".join([typed["rule"], *told]) if any(list(typed.values())[1:]) else ""
+                )
+                await record_repeat(desk, form.happened_again, account)
                 return True
             if await _place_and_save(desk, form.lesson):
                 return True
@@ -57,7 +63,16 @@ async def _place_and_save(desk: Desk, lesson: Add) -> bool:
         if chosen is None:
             return False
         if chosen is tier:
-            return await desk.accept(offer) is not None
+            known = desk.workspace.memory.by_id
+            is_saved = await desk.accept(offer) is not None
+            for entry in desk.main.listing.memory.entries if is_saved else ():
+                if (
+                    entry.id not in known
+                    and entry.tier is tier
+                    and entry.kind is not Kind.SUB_INDEX
+                ):
+                    desk.main.go_to(entry)
+            return is_saved
         tier = chosen
 
 
@@ -72,7 +87,7 @@ def _answers(proposal: Proposal, tier: Tier) -> Iterator[RenderableType]:
         elif place is proposal.tier:
             yield indented((f"Perhaps: {answer.evidence[0]}", "warning"))
         is_decided = is_decided or place is tier
-    yield ink(("Its number answers another question with yes.", "faint"))
+    yield ink(("Press 1 to 4 to choose another tier.", "faint"))
 
 
 async def install_skill(desk: Desk) -> None:

@@ -69,5 +69,7 @@ async def _promote(desk: Desk, lesson: CommonLesson) -> None:
             ink(),
         )
     ]
-    if await desk.ask(Reading(lesson.entry.title, parts, "make the first one a rule of my own")):
+    if await desk.ask(
+        Reading(lesson.entry.title, parts, "make the top one a rule for all my projects")
+    ):
         await desk.change(lesson.as_user_rule())

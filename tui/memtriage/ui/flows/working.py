@@ -156,7 +156,8 @@ async def close(desk: Desk) -> None:
             break
         if await _harvest(desk, task, picked):
             lessons.remove(picked)
-    await desk.change(intents.CloseTask(task.id, tuple(met)))
+    unmet = tuple(criterion.row for criterion in task.criteria if criterion.row not in met)
+    await desk.change(intents.CloseTask(task.id, tuple(met), unmet=unmet))
 
 
 async def queue_guards(desk: Desk) -> None:

@@ -39,6 +39,7 @@ class Dialog(ModalScreen[T | None]):
     """Ends with a value, or with None if the user leaves it."""
 
     AUTO_FOCUS = ""
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (100, "wide")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [on_keys("escape", "leave")]
 
     def __init__(self, title: str, *, classes: str = "") -> None:

@@ -88,6 +88,8 @@ class Form(Dialog[Values]):
     def hints(self) -> list[tuple[str, str]]:
         if self.warning:
             return [("!", self.warning)]
+        if len(self.inputs) == 1:
+            return [("enter", "save"), ("esc", "cancel")]
         return [("enter", "next"), ("ctrl+s", "save"), ("↑↓", "field"), ("esc", "cancel")]
 
     def warn(self, sentence: str) -> None:

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from memtriage.ui.app import MemtriageApp
 
 PREVIEW_DELAY = 0.06  # longer than a held key takes to repeat
+_ONLY_WITH_ROOM = {"dismiss", "repeat", "review", "select", "sort", "undo", "correct", "harvest"}
 _WHILE_FILTERING = {"down", "up", "open", "clear"}
 
 
@@ -176,6 +177,7 @@ class MainScreen(Screen[None]):
                 [("enter", "keep the filter"), ("↑↓", "move"), ("esc", "clear")], width
             )
         usable = [action for action in ACTIONS if action.footer and not action.obstacle(self)]
+        usable.sort(key=lambda action: (action.id == "help", action.id in _ONLY_WITH_ROOM))
         return key_hints([(self.keys_of(action)[0], action.footer) for action in usable], width)
 
     def keys_of(self, action: Action) -> list[str]:
