@@ -10,7 +10,16 @@ from memtriage import intents
 from memtriage.errors import Refusal
 from memtriage.memory.document import Document
 from memtriage.memory.resume import lesson_lines
-from memtriage.memory.work import ARCHIVE, CONTEXT, LOG, TASK, Task, labelled_rows, part_rows
+from memtriage.memory.work import (
+    ARCHIVE,
+    CONTEXT,
+    LOG,
+    TASK,
+    Criterion,
+    Task,
+    labelled_rows,
+    part_rows,
+)
 from memtriage.plans import splice
 from memtriage.plans.draft import RESERVED_ON_WINDOWS, Draft
 from memtriage.plans.plan import MoveFolder
@@ -19,7 +28,7 @@ from memtriage.text.plain import clip, slug, without_bullet
 from memtriage.text.plain import count as counted
 
 _PARTS = {"done": "Done", "blocked": "Blocked", "next": "Next"}
-_BOX = re.compile(r"( ?(?:[-*+]|\d+[.)]) +)(?:\[ ?\] *)?")
+_BOX = re.compile(r"( ?(?:[-*+]|\d+[.)]) +)(?:\[[ xX]?\] *)?")
 # What would open a heading, a fence or a comment, and so swallow the sections below it.
 _BLOCK_START = re.compile(r"(?=#+(?: |$)|```|~~~|<)")
 NAMED_LESSONS = 10
