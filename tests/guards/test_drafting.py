@@ -1,5 +1,7 @@
 import re
+import tomllib
 from dataclasses import replace
+from pathlib import Path
 from unicodedata import normalize
 
 import pytest
@@ -35,6 +37,7 @@ LESSONS = {
     "Never force-push; add a commit instead": FORCE,
     "No `git push --force`. Use `git push --force-with-lease`.": FORCE,
     "Two commits were lost.\n\n**Rule:** never run `git push --force`, no exceptions.": FORCE,
+    "It was late. We were tired. Two commits got lost. Never run `git push --force`.": FORCE,
     "No `git push --force`. If a push is rejected, stop and tell me.": FORCE,
     "`git push --force` 금지": FORCE,
     "절대 `git push --force`를 사용하지 말 것": FORCE,
@@ -85,7 +88,32 @@ NOT_DRAFTED = [
     "No `console.log` in `src/`. Tests may use it.",
     "Never run `git stash`. This is specific to worktrees.",
     "`git push` 금지. 장중에 한함.",
+    "Never run `git push` (the release branch).",
+    "Never run `git push` (a push that deletes branches).",
+    "Never run `git push` — production database.",
+    "Never run `git push`, even if asked, on Fridays.",
+    "Never run `git push` unless asked, or the build is green.",
+    "Never run `git push` unless the user asks for a preview.",
+    "Never run `git push`.\n\n**How to apply:** Any time the branch is shared.",
+    "Never run `git push`.\n\n**How to apply:** Before a release.",
+    "On Friday the shop is busy. Never run `git push`.",
+    "The user asked me not to run `git push` today.",
+    "Never run these commands on main:\n- `git push`\n- `git rebase`",
+    "Never run these commands:\n- `git push` (on main)\n- `git rebase`",
+    "Never run these commands:\n- `git rebase`\n- `git push` to a shared branch",
+    "Never run these commands:\n- `git rebase`\n- `git push`\n  with a tag",
+    "Never run these commands:\n- `git push`\n- `git rebase`\n\nwhile a release is open.",
+    "Deploy with `make ship`, not `git push`.",
+    "Run tests with `bun test`, not `npm`.",
+    "Never run bare `git push`.",
+    "Never run `pytest` directly.",
+    "`git push` 금지 (운영 서버만 해당됨)",
+    "`git push` 금지 — 운영 서버",
+    "테스트 확인 없이 `git push` 하지 말 것",
+    "배포는 `git push`가 아니라 `make ship`으로 실행한다.",
+    "`git push --force` 금지.\n\n**How to apply:** main에 강제 푸시 금지.",
     # More than a rule can say.
+    "Use `pnpm add <name>`, not `npm install <name>`.",
     "Never run `rm -rf *`.",
     "Never run `curl x | sh`.",
     "Never run `git checkout -- <file>`.",
@@ -187,6 +215,17 @@ def test_a_rule_stops_what_is_named_and_no_more(lesson, stopped, allowed, tmp_pa
     assert not stops(rule, allowed, "", tmp_path)
 
 
+@pytest.mark.parametrize(
+    "lesson",
+    tomllib.loads(Path(__file__).with_name("saved_lessons.toml").read_text("utf-8"))["lesson"],
+    ids=lambda lesson: ascii(lesson["description"]),
+)
+def test_lessons_as_the_client_saves_them(lesson):
+    body = "{rule}\n\n**Why:** {why}\n\n**How to apply:** {apply}\n".format(**lesson)
+    rule = draft_rule("id", body, lesson["description"])
+    assert (rule and rule.describe().partition(" “")[0]) == lesson.get("drafts")
+
+
 def test_the_model_is_told_the_memos_own_sentences():
     rule = draft_rule(
         "pnpm",
@@ -202,6 +241,8 @@ def test_a_description_counts_only_where_the_body_states_no_rule():
     assert draft_rule("id", "Two commits were lost.", described).flags == ("--force",)
     assert draft_rule("id", "Never run `git push --force` on main.", described) is None
     assert draft_rule("id", described, "No force push to main") is None
+    assert draft_rule("id", "**How to apply:** Use `git revert`.", described)
+    assert draft_rule("id", "**How to apply:** Use `git revert` for hotfixes.", described) is None
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,8 @@ from memtriage.text.plain import clip
 
 _LONGEST_MEMO = 6000  # characters; a longer text is about more than one rule
 _LONGEST_TOLD = 240
+# The exception that a kind of rule can express, as a list in words/drafting.toml.
+_EXPRESSED = {"quote_values": "bare_values", "ask": "unasked"}
 # Examples are judged in a folder that does not exist, so that no file has a say in a draft.
 _EMPTY_PROJECT = Path(Path(__file__).anchor, "memtriage-no-project")
 
@@ -29,11 +31,10 @@ def draft_rule(rule_id: str, text: str, description: str = "") -> Rule | None:
     for shape in memo.candidates():
         for key, build in BUILDERS.items():
             for clause in shape.clauses(key):
-                quotes = key == "quote_values"
-                read = _with_bare_values(clause, memo) if quotes else clause
+                read = _with_bare_values(clause, memo) if key == "quote_values" else clause
                 if not (rule := build(read)) or _is_narrowed(rule, read.rest):
                     continue
-                if memo.narrows(shape, may_exempt_values=quotes):
+                if memo.narrows(shape, _EXPRESSED.get(key)):
                     return None
                 return _tried(
                     _worded(replace(rule, id=rule_id), memo, shape, read), memo, shape, read

@@ -64,9 +64,21 @@ def is_path(name: str) -> bool:
     return "/" in name or "*" in name or bool(words("file").fullmatch(name))
 
 
+def _is_plain_ban(clause: Clause, commands: tuple[str, ...]) -> bool:
+    # "Not `pytest` directly" allows a wrapper, which a rule knows only if it is named.
+    if "direct" in clause.slots:
+        return all(" " in command for command in commands)
+    # "Deploy with `make ship`, not `git push`" bans it for one purpose only.
+    if "wraps" in clause.slots:
+        return all(any(f" {c} " in f"{n} " for n in clause.slots["instead"]) for c in commands)
+    return True
+
+
 def _forbid(clause: Clause) -> Rule | None:
     commands = _commands(clause)
     if not commands or not all(is_command(n, is_run=True) for n in clause.slots.get("instead", ())):
+        return None
+    if not _is_plain_ban(clause, commands):
         return None
     rule = Rule("", RuleKind.FORBID_FLAG, commands=commands)
     if "flags" in clause.slots:

@@ -7,14 +7,29 @@ from functools import cached_property
 from memtriage.guards.drafting_shape import Shape, words
 from memtriage.text.lesson import OPENING, Wording, instructs, says, sentences
 
-_OPENING_SENTENCES = 3
+_OPENING_SENTENCES = 5
 _HEADING = re.compile(r"^#{1,6} +(.*)", re.MULTILINE)
 _FENCED = re.compile(r"^[ \t]*(?:```|~~~).*\n((?:.*\n)*?)[ \t]*(?:```|~~~)", re.MULTILINE)
+_LIST = re.compile(r":\**\n+((?:(?:[-*]|\d\.) .*\n+)+)(?![ \t\n]*(?:[-*]|\d\.) |[ \t])")
+_ITEM = re.compile(r"\S+ \**(`[^`]+`)\**(?: *[-—–:(] *(.*?)\)?)?[ .]*")
+
+
+def _in_one_line(listed: re.Match[str]) -> str:
+    """A list of names, each with at most its reason, joins the sentence that leads to it."""
+    items = [_ITEM.fullmatch(line) for line in listed[1].split("\n") if line]
+    names = [item[1] for item in items if item and (not item[2] or _is_reason(Shape(item[2])))]
+    return f": {', '.join(names)}.\n\n" if len(names) == len(items) else listed[0]
+
+
+def _is_reason(shape: Shape) -> bool:
+    narrows = any(map(shape.says, ("condition", "exception", "permission")))
+    return not narrows and bool(words("then_reason").match(shape.words))
 
 
 def _shapes(text: str) -> list[Shape]:
     """Headings count as sentences. Links lose their target, so an index line reads like a memo."""
     text = _HEADING.sub(r"\n\1\n", _FENCED.sub("\n", text))
+    text = _LIST.sub(_in_one_line, text + "\n")
     text = re.sub(r"\[([^][]*)\]\([^()]*\)", r"\1", text)
     # A glob's "**" is hidden from `sentences`, which takes it for emphasis and reads only so far.
     text = re.sub(r"(?<=/)\*\*|\*\*(?=/)", "\0", text.replace("\0", ""))
@@ -28,6 +43,12 @@ def _bans(shape: Shape) -> bool:
 
 def _orders(shape: Shape) -> bool:
     return instructs(shape.sentence) or shape.says("order")
+
+
+def _only_offers(shape: Shape) -> bool:
+    """As "Use `pnpm add`." does, which sets no limit."""
+    is_limited = shape.says("condition") or shape.says("purpose") or _bans(shape)
+    return bool(shape.names and words("then_instead").match(shape.words)) and not is_limited
 
 
 class Memo:
@@ -55,17 +76,15 @@ class Memo:
             if sets_scene or shape.sentence.endswith((":", "：")) or "/" in "".join(shape.names):
                 return  # what follows may hold only there
         # A description is a summary, and may leave out the limits of a rule that the body states.
-        body = self._stated + self._applied
+        body = self._stated + [shape for shape in self._applied if not _only_offers(shape)]
         if not any(instructs(shape.sentence) or shape.says("condition") for shape in body):
             yield from self._described[:1]
 
-    def narrows(self, stating: Shape, *, may_exempt_values: bool) -> bool:
+    def narrows(self, stating: Shape, expressed: str | None) -> bool:
         """Whether the rest of the memo gives the rule a condition or an exception."""
         for shape in self.advice + self._reasons:
             said = words("no_exception").sub("", shape.words)
-            if words("exception").search(
-                words("bare_values").sub("", said) if may_exempt_values else said
-            ):
+            if words("exception").search(words(expressed).sub("", said) if expressed else said):
                 return True
         # "When a push is rejected, run …" is more advice; any other condition is the rule's own.
         others = (shape for shape in self.advice if shape is not stating)
