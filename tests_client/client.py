@@ -76,7 +76,7 @@ class Turn(BaseHTTPRequestHandler):
         pass
 
 
-def converse(program, home, path, start, calls):
+def converse(program, home, path, start, calls, variables):
     """Calls that the client allows really run."""
     with ScriptedModel(calls) as model:
         Thread(target=model.serve_forever, daemon=True).start()
@@ -87,6 +87,7 @@ def converse(program, home, path, start, calls):
             "ANTHROPIC_API_KEY": "dummy",
             "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{model.server_port}",
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            **variables,
         }
         allowed = ["--permission-mode", "acceptEdits", "--allowedTools", "Bash,Read,Write,Edit"]
         try:

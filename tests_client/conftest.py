@@ -45,8 +45,9 @@ class Project(Store):
             return self.home / "다른 tree"
         return self.project / "app" if where == "subfolder" else self.project
 
-    def converse(self, *calls, start=None):
-        return converse(self.program, self.home, self.path, start or self.project, calls)
+    def converse(self, *calls, start=None, **variables):
+        start = start or self.project
+        return converse(self.program, self.home, self.path, start, calls, variables)
 
 
 @pytest.fixture

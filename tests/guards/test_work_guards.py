@@ -151,6 +151,14 @@ def test_the_team_gets_them_unasked_and_earlier_documents_stay(shop, run, monkey
     assert run("hooks", "install", "work-own-task").code == 0
 
 
+def test_one_can_be_edited_and_then_needs_consent(run, judge):
+    changes = ("--response", "deny", "--reason", "Mine")
+    assert run("hooks", "edit", "work-own-task", *changes).code == 0
+    assert "--share" in run("hooks", "install", "--scope", "team").err
+    assert run("hooks", "install").code == 0
+    assert "Deny changes to another task's folder" in run("hooks", "list").out
+
+
 def test_a_document_outside_the_project_is_refused(shop, run):
     assert "not inside the project" in run("hooks", "work", "--append-only", "../a.md").err
 

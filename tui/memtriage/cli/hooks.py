@@ -119,14 +119,18 @@ def edit(
     """Write or change an entry's rule, and queue it."""
     from memtriage.guards.installed import entry_of, installed
     from memtriage.guards.proposing import current_rule, revised
+    from memtriage.plans.guards_for_work import WORK_GUARDS
 
     if text and regex:
         raise Refusal("Give --text or --regex, not both.")
     workspace = open_workspace(context)
     memory = workspace.memory
     guarded = (entry_of(memory, guard) for guard in installed(memory) if guard.id == name)
-    entry = next(guarded, None) or memory.entry(name)
-    old = current_rule(memory, entry)
+    if name in WORK_GUARDS:  # which belong to no entry
+        [old] = _rules(memory, [name])
+    else:
+        entry = next(guarded, None) or memory.entry(name)
+        name, old = entry.id, current_rule(memory, entry)
     lists = {"commands": command, "flags": flag, "paths": path}
     given: dict[str, Any] = {key: tuple(words) for key, words in lists.items() if words}
     given |= {"text": regex or text} if regex or text else {}
@@ -141,7 +145,7 @@ def edit(
     # An example that is given again takes the place of the old one, whatever that expected.
     examples = {(each.path, each.text): each for each in (*rule.examples, *added)}
     rule = replace(rule, examples=tuple(examples.values()))
-    change(workspace, intents.SetRule(entry.id, rule), dry_run=dry_run, as_json=as_json)
+    change(workspace, intents.SetRule(name, rule), dry_run=dry_run, as_json=as_json)
 
 
 @hooks.command("work")

@@ -35,6 +35,12 @@ _OWN_TASK = Rule(
 WORK_GUARDS = (_APPEND_ONLY.id, _OWN_TASK.id)
 
 
+def is_stock(rule: Rule) -> bool:
+    """Whether it is one of the two, in words that are not the user's."""
+    told = (rule.id, rule.statement, rule.reason, rule.instead)
+    return any(told == (s.id, s.statement, s.reason, s.instead) for s in (_APPEND_ONLY, _OWN_TASK))
+
+
 def queue(draft: Draft, intent: intents.QueueWorkGuards) -> str:
     memory, project = draft.memory, draft.places.project
     if not project or not draft.places.work_roots:

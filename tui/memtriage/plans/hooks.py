@@ -26,7 +26,7 @@ from memtriage.memory.queue import QUEUE
 from memtriage.plans import splice
 from memtriage.plans.bank import project_of
 from memtriage.plans.draft import Draft
-from memtriage.plans.guards_for_work import WORK_GUARDS
+from memtriage.plans.guards_for_work import is_stock
 from memtriage.plans.kept import change_state
 from memtriage.text.plain import count, slug
 
@@ -56,7 +56,7 @@ def install(draft: Draft, intent: intents.Install) -> str:
     draft.write(site.settings, settings.with_hook(draft.document(site.settings), entry))
     if site.scope is HookScope.TEAM:
         for name, rule in ready.items():
-            if rule not in present and name not in WORK_GUARDS:
+            if rule not in present and not is_stock(rule):
                 _require_consent(draft, name, site.rules, intent.share)
         _note_reach(draft, site)
     elif site.scope is HookScope.PERSONAL:

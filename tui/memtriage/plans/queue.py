@@ -4,7 +4,7 @@ from datetime import date
 
 from memtriage import intents
 from memtriage.errors import Refusal
-from memtriage.guards.installed import guards_named
+from memtriage.guards.installed import guards_named, installed
 from memtriage.guards.proposing import drafted
 from memtriage.guards.rule import Rule
 from memtriage.memory import frontmatter, state
@@ -52,7 +52,10 @@ def enqueue(draft: Draft, intent: intents.Enqueue) -> str:
 def set_rule(draft: Draft, intent: intents.SetRule) -> str:
     if problem := intent.rule.problem():
         raise Refusal(problem)
-    name = intent.id if intent.id in queued(draft.memory) else draft.memory.entry(intent.id).id
+    is_known = intent.id in queued(draft.memory) or any(
+        guard.id == intent.id for guard in installed(draft.memory)
+    )
+    name = intent.id if is_known else draft.memory.entry(intent.id).id
     put_on_queue(draft, name, intent.rule)
     return f"Set the rule for {name}: {intent.rule.describe()}"
 
