@@ -1,31 +1,46 @@
 """The same operations for scripts and agents. Starts the app."""
 
+import gc
+import os
 import sys
+from pathlib import Path
 
 from memtriage.crash import CRASHED, crash_report
 from memtriage.errors import Refusal
-from memtriage.intents import Question
-from memtriage.text.plain import visible
-from memtriage.text.secrets import mask
 
 REFUSED = 2
+CLOSED_PIPE = 141  # as a shell reports it
+INTERRUPTED = 130
 
 
 def main() -> None:
+    # Nearly all that is made here stays, so looking for garbage every 700 objects is wasted.
+    gc.set_threshold(200_000, 30, 100)
     try:
-        from memtriage.cli.commands import cli
-
-        cli(prog_name="memtriage")
+        _run(sys.argv[1:])
     except Refusal as refusal:
-        print(visible(mask(_explained(refusal))), file=sys.stderr)
+        from memtriage.cli.common import explained
+
+        print(explained(refusal), file=sys.stderr)
         sys.exit(REFUSED)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(CLOSED_PIPE)
     except Exception as error:
         print(crash_report(error), file=sys.stderr)
         sys.exit(CRASHED)
 
 
-def _explained(refusal: Refusal) -> str:
-    if not isinstance(refusal, Question):
-        return str(refusal)
-    choices = [f"\n  {value}" for _, value in refusal.choices if isinstance(value, str)]
-    return f"{refusal} Run it again with {refusal.option}.{''.join(choices)}"
+def _run(words: list[str]) -> None:
+    # Typer takes a sixth of the app's start, and has nothing to parse here.
+    if not words or (len(words) == 2 and words[0] == "-C"):
+        from memtriage.cli.launching import run_app
+        from memtriage.workspace import Workspace
+
+        run_app(Workspace.open(Path(*words[1:])))
+    else:
+        from memtriage.cli.commands import cli
+
+        cli(prog_name="memtriage")

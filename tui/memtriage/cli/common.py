@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from memtriage.intents import Intent
+from memtriage.errors import Refusal
+from memtriage.intents import Intent, Question
 from memtriage.text.plain import visible
+from memtriage.text.secrets import mask
 from memtriage.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -32,6 +34,14 @@ def open_workspace(context: typer.Context) -> Workspace:
     for sentence in workspace.recovered:
         print(visible(sentence), file=sys.stderr)
     return workspace
+
+
+def explained(refusal: Refusal) -> str:
+    message = str(refusal)
+    if isinstance(refusal, Question):
+        choices = [f"\n  {value}" for _, value in refusal.choices if isinstance(value, str)]
+        message += f" Run it again with {refusal.option}.{''.join(choices)}"
+    return visible(mask(message))
 
 
 @cache

@@ -1,14 +1,12 @@
 """Commands that open the full-screen app."""
 
-import sys
 import tempfile
 from pathlib import Path
 
 import typer
 
+from memtriage.cli.launching import run_app
 from memtriage.config import load_config
-from memtriage.crash import CRASHED
-from memtriage.errors import Refusal
 from memtriage.workspace import Workspace
 
 commands = typer.Typer()
@@ -16,21 +14,6 @@ commands = typer.Typer()
 
 def open_app(context: typer.Context, first_action: str | None = None) -> None:
     run_app(Workspace.open(context.obj), first_action)
-
-
-def run_app(
-    workspace: Workspace, first_action: str | None = None, given: dict[str, str] | None = None
-) -> None:
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise Refusal("The app needs a terminal. For scripts, see `memtriage --help`.")
-    from memtriage.ui.app import MemtriageApp
-
-    app = MemtriageApp(workspace, first_action)
-    app.desk.given = given or {}
-    if parting := app.run():
-        print(parting)
-    if app.return_code:
-        sys.exit(CRASHED)
 
 
 @commands.command()

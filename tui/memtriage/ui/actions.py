@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from memtriage.checks.finding import Finding
-from memtriage.guards.installed import Guard
 from memtriage.memory.entry import Kind
 from memtriage.memory.work import Task
-from memtriage.ui.listing import Unattached, View
+from memtriage.ui.items import Installed, Unattached
+from memtriage.ui.listing import View
 
 if TYPE_CHECKING:
     from memtriage.ui.screens.main import MainScreen
@@ -51,14 +51,14 @@ def _needs_file_of_lessons(main: "MainScreen") -> str | None:
 
 
 def _needs_queueable(main: "MainScreen") -> str | None:
-    return None if isinstance(main.current, Unattached | Guard) else _needs_entry(main)
+    return None if isinstance(main.current, Unattached | Installed) else _needs_entry(main)
 
 
 def _needs_queued(main: "MainScreen") -> str | None:
     is_queued = main.entry and main.entry.id in main.listing.queued
     return (
         None
-        if is_queued or isinstance(main.current, Guard | Unattached)
+        if is_queued or isinstance(main.current, Installed | Unattached)
         else "Queue it for a hook first."
     )
 

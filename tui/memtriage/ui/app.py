@@ -1,8 +1,10 @@
 """The App: themes, background work, and running one flow at a time."""
 
 import asyncio
+import gc
 from collections.abc import Iterable
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.app import SystemCommand
@@ -17,15 +19,16 @@ from memtriage.errors import Refusal
 from memtriage.text.plain import visible
 from memtriage.ui.actions import ACTIONS, BY_ID
 from memtriage.ui.background import in_background
-from memtriage.ui.desk import Desk
 from memtriage.ui.keyboard import OrderedKeysApp
 from memtriage.ui.keymap import keymap
 from memtriage.ui.listing import Listing
-from memtriage.ui.screens.form import Form
 from memtriage.ui.screens.main import MainScreen
 from memtriage.ui.themes import load_themes, text_styles
 from memtriage.ui.watching import watch
 from memtriage.workspace import Workspace
+
+if TYPE_CHECKING:
+    from memtriage.ui.desk import Desk
 
 
 class MemtriageApp(OrderedKeysApp):
@@ -33,7 +36,12 @@ class MemtriageApp(OrderedKeysApp):
     CSS_PATH = "app.tcss"
     COMMAND_PALETTE_BINDING = ""  # The palette is one of the actions, with keys of its own.
 
-    def __init__(self, workspace: Workspace, first_action: str | None = None) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        first_action: str | None = None,
+        given: dict[str, str] | None = None,
+    ) -> None:
         super().__init__()
         self.workspace = workspace
         config = workspace.places.settings
@@ -52,7 +60,13 @@ class MemtriageApp(OrderedKeysApp):
         self.theme = config.theme
         self.console.push_theme(text_styles(self.current_theme))
         self.main = MainScreen(workspace, self.keys)
-        self.desk = Desk(self, self.main, workspace)
+        self._given = given or {}
+
+    @cached_property
+    def desk(self) -> "Desk":
+        from memtriage.ui.desk import Desk
+
+        return Desk(self, self.main, self.workspace, given=self._given)
 
     def get_default_screen(self) -> Screen[None]:
         return self.main
@@ -67,6 +81,7 @@ class MemtriageApp(OrderedKeysApp):
 
     async def open_store(self, workspace: Workspace) -> None:
         self.workspace = self.main.workspace = self.desk.workspace = workspace
+        self.main.reads = None
         self.main.take(await asyncio.to_thread(Listing, workspace.memory))
         self._start_work()
 
@@ -84,8 +99,9 @@ class MemtriageApp(OrderedKeysApp):
 
     async def _read_transcripts(self) -> None:
         await self.checked()
+        gc.freeze()  # Or each full collection would walk the whole store, and a key would wait.
         if reads := await in_background(self.workspace.reads):
-            self.main.listing.reads = reads
+            self.main.reads = reads
             self.main.take(self.main.listing)
 
     async def _reload(self) -> None:
@@ -104,7 +120,6 @@ class MemtriageApp(OrderedKeysApp):
             while not (shown := self.main.listing).is_checked:
                 listing = await in_background(partial(shown.checked, self.workspace))
                 if self.main.listing is shown:
-                    listing.reads = shown.reads
                     self.main.take(listing)
         return self.main.listing
 
@@ -122,6 +137,8 @@ class MemtriageApp(OrderedKeysApp):
         self.listen()
 
     async def action_quit(self) -> None:
+        from memtriage.ui.screens.form import Form
+
         if isinstance(self.screen, Form) and not self.screen.is_untouched:
             self.screen.action_leave()  # It warns first.
         else:

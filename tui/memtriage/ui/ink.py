@@ -8,6 +8,7 @@ from memtriage.text.plain import visible
 
 Piece = str | tuple[str, str] | Text
 CONTEXT_WIDTH = 72
+STATE_STYLES = {"active": "success", "blocked": "error", "idle": "warning", "done": "muted"}
 SEVERITY_MARKS = {"error": "✖", "warning": "▲", "hint": "·"}
 
 

@@ -3,13 +3,12 @@
 from rich.text import Text
 
 from memtriage.checks.finding import Finding, Severity
-from memtriage.guards.installed import Guard, queued_rules
 from memtriage.memory.entry import Entry, Kind
 from memtriage.memory.work import Task
 from memtriage.text.plain import first_line
-from memtriage.ui.ink import SEVERITY_MARKS, ink
-from memtriage.ui.listing import Item, Listing, Unattached
-from memtriage.ui.task_preview import STATE_STYLES
+from memtriage.ui.ink import SEVERITY_MARKS, STATE_STYLES, ink
+from memtriage.ui.items import Installed, Item, Unattached
+from memtriage.ui.listing import Listing
 
 _BADGES = {
     "duplicate": "dup",
@@ -30,16 +29,15 @@ _KINDS = {Kind.SUB_INDEX: "sub-index", Kind.CATCH_ALL: "catch-all"}
 
 def label(listing: Listing, item: Item, *, selected: bool) -> tuple[Text, Text]:
     if isinstance(item, Unattached):
-        rule = queued_rules(listing.memory)[item.id]
-        return ink(rule.describe() if rule else item.id), ink(("queued", "success"))
+        return ink(item.rule.describe() if item.rule else item.id), ink(("queued", "success"))
     if isinstance(item, Task):
         badges = _finding_badges(listing.findings_of.get(item.id, []))
         badges.append(ink((item.state, STATE_STYLES[item.state])))
         return ink(item.name, (f"  {first_line(item.goal)}", "muted")), Text(" ").join(badges)
-    if isinstance(item, Guard):
-        health = listing.health[item]
+    if isinstance(item, Installed):
+        health = item.health
         state = ("broken", "error") if health.problem else (f"fired {health.fired}", "muted")
-        return ink(item.rule.describe()), ink((f"{item.site.scope} ", "success"), state)
+        return ink(item.rule.describe()), ink((f"{health.site.scope} ", "success"), state)
     if isinstance(item, Finding):
         return _finding(listing, item), ink((item.check, item.severity))
     findings = listing.findings_of.get(item.id, [])
@@ -72,12 +70,15 @@ def _badges(listing: Listing, entry: Entry, findings: list[Finding]) -> list[Tex
     badges = _finding_badges(findings)
     if entry.kind in _KINDS:
         badges.append(ink((_KINDS[entry.kind], "faint")))
+    if listing.findings is None:
+        return badges  # The first picture does not wait for the frontmatter.
     if entry.repeats > 1:
         badges.append(ink((f"×{entry.repeats}", "warning")))
     if entry.id in listing.queued:
         badges.append(ink(("queued", "success")))
     elif "enforced" in entry.meta:
         badges.append(ink(("enforced", "success")))
-    if listing.findings is not None and (tier := listing.proposal(entry).tier) is not entry.tier:
+    proposal = listing.proposals.get(entry)
+    if proposal and (tier := proposal.tier) is not entry.tier:
         badges.append(ink((f"→ {tier or 'drop'}", "accent")))
     return badges

@@ -8,7 +8,6 @@ from rich.padding import Padding
 from rich.rule import Rule
 
 from memtriage.checks.finding import Finding
-from memtriage.guards.installed import Guard, queued_rules
 from memtriage.memory.entry import Entry, Tier
 from memtriage.memory.model import Memory
 from memtriage.memory.summary import where_it_looked
@@ -18,7 +17,8 @@ from memtriage.placement.usage import usage_of
 from memtriage.text.plain import count
 from memtriage.ui.guard_preview import health_parts, rule_parts
 from memtriage.ui.ink import SEVERITY_MARKS, Piece, ink
-from memtriage.ui.listing import Item, Listing, Unattached, View
+from memtriage.ui.items import Installed, Item, Unattached
+from memtriage.ui.listing import Listing, View
 from memtriage.ui.prose import Prose
 from memtriage.ui.side_by_side import side_by_side
 from memtriage.ui.task_preview import task_files, task_head
@@ -53,15 +53,15 @@ def nothing_here(listing: Listing, view: View, query: str) -> Parts:
 
 def describe(listing: Listing, item: Item, log_tag: str = "") -> Parts:
     if isinstance(item, Unattached):
-        yield from rule_parts(queued_rules(listing.memory)[item.id])
+        yield from rule_parts(item.rule)
         yield ink(("\nNo memo belongs to it.", "muted"))
     elif isinstance(item, Task):
         yield from task_head(item)
         for finding in listing.findings_of.get(item.id, [])[:MAX_FINDINGS]:
             yield from finding_parts(finding)
         yield from task_files(item, log_tag)
-    elif isinstance(item, Guard):
-        yield from health_parts(listing.health[item])
+    elif isinstance(item, Installed):
+        yield from health_parts(item.health)
         yield from rule_parts(item.rule)
     elif isinstance(item, Entry):
         yield from _entry(listing, item)
@@ -114,7 +114,7 @@ def _entry(listing: Listing, entry: Entry) -> Parts:
             yield indented(("with ", "muted"), others[0])
     if entry.id in listing.queued:
         yield ink()
-        yield from rule_parts(queued_rules(listing.memory)[entry.id])
+        yield from rule_parts(listing.rules[entry.id])
     if listing.findings is not None:
         yield from proposal_parts(listing, entry)
     yield Rule(style="faint")

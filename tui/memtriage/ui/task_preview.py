@@ -8,11 +8,10 @@ from rich.text import Text
 
 from memtriage.memory.work import Task, text_of
 from memtriage.memory.worklog import LogLine
-from memtriage.ui.ink import ink
+from memtriage.ui.ink import STATE_STYLES, ink
 from memtriage.ui.prose import Prose
 
 TAIL = 20
-STATE_STYLES = {"active": "success", "blocked": "error", "idle": "warning", "done": "muted"}
 
 
 def log_text(line: LogLine) -> Text:

@@ -12,7 +12,7 @@ from memtriage.intents import Intent, Redact, Undismiss
 from memtriage.ui.desk import Desk
 from memtriage.ui.flows.editing import edit_file
 from memtriage.ui.ink import ink
-from memtriage.ui.listing import key_of
+from memtriage.ui.items import key_of
 from memtriage.ui.preview import finding_parts, finding_with_entries
 from memtriage.ui.screens.card import Card
 from memtriage.ui.screens.choosing import Choice, Choosing

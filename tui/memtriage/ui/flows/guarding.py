@@ -8,7 +8,7 @@ from rich.console import RenderableType
 from memtriage import intents
 from memtriage.errors import Refusal
 from memtriage.guards.doctor import examine
-from memtriage.guards.installed import Guard, queued_rules
+from memtriage.guards.installed import queued_rules
 from memtriage.guards.proposing import current_rule, drafted
 from memtriage.guards.replay import replay
 from memtriage.guards.rule import Rule
@@ -16,7 +16,7 @@ from memtriage.guards.scopes import HookScope, sites
 from memtriage.memory.entry import Entry
 from memtriage.ui.desk import Desk
 from memtriage.ui.ink import ink
-from memtriage.ui.listing import Unattached
+from memtriage.ui.items import Installed, Unattached
 from memtriage.ui.preview import indented
 from memtriage.ui.screens.card import Card
 from memtriage.ui.screens.choosing import Choice, Choosing
@@ -58,7 +58,7 @@ async def record_repeat(desk: Desk, entry: Entry, account: str = "") -> None:
 
 async def toggle_queue(desk: Desk) -> None:
     item = desk.main.current
-    if isinstance(item, Guard):
+    if isinstance(item, Installed):
         await desk.change(intents.Uninstall((item.id,)))
         return
     ids = (
@@ -92,10 +92,10 @@ async def _edit(desk: Desk, entry: Entry, note: str = "") -> bool:
 async def install(desk: Desk) -> None:
     """The replay comes first, so that a rule that is too wide shows before it is installed."""
     item = desk.main.current
-    if isinstance(item, Guard) and not (
+    if isinstance(item, Installed) and not (
         desk.main.entry and desk.main.entry.id in desk.main.listing.queued
     ):
-        await desk.change(intents.Install((item.id,), item.site.scope))
+        await desk.change(intents.Install((item.id,), item.health.site.scope))
         return
     entry = desk.main.entry
     name = item.id if isinstance(item, Unattached) else entry.id if entry else ""

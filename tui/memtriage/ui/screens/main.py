@@ -12,21 +12,22 @@ from textual.timer import Timer
 from textual.widgets import Input
 
 from memtriage.checks.finding import Finding
-from memtriage.guards.installed import Guard, entry_of
 from memtriage.memory.entry import Entry
 from memtriage.memory.reviews import last_review
 from memtriage.text.plain import visible
 from memtriage.ui import gauge, labels
 from memtriage.ui.actions import ACTIONS, BY_ID, Action
 from memtriage.ui.ink import ink, key_hints
+from memtriage.ui.items import Installed, Item, key_of
 from memtriage.ui.keymap import key_names
-from memtriage.ui.listing import Item, Listing, Sort, View, key_of
+from memtriage.ui.listing import Listing, Sort, View
 from memtriage.ui.widgets.bar import Bar
 from memtriage.ui.widgets.pager import Pager
 from memtriage.ui.widgets.rows import Rows
 from memtriage.workspace import Workspace
 
 if TYPE_CHECKING:
+    from memtriage.memory.reads import Reads
     from memtriage.ui.app import MemtriageApp
 
 PREVIEW_DELAY = 0.06  # longer than a held key takes to repeat
@@ -50,14 +51,17 @@ class MainScreen(Screen[None]):
         self.view = next(filled, View.ON_DEMAND)
         self.sort = Sort.PLACE
         self.log_tag = ""
+        self.reads: Reads | None = None
         self.selected: set[str] = set()
         self.views = Rows(self._draw_view, id="views")
         self.rows = Rows(self._draw_item, id="list")
         self.preview = Pager(id="preview")
         self.filter = Input(placeholder="filter", id="filter", compact=True, select_on_focus=False)
+        self.filter.display = self.filter.cursor_blink = False
         self._cursors: dict[View, int] = {}
         self._preview_timer: Timer | None = None
         self._previewed: object = None
+        self._taking = asyncio.Lock()
 
     @property
     def shell(self) -> "MemtriageApp":
@@ -73,8 +77,8 @@ class MainScreen(Screen[None]):
         item = self.current
         if isinstance(item, Finding):
             return self.listing.memory.by_id.get(item.entries[-1])
-        if isinstance(item, Guard):
-            return entry_of(self.listing.memory, item)
+        if isinstance(item, Installed):
+            return item.entry
         return item if isinstance(item, Entry) else None
 
     @property
@@ -101,7 +105,7 @@ class MainScreen(Screen[None]):
     def on_mount(self) -> None:
         self.views.border_title = "Tiers"
         self.views.cursor_style = "resting"
-        self.filter.display = False
+        self.watch(self.rows, "scroll_y", self._after_moving, init=False)
         self._say_last_review()
         self._fill(0)
 
@@ -111,19 +115,32 @@ class MainScreen(Screen[None]):
 
     async def take_memory(self, *, anyway: bool = False) -> None:
         """Show the workspace's Memory as it now is. Its findings follow when they are ready."""
-        if anyway or self.workspace.memory is not self.listing.memory:
-            listing = await asyncio.to_thread(
-                self.listing.following, self.workspace.memory, self.view
-            )
-            self.take(listing)
-            self.shell.analyse()
+        async with self._taking:
+            memory = self.workspace.memory
+            if anyway or memory is not self.listing.memory:
+                self.take(await asyncio.to_thread(self.listing.following, memory, self.view))
+                self.shell.analyse()
 
     def take(self, listing: Listing) -> None:
         self.listing = listing
+        if listing.reads is not self.reads:
+            listing.reads, listing.proposals = self.reads, {}
         self._say_last_review()
         self.selected &= listing.memory.by_id.keys()
         self._fill(self.rows.cursor, key_of(self.current))
+        self._propose_in_sight()
         self.query_one("#top").refresh()
+
+    def _propose_in_sight(self) -> None:
+        """Proposals are too slow to work out while a key is held, so they follow the list."""
+        listing = self.listing
+        missing = [
+            e for e in self.rows.in_sight if isinstance(e, Entry) and e not in listing.proposals
+        ]
+        if missing and listing.findings is not None:
+            for entry in missing:
+                listing.proposal(entry)
+            self.rows.redraw()
 
     def go_to(self, entry: Entry) -> None:
         self.filter.value = ""
@@ -161,6 +178,7 @@ class MainScreen(Screen[None]):
         self.preview.show(parts, keep_place=key_of(item) == self._previewed)
         self.preview.border_title = Content(visible(item.id) if isinstance(item, Entry) else "")
         self._previewed = key_of(item)
+        self._propose_in_sight()
         self.query_one("#footer").refresh()
 
     def _draw_view(self, view: View) -> tuple[Text, Text]:

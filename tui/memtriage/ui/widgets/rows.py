@@ -44,6 +44,11 @@ class Rows(ScrollView, Generic[T], can_focus=False):
         item = self.items[self.cursor] if self.items else None
         return None if isinstance(item, Divider) else item
 
+    @property
+    def in_sight(self) -> Sequence[T | Divider]:
+        top = self.scroll_offset.y
+        return self.items[top : top + self.size.height]
+
     def show(self, items: Sequence[T | Divider], cursor: int = 0) -> None:
         self.items = items
         self.virtual_size = Size(0, len(items))

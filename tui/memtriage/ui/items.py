@@ -1,0 +1,43 @@
+"""What a row of the main list can be."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from memtriage.checks.finding import Finding
+from memtriage.memory.entry import Entry
+from memtriage.memory.work import Task
+
+if TYPE_CHECKING:
+    from memtriage.guards.doctor import Health
+    from memtriage.guards.rule import Rule
+
+
+@dataclass(frozen=True)
+class Unattached:
+    """On the queue without an entry: a guard for work folders, or one whose memo is gone."""
+
+    id: str
+    rule: "Rule | None"
+
+
+@dataclass(frozen=True)
+class Installed:
+    rule: "Rule"
+    health: "Health"
+    entry: Entry | None  # the memo that it enforces
+
+    @property
+    def id(self) -> str:
+        return self.rule.id
+
+
+Item = Entry | Finding | Unattached | Installed | Task
+
+
+def key_of(item: object) -> object:
+    """What an item is known by from one Memory to the next."""
+    if isinstance(item, Finding):
+        return item.check, item.entries, item.about
+    if isinstance(item, Installed):
+        return item.health.site.scope, item.id
+    return item.id if isinstance(item, Entry | Unattached | Task) else None

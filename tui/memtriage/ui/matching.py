@@ -1,0 +1,82 @@
+"""The filter: by name, by text, and by what nearly matches."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from memtriage.checks.finding import Finding
+from memtriage.memory.entry import Entry, per_entry
+from memtriage.memory.model import Memory
+from memtriage.ui.items import Item
+
+FUZZY_SCORE = 75
+MAX_NEAR_MISSES = 50
+
+
+@per_entry
+def _name(entry: Entry) -> str:
+    return f"{entry.title} {entry.id} {entry.description}".casefold()
+
+
+@per_entry
+def _text(entry: Entry) -> bytes:
+    # Bytes are searched several times faster than a str with one wide character in it.
+    return entry.body.casefold().encode()
+
+
+class Matcher:
+    """Finds the positions of matching items. Each search is wider than the one before."""
+
+    def __init__(self, memory: Memory, items: Sequence[Item]) -> None:
+        self._memory = memory
+        self._items = items
+        self._last_in_text: tuple[str, Sequence[int]] = ("", range(len(items)))
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [" ".join(self._names_of(item)) for item in self._items]
+
+    @cached_property
+    def texts(self) -> list[bytes]:
+        return [_text(item) if isinstance(item, Entry) else b"" for item in self._items]
+
+    def _names_of(self, item: Item) -> Iterator[str]:
+        if isinstance(item, Finding):
+            yield from (item.check, item.severity, *item.entries[:3])
+            yield from map(_name, filter(None, map(self._memory.by_id.get, item.entries[:3])))
+        else:
+            yield _name(item) if isinstance(item, Entry) else item.id.casefold()
+
+    def in_names(self, query: str) -> Sequence[int]:
+        names = self.names
+        rows: Sequence[int] = range(len(names))
+        for word in query.split():
+            rows = [row for row in rows if word in names[row]]
+        return rows
+
+    def in_text(self, query: str) -> Sequence[int]:
+        """One more letter can only narrow what the last search found."""
+        earlier, rows = self._last_in_text
+        rows, texts = rows if query.startswith(earlier) else range(len(self._items)), self.texts
+        for word in query.encode(errors="replace").split():
+            rows = [row for row in rows if word in texts[row]]
+        self._last_in_text = (query, rows)
+        return rows
+
+    def nearly_in_names(self, query: str) -> Sequence[int]:
+        """Letters in order with a few left out, or a slip of the finger: "qtenv", "pnmp"."""
+        from rapidfuzz import fuzz, process
+
+        titles = [name[:48] for name in self.names]
+        in_order = re.compile(".{0,3}?".join(map(re.escape, query.replace(" ", "")[:12])))
+        rows = [row for row, title in enumerate(titles) if in_order.search(title)]
+        if rows:
+            return rows
+        near = process.extract(
+            query,
+            titles,
+            scorer=fuzz.partial_ratio,
+            score_cutoff=FUZZY_SCORE,
+            limit=MAX_NEAR_MISSES,
+        )
+        return [row for _, _, row in near]
