@@ -1,6 +1,9 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from memtriage.errors import Refusal
+from memtriage.memory import frontmatter
 from memtriage.memory.frontmatter import nests_too_deep, read, with_keys
 
 
@@ -118,3 +121,19 @@ def test_metadata_that_is_no_mapping_is_refused():
 def test_what_is_written_is_read_back(value):
     found = read(with_keys(memo("name: x"), {"description": value, "source": value}))
     assert found["description"] == found["source"] == value
+
+
+_VALUES = st.lists(st.sampled_from(["a", "b c", "é", *" :#\"'\\-[,&|\t\xa0"]), max_size=4)
+_LINES = st.tuples(
+    st.sampled_from(["", "  ", " "]),
+    st.sampled_from(["name: ", "metadata:", "Type: ", "이름:  "]),
+    _VALUES.map("".join),
+)
+
+
+@settings(derandomize=True, max_examples=500)
+@given(st.lists(_LINES.map("".join), min_size=1, max_size=3))
+def test_what_is_read_without_yaml_is_what_yaml_reads(lines):
+    header = "".join(f"{line}\n" for line in lines)
+    if simple := frontmatter._as_simple_lines(header):
+        assert frontmatter._scalars(simple) == frontmatter._scalars(frontmatter._as_yaml(header))

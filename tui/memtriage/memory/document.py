@@ -1,5 +1,6 @@
 """One file's exact text, and what can be read from it alone."""
 
+import os
 import re
 import stat
 from bisect import bisect_right
@@ -36,6 +37,10 @@ class Document:
     @property
     def modified(self) -> float:
         return self.stamp[0] / 1e9
+
+    @cached_property
+    def folder(self) -> str:
+        return os.path.dirname(self.path)
 
     @cached_property
     def lines(self) -> list[str]:
@@ -103,7 +108,8 @@ def read_document(path: Path, known: Document | None = None) -> Document:
             raise Unreadable(path, "it is not a regular file")
         if status.st_size > MAX_BYTES:
             raise Unreadable(path, f"it is larger than the limit of {MAX_BYTES // 10**6} MB")
-        text = path.read_bytes().decode("utf-8")
+        with open(path, "rb", buffering=0) as file:
+            text = file.read().decode("utf-8")
     except UnicodeDecodeError as error:
         raise Unreadable(path, f"it is not UTF-8 text (at byte {error.start})") from None
     except OSError as error:

@@ -3,13 +3,13 @@
 import json
 import re
 from collections.abc import Mapping
-from typing import Any
-
-import frontmatter
-import yaml
-from frontmatter.default_handlers import YAMLHandler
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 from memtriage.errors import Refusal
+
+if TYPE_CHECKING:
+    from frontmatter.default_handlers import YAMLHandler
 
 MAX_NESTING = 100
 _TOP_KEYS = ("name", "description")
@@ -17,15 +17,10 @@ _HEADER = re.compile(r"\ufeff?---[ \t]*\r?\n((?:.*\n)*?)---[ \t]*(?:\r?\n|\Z)")
 _KEY_LINE = re.compile(r"^([ \t]*)([\w-]+)[ \t]*:(?:[^\S\n]++(.*\S)?)?[^\S\n]*$", re.MULTILINE)
 _BLOCK_SCALAR = re.compile(r"(?m)^([\w-]+:)[ \t]++[|>][+-]?[ \t]*((?:\n[ \t].*)+)")
 _PLAIN = re.compile(r"[^\W\d][\w./-]*|\d{4}-\d\d-\d\d|[1-9]\d{0,8}")
-
-
-class _AsText(YAMLHandler):
-    def load(self, fm: str, **kwargs: object) -> Any:
-        # The base loader leaves every value a string and never expands an alias or a merge key.
-        return super().load(fm, Loader=yaml.CBaseLoader)
-
-
-_HANDLER = _AsText()
+# A line whose value YAML would take as it stands: no escape, comment, list or second colon.
+_SIMPLE_LINE = re.compile(
+    r"""(  )?(\w[\w-]{0,99}):(?: +(?:"([^"\\]*)"|(\w(?:[^:#]+|:(?=[^ ])|(?<! )#)*+)))? *"""
+)
 
 
 def header_end(text: str) -> int:
@@ -39,6 +34,8 @@ def nests_too_deep(text: str) -> bool:
     match = _HEADER.match(text)
     if not match or sum(map(match[1].count, "[{-?:")) <= MAX_NESTING:
         return False
+    import yaml
+
     depth = 0
     try:
         for event in yaml.parse(match[1], Loader=yaml.CBaseLoader):
@@ -57,10 +54,7 @@ def read(text: str) -> dict[str, str]:
     if not match or nests_too_deep(text):
         return {}
     header = match[1].replace("\r\n", "\n")
-    try:
-        parsed, _ = frontmatter.parse(f"---\n{header}---\n", handler=_HANDLER)
-    except (yaml.YAMLError, TypeError):
-        parsed = {}
+    parsed = _as_simple_lines(header) or _as_yaml(header)
     if not parsed:
         return _line_by_line(header)
     values = _scalars(parsed)
@@ -69,6 +63,46 @@ def read(text: str) -> dict[str, str]:
             if not indent and key.lower() in _TOP_KEYS and _has_comment(value):
                 values[key.lower()] = value
     return values
+
+
+def _as_simple_lines(header: str) -> dict[str, Any] | None:
+    """The shape that the client writes, read without YAML. None for any other."""
+    parsed: dict[str, Any] = {}
+    open_key = ""  # a key with no value, which indented lines belong to
+    for line in header.split("\n")[:-1]:
+        match = _SIMPLE_LINE.fullmatch(line) if line.isprintable() else None
+        if not match or (match[1] and not open_key):
+            return None
+        indent, key, quoted, bare = match.groups()
+        if indent:
+            parsed[open_key] = (parsed[open_key] or {}) | {key: quoted or bare or ""}
+        else:
+            parsed[key] = quoted or bare or ""
+            open_key = key if quoted is None and bare is None else ""
+    return parsed
+
+
+def _as_yaml(header: str) -> Mapping[str, Any]:
+    import frontmatter
+    import yaml
+
+    try:
+        return frontmatter.parse(f"---\n{header}---\n", handler=_text_handler())[0]
+    except (yaml.YAMLError, TypeError):
+        return {}
+
+
+@cache
+def _text_handler() -> "YAMLHandler":
+    import yaml
+    from frontmatter.default_handlers import YAMLHandler
+
+    class AsText(YAMLHandler):
+        def load(self, fm: str, **kwargs: object) -> Any:
+            # The base loader leaves every value a string, and expands no alias or merge key.
+            return super().load(fm, Loader=yaml.CBaseLoader)
+
+    return AsText()
 
 
 def _line_by_line(header: str) -> dict[str, str]:
@@ -169,6 +203,8 @@ def _set(lines: list[str], key: str, value: str | None, newline: str) -> None:
 
 def _unfolded(flow: str, newline: str) -> list[str]:
     """`metadata: {a: b}` as one line a key, with each key and value as it was typed."""
+    import yaml
+
     try:
         root = yaml.compose(flow, Loader=yaml.BaseLoader)
         node = root.value[0][1] if root else None

@@ -41,7 +41,7 @@ class Route(NamedTuple):
 class Graph:
     def __init__(self, places: Places, documents: Mapping[Path, Document]) -> None:
         self._places = places
-        self._documents = {p: d for p, d in documents.items() if p.name.lower().endswith(".md")}
+        self._documents = {p: d for p, d in documents.items() if str(p).lower().endswith(".md")}
         self._by_path = {normalize("NFC", str(path)): path for path in self._documents}
         self._targets: dict[Document, list[tuple[Link, Path]]] = {}
         self._is_sub_index: dict[Document, bool] = {}
@@ -57,7 +57,7 @@ class Graph:
     @cached_property
     def _folders(self) -> dict[str, Path]:
         root = self._places.memory
-        parents = {os.path.dirname(path) for path in self.memos}
+        parents = {str(path).rpartition(os.sep)[0] for path in self.memos}
         folders = {f for p in map(Path, parents) for f in (p, *p.parents) if root in f.parents}
         bank = [self._places.bank] if self._places.bank else []
         return {normalize("NFC", str(folder)): folder for folder in (*folders, *bank)}
@@ -80,9 +80,9 @@ class Graph:
         target = link.target
         if link.style is Style.WIKI:
             stem = target.removesuffix(".md")
-            near = self._lookup(os.path.dirname(document.path), f"{stem}.md")
+            near = self._lookup(document.folder, f"{stem}.md")
             return near or self._by_stem.get(_folded(stem)) or self._by_name.get(_folded(stem))
-        found = self._lookup(os.path.dirname(document.path), target)
+        found = self._lookup(document.folder, target)
         if found or link.style is Style.MARKDOWN:
             return found
         for root in (self._places.memory, self._places.project):
@@ -188,13 +188,13 @@ class Graph:
         return routes
 
     def _walk(self, routes: dict[Path, Route], starts: Iterable[tuple[Path, Route]]) -> None:
-        waiting = deque(starts)
+        waiting, index = deque(starts), self._documents[self._places.index]
         while waiting:
             path, route = waiting.popleft()
-            if path in routes or path == self._places.index:
+            document = self._documents.get(path)
+            if path in routes or document is index:
                 continue
             routes[path] = route
-            document = self._documents.get(path)
             if not document:  # a folder
                 prefix = f"{path}{os.sep}"
                 inner = route._replace(hops=route.hops + 1)

@@ -35,9 +35,10 @@ _WIKI = re.compile(r"\[\[([^][|#\n]{1,200})(?:#[^][|\n]{0,200})?(?:\|([^][\n]{0,
 _TICKED = re.compile(r"`([^`\n*<>{}|$]{1,300}?(?:\.md|/))(?:#[^`\n]{0,200})?`")
 _SUFFIX = re.compile(r"\.md(?![A-Za-z0-9_])")
 _STEM_BACKWARDS = re.compile(r"[\w./~\u1100-\u11ff\u0300-\u036f\u3099\u309a-]+")
+# Each choice starts with a fixed character, which lets the search skip ahead.
 _CODE = re.compile(
-    r"^[ \t]*(`{3,}+|~{3,}+)[^`\n]*\n(?s:.*?)(?:^[ \t]*\1[`~]*[ \t\r]*$|\Z)"
-    r"|<!--(?s:.*?)(?:-->|\Z)|(`{1,2})[^`\n].{0,500}?\2",
+    r"\n[ \t]*(`{3,}+|~{3,}+)[^`\n]*\n(?s:.*?)(?:^[ \t]*\1[`~]*[ \t\r]*$|\Z)"
+    r"|<!--(?s:.*?)(?:-->|\Z)|`(`?)[^`\n].{0,500}?`\2",
     re.MULTILINE,
 )
 _REMOTE = re.compile(r"[A-Za-z][\w+.-]+:|//")
@@ -45,17 +46,18 @@ _REMOTE = re.compile(r"[A-Za-z][\w+.-]+:|//")
 
 def find_links(text: str) -> list[Link]:
     """The links to local files and folders, in order."""
-    links = _markdown_links(text) if "](" in text or "]:" in text else []
-    if "[[" in text:
+    links = []
+    if "[" in text:
+        links += _markdown_links(text) if "](" in text or "]:" in text else []
         links += [
             Link(Style.WIKI, normalize("NFC", m[1].strip()), m[2] or "", m.span(), m.span(1))
             for m in _WIKI.finditer(text)
         ]
     if links and ("`" in text or "~~~" in text or "<!--" in text):
-        code = bytearray(len(text))
-        for match in _CODE.finditer(text):
+        code = bytearray(len(text) + 1)
+        for match in _CODE.finditer(f"\n{text}"):
             code[match.start() : match.end()] = b"\1" * len(match[0])
-        links = [link._replace(in_code=True) if code[link.span[0]] else link for link in links]
+        links = [k._replace(in_code=True) if code[k.span[0] + 1] else k for k in links]
     if ".md" in text or "/`" in text:
         links += _names(text, links)
     return sorted(

@@ -1,6 +1,6 @@
 """Everything that was read, as one immutable value."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
@@ -55,7 +55,7 @@ class Memory:
         area = self.places.area_of(path)
         return Area.RULES if area is None and path in self.rule_files else area
 
-    @property
+    @cached_property
     def index(self) -> Document | None:
         return self.documents.get(self.places.index)
 
@@ -180,7 +180,7 @@ class Memory:
         else:
             tier = _TIERS[area]
             found = parts.bank_sections(document) if area is Area.BANK else parts.rules(document)
-        seen: Counter[str] = Counter()
+        seen: dict[str, int] = defaultdict(int)
         for part in found:
             words = redact(part.heading) or first_line(redact(document.slice(part.rows)))
             anchor = stem = slug(words) or "text"

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 BlockKind = Literal["heading", "item", "comment", "ruler", "text"]
+_PLAIN_HEADING = re.compile(r"(#{1,6}) +([^\s#][^#]*)")
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,18 @@ def outline(document: Document, hidden: Container[int] = ()) -> list[Block]:
         "" if row < first or row in hidden else line.rstrip("\r\n").replace("\r", " ")
         for row, line in enumerate(document.lines)
     ]
+    # That is all that is left of most indexes without their pointers, and it needs no parser.
+    filled = {row: _PLAIN_HEADING.fullmatch(line) for row, line in enumerate(lines) if line}
+    if all(filled.values()):
+        return [
+            Block("heading", range(row, row + 1), len(match[1]), match[2].rstrip(" \t"))
+            for row, match in filled.items()
+            if match
+        ]
+    return _parsed(lines)
+
+
+def _parsed(lines: list[str]) -> list[Block]:
     tokens = _parser().parse("\n".join(lines).removeprefix("\ufeff") + "\n")
     blocks = []
     for position, token in enumerate(tokens):

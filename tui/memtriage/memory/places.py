@@ -84,9 +84,10 @@ class Places:
 
     def area_of(self, path: Path) -> Area | None:
         """The tier folder that holds a Markdown file. Rule files are found, not placed."""
+        text = str(path)
         for prefix, area in self._prefixes:
-            if str(path).startswith(prefix):
-                return area if str(path).lower().endswith(".md") else None
+            if text.startswith(prefix):
+                return area if text.lower().endswith(".md") else None
         return None
 
     @cached_property
@@ -100,10 +101,14 @@ class Places:
         ]
         return [(f"{folder}{os.sep}", area) for folder, area in folders if folder]
 
+    @cached_property
+    def _home(self) -> Path:
+        return Path.home()
+
     def name_of(self, path: Path) -> str:
         """The id of a file: relative to the memory folder, else the project, else the home."""
         text = str(path)
-        for root, mark in ((self.memory, ""), (self.project, ""), (Path.home(), "~/")):
+        for root, mark in ((self.memory, ""), (self.project, ""), (self._home, "~/")):
             if root and text.startswith(prefix := f"{root}{os.sep}"):
                 text = mark + text[len(prefix) :]
                 if root is self.project and (self.memory / text).exists():

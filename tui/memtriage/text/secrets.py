@@ -4,6 +4,7 @@ import re
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache, cached_property
 from unicodedata import normalize
 
 MASK = "••••••••"
@@ -120,8 +121,12 @@ class _Shape:
 
     kind: str
     cues: tuple[str, ...]
-    pattern: re.Pattern[str]
+    source: str
     accepts: Callable[[str], bool]
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        return _compile(self.source, re.ASCII)
 
 
 def _spellings(words: str) -> tuple[str, ...]:
@@ -129,6 +134,7 @@ def _spellings(words: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(f"{words} {normalize('NFD', words)}".split()))
 
 
+@cache
 def _compile(pattern: str, flags: int = 0) -> re.Pattern[str]:
     """Korean and Japanese words match in both spellings, so keep them out of [classes]."""
     either = re.sub(r"[가-힣ァ-ー]+", lambda word: f"(?:{'|'.join(_spellings(word[0]))})", pattern)
@@ -136,7 +142,7 @@ def _compile(pattern: str, flags: int = 0) -> re.Pattern[str]:
 
 
 def _shape(kind: str, cues: str, pattern: str, accepts: Callable[[str], bool]) -> _Shape:
-    return _Shape(kind, _spellings(cues), _compile(pattern, re.ASCII), accepts)
+    return _Shape(kind, _spellings(cues), pattern, accepts)
 
 
 def _token(kind: str, cues: str, pattern: str) -> _Shape:
@@ -249,7 +255,7 @@ _SHAPES = (
 )
 _CUES = [(cue, shape) for shape in _SHAPES for cue in shape.cues]
 # Whoever stores that a text was clean stores this too, and searches again when it changes.
-SHAPES_VERSION = zlib.crc32("".join(shape.pattern.pattern for shape in _SHAPES).encode())
+SHAPES_VERSION = zlib.crc32("".join(shape.source for shape in _SHAPES).encode())
 
 
 def _matches(text: str, lowered: str, cue: str, shape: _Shape) -> Iterator[Secret]:
@@ -274,12 +280,13 @@ def _is_alternative(match: re.Match[str], value: int) -> bool:
     return not is_row and bool(is_enclosed or re.search(r"\.[*+]", text[start:end]))
 
 
-_PASSWORD_HEADING = _compile(rf"[\s*]*+(?:\w{{1,12}} )?{_PASSWORD}[\s*]*")
-_CELL = re.compile(rf"\s*+{_VALUE}\s*", re.ASCII)
+_PASSWORD_HEADING = rf"[\s*]*+(?:\w{{1,12}} )?{_PASSWORD}[\s*]*"
+_CELL = rf"\s*+{_VALUE}\s*"
 
 
 def _password_columns(text: str) -> Iterator[Secret]:
     """The cells of a Markdown table that stand under a heading such as "Password"."""
+    heading, filled_cell = _compile(_PASSWORD_HEADING), _compile(_CELL, re.ASCII)
     columns: set[int] = set()
     above: list[re.Match[str]] = []
     for row in re.finditer(r"(?m)^[ \t]*+\|.*", text):
@@ -287,9 +294,9 @@ def _password_columns(text: str) -> Iterator[Secret]:
         if above and row.start() > above[-1].end() + 1:
             columns, above = set(), []
         if not row[0].strip("|-: \t\r"):
-            columns = {n for n, cell in enumerate(above) if _PASSWORD_HEADING.fullmatch(cell[1])}
+            columns = {n for n, cell in enumerate(above) if heading.fullmatch(cell[1])}
         for number, cell in enumerate(cells):
-            value = _CELL.fullmatch(text, *cell.span(1)) if number in columns else None
+            value = filled_cell.fullmatch(text, *cell.span(1)) if number in columns else None
             if value and value.lastindex and _is_literal(value[value.lastindex]):
                 yield Secret("password", *value.span(value.lastindex))
         above = cells
