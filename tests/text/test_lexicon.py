@@ -3,7 +3,7 @@ from importlib.resources import files
 
 import pytest
 
-from memtriage.text.lexicon import Scan, cue, pattern
+from memtriage.text.lexicon import Scan, cue, occurs, pattern
 
 
 @pytest.mark.parametrize(
@@ -13,6 +13,7 @@ from memtriage.text.lexicon import Scan, cue, pattern
         (r"\btests?\b", "test"),
         (r"\d{1,3} open (?:bugs|(?:pull )?requests)", " open "),
         (r"[(|\]]abc\.d", "abc"),
+        (r"(?:a|b) is(?: on)? 20\d", " 20"),
         (r"cats|dogs", ""),
         (r"(?:cats|dogs)", ""),
         (r"완료 ?됨", "완료"),
@@ -45,3 +46,12 @@ def test_every_list_has_four_languages_and_matches_no_empty_text(file):
     for key, languages in tomllib.loads(words.read_text(encoding="utf-8")).items():
         assert set(languages) == {"en", "ko", "ja", "zh"}, key
         assert not pattern(file, key).search(""), key
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("always ask", True), ("ask — always", True), ("항상 묻는다", True), ("ask — 가끔", False)],
+)
+def test_a_list_occurs_where_its_pattern_matches(text, expected):
+    assert occurs(text, "breadth", "absolute") is expected
+    assert bool(pattern("breadth", "absolute").search(text)) is expected

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import islice
 from unicodedata import normalize
 
-from memtriage.text.lexicon import pattern
+from memtriage.text.lexicon import occurs, pattern
 from memtriage.text.plain import plain, without_bullet
 
 OPENING = 1200  # characters; a rule that starts later than this is not what the text is about
@@ -27,7 +27,7 @@ _LABEL = re.compile(
 )
 _FENCE = re.compile(r"\n[ \t]{0,8}(?:```|~~~)")
 _PASSAGE_START = re.compile(r"\n(?=[ \t]*+(?:\n|[-*+>] |\d{1,3}[.)] |[#|]|\*\*|```|~~~))")
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.) |(?<=[。！？]) ?")
+_SENTENCE_END = re.compile(r" (?<=[.!?] )(?<!e\.g\. )(?<!i\.e\. )(?<!\bvs\. )|(?<=[。！？]) ?")
 _ANCHOR = re.compile(r"`|\w[/_]\w|\w\.[a-z]{2}|[ (]\.[a-z]{2}|--[a-z]|[a-z][A-Z]|\w\(\)", re.ASCII)
 
 
@@ -61,12 +61,13 @@ def lower(text: str) -> str:
 
 def words_in(text: str, file: str, key: str) -> list[str]:
     """The words of a list that occur in the text, as written."""
-    found = pattern(file, key).finditer(lower(text))
+    found = pattern(file, key).finditer(lower(text)) if says(text, file, key) else ()
     return list(dict.fromkeys(text[m.start() : m.end()].strip(" ,;:—–-.。") for m in found))
 
 
+@lru_cache(maxsize=1 << 14)  # Several checks ask the same of one sentence.
 def says(text: str, file: str, key: str) -> bool:
-    return pattern(file, key).search(lower(text)) is not None
+    return occurs(lower(text), file, key)
 
 
 def has_anchor(text: str) -> bool:
@@ -95,10 +96,14 @@ class Wording:
 
     def __init__(self, text: str) -> None:
         self.text = normalize("NFC", text.removeprefix("\ufeff").replace("\r\n", "\n")).strip()
-        self.parts: dict[str, list[str]] = {}
+
+    @cached_property
+    def parts(self) -> dict[str, list[str]]:
+        parts: dict[str, list[str]] = {}
         for part, passage in _labelled(self.text):
             if passage := passage.strip():
-                self.parts.setdefault(part, []).append(passage)
+                parts.setdefault(part, []).append(passage)
+        return parts
 
     def part(self, *names: str) -> str:
         return "\n\n".join(passage for name in names for passage in self.parts.get(name, ()))
@@ -144,9 +149,9 @@ class Wording:
 
     @property
     def is_bare_ban(self) -> bool:
-        if "check" in self.parts or not self.is_rule or not says(self.sentence, "lesson", "ban"):
+        if len(self.text) > OPENING or "check" in self.parts or not self.is_rule:
             return False
-        if len(self.text) > OPENING or says(self.text, "lesson", "alternative"):
+        if not says(self.sentence, "lesson", "ban") or says(self.text, "lesson", "alternative"):
             return False
         clauses = (c for s in sentences(self.text) for c in re.split(r"[,;:—–，；、] ?| - ", s))
         return not any(says(c, "lesson", "order") and not says(c, "lesson", "ban") for c in clauses)

@@ -5,9 +5,9 @@ Every pattern is meant for lower-cased text in NFC.
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 _SCRIPTS = {"ko": "[가-힣]", "ja": "[ぁ-ヿ一-鿿]", "zh": "[一-鿿]"}
 _NOT_LITERAL = re.compile(r"(?:\\.|\[(?:\\.|[^]\\])+\]|[.^$])")
@@ -16,16 +16,33 @@ _REPEATED = re.compile(r".(?:[?*+]|\{[\d,]+\})[?+]?")
 
 
 @cache
-def _lists(file: str) -> dict[str, dict[str, list[str]]]:
-    words = files("memtriage.text") / "words" / f"{file}.toml"
+def word_lists(file: str) -> dict[str, dict[str, list[str]]]:
+    words = Path(__file__).with_name("words") / f"{file}.toml"
     return tomllib.loads(words.read_text(encoding="utf-8"))
 
 
 @cache
 def pattern(file: str, key: str) -> re.Pattern[str]:
     """Any fragment of the list, in any language. Fragments bring their own word boundaries."""
-    fragments = (fragment for language in _lists(file)[key].values() for fragment in language)
-    return re.compile("|".join(f"(?:{fragment})" for fragment in fragments), re.MULTILINE)
+    return _any_of(word_lists(file)[key].values())
+
+
+def occurs(lower: str, file: str, key: str) -> bool:
+    """Whether a fragment matches. A text in ASCII is held against the English ones alone."""
+    if _half(file, key, True).search(lower):
+        return True
+    return not lower.isascii() and bool(_half(file, key, False).search(lower))
+
+
+@cache
+def _half(file: str, key: str, is_english: bool) -> re.Pattern[str]:
+    lists = word_lists(file)[key]
+    return _any_of(lists[language] for language in lists if (language == "en") is is_english)
+
+
+def _any_of(lists: Iterable[list[str]]) -> re.Pattern[str]:
+    choices = "|".join(f"(?:{fragment})" for fragments in lists for fragment in fragments)
+    return re.compile(choices or "(?!)", re.MULTILINE)
 
 
 def cue(fragment: str) -> str:
@@ -33,12 +50,14 @@ def cue(fragment: str) -> str:
     rest, groups = _NOT_LITERAL.sub("\0", fragment), 1
     while groups:
         rest, groups = _INNER_GROUP.subn("\0", rest)
-    return "" if "|" in rest else max(_REPEATED.sub("\0", rest).split("\0"), key=len)
+    literals = _REPEATED.sub("\0", rest).split("\0")
+    # Of two that are as long, one that is no word stands in fewer texts.
+    return "" if "|" in rest else max(literals, key=lambda each: (len(each), not each.islower()))
 
 
 @cache
 def _cued(file: str, key: str, languages: tuple[str, ...]) -> list[tuple[str, str]]:
-    lists = _lists(file)[key]
+    lists = word_lists(file)[key]
     fragments = dict.fromkeys(each for language in languages for each in lists.get(language, ()))
     return [(cue(fragment), fragment) for fragment in fragments]
 
@@ -66,7 +85,9 @@ class Scan:
     def matches(self, file: str, key: str) -> Iterator[re.Match[str]]:
         """In the order of the list, not of the text."""
         lower = self.lower
-        for literal, fragment in _cued(file, key, self._languages):
+        cued = _cued(file, key, self._languages)
+        # One character is found much sooner than a word, and rules out many a cue.
+        for literal, fragment in [c for c in cued if c[0][-1:] in lower and c[0] in lower]:
             at = lower.find(literal)
             while at >= 0:
                 end = lower.find("\n", at)

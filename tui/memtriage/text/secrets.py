@@ -24,13 +24,16 @@ def find_secrets(text: str) -> list[Secret]:
     """The secrets in order. Overlapping ones are joined, so that no part of either shows."""
     # The dotted capital I is the one letter whose lower case is longer and would shift offsets.
     lowered = text.replace("İ", "i").lower()
+    # One character is found much sooner than a word, and rules out many a cue.
+    cues = {cue for cue, last in _CUES.items() if last in lowered and cue in lowered}
     found = [
         secret
-        for cue, shape in _CUES
-        if cue in lowered
+        for shape in (_SHAPES if cues else ())
+        for cue in shape.cues
+        if cue in cues
         for secret in _matches(text, lowered, cue, shape)
     ]
-    if "|" in text and any(label in lowered for label in _PASSWORD_LABELS):
+    if "|" in text and any(label in cues for label in _PASSWORD_LABELS):
         found += _password_columns(text)
     joined: list[Secret] = []
     for secret in sorted(found, key=lambda secret: secret.start):
@@ -253,7 +256,7 @@ _SHAPES = (
         _is_literal,
     ),
 )
-_CUES = [(cue, shape) for shape in _SHAPES for cue in shape.cues]
+_CUES = {cue: cue[-1] for shape in _SHAPES for cue in shape.cues}
 # Whoever stores that a text was clean stores this too, and searches again when it changes.
 SHAPES_VERSION = zlib.crc32("".join(shape.source for shape in _SHAPES).encode())
 

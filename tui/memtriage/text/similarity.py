@@ -5,8 +5,6 @@ from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 from unicodedata import normalize
 
-from thefuzz import fuzz
-
 from memtriage.text.lexicon import pattern
 from memtriage.text.similarity_restating import Statement, facts_in, restated
 from memtriage.text.terms import clauses
@@ -20,8 +18,9 @@ _FENCE_OR_LINE = re.compile(
     re.MULTILINE,
 )
 _CODE_OR_STOP = re.compile(
-    r"`[^`]*`|(?P<stop>(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<![\d.])[.!?][*\"”)]*(?=\s)"
-    r"|(?<=\w\d)\.(?= [A-Z])|[。！？][*」）”]*)"
+    r"(?=[`.!?。！？])"  # spares the rest at all other characters
+    r"(?:`[^`]*`|(?P<stop>(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<![\d.])[.!?][*\"”)]*(?=\s)"
+    r"|(?<=\w\d)\.(?= [A-Z])|[。！？][*」）”]*))"
 )
 _VERBATIM = ("```", "~~~", "|")
 _BULLET = re.compile(r"^(?:#{1,6}|[-*+]|\d{1,9}[.)]) ")
@@ -90,4 +89,6 @@ def _sense(wording: str) -> Hashable:
 
 
 def _read_alike(ours: str, theirs: str) -> bool:
+    from thefuzz import fuzz
+
     return bool(fuzz.token_sort_ratio(ours, theirs, force_ascii=False) >= _SAME_WORDING)

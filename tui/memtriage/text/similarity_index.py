@@ -7,6 +7,7 @@ opening of a text. Only texts that share some of a text's rarest terms are score
 import re
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import cache
 from itertools import repeat
 from math import sqrt
 from operator import itemgetter
@@ -89,9 +90,9 @@ class Index:
             return 24
         return 8 if len(profile.whole) <= _SHORT_TEXT else 4
 
-    def _weigh(self, holders: list[str]) -> int:
+    def _weigh(self, holders: int) -> int:
         # In whole bits, so that an edit changes few weights and most scores can be kept.
-        return max(self._rarest - max(len(holders) - 1, 0).bit_length(), 1)
+        return max(self._rarest - max(holders - 1, 0).bit_length(), 1)
 
     def _weights_of(self, profile: Profile) -> list[int]:
         return list(map(self._weights.get, profile.whole, repeat(self._rarest)))
@@ -122,8 +123,11 @@ class Index:
         leading.sort(key=lambda name: -votes[name] / self.profiles[name].bulk)
         overlaps = {}
         for name in leading[:candidates]:
-            other = self.profiles[name]
-            overlaps[name] = sum(filter(None, map(weights.get, other.whole + other.lead)))
+            other, theirs = self.profiles[name], self._searches.get(name)
+            if theirs and own_name in theirs.overlaps:  # It is the same from either side.
+                overlaps[name] = theirs.overlaps[own_name]
+            else:
+                overlaps[name] = sum(filter(None, map(weights.get, other.whole + other.lead)))
         return _Search(keys, overlaps)
 
     def _ranked(self, search: _Search, length: float) -> list[tuple[str, float]]:
@@ -138,7 +142,8 @@ class Index:
             for term in self.profiles[name].whole:
                 holders[term].append(name)
         self._holders = dict(holders)
-        self._weights = {key: self._weigh(names) for key, names in holders.items()}
+        weights = map(cache(self._weigh), map(len, holders.values()))
+        self._weights = dict(zip(holders, weights, strict=True))
 
     def _update(self, earlier: "Index") -> bool:
         """Take over all that the edits leave valid. False if starting afresh is quicker."""
@@ -156,7 +161,7 @@ class Index:
                 self._holders[key] = sorted({*self._holders.get(key, ())} ^ {name})
         stale = set(edited)
         for key in touched:
-            weight = self._weigh(self._holders[key])
+            weight = self._weigh(len(self._holders[key]))
             if weight != self._weights.get(key):
                 self._weights[key] = weight
                 stale.update(self._holders[key])

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-from thefuzz import fuzz
-
 from memtriage.text.lexicon import pattern
 from memtriage.text.similarity import units
 from memtriage.text.terms import clauses, groups, terms
@@ -162,4 +160,6 @@ def _is_turned_round(a: Rule, b: Rule, choices: frozenset[str]) -> bool:
 
 
 def _read_alike(a: Rule, b: Rule) -> bool:
+    from thefuzz import fuzz
+
     return bool(fuzz.token_sort_ratio(a.text, b.text, force_ascii=False) >= 75)

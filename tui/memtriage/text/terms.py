@@ -2,28 +2,42 @@
 
 import re
 import sys
-import tomllib
 from collections.abc import Collection, Container, Iterator
 from functools import cache, lru_cache
-from importlib.resources import files
 from itertools import chain
 from operator import add
 from unicodedata import normalize
 
-from memtriage.text.lexicon import pattern
+from memtriage.text.lexicon import pattern, word_lists
 
 _RUN = re.compile(r"([가-힣]+)|([ァ-ヺー]+)|([ぁ-ゖ㐀-鿿々]+)|([^\W぀-ヿ㐀-鿿々가-힣]+)")
 _BREAKS = bytes(b if b > 127 or chr(b).isalnum() or b == ord("_") else 32 for b in range(256))
+_MOST_PIECES = 1 << 18  # remembered at a time
 _SUFFIX = re.compile(
     r"(?<=...)(?:at(?:ions?|ing|e[sd]?)|ings?|ions?|ie[sd]|e[sd]|(?<!p)ly|(?<![su])s|e|y)$"
 )
+_SUFFIX_ENDS = ("s", "e", "d", "y", "ing", "ion")
+
+
+class _KnownPieces(dict[bytes, tuple[str, ...]]):
+    """The terms of each piece. It is asked once a word, where `lru_cache` is a third slower."""
+
+    def __missing__(self, piece: bytes) -> tuple[str, ...]:
+        if len(self) >= _MOST_PIECES:
+            self.clear()
+        found = self[piece] = _piece_terms(piece)
+        return found
+
+
+_known_pieces = _KnownPieces()
 
 
 def terms(text: str, after: tuple[str, ...] = ()) -> tuple[str, ...]:
     """Each term once, in the order of the text. Bare numbers and filler words give none."""
     # Splitting bytes is several times faster than a regex, and most pieces have been seen before.
     pieces = text.lower().encode(errors="replace").translate(_BREAKS).split()
-    return tuple(dict.fromkeys(chain(after, chain.from_iterable(map(_piece_terms, pieces)))))
+    found = chain.from_iterable(map(_known_pieces.__getitem__, pieces))
+    return tuple(dict.fromkeys(chain(after, found)))
 
 
 def clauses(sentence: str) -> list[tuple[tuple[str, ...], bool]]:
@@ -69,17 +83,17 @@ def _phrases(run: str, wanted: Container[str]) -> Iterator[str]:
         yield from _listed_han().findall(part)
 
 
-@lru_cache(maxsize=1 << 17)
 def _piece_terms(piece: bytes) -> tuple[str, ...]:
     text = piece.decode()
     if piece.isalpha():
         return () if len(text) < 2 or text in _filler() else (_usual(_stem(text)),)
     found: list[str] = []
+    filler = _filler()
     for hangul, katakana, han, word in _RUN.findall(normalize("NFKC", text)):
-        if hangul and hangul not in _filler():
+        if hangul and hangul not in filler:
             stem = _without_plain_present(hangul)
             stem = stem[0] + pattern("similarity", "ending").sub("", stem[1:], count=1)
-            if stem not in _filler():
+            if stem not in filler:
                 usual = _usual(stem)
                 found += [usual] if usual.isascii() else _pairs(usual)
         elif katakana:
@@ -88,8 +102,7 @@ def _piece_terms(piece: bytes) -> tuple[str, ...]:
             found += chain.from_iterable(map(_han_terms, pattern("similarity", "joint").split(han)))
         elif word:
             parts = dict.fromkeys([word.strip("_"), *word.split("_")])
-            found += [_stem(p) for p in parts if p[1:] and not p.isdigit() and p not in _filler()]
-    filler = _filler()
+            found += [_stem(p) for p in parts if p[1:] and not p.isdigit() and p not in filler]
     return tuple([_usual(term) for term in found if term and term not in filler])
 
 
@@ -107,11 +120,11 @@ def _han_terms(run: str) -> list[str]:
 
 
 def _pairs(run: str) -> list[str]:
-    return list(map(add, run, run[1:])) or [run]
+    return list(map(add, run, run[1:])) if len(run) > 2 else [run]
 
 
 def _stem(word: str) -> str:
-    stem = _SUFFIX.sub("", word)
+    stem = _SUFFIX.sub("", word) if word.endswith(_SUFFIX_ENDS) else word
     return stem[:-1] if len(stem) > 3 and stem[-1] == stem[-2] and stem.isalpha() else stem
 
 
@@ -121,8 +134,7 @@ def _usual(stem: str) -> str:
 
 @cache
 def _lines() -> dict[str, list[str]]:
-    words = files("memtriage.text") / "words" / "similarity_terms.toml"
-    lists = tomllib.loads(words.read_text(encoding="utf-8"))
+    lists = word_lists("similarity_terms")
     return {key: [*chain.from_iterable(languages.values())] for key, languages in lists.items()}
 
 
