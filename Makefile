@@ -5,7 +5,7 @@ CLIENT_VERSION := 2.1.358
 CLIENT := .venv/claude-code-$(CLIENT_VERSION)
 ISOLATED := unshare --net --map-root-user
 
-.PHONY: demo test test-client bench lint
+.PHONY: demo test test-client bench screenshots lint
 
 demo: $(READY)
 	$(BIN)/memtriage demo
@@ -25,6 +25,12 @@ test-client: $(READY)
 bench: $(READY)
 	$(BIN)/pip install --quiet claude-memory-lint==0.4.0
 	$(BIN)/python bench/run.py
+
+# The pictures in the docs are the snapshots, so they cannot differ from the app.
+screenshots: $(READY)
+	$(BIN)/pytest -q tests/ui/test_snapshots.py
+	for picture in tests/ui/__snapshots__/test_snapshots/*.svg; do \
+		name=$${picture##*[}; cp "$$picture" "docs/images/$${name%]*}.svg"; done
 
 lint: $(READY)
 	$(BIN)/ruff check .

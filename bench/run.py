@@ -89,7 +89,7 @@ def _key_times(memos: int) -> dict[str, list[float]]:
         for word in ("memo-0004", "bakoru", "because", "qzqzqz", "deploy", "tarenmi"):
             timed(screen, "/", "keep the filter")
             times["filter"] += [
-                timed(screen, word[n], f"/{word[: n + 1]}") for n in range(len(word))
+                timed(screen, word[n], f"On-demand /{word[: n + 1]}") for n in range(len(word))
             ]
             timed(screen, "\x1b", "▌")
         return times

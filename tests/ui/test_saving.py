@@ -50,9 +50,11 @@ async def test_one_key_turns_the_save_into_a_repeat_that_leads_to_the_queue(shop
         await app.type("nno npm install")
         await app.until(lambda: "Use pnpm" in app.text)
         assert "no alternative" in app.text
+        await app.type("\nit broke the lockfile")
         await app.press("ctrl+r", "y")
         assert "pnpm.md" in app.main.listing.queued
     assert "repeats: 2" in shop.read("pnpm.md")
+    assert shop.read("pnpm.md").endswith(":** no npm install — it broke the lockfile\n")
     assert set(shop.folder.glob("*.md")) == before
 
 

@@ -211,6 +211,9 @@ async def test_the_mouse_picks_rows_and_views(shop):
         await app.pilot.click("#views", offset=(5, 4))
         await app.settle()
         assert "The archive is empty" in app.text
+        footer = app.screen.split("\n")[39]
+        await app.pilot.click(offset=(footer.index("help"), 39))
+        await app.until(lambda: "Place it by the four questions" in app.text)
 
 
 async def test_help_and_palette(shop):

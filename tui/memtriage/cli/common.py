@@ -2,6 +2,7 @@
 
 import json
 import sys
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
@@ -51,6 +52,19 @@ def _console() -> "Console":
     return Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
+def progress(message: str, *, is_long: bool = True) -> AbstractContextManager[object]:
+    """A spinner on standard error, for a person who would otherwise wait at a blank line."""
+    if not (is_long and sys.stderr.isatty()):
+        return nullcontext()
+    from rich.console import Console
+
+    return Console(stderr=True).status(message)
+
+
+def is_large(workspace: Workspace) -> bool:
+    return len(workspace.memory.documents) > 1000
+
+
 def say(*pieces: str | tuple[str, str]) -> None:
     """Print one line of texts, or of (text, style) pairs. Nothing in them is markup."""
     pairs = [(piece, "") if isinstance(piece, str) else piece for piece in pieces]
@@ -68,10 +82,13 @@ def print_json(value: Any) -> None:
 
 
 def change(workspace: Workspace, intent: Intent, *, dry_run: bool, as_json: bool) -> None:
-    if dry_run:
-        show_plan(workspace, workspace.preview(intent), as_json=as_json)
+    with progress("Planning…", is_long=is_large(workspace)):
+        plan = workspace.preview(intent) if dry_run else None
+        record = None if plan else workspace.apply(intent)
+    if plan:
+        show_plan(workspace, plan, as_json=as_json)
     else:
-        show_record(workspace, workspace.apply(intent), as_json=as_json)
+        show_record(workspace, record, as_json=as_json)
 
 
 def show_plan(workspace: Workspace, plan: "Plan", *, as_json: bool) -> None:

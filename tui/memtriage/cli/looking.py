@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from memtriage.cli.common import AsJson, Id, open_workspace, print_json, say
+from memtriage.cli.common import AsJson, Id, is_large, open_workspace, print_json, progress, say
 from memtriage.memory.entry import Tier
 from memtriage.memory.model import Memory
 from memtriage.memory.queue import queued
@@ -32,7 +32,8 @@ def list_entries(
 
     workspace = open_workspace(context)
     memory = workspace.memory
-    waiting, reads = queued(memory), workspace.reads()
+    with progress("Reading the transcripts…"):
+        waiting, reads = queued(memory), workspace.reads()
     entries = [
         {
             "id": entry.id,
@@ -97,7 +98,8 @@ def check(
         raise typer.BadParameter(f"choose from {', '.join(levels)}", param_hint="--fail-on")
     names = chosen_checks(_split(only), _split(skip))
     workspace = open_workspace(context)
-    findings = workspace.check(names)
+    with progress("Checking…", is_long=is_large(workspace)):
+        findings = workspace.check(names)
     if as_json:
         print_json({"findings": [_finding_json(workspace.memory, f) for f in findings]})
     else:

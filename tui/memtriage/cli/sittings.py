@@ -8,7 +8,16 @@ from typing import Annotated, Any
 import typer
 
 from memtriage import intents
-from memtriage.cli.common import AsJson, DryRun, Share, change, open_workspace, print_json, say
+from memtriage.cli.common import (
+    AsJson,
+    DryRun,
+    Share,
+    change,
+    open_workspace,
+    print_json,
+    progress,
+    say,
+)
 from memtriage.cli.screens import open_app
 from memtriage.errors import Refusal
 from memtriage.memory.entry import Tier
@@ -95,8 +104,9 @@ def projects(context: typer.Context, as_json: AsJson = False) -> None:
     """List every store on this machine, and the lessons that several share."""
     from memtriage.survey import common_lessons_of, surveyed_stores
 
-    stores = list(surveyed_stores(open_workspace(context).places))
-    common = common_lessons_of(stores)
+    with progress("Checking every store…"):
+        stores = list(surveyed_stores(open_workspace(context).places))
+        common = common_lessons_of(stores)
     if as_json:
         listed = [
             {

@@ -24,12 +24,13 @@ def drafted(memory: Memory, entry: Entry) -> Rule | None:
 
 def _blank(memory: Memory, entry: Entry) -> Rule:
     body = redact(entry.body)
-    statement, reason = rule_sentence(body), read_lesson(body).why
+    statement, lesson = rule_sentence(body), read_lesson(body)
     return Rule(
         guard_id(memory, entry),
         RuleKind.FORBID_COMMAND,
         statement=clip(" ".join(statement.split()), 300),
-        reason=clip(" ".join(reason.split()), 300),
+        reason=clip(" ".join(lesson.why.split()), 300),
+        instead=clip(" ".join(lesson.check.split()), 300),
     )
 
 

@@ -14,6 +14,7 @@ from memtriage.memory.queue import QUEUE, queued
 from memtriage.plans.draft import Draft
 from memtriage.plans.kept import change_state
 from memtriage.plans.move import move, named
+from memtriage.plans.reword import add_lines, typed
 
 
 def repeat(draft: Draft, intent: intents.Repeat) -> str:
@@ -26,6 +27,9 @@ def repeat(draft: Draft, intent: intents.Repeat) -> str:
         draft.note(f"It is now the memo {entry.id}.")
     keys = {"repeats": str(entry.repeats + 1), "last_repeat": date.today().isoformat()}
     draft.write(entry.path, frontmatter.with_keys(entry.document.text, keys))
+    if intent.account:
+        told = typed(intent.account, "The account")
+        add_lines(draft, draft.find(entry), [f"**Again on {date.today()}:** {told}"])
     is_handled = entry.id in queued(draft.memory) or "enforced" in entry.meta
     if not is_handled and drafted(draft.memory, entry):
         draft.note(f"A hook could stop this: queue it with `promote {entry.id}`.")

@@ -26,7 +26,10 @@ def ink(*pieces: Piece) -> Text:
 
 def key_hints(hints: Iterable[tuple[str, str]], width: int = 1000) -> Text:
     """As many "key label" pairs as fit. The last one always stays."""
-    pairs = [ink((key, "key"), " ", (label, "muted")) for key, label in hints]
+    pairs = []
+    for key, label in hints:
+        pairs.append(ink((key, "key"), " ", (label, "muted")))
+        pairs[-1].apply_meta({"key": key})  # for a click
     while len(pairs) > 1 and sum(pair.cell_len + 2 for pair in pairs) - 2 > width:
         del pairs[-2]
     return Text("  ").join(pairs)

@@ -3,11 +3,9 @@
 from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import partial
 
 from textual import events
 from textual.app import App
-from textual.widgets import Input
 
 # Where each jamo lies on the standard two-set keyboard.
 _LATIN = dict(
@@ -28,10 +26,6 @@ class OrderedKeysApp(App[str]):
         self.is_listening = False
         self._typed_ahead: deque[events.Key | events.Paste] = deque()
         self._paused_painting = ExitStack()
-
-    @property
-    def is_typing(self) -> bool:
-        return isinstance(self.focused, Input)
 
     @property
     def is_idle(self) -> bool:
@@ -71,10 +65,11 @@ class OrderedKeysApp(App[str]):
     async def _feed_keys(self) -> None:
         while self._typed_ahead and self.is_listening:
             event = self._typed_ahead.popleft()
+            takes_text = getattr(self.screen, "takes_text", None)
+            if takes_text and takes_text(event):
+                continue
             letter = _LATIN.get(event.character or "") if isinstance(event, events.Key) else None
-            if letter and not self.is_typing:
-                event = events.Key(letter, letter)
-            if isinstance(event, events.Paste) and hasattr(self.screen, "take_paste"):
-                self.after_typing(partial(self.screen.take_paste, event.text))
-            else:
-                await super().on_event(event)
+            # Only fields take the focus.
+            await super().on_event(
+                events.Key(letter, letter) if letter and not self.focused else event
+            )

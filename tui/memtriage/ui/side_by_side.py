@@ -8,10 +8,19 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from memtriage.memory.entry import Entry
-from memtriage.text.similarity import compare
+from memtriage.text.similarity import Comparison, compare
 from memtriage.ui.ink import ink
 
 MAX_PASSAGES = 150
+
+
+def _both_ways(a: str, b: str) -> Comparison:
+    """A sentence may restate another that says a little more, so each side is asked in turn."""
+    forth, back = compare(a, b), compare(b, a)
+    shared = list(dict.fromkeys([*forth.shared, *((ours, theirs) for theirs, ours in back.shared)]))
+    left, right = ({pair[side] for pair in shared} for side in (0, 1))
+    only_a = [unit for unit in back.only_b if unit not in left]
+    return Comparison(shared, only_a, [unit for unit in forth.only_b if unit not in right])
 
 
 def side_by_side(left: Entry, right: Entry, marks: Sequence[str]) -> Iterator[RenderableType]:
@@ -24,15 +33,19 @@ def side_by_side(left: Entry, right: Entry, marks: Sequence[str]) -> Iterator[Re
     def heading(entry: Entry) -> Text:
         return ink((entry.title, "heading"), (f"\n{entry.id} · {entry.tier}", "muted"))
 
-    found = compare(left.body, right.body)
+    found = _both_ways(left.body, right.body)
     table = Table.grid(
         *(Column(ratio=1, overflow="fold") for _ in "ab"), expand=True, padding=(0, 2)
     )
     table.add_row(heading(left), heading(right))
     if found.shared:
         table.add_row(ink(("\nBoth say", "bold")), ink())
-    for ours, theirs in found.shared[:MAX_PASSAGES]:
-        table.add_row(cell("=", "muted", ours), cell("=", "muted", theirs))
+    shown: set[tuple[int, str]] = set()  # One sentence may match several.
+    for pair in found.shared[:MAX_PASSAGES]:
+        table.add_row(
+            *(cell("=", "muted", None if side in shown else side[1]) for side in enumerate(pair))
+        )
+        shown.update(enumerate(pair))
     if found.only_a or found.only_b:
         table.add_row(
             *(ink(("\nOnly here" if own else "", "bold")) for own in (found.only_a, found.only_b))

@@ -33,8 +33,8 @@ def task_head(task: Task) -> Iterator[RenderableType]:
 
 def task_files(task: Task, tag: str) -> Iterator[RenderableType]:
     lines = task.log.last(TAIL, tag) if task.log else []
-    yield _title(f"log.md, only [{tag}]" if tag else "log.md")
-    yield from map(log_text, lines)
+    yield _title(f"log.md, only [{tag}]" if tag else "log.md, newest first")
+    yield from map(log_text, reversed(lines))
     if not lines:
         yield ink(("No such lines." if task.log else "There is none.", "muted"))
     yield _title("context.md")

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar
 
 from rich.console import Group, RenderableType
+from textual import events
 from textual.binding import BindingType
 from textual.containers import VerticalScroll
 from textual.widget import Widget
@@ -56,6 +58,8 @@ class Form(Dialog[Values]):
             )
             for field in fields
         }
+        for each in self.inputs.values():
+            each.cursor_blink = False
         self.labels = {f.name: Static(ink((f.label, "muted")), classes="label") for f in fields}
         self.warning = ""
         self._intro = list(intro)
@@ -95,6 +99,11 @@ class Form(Dialog[Values]):
     def warn(self, sentence: str) -> None:
         self.warning = sentence
         self.query_one("#hints").refresh()
+
+    def takes_text(self, event: events.Key | events.Paste) -> bool:
+        if isinstance(event, events.Paste):
+            self.keyboard.after_typing(partial(self.take_paste, event.text))
+        return isinstance(event, events.Paste)
 
     def take_paste(self, text: str) -> None:
         """A field would keep only the first line."""

@@ -4,12 +4,12 @@ import asyncio
 from typing import TYPE_CHECKING, cast
 
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container, Horizontal
 from textual.content import Content
 from textual.screen import Screen
 from textual.timer import Timer
-from textual.widgets import Input
 
 from memtriage.checks.finding import Finding
 from memtriage.memory.entry import Entry
@@ -31,8 +31,7 @@ if TYPE_CHECKING:
     from memtriage.ui.app import MemtriageApp
 
 PREVIEW_DELAY = 0.06  # longer than a held key takes to repeat
-_ONLY_WITH_ROOM = {"dismiss", "repeat", "review", "select", "sort", "undo", "correct", "harvest"}
-_WHILE_FILTERING = {"down", "up", "open", "clear"}
+_ONLY_WITH_ROOM = {"dismiss", "repeat", "review", "select", "sort", "correct", "harvest"}
 
 
 class MainScreen(Screen[None]):
@@ -50,14 +49,15 @@ class MainScreen(Screen[None]):
         filled = (view for view in (View.ON_DEMAND, *View) if self.listing.size(view))
         self.view = next(filled, View.ON_DEMAND)
         self.sort = Sort.PLACE
+        self.query_text = ""
+        self.is_filtering = False
         self.log_tag = ""
         self.reads: Reads | None = None
         self.selected: set[str] = set()
         self.views = Rows(self._draw_view, id="views")
         self.rows = Rows(self._draw_item, id="list")
         self.preview = Pager(id="preview")
-        self.filter = Input(placeholder="filter", id="filter", compact=True, select_on_focus=False)
-        self.filter.display = self.filter.cursor_blink = False
+        self.footer = Bar(self._draw_footer, id="footer")
         self._cursors: dict[View, int] = {}
         self._preview_timer: Timer | None = None
         self._previewed: object = None
@@ -99,17 +99,17 @@ class MainScreen(Screen[None]):
             with Container(id="panes"):
                 yield self.rows
                 yield self.preview
-        yield self.filter
-        yield Bar(self._draw_footer, id="footer")
+        yield self.footer
 
     def on_mount(self) -> None:
         self.views.border_title = "Tiers"
         self.views.cursor_style = "resting"
         self.watch(self.rows, "scroll_y", self._after_moving, init=False)
-        self._say_last_review()
+        self._show_views()
         self._fill(0)
 
-    def _say_last_review(self) -> None:
+    def _show_views(self) -> None:
+        self.views.show(list(View), self.views.cursor)
         day = last_review(self.listing.memory)
         self.views.border_subtitle = Content(visible(f"review {day}" if day else "never reviewed"))
 
@@ -125,7 +125,7 @@ class MainScreen(Screen[None]):
         self.listing = listing
         if listing.reads is not self.reads:
             listing.reads, listing.proposals = self.reads, {}
-        self._say_last_review()
+        self._show_views()
         self.selected &= listing.memory.by_id.keys()
         self._fill(self.rows.cursor, key_of(self.current))
         self._propose_in_sight()
@@ -143,17 +143,17 @@ class MainScreen(Screen[None]):
             self.rows.redraw()
 
     def go_to(self, entry: Entry) -> None:
-        self.filter.value = ""
+        self.query_text = ""
         self.view = next(view for view in View if view.tier is entry.tier)
         self._fill(0, entry.id)
 
     def _fill(self, cursor: int, key: object = None) -> None:
-        query = self.filter.value
+        query = self.query_text
         rows = self.listing.rows(self.view, self.sort, query)
         if key is not None and not (cursor < len(rows) and key_of(rows[cursor]) == key):
             cursor = next((row for row, item in enumerate(rows) if key_of(item) == key), cursor)
         self.rows.show(rows, cursor)
-        self.views.show(list(View), list(View).index(self.view))
+        self.views.go_to(list(View).index(self.view))
         self.rows.border_title = Content(visible(f"{self.view} /{query}" if query else self.view))
         self._after_moving()
 
@@ -173,13 +173,13 @@ class MainScreen(Screen[None]):
         parts = (
             preview.describe(self.listing, item, self.log_tag)
             if item
-            else preview.nothing_here(self.listing, self.view, self.filter.value)
+            else preview.nothing_here(self.listing, self.view, self.query_text)
         )
         self.preview.show(parts, keep_place=key_of(item) == self._previewed)
         self.preview.border_title = Content(visible(item.id) if isinstance(item, Entry) else "")
         self._previewed = key_of(item)
         self._propose_in_sight()
-        self.query_one("#footer").refresh()
+        self.footer.refresh()
 
     def _draw_view(self, view: View) -> tuple[Text, Text]:
         size = self.listing.size(view)
@@ -190,10 +190,9 @@ class MainScreen(Screen[None]):
         return labels.label(self.listing, item, selected=key_of(item) in self.selected)
 
     def _draw_footer(self, width: int) -> Text:
-        if self.filter.has_focus:
-            return key_hints(
-                [("enter", "keep the filter"), ("↑↓", "move"), ("esc", "clear")], width
-            )
+        if self.is_filtering:
+            hints = key_hints([("enter", "keep the filter"), ("↑↓", "move"), ("esc", "clear")])
+            return ink(("/", "key"), self.query_text, ("▏  ", "accent"), hints)
         usable = [action for action in ACTIONS if action.footer and not action.obstacle(self)]
         usable.sort(key=lambda action: (action.id == "help", action.id in _ONLY_WITH_ROOM))
         return key_hints([(self.keys_of(action)[0], action.footer) for action in usable], width)
@@ -201,15 +200,26 @@ class MainScreen(Screen[None]):
     def keys_of(self, action: Action) -> list[str]:
         return key_names(self._keys[action.id])
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return (
-            action != "do" or self.focused is not self.filter or parameters[0] in _WHILE_FILTERING
-        )
+    def takes_text(self, event: events.Key | events.Paste) -> bool:
+        """While filtering, what is typed is the filter. A field would repaint the whole screen."""
+        if not self.is_filtering:
+            return False
+        if isinstance(event, events.Paste):
+            self.query_text += " ".join(event.text.split())
+        elif event.is_printable:
+            self.query_text += event.character or ""
+        elif event.key in ("backspace", "ctrl+u"):
+            self.query_text = self.query_text[:-1] if event.key == "backspace" else ""
+        else:
+            return event.key not in ("up", "down", "pageup", "pagedown", "enter", "escape")
+        self._fill(0)
+        self.footer.refresh()
+        return True
 
     async def action_do(self, name: str) -> None:
         action = BY_ID[name]
-        if self.focused is self.filter and name == "open":
-            self.shell.after_typing(self._leave_filter)
+        if self.is_filtering and name == "open":
+            self._leave_filter()
         elif obstacle := action.obstacle(self):
             self.shell.desk.tell(obstacle, problem=True)
         elif action.is_flow:
@@ -251,35 +261,25 @@ class MainScreen(Screen[None]):
         self._fill(self.rows.cursor)
 
     def action_filter(self) -> None:
-        self.filter.display = True
-        self.set_focus(self.filter)
-        self.query_one("#footer").refresh()
+        self.is_filtering = True
+        self.footer.refresh()
 
     def _leave_filter(self) -> None:
-        self.set_focus(None)
-        self.filter.display = False
+        self.is_filtering = False
         self._after_moving()
 
     def action_clear(self) -> None:
-        def clear() -> None:
-            if self.selected and self.focused is not self.filter:
-                self.selected.clear()
-            else:
-                with self.filter.prevent(Input.Changed):
-                    self.filter.value = ""
-            self._leave_filter()
-            self._fill(self.rows.cursor, key_of(self.current))
-
-        self.shell.after_typing(clear)
+        if self.selected and not self.is_filtering:
+            self.selected.clear()
+        else:
+            self.query_text, self.is_filtering = "", False
+        self._fill(self.rows.cursor, key_of(self.current))
 
     def action_palette(self) -> None:
         self.app.action_command_palette()
 
     def action_quit(self) -> None:
         self.app.exit()
-
-    def on_input_changed(self) -> None:
-        self._fill(0)
 
     async def on_rows_clicked(self, event: Rows.Clicked) -> None:
         self._leave_filter()

@@ -1,10 +1,15 @@
-"""One line of text that is made to fit its width."""
+"""One line of text that is made to fit its width. A click on a key's hint presses that key."""
 
+import re
 from collections.abc import Callable
 
 from rich.text import Text
+from textual import events
+from textual.binding import Binding
 from textual.strip import Strip
 from textual.widget import Widget
+
+_KEYS = {"esc": "escape", "⏎": "enter", "←": "left", "↑↓": "down", "J K": "J", ",": "comma"}
 
 
 class Bar(Widget):
@@ -12,9 +17,11 @@ class Bar(Widget):
         super().__init__(id=id)
         self._draw = draw
 
-    @property
-    def text(self) -> str:
-        return self._draw(self.size.width).plain
+    def on_click(self, event: events.Click) -> None:
+        if shown := event.style.meta.get("key"):
+            key = re.sub(r"\^(?=.)", "ctrl+", _KEYS.get(shown, shown))
+            [binding] = Binding.make_bindings([Binding(key, "")])
+            self.app.post_message(events.Key(binding.key, key if len(key) == 1 else None))
 
     def render_line(self, y: int) -> Strip:
         strip = Strip(self._draw(self.size.width).render(self.app.console))

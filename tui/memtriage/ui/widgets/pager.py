@@ -4,11 +4,12 @@ from collections.abc import Iterable
 
 from rich.console import RenderableType
 from textual.geometry import Size
-from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from memtriage.ui.widgets.lines import Lines
 
-class Pager(ScrollView, can_focus=False):
+
+class Pager(Lines):
     def __init__(self, parts: Iterable[RenderableType] = (), *, id: str | None = None) -> None:
         super().__init__(id=id)
         self._parts = list(parts)
@@ -44,9 +45,5 @@ class Pager(ScrollView, can_focus=False):
     def step(self, lines: int) -> None:
         self.scroll_to(y=self.scroll_target_y + lines, animate=False, immediate=True)
 
-    def render_line(self, y: int) -> Strip:
-        row = y + self.scroll_offset.y
-        strip = self._strips[row] if row < len(self._strips) else Strip([])
-        return strip.apply_style(self.rich_style).adjust_cell_length(
-            self.size.width, self.rich_style
-        )
+    def line(self, row: int, width: int) -> Strip:
+        return self._strips[row] if row < len(self._strips) else Strip([])

@@ -8,10 +8,10 @@ from rich.text import Text
 from textual import events
 from textual.geometry import Region, Size
 from textual.message import Message
-from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from memtriage.ui.ink import ink
+from memtriage.ui.widgets.lines import Lines
 
 T = TypeVar("T")
 
@@ -24,7 +24,7 @@ class Divider:
     style: str = "muted"
 
 
-class Rows(ScrollView, Generic[T], can_focus=False):
+class Rows(Lines, Generic[T]):
     @dataclass
     class Clicked(Message):
         rows: "Rows[Any]"
@@ -89,17 +89,13 @@ class Rows(ScrollView, Generic[T], can_focus=False):
             self.go_to(offset.y + self.scroll_offset.y)
             self.post_message(self.Clicked(self, twice=event.chain > 1))
 
-    def render_line(self, y: int) -> Strip:
-        row, width = y + self.scroll_offset.y, self.scrollable_content_region.width
-        if row >= len(self.items):
-            return Strip.blank(self.size.width, self.rich_style)
+    def line(self, row: int, width: int) -> Strip:
         key = (row, row == self.cursor, width)
-        if key not in self._drawn:
-            segments = self._line(row, width).render(self.app.console)
-            self._drawn[key] = Strip(segments).apply_style(self.rich_style)
-        return self._drawn[key].adjust_cell_length(self.size.width, self.rich_style)
+        if row < len(self.items) and key not in self._drawn:
+            self._drawn[key] = Strip(self._text(row, width).render(self.app.console))
+        return self._drawn.get(key) or Strip([])
 
-    def _line(self, row: int, width: int) -> Text:
+    def _text(self, row: int, width: int) -> Text:
         item = self.items[row]
         if isinstance(item, Divider):
             return ink((f" {item.label} ".center(width, "─") if item.label else "", item.style))
