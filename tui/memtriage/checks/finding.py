@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from memtriage.intents import Intent
 from memtriage.memory.model import Memory
+
+if TYPE_CHECKING:
+    from memtriage.intents import Intent
 
 
 class Severity(StrEnum):
@@ -26,7 +29,7 @@ class Ask:
 @dataclass(frozen=True)
 class Fix:
     label: str
-    intent: Intent
+    intent: "Intent"
     asks: tuple[Ask, ...] = ()
 
 

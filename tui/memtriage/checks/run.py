@@ -23,6 +23,7 @@ from memtriage.checks import (
     unverified,
     work_shape,
 )
+from memtriage.checks.beside import can_work_beside, start_beside
 from memtriage.checks.dismissed import without_dismissed
 from memtriage.checks.finding import Finding, Severity
 from memtriage.errors import Refusal
@@ -54,19 +55,33 @@ _MEMORY_CHECKS: dict[str, Callable[[Memory], Iterable[Finding]]] = {
     "incomplete": incomplete.check,
 }
 CHECKS = (*LOG_CHECKS, *_MEMORY_CHECKS)
+_OF_PAIRS = ("conflict", "duplicate")  # about half of the work
+_WORTH_A_SECOND_CORE = 300  # entries
 
 
 def run_checks(
     memory: Memory, only: Collection[str] | None = None, audits: Mapping[str, Audit] | None = None
 ) -> list[Finding]:
     """Errors, then warnings, then hints. Without `audits`, logs are held against git alone."""
-    findings: list[Finding] = []
-    for name in (name for name in CHECKS if only is None or name in only):
-        if name in LOG_CHECKS:
-            audits = audit_all(memory) if audits is None else audits
-            findings += LOG_CHECKS[name](memory, audits)
-        else:
-            findings += _MEMORY_CHECKS[name](memory)
+    names = [name for name in CHECKS if only is None or name in only]
+    if audits is None:
+        audits = audit_all(memory) if LOG_CHECKS.keys() & names else {}
+
+    def run(chosen: Iterable[str]) -> dict[str, list[Finding]]:
+        return {
+            name: list(
+                LOG_CHECKS[name](memory, audits)
+                if name in LOG_CHECKS
+                else _MEMORY_CHECKS[name](memory)
+            )
+            for name in chosen
+        }
+
+    is_large = len(memory.entries) >= _WORTH_A_SECOND_CORE and can_work_beside()
+    apart = [name for name in names if name in _OF_PAIRS] if is_large else []
+    found_apart = start_beside(lambda: run(apart)) if apart else dict[str, list[Finding]]
+    found = run(name for name in names if name not in apart) | found_apart()
+    findings = [finding for name in names for finding in found[name]]
     return sorted(
         without_dismissed(memory, findings),
         key=lambda finding: list(Severity).index(finding.severity),

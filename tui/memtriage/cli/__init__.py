@@ -1,5 +1,6 @@
 """The same operations for scripts and agents. Starts the app."""
 
+import atexit
 import gc
 import os
 import sys
@@ -16,10 +17,11 @@ INTERRUPTED = 130
 def main() -> None:
     # Nearly all that is made here stays, so looking for garbage every 700 objects is wasted.
     gc.set_threshold(200_000, 30, 100)
+    atexit.register(gc.freeze)
     try:
         _run(sys.argv[1:])
     except Refusal as refusal:
-        from memtriage.cli.common import explained
+        from memtriage.cli.output import explained
 
         print(explained(refusal), file=sys.stderr)
         sys.exit(REFUSED)
@@ -34,12 +36,21 @@ def main() -> None:
 
 
 def _run(words: list[str]) -> None:
-    # Typer takes a sixth of the app's start, and has nothing to parse here.
-    if not words or (len(words) == 2 and words[0] == "-C"):
+    """Typer takes longer to load than the app or a check to start, so the bare forms skip it."""
+    path, rest = (
+        (Path(words[1]), words[2:]) if words[:1] == ["-C"] and words[1:] else (Path(), words)
+    )
+    if not rest:
         from memtriage.cli.launching import run_app
         from memtriage.workspace import Workspace
 
-        run_app(Workspace.open(Path(*words[1:])))
+        run_app(Workspace.open(path))
+    elif rest in (["check"], ["check", "--json"]):
+        from memtriage.cli.checking import report
+
+        status = report(path, as_json="--json" in rest)
+        sys.stdout.flush()  # A closed pipe shows here, and not as the interpreter ends.
+        sys.exit(status)
     else:
         from memtriage.cli.commands import cli
 

@@ -1,24 +1,15 @@
 """What the commands share: options, output, and making a change."""
 
-import json
-import sys
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict
-from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from memtriage.errors import Refusal
-from memtriage.intents import Intent, Question
-from memtriage.text.plain import visible
-from memtriage.text.secrets import mask
+from memtriage.cli.output import is_large, opened, print_json, progress, say
+from memtriage.intents import Intent
 from memtriage.workspace import Workspace
 
 if TYPE_CHECKING:
-    from rich.console import Console
-
     from memtriage.journal import Record
     from memtriage.plans.plan import Plan
 
@@ -30,55 +21,7 @@ Share = Annotated[bool, typer.Option("--share", help="Let private text enter the
 
 
 def open_workspace(context: typer.Context) -> Workspace:
-    path: Path = context.obj
-    workspace = Workspace.open(path)
-    for sentence in workspace.recovered:
-        print(visible(sentence), file=sys.stderr)
-    return workspace
-
-
-def explained(refusal: Refusal) -> str:
-    message = str(refusal)
-    if isinstance(refusal, Question):
-        choices = [f"\n  {value}" for _, value in refusal.choices if isinstance(value, str)]
-        message += f" Run it again with {refusal.option}.{''.join(choices)}"
-    return visible(mask(message))
-
-
-@cache
-def _console() -> "Console":
-    from rich.console import Console
-
-    return Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
-
-
-def progress(message: str, *, is_long: bool = True) -> AbstractContextManager[object]:
-    """A spinner on standard error, for a person who would otherwise wait at a blank line."""
-    if not (is_long and sys.stderr.isatty()):
-        return nullcontext()
-    from rich.console import Console
-
-    return Console(stderr=True).status(message)
-
-
-def is_large(workspace: Workspace) -> bool:
-    return len(workspace.memory.documents) > 1000
-
-
-def say(*pieces: str | tuple[str, str]) -> None:
-    """Print one line of texts, or of (text, style) pairs. Nothing in them is markup."""
-    pairs = [(piece, "") if isinstance(piece, str) else piece for piece in pieces]
-    if sys.stdout.isatty():
-        from rich.text import Text
-
-        _console().print(Text.assemble(*((visible(text), style) for text, style in pairs)))
-    else:
-        print(visible("".join(text for text, _ in pairs)))
-
-
-def print_json(value: Any) -> None:
-    # ASCII only, so that it reads the same under any locale and holds no control character.
-    print(json.dumps(value, indent=2 if sys.stdout.isatty() else None, default=str))
+    return opened(context.obj)
 
 
 def change(workspace: Workspace, intent: Intent, *, dry_run: bool, as_json: bool) -> None:

@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from memtriage.cli import common
-from memtriage.cli.common import AsJson, DryRun, open_workspace, say
+from memtriage.cli.common import AsJson, DryRun, open_workspace
+from memtriage.cli.output import print_json, say
 
 commands = typer.Typer()
 
@@ -51,7 +52,7 @@ def history(
         workspace.purge()
     records = workspace.journal.history()
     if as_json:
-        common.print_json({"history": [common.record_json(record) for record in records]})
+        print_json({"history": [common.record_json(record) for record in records]})
         return
     for record in records:
         when = f"{record.number:4}  {record.time.astimezone():%Y-%m-%d %H:%M}  "

@@ -6,18 +6,8 @@ from typing import Annotated, Any, Literal
 import typer
 
 from memtriage import intents
-from memtriage.cli.common import (
-    AsJson,
-    DryRun,
-    Id,
-    Ids,
-    Share,
-    change,
-    open_workspace,
-    print_json,
-    say,
-    show_record,
-)
+from memtriage.cli.common import AsJson, DryRun, Id, Ids, Share, change, open_workspace, show_record
+from memtriage.cli.output import print_json, say
 from memtriage.errors import Refusal
 from memtriage.guards.rule import MATCHES_BY, Example, Response, Rule, RuleKind
 from memtriage.memory.model import Memory

@@ -1,23 +1,18 @@
 """Commands that only look."""
 
 from dataclasses import asdict
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
-from memtriage.cli.common import AsJson, Id, is_large, open_workspace, print_json, progress, say
+from memtriage.cli.common import AsJson, Id, open_workspace
+from memtriage.cli.output import print_json, progress, say
 from memtriage.memory.entry import Tier
 from memtriage.memory.model import Memory
 from memtriage.memory.queue import queued
 from memtriage.memory.summary import index_size, where_it_looked
-from memtriage.text.plain import count
-
-if TYPE_CHECKING:
-    from memtriage.checks.finding import Finding
 
 commands = typer.Typer()
-_SEVERITY_STYLES = {"error": "bold red", "warning": "yellow", "hint": "dim"}
 
 
 @commands.command("list")
@@ -85,60 +80,19 @@ def check(
     skip: Annotated[
         list[str] | None, typer.Option(metavar="CHECK", help="Leave these out (comma-separated).")
     ] = None,
-    fail_on: Annotated[
-        str, typer.Option(metavar="SEVERITY", help="error, warning, hint or never.")
-    ] = "warning",
+    fail_on: Annotated[Literal["error", "warning", "hint", "never"], typer.Option()] = "warning",
     as_json: AsJson = False,
 ) -> None:
     """Report what is wrong, as file:line. Exits with 1 on an error or a warning."""
     from memtriage.checks.run import chosen_checks
+    from memtriage.cli.checking import report
 
-    levels = ["never", "error", "warning", "hint"]
-    if fail_on not in levels:
-        raise typer.BadParameter(f"choose from {', '.join(levels)}", param_hint="--fail-on")
     names = chosen_checks(_split(only), _split(skip))
-    workspace = open_workspace(context)
-    with progress("Checking…", is_long=is_large(workspace)):
-        findings = workspace.check(names)
-    if as_json:
-        print_json({"findings": [_finding_json(workspace.memory, f) for f in findings]})
-    else:
-        _print_findings(workspace.memory, findings)
-    if any(levels.index(finding.severity) <= levels.index(fail_on) for finding in findings):
-        raise typer.Exit(1)
+    raise typer.Exit(report(context.obj, names, fail_on, as_json=as_json))
 
 
 def _split(values: list[str] | None) -> list[str]:
     return [name.strip() for value in values or () for name in value.split(",") if name.strip()]
-
-
-def _finding_json(memory: Memory, finding: "Finding") -> dict[str, Any]:
-    path, line = finding.location(memory)
-    return finding.to_json() | {"file": path, "line": line}
-
-
-def _print_findings(memory: Memory, findings: "list[Finding]") -> None:
-    here = Path.cwd()
-    for finding in findings:
-        path, line = finding.location(memory)
-        shown = path.relative_to(here) if path.is_relative_to(here) else path
-        say(
-            (f"{shown}:{line}: ", "bold"),
-            (finding.severity, _SEVERITY_STYLES[finding.severity]),
-            f": {finding.check}: {finding.message}",
-        )
-        for evidence in finding.evidence:
-            say(("    " + " ".join(evidence.split()), "dim"))
-    if not memory.entries and not findings:
-        say(where_it_looked(memory.places))
-    totals = [
-        count(number, severity)
-        for severity in _SEVERITY_STYLES
-        if (number := sum(finding.severity == severity for finding in findings))
-    ]
-    say(
-        f"{', '.join(totals) or 'No findings'} in {count(len(memory.entries), 'entry', 'entries')}."
-    )
 
 
 @commands.command()

@@ -8,16 +8,8 @@ from typing import Annotated, Any
 import typer
 
 from memtriage import intents
-from memtriage.cli.common import (
-    AsJson,
-    DryRun,
-    Share,
-    change,
-    open_workspace,
-    print_json,
-    progress,
-    say,
-)
+from memtriage.cli.common import AsJson, DryRun, Share, change, open_workspace
+from memtriage.cli.output import print_json, progress, say
 from memtriage.cli.screens import open_app
 from memtriage.errors import Refusal
 from memtriage.memory.entry import Tier

@@ -7,9 +7,10 @@ from typing import Annotated, Any
 import typer
 
 from memtriage import intents
-from memtriage.cli.common import AsJson, DryRun, Share, change, open_workspace, print_json, say
+from memtriage.cli.common import AsJson, DryRun, Share, change, open_workspace
 from memtriage.cli.hooks import queue_work_guards
 from memtriage.cli.launching import run_app
+from memtriage.cli.output import print_json, say
 from memtriage.errors import Refusal
 from memtriage.memory import resume as resuming
 from memtriage.memory.entry import Tier

@@ -1,0 +1,71 @@
+"""What the commands print."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from memtriage.errors import Refusal
+from memtriage.intents import Question
+from memtriage.text.plain import visible
+from memtriage.text.secrets import mask
+from memtriage.workspace import Workspace
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+
+def opened(path: Path) -> Workspace:
+    workspace = Workspace.open(path)
+    for sentence in workspace.recovered:
+        print(visible(sentence), file=sys.stderr)
+    return workspace
+
+
+def explained(refusal: Refusal) -> str:
+    message = str(refusal)
+    if isinstance(refusal, Question):
+        choices = [f"\n  {value}" for _, value in refusal.choices if isinstance(value, str)]
+        message += f" Run it again with {refusal.option}.{''.join(choices)}"
+    return visible(mask(message))
+
+
+@cache
+def _console() -> "Console":
+    from rich.console import Console
+
+    return Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+@contextmanager
+def progress(message: str, *, is_long: bool = True) -> Iterator[None]:
+    """Say what is under way, to a person who would otherwise wait at a blank line."""
+    shown = message if is_long and sys.stderr.isatty() else ""
+    print(shown, end="\r" * bool(shown), file=sys.stderr, flush=True)
+    try:
+        yield
+    finally:
+        print(" " * len(shown), end="\r" * bool(shown), file=sys.stderr, flush=True)
+
+
+def is_large(workspace: Workspace) -> bool:
+    return len(workspace.memory.documents) > 1000
+
+
+def say(*pieces: str | tuple[str, str]) -> None:
+    """Print one line of texts, or of (text, style) pairs. Nothing in them is markup."""
+    pairs = [(piece, "") if isinstance(piece, str) else piece for piece in pieces]
+    if sys.stdout.isatty():
+        from rich.text import Text
+
+        _console().print(Text.assemble(*((visible(text), style) for text, style in pairs)))
+    else:
+        print(visible("".join(text for text, _ in pairs)))
+
+
+def print_json(value: Any) -> None:
+    # ASCII only, so that it reads the same under any locale and holds no control character.
+    print(json.dumps(value, indent=2 if sys.stdout.isatty() else None, default=str))
