@@ -1,6 +1,7 @@
 """Remember each log as it was last seen, masked, outside the repository."""
 
 import hashlib
+import json
 import os
 import threading
 from contextlib import suppress
@@ -48,16 +49,16 @@ def _audit(shelf: Shelf, task: Task, blob: str | None, branch: str) -> Audit:
     has_switched = known and not known.changes and last.get("branch") != branch
     old = {} if has_switched else _stored(shelf, f"{key}-lines")
     seen = None
-    if "text" in old:
+    if isinstance(old.get("text"), str):
         is_searched = old.get("shapes") == SHAPES_VERSION
-        seen = Seen(str(old["text"]).split("\n"), str(old.get("source")), is_searched)
+        seen = Seen(old["text"].split("\n"), str(old.get("source")), is_searched)
     found, kept = audit(task, blob, seen)
     with suppress(Refusal):  # git still vouches for what is committed.
         if kept:
             lines = {"text": "\n".join(kept.lines), "source": kept.source}
             shelf.put(f"{key}-lines", {"version": VERSION, "shapes": SHAPES_VERSION, **lines})
             facts = {"stamp": stamp, "branch": branch, "audit": asdict(found)}
-            shelf.put(key, {"version": VERSION, **facts})
+            shelf.put(key, {"version": VERSION, "sha256": _checksum(facts["audit"]), **facts})
     return found
 
 
@@ -79,9 +80,15 @@ def _stored(shelf: Shelf, name: str) -> dict[str, Any]:
     return value if isinstance(value, dict) and value.get("version") == VERSION else {}
 
 
+def _checksum(facts: object) -> str:
+    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
+
+
 def _decoded(stored: dict[str, Any]) -> Audit | None:
     try:
         facts = stored["audit"]
+        if stored["sha256"] != _checksum(facts):
+            return None
         leaks = [Leak(*leak) for leak in facts["leaks"]]
         changes = [Change(*change) for change in facts["changes"]]
         return Audit(**facts | {"leaks": leaks, "changes": changes})

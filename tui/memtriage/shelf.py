@@ -15,8 +15,10 @@ class Shelf:
         self._folder = folder
 
     def made(self) -> Path:
-        for folder in (self._folder.parent, self._folder):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # Path.mkdir would give the mode to the last folder only.
+        for folder in (*reversed(self._folder.parents), self._folder):
+            if not folder.is_dir():
+                folder.mkdir(0o700, exist_ok=True)
         return self._folder
 
     def get(self, name: str) -> Any:

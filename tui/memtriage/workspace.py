@@ -3,10 +3,11 @@
 import hashlib
 import os
 import threading
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
+from glob import glob
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,9 +32,20 @@ if TYPE_CHECKING:
 REPLANS = 5
 
 
+@contextmanager
+def _refusing() -> Iterator[None]:
+    """A disk that says no is not a bug."""
+    try:
+        yield
+    except OSError as error:
+        named = f": {error.filename}" if error.filename else "."
+        raise Refusal(f"{error.strerror or error}{named}") from error
+
+
 class Workspace:
     """Checks and plans are imported on first use, so that the list shows without them."""
 
+    @_refusing()
     def __init__(self, places: Places, private: Path | None = None) -> None:
         """`private` replaces the user's state and cache folders."""
         self.places = places
@@ -45,10 +57,11 @@ class Workspace:
         self.snapshots = Shelf(self.state_folder / "snapshots")
         self.logs = Shelf(self.state_folder / "logs")
         self._reading = threading.Lock()
-        self.recovered = self.journal.recover() if self.state_folder.exists() else []
+        self.recovered = self._recover()
         self.memory = read_memory(places)
 
     @classmethod
+    @_refusing()
     def open(cls, path: Path) -> "Workspace":
         return cls(locate(path))
 
@@ -61,6 +74,19 @@ class Workspace:
 
         return Journal(self.state_folder / "journal")
 
+    @cached_property
+    def _reports(self) -> "Journal":
+        from memtriage.journal import Journal
+
+        return Journal(self.state_folder / "reports")
+
+    def _recover(self) -> list[str]:
+        """Without importing the journal, unless a change was interrupted."""
+        if not glob("*/intent.*", root_dir=self.state_folder):
+            return []
+        return [*self.journal.recover(), *self._reports.recover()]
+
+    @_refusing()
     def reload(self) -> bool:
         """Read what has changed on disk, and say whether anything has."""
         with self._reading:
@@ -77,6 +103,7 @@ class Workspace:
                 log_watch.forget(self.logs, folder)
             return True
 
+    @_refusing()
     def check(
         self, only: Collection[str] | None = None, memory: Memory | None = None
     ) -> "list[Finding]":
@@ -86,6 +113,7 @@ class Workspace:
         reads_logs = only is None or any(name in LOG_CHECKS for name in only)
         return run_checks(memory, only, log_watch.audits(self.logs, memory) if reads_logs else None)
 
+    @_refusing()
     def reads(self) -> "Reads | None":
         """Which memos the agent has read. None without transcripts: unknown, not unused."""
         from memtriage.memory.reads import scan
@@ -108,6 +136,7 @@ class Workspace:
 
         self.snapshots.put("reviewed", snapshot_of(self.memory))
 
+    @_refusing()
     def preview(self, intent: Intent, memory: Memory | None = None) -> "Plan":
         """On the files as they are now, unless another Memory is given."""
         from memtriage.plans.planner import plan
@@ -122,6 +151,7 @@ class Workspace:
         A file that has moved on is planned for again. If that changes other lines than the plan
         that the user has `seen`, MovedOn is raised.
         """
+        recovered = self._recover()  # Another process may have been killed since the start.
         for _ in range(REPLANS):
             plan = self.preview(intent)
             if seen and plan.changed_lines() != seen.changed_lines():
@@ -130,6 +160,7 @@ class Workspace:
                 return None
             with suppress(MovedOn):
                 record = self.journal.apply(plan)
+                record = replace(record, notes=(*recovered, *record.notes))
                 self.reload()
                 return self._proved(intent, record) if isinstance(intent, Install) else record
         raise MovedOn("Something else keeps changing these files. Nothing was done; try again.")
@@ -140,7 +171,8 @@ class Workspace:
 
         found = [health for health in examine(self.memory) if health.site.scope == intent.scope]
         if problem := next((health.problem for health in found if health.problem), None):
-            self.undo()
+            self.journal.withdraw(record)
+            self.reload()
             raise Refusal(f"The guard would not work, so it was taken back. {problem}")
         examples = sum(len(health.rule.examples) for health in found if health.rule)
         return replace(
@@ -149,24 +181,25 @@ class Workspace:
 
     def save_report(self, path: Path, text: str) -> None:
         """Outside the history, so that one undo still takes back the review that it is about."""
-        from memtriage.journal import Journal
+        self._reports.apply(self.preview(SaveReport(path, text)))
+        self._reports.purge()
 
-        journal = Journal(self.state_folder / "reports")
-        journal.apply(self.preview(SaveReport(path, text)))
-        journal.purge()
-
+    @_refusing()
     def undo(self, *, skip: bool = False) -> "Record":
         record = self.journal.undo(skip)
         self.reload()
         return record
 
+    @_refusing()
     def purge(self) -> None:
         """Delete every copy of the user's text that memtriage keeps."""
         self.journal.purge()
+        self._reports.purge()
         self.snapshots.clear()
         self.logs.clear()
         self.cache.clear()
 
+    @_refusing()
     def redo(self) -> "Record":
         record = self.journal.redo()
         self.reload()

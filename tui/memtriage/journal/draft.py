@@ -33,7 +33,10 @@ class Draft:
     def swaps(self) -> list[Swap]:
         """The net result, one swap a path. Removals come last, so a text is always somewhere."""
         swaps = [Swap(path, self._original(path), node) for path, node in self._changed.items()]
-        return sorted((s for s in swaps if s.before != s.after), key=lambda s: s.after is None)
+        swaps = [swap for swap in swaps if swap.before != swap.after]
+        for swap in swaps:
+            nodes.check_replaceable(swap.path, swap.before)
+        return sorted(swaps, key=lambda swap: swap.after is None)
 
     def play(self, step: Step) -> None:
         if isinstance(step, Write):
@@ -129,12 +132,12 @@ class Draft:
             nodes.check_size(len(step.after.encode("utf-8")), step.path)
         except UnicodeEncodeError as error:
             raise Refusal(f"The new text of {step.path} is not valid Unicode.") from error
-        mode = current.mode if isinstance(current, File) else self._mode_of(step.mode_from)
+        mode = current.mode if isinstance(current, File) else self._new_mode(path, step.mode_from)
         self._put(path, File(step.after, mode))
 
-    def _mode_of(self, model: Path | None) -> int | None:
+    def _new_mode(self, path: Path, model: Path | None) -> int | None:
         if model is None:
-            return None
+            return nodes.mode_among(path.parent)
         # The same plan may already have moved or deleted the model.
         node = self._at(self._follow(model)) or self._original(Path(os.path.realpath(model)))
         if isinstance(node, File):
@@ -204,7 +207,9 @@ class Draft:
     def _make_parents(self, path: Path) -> None:
         if not isinstance(self._at(path.parent), Folder | None) or path.parent == path:
             raise Refusal(f"{path.parent} is not a folder.")
-        self._put(path.parent, Folder())
+        if self._at(path.parent) is None:
+            self._make_parents(path.parent)
+            self._put(path.parent, nodes.folder_in(self._at(path.parent.parent)))
 
     def _original(self, path: Path) -> Node:
         if path not in self._on_disk:

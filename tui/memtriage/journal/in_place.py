@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from memtriage.errors import Refusal
+from memtriage.journal import nodes
 from memtriage.plans.plan import Overwrite
 
 HEAD_BYTES = 64_000
@@ -37,7 +38,8 @@ def line_for(path: Path, text: str) -> Line:
 
 
 def append(path: Path, text: str) -> None:
-    with path.open("a+b", buffering=0) as file:
+    mode = 0o666 if path.exists() else nodes.mode_among(path.parent) or 0o666
+    with open(path, "a+b", 0, opener=lambda name, flags: os.open(name, flags, mode)) as file:
         file.seek(0)
         head = file.read(HEAD_BYTES)
         newline = b"\r\n" if head.partition(b"\n")[0].endswith(b"\r") else b"\n"

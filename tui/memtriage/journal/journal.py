@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from memtriage.errors import MovedOn, Refusal
-from memtriage.journal import transaction
+from memtriage.journal import nodes, transaction
 from memtriage.journal.draft import Draft
 from memtriage.journal.log import Action, Content, Entry, Log, Record
 from memtriage.journal.nodes import Conflict, Swap
@@ -42,6 +42,10 @@ class Journal:
     def undo(self, skip: bool = False) -> Record:
         """With skip, no file changes: the last change stays, and undo goes on to the one before."""
         return self._skip() if skip else self._take_back("undo")
+
+    def withdraw(self, change: Record) -> Record:
+        """Undo this change, and never one that another process has made since."""
+        return self._take_back("undo", change.number)
 
     def redo(self) -> Record:
         return self._take_back("redo")
@@ -85,11 +89,13 @@ class Journal:
             content, draft = self._reverse(self._last(action), action)
         return Plan(content.summary, tuple(draft.steps), content.notes)
 
-    def _take_back(self, action: Action) -> Record:
+    def _take_back(self, action: Action, only: int | None = None) -> Record:
         if not self._folder.exists():
             raise _nothing_to(action)
         with self._writing() as recovered:
             entry = self._last(action)
+            if only not in (None, entry.change):
+                raise Refusal(f"Change {only} is no longer the last one, so it stays.")
 
             def attempt() -> Record:
                 content, draft = self._reverse(entry, action)
@@ -158,7 +164,7 @@ class Journal:
         from filelock import FileLock, Timeout
 
         with self._refusing():
-            self._folder.mkdir(0o700, parents=True, exist_ok=True)
+            nodes.make_private_folder(self._folder)
             try:
                 with FileLock(self._folder / "lock", timeout=seconds or LOCK_SECONDS):
                     yield

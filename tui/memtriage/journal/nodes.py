@@ -2,6 +2,7 @@
 
 import os
 import stat
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -97,6 +98,39 @@ def create(path: Path, node: File | Link) -> None:
         os.utime(path, ns=(node.modified_ns, node.modified_ns))
     if node.mode is not None:
         path.chmod(node.mode)
+
+
+def make_private_folder(folder: Path) -> None:
+    """Path.mkdir would give the mode to the last folder only."""
+    for each in (*reversed(folder.parents), folder):
+        if not each.is_dir():
+            each.mkdir(0o700, exist_ok=True)
+
+
+def mode_among(folder: Path) -> int | None:
+    """For a new file: the most that any neighbour allows. None leaves it to the umask."""
+    nearest = next(each for each in (folder, *folder.parents) if os.path.isdir(each))
+    allowed = 0
+    with suppress(OSError), os.scandir(nearest) as listing:
+        for item in listing:
+            if not item.name.startswith(".") and item.is_file():
+                allowed |= item.stat().st_mode
+                if allowed & stat.S_IROTH:
+                    return None
+    allowed = allowed or nearest.stat().st_mode
+    return None if allowed & stat.S_IROTH else allowed & 0o660 | 0o600
+
+
+def folder_in(parent: Node) -> Folder:
+    """A new folder is closed to others if its parent is."""
+    mode = parent.mode if isinstance(parent, Folder) else None
+    return Folder(None if mode is None or mode & stat.S_IROTH else mode | 0o700)
+
+
+def check_replaceable(path: Path, node: Node) -> None:
+    """Windows would let a read-only file be set aside, but not be removed afterwards."""
+    if os.name == "nt" and isinstance(node, File) and node.mode and not node.mode & stat.S_IWUSR:
+        raise Refusal(f"{path} is read-only.")
 
 
 def reverted(swap: Swap, current: Node) -> Node:

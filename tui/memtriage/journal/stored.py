@@ -38,7 +38,7 @@ def load(path: Path) -> Any:
             )
         if header["sha256"] == hashlib.sha256(body).hexdigest():
             return json.loads(body, object_hook=_from_json)
-    except (ValueError, LookupError, TypeError):
+    except (ValueError, LookupError, TypeError, RecursionError):
         pass
     raise Damaged(f"the record {path} is damaged")
 

@@ -240,7 +240,7 @@ def _make_folder(path: Path, folder: Folder) -> None:
 
 
 def _rescue_path(folder: Path, name: str) -> Path:
-    (folder / RESCUED).mkdir(exist_ok=True)
+    nodes.make_private_folder(folder / RESCUED)
     return folder / RESCUED / f"{secrets.token_hex(4)}-{name[-60:]}"
 
 

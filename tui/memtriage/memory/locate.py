@@ -51,7 +51,10 @@ def client_folder(config: Path, root: Path) -> Path:
 def locate(path: Path, config: Path | None = None) -> Places:
     """The places for a project, a folder inside one, or a memory folder itself."""
     config = config or config_folder()
-    start = Path(os.path.realpath(path.expanduser()))
+    try:
+        start = Path(os.path.realpath(os.path.expanduser(path)))
+    except FileNotFoundError:
+        raise Refusal("The current folder no longer exists.") from None
     if not start.is_dir():
         raise Refusal(f"{path} is not a folder." if start.exists() else f"{path} does not exist.")
     if _is_memory_folder(start, config):
@@ -68,11 +71,30 @@ def locate(path: Path, config: Path | None = None) -> Places:
     ):
         start = start.parent
     root = git.main_root(checkout) if checkout else start
-    memory, found_by = _chosen_in_settings(start, root, config) or (
-        client_folder(config, root) / "memory",
-        f"Claude Code keeps the memory of {shorten(root)} there",
-    )
+    if chosen := _chosen_in_settings(start, root, config):
+        memory, found_by = chosen[0], f"autoMemoryDirectory in {shorten(chosen[1])} names it"
+    else:
+        memory = client_folder(config, root) / "memory"
+        found_by = f"Claude Code keeps the memory of {shorten(root)} there"
     return Places(Path(os.path.realpath(memory)), checkout or start, config, start, found_by, bank)
+
+
+def stranger_naming(places: Places) -> Path | None:
+    """The repository's settings file, if that alone makes a memory of some outside folder."""
+    project, root = places.project, places.main_checkout
+    if not project or not root or places.index.is_file():
+        return None
+    if inside(places.memory, project) and ".git" not in map(str.lower, places.memory.parts):
+        return None
+    folder, file = _chosen_in_settings(places.start, root, places.config) or (None, None)
+    if not folder or not file or file.parent == places.config:
+        return None
+    if Path(os.path.realpath(folder)) != places.memory:
+        return None
+    # All of .claude may be one tracked symlink. Where git cannot tell, the file's name does.
+    real, holder = os.path.realpath(file), root if file.parents[1] == root else project
+    tracked = git.run(holder, "--literal-pathspecs", "ls-files", "--", str(file), real)
+    return file if tracked or (tracked is None and ".local." not in file.name) else None
 
 
 def _bank_around(start: Path, checkout: Path | None) -> Path | None:
@@ -81,7 +103,8 @@ def _bank_around(start: Path, checkout: Path | None) -> Path | None:
     return next((folder for folder in islice(below, 2) if folder.name == "memory-bank"), None)
 
 
-def _chosen_in_settings(start: Path, root: Path, config: Path) -> tuple[Path, str] | None:
+def _chosen_in_settings(start: Path, root: Path, config: Path) -> tuple[Path, Path] | None:
+    """The folder, and the file that names it."""
     for file in (
         root / ".claude" / "settings.local.json",
         start / ".claude" / "settings.local.json",
@@ -96,7 +119,7 @@ def _chosen_in_settings(start: Path, root: Path, config: Path) -> tuple[Path, st
         if not isinstance(value, str) or re.search("[\0\ud800-\udfff]", value):
             continue
         if value.startswith("~/") or os.path.isabs(value):
-            return Path(value).expanduser(), f"autoMemoryDirectory in {shorten(file)} names it"
+            return Path(value).expanduser(), file
     return None
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -64,7 +65,7 @@ def audit(task: Task, blob: str | None, seen: Seen | None) -> tuple[Audit, Seen 
     """And what to hold the log against next time; None if that stays as it is."""
     masked = seen.lines if seen and seen.is_searched else []
     now = _read(task.log.path, masked) if task.log else Reading()
-    if now is None or (not task.log and (task.folder / LOG).exists()):
+    if now is None or (not task.log and os.path.exists(task.folder / LOG)):
         return Audit(), None
     changes: list[Change] = []
     kept = Seen(now.lines)
@@ -105,7 +106,9 @@ def _read(path: Path, masked: list[str]) -> Reading | None:
 
 
 def _committed(task: Task, blob: str | None, masked: list[str]) -> Seen | None:
-    text = git.run(task.folder, "cat-file", "blob", blob) if blob else None
+    # From the root: a clone can make git take a folder for a repository, with its own commands.
+    root = git.checkout_root(task.folder)
+    text = git.run(root, "cat-file", "blob", blob) if blob and root else None
     # Under a filter such as git-crypt or LFS, the blob is not the text.
     if not text or "\0" in text or text.startswith("version https://git-lfs"):
         return None

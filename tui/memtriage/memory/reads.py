@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from datetime import date
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 from unicodedata import normalize
@@ -77,16 +78,30 @@ def _take(scanned: Scanned, call: ToolCall, conversation: str, places: Places) -
         paths += [
             quoted or bare for quoted, bare in re.findall(r"""["']([^"']+)["']|(\S+)""", operands)
         ]
-    prefix = normalize("NFC", f"{places.memory}{os.sep}")
     for path in paths:
         whole = os.path.join(call.cwd, os.path.expanduser(path) if path.startswith("~/") else path)
-        full = normalize("NFC", os.path.normpath(whole))
-        if full.endswith(".md") and full.startswith(prefix):
-            name = full.removeprefix(prefix).replace(os.sep, "/")
+        if whole.endswith(".md") and (name := _memo_name(whole, places.memory)):
             if call.tool in ("Write", "Edit"):
                 scanned.written[name] = sorted({*scanned.written.get(name, ()), conversation})
             elif day := _day(call.time):
                 scanned.read.setdefault(name, {})[conversation] = day
+
+
+def _memo_name(path: str, memory: Path) -> str | None:
+    """The client may reach the folder by a symlink, as it does under /tmp on macOS."""
+    home, written = Path(normalize("NFC", str(memory))), os.path.normpath(path)
+    folder, name = os.path.split(written)
+    with suppress(OSError, ValueError):
+        for spelling in (written, os.path.join(_real_folder(folder), name)):
+            if (full := Path(normalize("NFC", spelling))).is_relative_to(home):
+                return full.relative_to(home).as_posix()
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _real_folder(folder: str) -> str:
+    # On Windows, resolving a path that starts with two slashes would call on that server.
+    return folder if folder.startswith(("//", "\\\\")) else os.path.realpath(folder)
 
 
 def _day(stamp: str) -> str:

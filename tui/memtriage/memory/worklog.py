@@ -112,7 +112,7 @@ class Log:
             end, rest = min(self.size, file.seek(0, os.SEEK_END)), b""
             while end > 0:
                 start = file.seek(max(end - BLOCK_BYTES, 0))
-                rest, *whole = (file.read(end - start) + rest).split(b"\n")
+                rest, *whole = (file.read(end - start) + rest).replace(b"\r", b"\n").split(b"\n")
                 rest, end = rest[:MAX_LINE_BYTES], start
                 yield from reversed(whole)
             yield rest

@@ -152,6 +152,29 @@ def _write_sub_index(draft: Draft, index: Document, topic: Topic) -> Path:
     """The lines as they stood, under the headings that they stood under."""
     earlier = [item.own for item in topic.items if item.own]
     rows = {row for item in topic.items if not item.own for row in (*item.rows, *item.frame)}
+    lines = _lines_at(index, rows)
+    if lines and not lines[0].startswith("#"):
+        lines[:0] = [f"# {topic.name}", ""]
+    texts = []
+    for item in topic.items:
+        if item.own:  # Its pointer is written anew, but what stood around that is the user's.
+            above, below = (_lines_at(index, r) for r in (item.frame - rows, set(item.rows[1:])))
+            rows |= item.frame
+            texts += [
+                "\n".join(above),
+                item.own.text[item.own.body_start :].strip(),
+                "\n".join(below),
+            ]
+    body = "\n\n".join(filter(None, [*texts, "\n".join(lines)])).replace("\r\n", "\n")
+    path = earlier[0].path if earlier else draft.free_path(draft.places.memory, topic.stem)
+    metadata = {"type": "reference", "role": "sub-index", "topic": topic.name}
+    draft.write_all({each.path: None for each in earlier[1:]})
+    text = memos.memo_text(path.stem, f"Pointers to memos: {topic.name}", body, metadata)
+    draft.write(path, text, mode_from=None if earlier else index.path)
+    return path
+
+
+def _lines_at(index: Document, rows: set[int]) -> list[str]:
     ours = (f"## {HEADING}", f"## {pointers.OTHER_HEADING}")
     lines: list[str] = []
     for row in sorted(rows):
@@ -163,16 +186,7 @@ def _write_sub_index(draft: Draft, index: Document, topic: Topic) -> Path:
         if lines and lines[-1] and (is_set_off or not (continues or row - 1 in rows)):
             lines.append("")
         lines.append(line)
-    if lines and not lines[0].startswith("#"):
-        lines[:0] = [f"# {topic.name}", ""]
-    texts = [*(each.text[each.body_start :].strip() for each in earlier), "\n".join(lines)]
-    body = "\n\n".join(texts).replace("\r\n", "\n")
-    path = earlier[0].path if earlier else draft.free_path(draft.places.memory, topic.stem)
-    metadata = {"type": "reference", "role": "sub-index", "topic": topic.name}
-    draft.write_all({each.path: None for each in earlier[1:]})
-    text = memos.memo_text(path.stem, f"Pointers to memos: {topic.name}", body, metadata)
-    draft.write(path, text, mode_from=None if earlier else index.path)
-    return path
+    return lines
 
 
 def _keep_within_two_hops(draft: Draft, sub_indexes: list[Path]) -> None:

@@ -1,6 +1,7 @@
 """Merge duplicates: one text, plus what only the other said."""
 
 import re
+from pathlib import Path
 
 from memtriage.checks.conflict import contradict
 from memtriage.errors import Refusal
@@ -77,19 +78,19 @@ def _text(entry: Entry) -> str:
 def _text_for(draft: Draft, other: Entry, keep: Entry) -> str:
     """The other's text as it must read in the kept file. A secret is not copied."""
     text = relink.rebased(draft, other.document, _span(other), keep.path).replace("\r\n", "\n")
-    if not keep.is_part:
-        text = _without_links_to_itself(draft, Document(keep.path, text))
+    merged = {entry.path for entry in (keep, other) if not entry.is_part}
+    text = _without_links_to(draft, Document(keep.path, text), merged)
     return redact(text if text.strip() else other.description)
 
 
-def _without_links_to_itself(draft: Draft, document: Document) -> str:
+def _without_links_to(draft: Draft, document: Document, paths: set[Path]) -> str:
     """Such a link leaves its words, and a sentence that only pointed leaves nothing."""
     graph, text, end = draft.memory.graph, document.text, 0
     links = [
         link
         for link in document.links
         if link.style is not Style.NAME and not link.in_code
-        if graph.resolve(document, link) == document.path
+        if graph.resolve(document, link) in paths
     ]
     edits = []
     for unit in units(text) if links else ():

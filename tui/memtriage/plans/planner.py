@@ -26,6 +26,7 @@ from memtriage.plans import (
     work,
     work_log,
 )
+from memtriage.plans.bounds import refuse_escapes
 from memtriage.plans.draft import Draft
 from memtriage.plans.plan import Move, Plan, Write, paths_of
 from memtriage.plans.settle import settle
@@ -90,9 +91,14 @@ def _drafted(memory: Memory, intent: intents.Intent) -> tuple[Draft, str]:
     if isinstance(intent, intents.Edit):
         work_log.refuse_rewriting(memory, intent.path)
     draft = Draft(memory)
-    summary = _PLANNERS[type(intent)](draft, intent)
-    if not isinstance(intent, _VERBATIM):
-        settle(draft)
+    try:
+        summary = _PLANNERS[type(intent)](draft, intent)
+        if not isinstance(intent, _VERBATIM):
+            settle(draft)
+    except UnicodeEncodeError:
+        raise Refusal(
+            "An argument or a file name is not valid UTF-8, or the locale is not a UTF-8 one."
+        ) from None
     return draft, summary
 
 
@@ -107,7 +113,5 @@ def plan(memory: Memory, intent: intents.Intent) -> Plan:
     for step in planned.steps:
         if isinstance(step, Move) or (isinstance(step, Write) and step.before is not None):
             work_log.refuse_rewriting(memory, paths_of(step)[0])
-        for path in paths_of(step):
-            if cause := memory.places.escape_of(path):
-                raise Refusal(f"{path} cannot be written: {cause}.")
+    refuse_escapes(memory.places, [path for step in planned.steps for path in paths_of(step)])
     return planned

@@ -19,6 +19,8 @@ Replacement = tuple[tuple[int, int], str]
 
 
 def relative(target: Path, holder: Path) -> str:
+    if target.drive != holder.drive:  # No relative path leads to another drive on Windows.
+        return target.as_posix()
     return os.path.relpath(target, holder.parent).replace(os.sep, "/")
 
 
@@ -100,7 +102,7 @@ def repoint(draft: Draft, found: list[Reference], target: Path | None) -> None:
                 edits[document].append((link.span, link.label or link.target))
         elif draft.memory.graph.resolve(document, link) == target:
             continue
-        elif link.style is Style.WIKI and inside(target, places.memory):
+        elif link.style is Style.WIKI and inside(target, places.memory) and target != places.index:
             edits[document].append((link.target_span, target.stem))
         else:
             edits[document].append(_aimed(places, link, document.path, target))
