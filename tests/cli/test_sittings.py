@@ -23,7 +23,11 @@ def test_the_first_lesson_makes_the_memory_folder(store, run):
 
 @pytest.mark.parametrize(
     "piped",
-    ['\ufeff{"Rule": "Lint first", "why": "a: b # c", "check": null}', "Lint first\nWhy: a: b # c"],
+    [
+        '\ufeff{"Rule": "Lint first", "why": "a: b # c", "check": null}',
+        "Lint first\nWhy: a: b # c",
+        '```json\n{"rule": "Lint first", "why": "a: b # c"}\n```\n',
+    ],
 )
 def test_add_from_standard_input(shop, run, piped):
     assert run("add", stdin=piped).code == 0
@@ -35,6 +39,7 @@ def test_add_from_standard_input(shop, run, piped):
     [
         ("", "needs its rule"),
         ('{"rule": ', "JSON"),
+        ('// a lesson\n{"rule": "x"}', "JSON"),
         ('{"rule": "x", "reason": "y"}', "“reason” is not understood"),
         ('{"rule": "Log in with password: kettle-77!"}', "holds a secret"),
     ],

@@ -95,7 +95,6 @@ def test_links_names_and_imports_lead_no_write_outside(full, run, outside):
     assert tree(outside) == before
 
 
-@pytest.mark.xfail(reason="imports of a tracked CLAUDE.local.md are not bounded")
 def test_a_local_file_of_a_clone_cannot_offer_an_outside_file_for_editing(full, run, outside):
     full.files({"CLAUDE.local.md": "@~/outside/notes.md\n"}).commit()
     before = tree(outside)
@@ -134,7 +133,6 @@ def plant_repository(store, folder, mark):
 
 
 @pytest.mark.parametrize("folder", ["work/refunds", "memory-bank"])
-@pytest.mark.xfail(reason="git fetches for a folder that looks like a bare repository")
 def test_git_configuration_in_a_folder_runs_nothing(full, run, home, folder):
     full.files({"memory-bank/activeContext.md": "# Now\n\nRefunds.\n"})
     plant_repository(full, folder, home / "ran")

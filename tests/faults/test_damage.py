@@ -64,9 +64,7 @@ def own_files(full, run, home):
 
 
 @pytest.mark.parametrize("name", DAMAGES)
-def test_damage_is_refused_or_passed_over(own_files, run, name, request):
-    if name == "odd texts":
-        request.applymarker(pytest.mark.xfail(reason="output cannot hold every character"))
+def test_damage_is_refused_or_passed_over(own_files, run, name):
     assert {"queue", "pointers", "dismissed", "reviews", "reviewed", "reads"} <= {
         path.stem for path in own_files
     }

@@ -76,7 +76,6 @@ def test_a_read_by_way_of_a_symlink_counts(full, home):
     assert list(Workspace.open(full.project).reads().days) == ["cdn.md"]
 
 
-@pytest.mark.xfail(reason="output cannot hold every character")
 def test_an_argument_that_is_not_utf8(full, run):
     commands = [
         [*words[:at], word + NOT_UTF8, *words[at + 1 :]]
@@ -95,7 +94,6 @@ def test_an_argument_that_is_not_utf8(full, run):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
-@pytest.mark.xfail(reason="output cannot hold every character")
 def test_a_file_name_that_is_not_utf8(full, run):
     name = f"{NOT_UTF8}.md"
     full.memos({"MEMORY.md": full.read("MEMORY.md"), name: memo("No `git stash`. [C](cdn.md)")})
@@ -117,7 +115,6 @@ def command(*words):
 
 
 @pytest.mark.parametrize("forced", [{}, {"PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}])
-@pytest.mark.xfail(reason="output cannot hold every character")
 def test_the_c_locale(full, forced):
     environment = os.environ | {"LANG": "C", "LC_ALL": "C"} | forced
     words = command("-C", full.project, "move", "postcodes", "archive", "--dry-run")
@@ -126,7 +123,6 @@ def test_the_c_locale(full, forced):
 
 
 @posix_only
-@pytest.mark.xfail(reason="output is flushed only at exit")
 def test_a_closed_pipe_leaves_a_whole_change_and_no_noise(full):
     reader, writer = os.pipe()
     os.close(reader)
@@ -139,7 +135,6 @@ def test_a_closed_pipe_leaves_a_whole_change_and_no_noise(full):
 
 
 @posix_only
-@pytest.mark.xfail(reason="an id is resolved against the current folder")
 def test_a_deleted_working_directory(full, home, monkeypatch):
     (home / "gone").mkdir()
     monkeypatch.chdir(home / "gone")

@@ -13,9 +13,7 @@ from typing import TYPE_CHECKING
 
 import platformdirs
 
-from memtriage import log_watch
 from memtriage.errors import MovedOn, Refusal
-from memtriage.intents import Install, Intent, SaveReport
 from memtriage.memory.locate import locate
 from memtriage.memory.model import Memory
 from memtriage.memory.places import Places
@@ -24,6 +22,7 @@ from memtriage.shelf import Shelf
 
 if TYPE_CHECKING:
     from memtriage.checks.finding import Finding
+    from memtriage.intents import Install, Intent
     from memtriage.journal import Journal, Record
     from memtriage.memory.reads import Reads
     from memtriage.plans.plan import Plan
@@ -91,15 +90,14 @@ class Workspace:
         """Read what has changed on disk, and say whether anything has."""
         with self._reading:
             old, new = self.memory, read_memory(self.places, self.memory)
-            if (new.documents, new.unreadable, new.tasks) == (
-                old.documents,
-                old.unreadable,
-                old.tasks,
-            ):
+            is_same = new.documents == old.documents and new.unreadable == old.unreadable
+            if is_same and new.tasks == old.tasks:
                 return False
             self.memory = new
             # A later task of the same name starts a log of its own.
             for folder in {task.folder for task in old.tasks} - {t.folder for t in new.tasks}:
+                from memtriage import log_watch
+
                 log_watch.forget(self.logs, folder)
             return True
 
@@ -107,6 +105,7 @@ class Workspace:
     def check(
         self, only: Collection[str] | None = None, memory: Memory | None = None
     ) -> "list[Finding]":
+        from memtriage import log_watch
         from memtriage.checks.run import LOG_CHECKS, run_checks
 
         memory = memory or self.memory
@@ -137,7 +136,7 @@ class Workspace:
         self.snapshots.put("reviewed", snapshot_of(self.memory))
 
     @_refusing()
-    def preview(self, intent: Intent, memory: Memory | None = None) -> "Plan":
+    def preview(self, intent: "Intent", memory: Memory | None = None) -> "Plan":
         """On the files as they are now, unless another Memory is given."""
         from memtriage.plans.planner import plan
 
@@ -145,12 +144,14 @@ class Workspace:
             self.reload()
         return plan(memory or self.memory, intent)
 
-    def apply(self, intent: Intent, seen: "Plan | None" = None) -> "Record | None":
+    def apply(self, intent: "Intent", seen: "Plan | None" = None) -> "Record | None":
         """None if there is nothing to change.
 
         A file that has moved on is planned for again. If that changes other lines than the plan
         that the user has `seen`, MovedOn is raised.
         """
+        from memtriage.intents import Install
+
         recovered = self._recover()  # Another process may have been killed since the start.
         for _ in range(REPLANS):
             plan = self.preview(intent)
@@ -165,7 +166,7 @@ class Workspace:
                 return self._proved(intent, record) if isinstance(intent, Install) else record
         raise MovedOn("Something else keeps changing these files. Nothing was done; try again.")
 
-    def _proved(self, intent: Install, record: "Record") -> "Record":
+    def _proved(self, intent: "Install", record: "Record") -> "Record":
         """Run the installed command on the examples, and take back a guard that fails them."""
         from memtriage.guards.doctor import examine
 
@@ -181,6 +182,8 @@ class Workspace:
 
     def save_report(self, path: Path, text: str) -> None:
         """Outside the history, so that one undo still takes back the review that it is about."""
+        from memtriage.intents import SaveReport
+
         self._reports.apply(self.preview(SaveReport(path, text)))
         self._reports.purge()
 

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import os
 import sys
 from pathlib import Path
@@ -18,18 +19,27 @@ def main() -> None:
     # Nearly all that is made here stays, so looking for garbage every 700 objects is wasted.
     gc.set_threshold(200_000, 30, 100)
     atexit.register(gc.freeze)
+    # Or Windows would run a git.exe that lies in a cloned project.
+    os.environ.setdefault("NoDefaultCurrentDirectoryInExePath", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     try:
-        _run(sys.argv[1:])
-    except Refusal as refusal:
-        from memtriage.cli.output import explained
-
-        print(explained(refusal), file=sys.stderr)
-        sys.exit(REFUSED)
+        try:
+            _run(sys.argv[1:])
+        finally:
+            sys.stdout.flush()  # A closed pipe shows here, and not as the interpreter ends.
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(CLOSED_PIPE)
+    except (Refusal, OSError) as error:
+        from memtriage.cli.output import explained
+
+        refusal = error if isinstance(error, Refusal) else Refusal(str(error))
+        print(explained(refusal), file=sys.stderr)
+        sys.exit(REFUSED)
     except Exception as error:
         print(crash_report(error), file=sys.stderr)
         sys.exit(CRASHED)
@@ -48,9 +58,7 @@ def _run(words: list[str]) -> None:
     elif rest in (["check"], ["check", "--json"]):
         from memtriage.cli.checking import report
 
-        status = report(path, as_json="--json" in rest)
-        sys.stdout.flush()  # A closed pipe shows here, and not as the interpreter ends.
-        sys.exit(status)
+        sys.exit(report(path, as_json="--json" in rest))
     else:
         from memtriage.cli.commands import cli
 

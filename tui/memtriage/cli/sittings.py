@@ -1,6 +1,7 @@
 """Commands for the three sittings, and for all projects."""
 
 import json
+import re
 import sys
 from dataclasses import asdict
 from typing import Annotated, Any
@@ -17,6 +18,7 @@ from memtriage.text.plain import count
 
 commands = typer.Typer()
 _PARTS = ("rule", "why", "symptom", "check", "source")
+_JSON = re.compile(r'\A\s*[{\[]|"rule"\s*:', re.IGNORECASE)
 MAX_LESSON_BYTES = 100_000
 
 
@@ -52,10 +54,8 @@ def _piped_lesson() -> dict[str, Any]:
     if len(piped) > MAX_LESSON_BYTES:
         raise Refusal(f"A lesson may have at most {MAX_LESSON_BYTES:,} bytes.")
     try:
-        text = piped.decode("utf-8-sig")
-        given = (
-            json.loads(text) if text.lstrip().startswith(("{", "[")) else asdict(read_lesson(text))
-        )
+        text = re.sub(r"(?s)\A\s*```\w*\s(.*)```\s*\Z", r"\1", piped.decode("utf-8-sig"))
+        given = json.loads(text) if _JSON.search(text) else asdict(read_lesson(text))
     except (ValueError, RecursionError) as error:
         raise Refusal(f"Standard input is not a lesson in UTF-8 JSON: {error}.") from None
     if not isinstance(given, dict):

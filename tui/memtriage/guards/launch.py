@@ -1,5 +1,6 @@
 """How the client starts the runner, and what the runner leaves behind."""
 
+import os
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -37,7 +38,7 @@ def hook_entry(folder: str) -> dict[str, Any]:
     """`folder` is absolute, or starts with `${CLAUDE_PROJECT_DIR}`."""
     return {
         "type": "command",
-        "command": "python3",
+        "command": "python" if os.name == "nt" and not folder.startswith("$") else "python3",
         # -I keeps the project's own modules off sys.path; -S saves time.
         "args": ["-I", "-S", "-c", _LAUNCHER, f"{folder}/{RUNNER_NAME}"],
         "timeout": 2 * runner.CALL_SECONDS,

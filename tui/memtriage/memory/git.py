@@ -1,5 +1,6 @@
 """What git knows of a project. Nothing here writes to the repository."""
 
+import os
 import subprocess
 from pathlib import Path
 
@@ -28,11 +29,16 @@ def run(folder: Path, *words: str, stdin: str = "") -> str | None:
     """What git prints, or None if it fails or is not installed."""
     # The file monitor is a command from the repository's own configuration.
     command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=", "-c", "core.quotePath=false"]
+    # A clone can make a folder look like a bare repository, whose configuration names a command
+    # to fetch missing objects with.
+    command += ["-c", "safe.bareRepository=explicit"]
+    offline = os.environ | {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}
     try:
         done = subprocess.run(
             [*command, "-C", str(folder), *words],
             input=stdin.encode(),
             capture_output=True,
+            env=offline,
             timeout=TIMEOUT_SECONDS,
         )
     except (OSError, subprocess.TimeoutExpired):

@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path
 
+from memtriage.memory import git
 from memtriage.memory.document import Document
 from memtriage.memory.places import Places, inside
 
@@ -28,6 +29,16 @@ def rule_folders(places: Places) -> list[Path]:
     return list(dict.fromkeys([*(r / ".claude" / "rules" for r in roots), places.config / "rules"]))
 
 
+def _is_the_repositorys(places: Places, path: Path) -> bool:
+    """A name such as CLAUDE.local.md does not keep a file out of a clone."""
+    if places.is_shared(path):
+        return True
+    project, real = places.project, os.path.realpath(path)
+    if not project or not inside(path, project) or inside(path, places.config):
+        return False
+    return bool(git.run(project, "--literal-pathspecs", "ls-files", "--", real))
+
+
 def imports(places: Places, document: Document) -> list[Path]:
     """The Markdown files that `@path` pulls in. A repository cannot pull in what is outside it."""
     names = _IMPORT.findall(_CODE.sub("", document.text)) if "@" in document.text else []
@@ -35,5 +46,5 @@ def imports(places: Places, document: Document) -> list[Path]:
         Path(os.path.normpath(document.path.parent / os.path.expanduser(name.replace("\\ ", " "))))
         for name in names
     ]
-    bound = places.project if places.is_shared(document.path) else None
+    bound = places.project if paths and _is_the_repositorys(places, document.path) else None
     return [path for path in paths if os.path.isfile(path) and (not bound or inside(path, bound))]

@@ -92,12 +92,13 @@ class Memory:
     def entry(self, name: str) -> Entry:
         """The entry with this id, as a person may type it."""
         typed = normalize("NFC", name).replace("\\", "/")
-        as_path = self.places.name_of(Path(name).absolute())
-        for candidate in (typed, typed.removeprefix("./"), f"{typed}.md", as_path):
+        for candidate in (typed, typed.removeprefix("./"), f"{typed}.md"):
             if candidate in self.by_id:
                 return self.by_id[candidate]
+        if entry := self.by_id.get(self.places.name_of(Path(name).absolute())):
+            return entry
         for path, cause in self.unreadable.items():
-            if self.places.name_of(path) == typed:
+            if self.places.name_of(path) in (typed, f"{typed}.md"):
                 raise Unreadable(path, cause)
         from thefuzz import process
 

@@ -123,7 +123,9 @@ class Places:
         real = Path(os.path.realpath(path))
         if real == path:
             return None
-        if not inside(real, self.project) or ".git" in real.relative_to(self.project).parts:
+        if not inside(real, self.project) or ".git" in map(
+            str.casefold, real.relative_to(self.project).parts
+        ):
             return "a symlink leads out of the project's files"
         if real.suffix != path.suffix:
             return "a symlink leads to another kind of file"

@@ -96,7 +96,14 @@ class _Reader:
                     for name in (TASK, CONTEXT)
                 )
                 log = self._log(files[LOG]) if LOG in files else None
-                yield Task(self.places.name_of(folder), folder, task, context, log)
+                yield Task(
+                    self.places.name_of(folder),
+                    folder,
+                    task,
+                    context,
+                    log,
+                    self.places.settings.idle_days,
+                )
 
     def _log(self, path: Path) -> Log | None:
         cause = self.places.escape_of(path)

@@ -17,7 +17,6 @@ from memtriage.text.secrets import mask
 
 TASK, CONTEXT, LOG = "task.md", "context.md", "log.md"
 ARCHIVE = "archive"
-IDLE_DAYS = 30
 _STATUS = re.compile(
     r"(?im)^[-*\s]{0,6}(?:status|state|상태|状態|状态)[*\s]{0,4}[:：][*\s]{0,4}(\S.*)"
 )
@@ -42,6 +41,7 @@ class Task:
     task: Document | None
     context: Document | None
     log: Log | None
+    idle_days: int
 
     @property
     def name(self) -> str:
@@ -99,7 +99,7 @@ class Task:
         blocked = without_bullet(self.context_part("blocked")).lower().rstrip(".。")
         if blocked and not pattern("work", "nothing").fullmatch(blocked):
             return "blocked"
-        is_idle = self.last_worked and (datetime.now() - self.last_worked).days > IDLE_DAYS
+        is_idle = self.last_worked and (datetime.now() - self.last_worked).days > self.idle_days
         return "idle" if is_idle else "active"
 
 
