@@ -4,7 +4,7 @@ import pytest
 
 from memtriage.checks import conflict, duplicate
 from memtriage.checks.finding import Severity
-from memtriage.checks.neighbours_pairs import MAX_PAIRS
+from memtriage.checks.pairs import MAX_PAIRS
 from support import memo
 
 SAME = [

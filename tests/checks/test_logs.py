@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memtriage.checks.dismissed import dismissal
-from memtriage.memory import log_audit, log_reading
-from memtriage.memory.log_changes import compare
+from memtriage.memory.work import log_audit, log_reading
+from memtriage.memory.work.log_changes import compare
 from memtriage.workspace import Workspace
 from support import git, tree
 

@@ -6,7 +6,7 @@ from unicodedata import normalize
 
 import pytest
 
-from memtriage.guards.drafting import draft_rule
+from memtriage.guards.drafting.drafter import draft_rule
 from memtriage.guards.rule import Example, Response, Rule
 from memtriage.guards.trial import failed_examples
 

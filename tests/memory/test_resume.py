@@ -1,7 +1,7 @@
 import pytest
 
-from memtriage.memory import worklog
-from memtriage.memory.resume import lesson_lines, resume, unverified_claims
+from memtriage.memory.work import log as worklog
+from memtriage.memory.work.resume import lesson_lines, resume, unverified_claims
 
 
 def task_with(store, *lines):

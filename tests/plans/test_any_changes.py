@@ -16,7 +16,7 @@ from memtriage.intents import Drop, MoveTo
 from memtriage.memory.cutoff import MAX_LINES
 from memtriage.memory.entry import Kind, Tier
 from memtriage.memory.places import BANK_FILES, Places
-from memtriage.plans.index_items import OPEN_FOR
+from memtriage.plans.index.items import OPEN_FOR
 from memtriage.workspace import Workspace
 from plans.invariants import breaches
 from support import memo, tree, write

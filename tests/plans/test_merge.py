@@ -2,7 +2,7 @@ from unicodedata import normalize
 
 import pytest
 
-from memtriage.checks.neighbours_pairs import close_pairs
+from memtriage.checks.pairs import close_pairs
 from memtriage.errors import Refusal
 from memtriage.intents import Enqueue, Merge, Question
 from memtriage.memory.entry import Tier

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memtriage.text.similarity import compare, units
+from memtriage.text.similarity.sentences import compare, units
 
 
 def test_sentences_are_sorted_into_shared_and_own():

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from memtriage.text.similarity_index import Index, profile_of
+from memtriage.text.similarity.index import Index, profile_of
 
 WORDS = [f"w{n}" for n in range(3000)]
 ZIPF = [1 / (rank + 5) for rank in range(len(WORDS))]

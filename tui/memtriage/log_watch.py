@@ -11,11 +11,11 @@ from typing import Any
 
 from memtriage.errors import Refusal
 from memtriage.memory import git
-from memtriage.memory.log_audit import Audit, Seen, audit, committed_logs
-from memtriage.memory.log_changes import Change
-from memtriage.memory.log_reading import Leak
 from memtriage.memory.model import Memory
-from memtriage.memory.work import Task
+from memtriage.memory.work.log_audit import Audit, Seen, audit, committed_logs
+from memtriage.memory.work.log_changes import Change
+from memtriage.memory.work.log_reading import Leak
+from memtriage.memory.work.task import Task
 from memtriage.shelf import Shelf
 from memtriage.text.secrets import SHAPES_VERSION
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import islice
 
 from memtriage.checks.finding import Finding, Fix, Severity
-from memtriage.checks.neighbours_pairs import (
+from memtriage.checks.pairs import (
     MAX_PAIRS,
     Pair,
     close_pairs,
@@ -19,7 +19,7 @@ from memtriage.intents import MoveTo
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.model import Memory
 from memtriage.text.lesson import instructs
-from memtriage.text.similarity_rules import Rule, are_opposed, differ_in_number, likeness
+from memtriage.text.similarity.rules import Rule, are_opposed, differ_in_number, likeness
 
 _DESCRIPTIVE = {Kind.SECTION, Kind.BLOCK}
 _SUBJECT = 12  # characters

@@ -9,7 +9,7 @@ from itertools import islice
 from memtriage.checks.conflict import conflict_in
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.checks.neighbours import index, profile
-from memtriage.checks.neighbours_pairs import (
+from memtriage.checks.pairs import (
     MAX_PAIRS,
     Pair,
     close_pairs,
@@ -24,7 +24,7 @@ from memtriage.checks.neighbours_pairs import (
 from memtriage.intents import Merge, MoveTo
 from memtriage.memory.entry import Entry, Kind, Tier, per_entry
 from memtriage.memory.model import Memory
-from memtriage.text.similarity_rules import (
+from memtriage.text.similarity.rules import (
     agree,
     differ_in_name,
     differ_in_number,

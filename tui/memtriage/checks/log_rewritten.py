@@ -5,11 +5,11 @@ from os.path import commonprefix
 
 from memtriage.checks.finding import Ask, Finding, Fix, Severity
 from memtriage.intents import AppendLog
-from memtriage.memory.log_audit import MAX_BYTES, Audit
-from memtriage.memory.log_changes import Change
 from memtriage.memory.model import Memory
-from memtriage.memory.work import LOG
-from memtriage.memory.worklog import CORRECTION
+from memtriage.memory.work.log import CORRECTION
+from memtriage.memory.work.log_audit import MAX_BYTES, Audit
+from memtriage.memory.work.log_changes import Change
+from memtriage.memory.work.task import LOG
 from memtriage.text.plain import clip, count
 
 SHOWN_CHANGES = 5

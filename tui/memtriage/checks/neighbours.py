@@ -5,7 +5,7 @@ from unicodedata import normalize
 
 from memtriage.memory.entry import Entry, Kind, Tier, per_entry
 from memtriage.memory.model import Memory, per_memory
-from memtriage.text.similarity_index import Index, Profile, profile_of
+from memtriage.text.similarity.index import Index, Profile, profile_of
 
 _CONTAINERS = (Kind.SUB_INDEX, Kind.CATCH_ALL)
 _latest: deque[Index] = deque(maxlen=1)  # only saves work: no answer depends on it

@@ -7,8 +7,8 @@ from pathlib import Path
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.intents import Redact
 from memtriage.memory.document import Document
-from memtriage.memory.log_audit import Audit
 from memtriage.memory.model import Memory
+from memtriage.memory.work.log_audit import Audit
 from memtriage.text.plain import clip
 from memtriage.text.secrets import MASK, mask
 

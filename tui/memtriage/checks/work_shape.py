@@ -10,8 +10,8 @@ from memtriage.checks.finding import Ask, Finding, Fix, Severity
 from memtriage.intents import AppendLog, CloseTask, CorrectLog, UpdateContext
 from memtriage.memory.model import Memory
 from memtriage.memory.recency import written
-from memtriage.memory.resume import unverified_claims
-from memtriage.memory.work import CONTEXT, LOG, TASK, Task, text_of
+from memtriage.memory.work.resume import unverified_claims
+from memtriage.memory.work.task import CONTEXT, LOG, TASK, Task, text_of
 from memtriage.text.lexicon import pattern
 from memtriage.text.plain import clip, count
 

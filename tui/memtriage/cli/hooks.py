@@ -109,7 +109,7 @@ def edit(
     """Write or change an entry's rule, and queue it."""
     from memtriage.guards.installed import entry_of, installed
     from memtriage.guards.proposing import current_rule, revised
-    from memtriage.plans.guards_for_work import WORK_GUARDS
+    from memtriage.plans.guards.for_work import WORK_GUARDS
 
     if text and regex:
         raise Refusal("Give --text or --regex, not both.")

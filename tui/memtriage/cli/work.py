@@ -12,10 +12,10 @@ from memtriage.cli.hooks import queue_work_guards
 from memtriage.cli.launching import run_app
 from memtriage.cli.output import print_json, say
 from memtriage.errors import Refusal
-from memtriage.memory import resume as resuming
 from memtriage.memory.entry import Tier
-from memtriage.memory.work import Task
-from memtriage.memory.worklog import LogLine
+from memtriage.memory.work import resume as resuming
+from memtriage.memory.work.log import LogLine
+from memtriage.memory.work.task import Task
 from memtriage.text.plain import first_line
 
 commands = typer.Typer()

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from memtriage.guards.drafting import draft_rule
+from memtriage.guards.drafting.drafter import draft_rule
 from memtriage.guards.examples import examples_for
 from memtriage.guards.installed import guard_id, guards_named, queued_rules
 from memtriage.guards.rule import MATCHES_BY, Rule, RuleKind

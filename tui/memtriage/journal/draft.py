@@ -9,7 +9,7 @@ from pathlib import Path
 from memtriage.errors import MovedOn, Refusal
 from memtriage.journal import in_place, nodes
 from memtriage.journal.nodes import Conflict, Effect, File, Folder, Link, Logged, Node, Rename, Swap
-from memtriage.memory.worklog import CORRECTION, WITHDRAWN, log_line, reference_to, stamped
+from memtriage.memory.work.log import CORRECTION, WITHDRAWN, log_line, reference_to, stamped
 from memtriage.plans.plan import Append, Move, MoveFolder, Overwrite, Step, Write
 
 MAX_LINK_HOPS = 40

@@ -17,7 +17,7 @@ from memtriage.memory.graph import Graph, Route
 from memtriage.memory.links import Link
 from memtriage.memory.outline import Section, sections
 from memtriage.memory.places import Area, Places
-from memtriage.memory.work import Task
+from memtriage.memory.work.task import Task
 from memtriage.text.plain import first_line, slug
 from memtriage.text.secrets import redact
 

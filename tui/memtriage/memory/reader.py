@@ -9,8 +9,8 @@ from memtriage.memory import instructions
 from memtriage.memory.document import Document, Unreadable, read_document
 from memtriage.memory.model import Memory
 from memtriage.memory.places import Places
-from memtriage.memory.work import CONTEXT, LOG, TASK, Task
-from memtriage.memory.worklog import Log
+from memtriage.memory.work.log import Log
+from memtriage.memory.work.task import CONTEXT, LOG, TASK, Task
 
 MAX_FILES = 50_000
 MAX_DEPTH = 12

@@ -8,8 +8,9 @@ from memtriage.memory.document import Document
 from memtriage.memory.entry import Entry
 from memtriage.memory.outline import Block, outline
 from memtriage.memory.places import BANK_FILES
-from memtriage.plans import pointers, relink, splice
+from memtriage.plans import relink, splice
 from memtriage.plans.draft import Draft
+from memtriage.plans.index import pointers
 from memtriage.text.plain import plain, slug
 
 BANK_POINTER = (

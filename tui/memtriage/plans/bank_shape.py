@@ -9,8 +9,9 @@ from memtriage.memory.document import Document
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.places import BANK_FILES, Area
 from memtriage.placement.bank import bank_file_for
-from memtriage.plans import bank, move, relink, splice
+from memtriage.plans import bank, relink, splice
 from memtriage.plans.draft import Draft
+from memtriage.plans.entries import move
 from memtriage.text.plain import count
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from memtriage.memory.places import Places
-from memtriage.memory.worklog import stamped
+from memtriage.memory.work.log import stamped
 from memtriage.plans.plan import Append, Move, MoveFolder, Overwrite, Plan, Write
 from memtriage.text.plain import visible
 from memtriage.text.secrets import MASK, REDACTED, mask

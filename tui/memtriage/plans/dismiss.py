@@ -4,7 +4,7 @@ from memtriage.checks.dismissed import DISMISSED
 from memtriage.intents import Dismiss, Undismiss
 from memtriage.memory import state
 from memtriage.plans.draft import Draft
-from memtriage.plans.kept import change_state
+from memtriage.plans.index.kept import change_state
 
 
 def dismiss(draft: Draft, intent: Dismiss) -> str:

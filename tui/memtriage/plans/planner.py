@@ -6,30 +6,25 @@ from typing import Any
 from memtriage import intents
 from memtriage.errors import Refusal
 from memtriage.memory.model import Memory
-from memtriage.plans import (
+from memtriage.plans import bank_shape, dismiss, reviews
+from memtriage.plans.bounds import refuse_escapes
+from memtriage.plans.draft import Draft
+from memtriage.plans.entries import (
     add,
-    bank_shape,
     dead_links,
-    dismiss,
     drop,
     edit,
-    guards_for_work,
-    hooks,
     merge,
     move,
     provenance,
-    queue,
-    reviews,
     reword,
-    slim,
     split,
-    work,
-    work_log,
 )
-from memtriage.plans.bounds import refuse_escapes
-from memtriage.plans.draft import Draft
+from memtriage.plans.guards import for_work, hooks, queue
+from memtriage.plans.index import slim
 from memtriage.plans.plan import Move, Plan, Write, paths_of
 from memtriage.plans.settle import settle
+from memtriage.plans.work import log, task
 from memtriage.text.secrets import redact
 
 
@@ -63,7 +58,7 @@ _PLANNERS: dict[type[intents.Intent], Callable[[Draft, Any], str]] = {
     intents.Undismiss: dismiss.undismiss,
     intents.Repeat: queue.repeat,
     intents.SetRule: queue.set_rule,
-    intents.QueueWorkGuards: guards_for_work.queue,
+    intents.QueueWorkGuards: for_work.queue,
     intents.Install: hooks.install,
     intents.Uninstall: hooks.uninstall,
     intents.ExportTest: hooks.export_test,
@@ -77,11 +72,11 @@ _PLANNERS: dict[type[intents.Intent], Callable[[Draft, Any], str]] = {
     intents.AbsorbBankFiles: bank_shape.absorb_files,
     intents.ArchiveBankFiles: bank_shape.archive_files,
     intents.PointAtBank: bank_shape.point_at_bank,
-    intents.StartTask: work.start,
-    intents.UpdateContext: work.update_context,
-    intents.AppendLog: work_log.append,
-    intents.CorrectLog: work_log.correct,
-    intents.CloseTask: work.close,
+    intents.StartTask: task.start,
+    intents.UpdateContext: task.update_context,
+    intents.AppendLog: log.append,
+    intents.CorrectLog: log.correct,
+    intents.CloseTask: task.close,
 }
 # What the user typed is saved as typed.
 _VERBATIM = (intents.Edit, intents.Redact)
@@ -89,7 +84,7 @@ _VERBATIM = (intents.Edit, intents.Redact)
 
 def _drafted(memory: Memory, intent: intents.Intent) -> tuple[Draft, str]:
     if isinstance(intent, intents.Edit):
-        work_log.refuse_rewriting(memory, intent.path)
+        log.refuse_rewriting(memory, intent.path)
     draft = Draft(memory)
     try:
         summary = _PLANNERS[type(intent)](draft, intent)
@@ -112,6 +107,6 @@ def plan(memory: Memory, intent: intents.Intent) -> Plan:
     planned = draft.plan(redact(summary))
     for step in planned.steps:
         if isinstance(step, Move) or (isinstance(step, Write) and step.before is not None):
-            work_log.refuse_rewriting(memory, paths_of(step)[0])
+            log.refuse_rewriting(memory, paths_of(step)[0])
     refuse_escapes(memory.places, [path for step in planned.steps for path in paths_of(step)])
     return planned

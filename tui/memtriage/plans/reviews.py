@@ -7,7 +7,7 @@ from memtriage.intents import NoteReview, SaveReport
 from memtriage.memory import state
 from memtriage.memory.reviews import REVIEWS
 from memtriage.plans.draft import Draft
-from memtriage.plans.kept import change_state
+from memtriage.plans.index.kept import change_state
 from memtriage.text.secrets import redact
 
 

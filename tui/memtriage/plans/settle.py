@@ -8,8 +8,9 @@ from memtriage.memory.model import Memory
 from memtriage.memory.places import Area
 from memtriage.memory.queue import QUEUE, queued
 from memtriage.placement.propose import propose
-from memtriage.plans import kept, memos, pointers, subindex
 from memtriage.plans.draft import Draft
+from memtriage.plans.entries import memos
+from memtriage.plans.index import kept, pointers, subindex
 from memtriage.text.plain import count
 
 OVERFLOW_TOPIC = "More memos"

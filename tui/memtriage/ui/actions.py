@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from memtriage.checks.finding import Finding
 from memtriage.memory.entry import Kind
-from memtriage.memory.work import Task
+from memtriage.memory.work.task import Task
 from memtriage.ui.items import Installed, Unattached
 from memtriage.ui.listing import View
 

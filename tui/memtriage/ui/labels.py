@@ -4,7 +4,7 @@ from rich.text import Text
 
 from memtriage.checks.finding import Finding, Severity
 from memtriage.memory.entry import Entry, Kind
-from memtriage.memory.work import Task
+from memtriage.memory.work.task import Task
 from memtriage.text.plain import first_line
 from memtriage.ui.ink import SEVERITY_MARKS, STATE_STYLES, ink
 from memtriage.ui.items import Installed, Item, Unattached

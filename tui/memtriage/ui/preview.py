@@ -11,7 +11,7 @@ from memtriage.checks.finding import Finding
 from memtriage.memory.entry import Entry, Tier
 from memtriage.memory.model import Memory
 from memtriage.memory.summary import where_it_looked
-from memtriage.memory.work import Task
+from memtriage.memory.work.task import Task
 from memtriage.placement.proposal import QUESTIONS
 from memtriage.placement.usage import usage_of
 from memtriage.text.plain import count

@@ -8,7 +8,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from memtriage.memory.entry import Entry
-from memtriage.text.similarity import Comparison, compare
+from memtriage.text.similarity.sentences import Comparison, compare
 from memtriage.ui.ink import ink
 
 MAX_PASSAGES = 150

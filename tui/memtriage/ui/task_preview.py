@@ -6,8 +6,8 @@ from rich.console import RenderableType
 from rich.rule import Rule
 from rich.text import Text
 
-from memtriage.memory.work import Task, text_of
-from memtriage.memory.worklog import LogLine
+from memtriage.memory.work.log import LogLine
+from memtriage.memory.work.task import Task, text_of
 from memtriage.ui.ink import STATE_STYLES, ink
 from memtriage.ui.prose import Prose
 

@@ -12,7 +12,7 @@ from memtriage.checks.finding import Finding
 from memtriage.errors import Refusal
 from memtriage.intents import Edit
 from memtriage.memory.document import read_document
-from memtriage.memory.work import CONTEXT, TASK, Task
+from memtriage.memory.work.task import CONTEXT, TASK, Task
 from memtriage.ui.desk import Desk
 from memtriage.ui.screens.choosing import Choice, Choosing
 

@@ -60,7 +60,7 @@ async def move_intent(desk: Desk, entries: list[Entry], tier: Tier) -> Intent | 
     ids = tuple(entry.id for entry in entries)
     if tier is not Tier.STRUCTURED or not desk.workspace.places.project:
         return MoveTo(ids, tier)
-    from memtriage.plans.move import proposed_bank_file
+    from memtriage.plans.entries.move import proposed_bank_file
 
     file = await choose_bank_file(desk, proposed_bank_file(entries[0]))
     return MoveTo(ids, tier, bank_file=file) if file else None

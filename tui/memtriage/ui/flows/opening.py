@@ -1,6 +1,6 @@
 """Read the item under the cursor on the whole screen or, for a task, choose what to do with it."""
 
-from memtriage.memory.work import Task
+from memtriage.memory.work.task import Task
 from memtriage.ui.actions import ACTIONS, WORK
 from memtriage.ui.desk import Desk
 from memtriage.ui.preview import describe

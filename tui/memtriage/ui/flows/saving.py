@@ -10,7 +10,7 @@ from memtriage.intents import Add, InstallSkill
 from memtriage.memory.entry import Kind, Tier
 from memtriage.placement.proposal import QUESTIONS, Proposal
 from memtriage.placement.propose import propose
-from memtriage.plans.add import unsaved_entry
+from memtriage.plans.entries.add import unsaved_entry
 from memtriage.ui.desk import Desk
 from memtriage.ui.flows.guarding import record_repeat
 from memtriage.ui.ink import ink

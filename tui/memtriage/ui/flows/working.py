@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from memtriage import intents
 from memtriage.errors import Refusal
-from memtriage.memory.resume import lesson_lines, resume
-from memtriage.memory.work import Task
-from memtriage.memory.worklog import LogLine
+from memtriage.memory.work.log import LogLine
+from memtriage.memory.work.resume import lesson_lines, resume
+from memtriage.memory.work.task import Task
 from memtriage.text.plain import without_bullet
 from memtriage.ui.desk import Desk
 from memtriage.ui.flows.saving import save_lesson

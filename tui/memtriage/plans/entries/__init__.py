@@ -1,0 +1,1 @@
+"""Changes to entries: add, move, merge, split, reword and drop."""

@@ -1,0 +1,33 @@
+"""Delete entries. Only the undo history keeps their text."""
+
+from memtriage.intents import Drop
+from memtriage.memory.entry import Entry, Tier
+from memtriage.plans import relink
+from memtriage.plans.draft import Draft
+from memtriage.plans.entries import memos
+from memtriage.plans.entries.move import chosen, named
+from memtriage.plans.index import always, kept, pointers
+
+
+def drop(draft: Draft, intent: Drop) -> str:
+    entries = chosen(draft, intent.ids)
+    for entry in entries:
+        now = draft.find(entry)
+        relink.note_referrers(draft, now)
+        delete(draft, now)
+    return f"Drop {named(entries)}"
+
+
+def delete(draft: Draft, entry: Entry) -> None:
+    if entry.is_part:
+        relink.repoint(draft, relink.references(draft, entry), None)
+        memos.remove_part(draft, entry, None)
+        return
+    if entry.tier is Tier.INDEX:
+        always.cut_from_always(draft, entry, mentions=True)
+    else:
+        kept.take_pointers(draft, entry.path)
+        pointers.cut_pointers(draft, entry.path)
+    relink.repoint(draft, draft.memory.graph.references_to(entry.path), None)
+    draft.write(entry.path, None)
+    draft.new_ids[entry.id] = None

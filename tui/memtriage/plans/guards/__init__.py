@@ -1,0 +1,1 @@
+"""Changes to guards: the queue, and the hooks in the settings files."""

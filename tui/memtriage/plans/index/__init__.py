@@ -1,0 +1,1 @@
+"""Changes to MEMORY.md and its sub-indexes."""

@@ -1,0 +1,116 @@
+"""MEMORY.md as pointers that can leave it one by one, each with the lines that belong to it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from memtriage.memory import parts
+from memtriage.memory.document import Document
+from memtriage.memory.model import Memory
+from memtriage.memory.outline import Block
+from memtriage.memory.places import Area
+from memtriage.plans.draft import Draft
+from memtriage.plans.index import pointers
+from memtriage.text.plain import first_line, plain
+from memtriage.text.secrets import redact
+
+OPEN_FOR = " — open for: "
+MOST_NESTED = 30
+
+
+@dataclass(eq=False)
+class Item:
+    rows: list[int]  # the pointer, those nested below it, and the remarks around it
+    headings: tuple[Block, ...]  # above it, outermost first
+    frame: set[int]  # rows that it shares with others: headings, and the head of its table
+    titles: list[str] = field(default_factory=list)
+    words: str = ""
+    stays: bool = False  # The index itself must point at the bank.
+    is_deep: bool = False  # It leads to a sub-index or a folder, and so uses up both hops.
+    own: Document | None = None  # a sub-index that memtriage wrote, and can write again
+
+
+def items_of(draft: Draft) -> list[Item]:
+    memory, index = draft.memory, draft.document(draft.places.index)
+    targets: dict[int, list[Path]] = {}
+    for link, path in memory.graph.targets(index):
+        targets.setdefault(index.row_at(link.span[0]), []).append(path)
+    spans = {s.start: s for s in pointers.pointer_spans(draft, index, list(memory.pointer_rows))}
+    sections = memory.index_sections
+    top = next((s for s in sections if s.heading), None)
+    title = top.heading if top and top.heading and top.heading.level == 1 else None
+    items: list[Item] = []
+    headings: tuple[Block, ...] = ()
+    waiting: list[int] = []  # remarks that go with the next pointer
+    frame: set[int] = set()  # the headings of those
+    for section in sections:
+        heading = section.heading if section.heading is not title else None
+        headings = tuple(h for h in headings if heading and h.level < heading.level)
+        if parts.is_always(section):
+            continue
+        headings += (heading,) if heading else ()
+        above = {row for each in headings for row in each.rows}
+        frame |= above
+        remarks = {r for b in section.blocks if b.kind not in ("comment", "ruler") for r in b.rows}
+        table: set[int] = set()
+        first, taken = len(items), 0
+        for row in section.rows:
+            if row < taken:
+                continue
+            if row not in spans:
+                waiting += [row] * (row in remarks)
+                continue
+            if not index.lines[row].startswith("|"):
+                table = set()
+            elif row > 1 and not index.lines[row - 1].strip("|-: \r\n") and row - 2 in waiting:
+                table = {row - 2, row - 1}
+            waiting = [r for r in waiting if r not in table]
+            if not heading and len(items) == first:
+                waiting = []  # The introduction stays with the title.
+            is_nested = row == taken and index.lines[row][0] in " \t"
+            if not is_nested or len(items[-1].rows) > MOST_NESTED:
+                items.append(Item([], headings, frame | above | table))
+            items[-1].rows += [*waiting, *spans[row]]
+            _describe(items[-1], memory, index.slice(spans[row]), targets.get(row, []))
+            waiting, frame, taken = [], set(), spans[row].stop
+        if len(items) > first:
+            items[-1].rows += waiting
+        if len(items) > first or not heading:
+            waiting = []
+    if items:
+        items[-1].rows += waiting
+        items[-1].frame |= frame
+    return items
+
+
+def _describe(item: Item, memory: Memory, line: str, paths: list[Path]) -> None:
+    titles = []
+    for path in paths:
+        document, area = memory.documents.get(path), memory.area_of(path)
+        if path == memory.places.bank or area is Area.BANK:
+            item.stays = True
+        elif not document:
+            item.is_deep = True
+        elif area is Area.MEMORY and memory.graph.is_sub_index(document):
+            item.is_deep = True
+            listed = [p for _, p in memory.graph.targets(document) if p in memory.documents]
+            titles += [_title(memory, p) for p in listed if memory.area_of(p) is Area.MEMORY]
+            if len(item.rows) == len(paths) == 1 and _is_own(memory, document, line):
+                item.own = document
+        elif area is Area.MEMORY:
+            titles.append(_title(memory, path))
+    item.titles += titles or [first_line(redact(line), 40)]
+    item.words += " " + plain(redact(line)).replace(OPEN_FOR, " ").replace(".md", "")
+
+
+def _title(memory: Memory, path: Path) -> str:
+    entries = memory.entries_of(memory.documents[path])
+    return entries[0].title if entries else path.stem
+
+
+def _is_own(memory: Memory, document: Document, line: str) -> bool:
+    return (
+        OPEN_FOR in line
+        and document.meta.get("role") == "sub-index"
+        and document.path.parent == memory.places.memory
+        and len(memory.graph.references_to(document.path)) == 1
+    )

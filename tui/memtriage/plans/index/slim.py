@@ -1,0 +1,87 @@
+"""Turn an overgrown index into pointers."""
+
+from dataclasses import replace
+
+from memtriage.checks.inline_content import misplaced
+from memtriage.errors import Refusal
+from memtriage.intents import Slim
+from memtriage.memory import parts
+from memtriage.memory.cutoff import MAX_LINES, MAX_UNITS
+from memtriage.memory.entry import Entry, Kind, Tier
+from memtriage.memory.summary import loaded_at_start
+from memtriage.placement.propose import propose
+from memtriage.plans.draft import Draft
+from memtriage.plans.entries import memos
+from memtriage.plans.index import always
+from memtriage.plans.index.extraction import append_pointers, extract
+from memtriage.plans.index.grouping import group_pointers
+from memtriage.text.plain import count, without_bullet
+
+COMFORTABLE = 0.8  # of the limits: the agent goes on appending
+RULE_ROWS = 3  # a rule may be wrapped, or have its reason below it
+
+
+def slim(draft: Draft, intent: Slim) -> str:
+    if not draft.memory.index:
+        raise Refusal("There is no MEMORY.md to slim.")
+    if intent.to is not None and intent.to < 1:
+        raise Refusal("The index needs at least one line.")
+    lines = min(intent.to or int(MAX_LINES * COMFORTABLE), MAX_LINES)
+
+    def is_full() -> bool:
+        cut = draft.memory.cutoff
+        nearly_full = draft.places.settings.nearly_full_percent / 100
+        is_long = cut.lines > lines if intent.to else cut.lines >= MAX_LINES * nearly_full
+        return is_long or cut.units >= MAX_UNITS * nearly_full
+
+    _raise_rules(draft)
+    extract(draft, misplaced(draft.memory, is_full=is_full()))
+    _point_at_the_distant(draft)
+    if is_full():
+        group_pointers(draft, lines, int(MAX_UNITS * COMFORTABLE))
+    if is_full():
+        draft.note(
+            f"{count(draft.memory.cutoff.lines, 'line')} must stay: the title, "
+            'the rules under "## Always", and the pointers to the bank and to the rest.'
+        )
+    draft.note(f"Before: {loaded_at_start(draft.original)}")
+    draft.note(f"After: {loaded_at_start(draft.memory)}")
+    return "Slim MEMORY.md"
+
+
+def _raise_rules(draft: Draft) -> None:
+    """A rule that answers the first question with yes must not vanish into a memo."""
+    index = draft.document(draft.places.index)
+    lines = [
+        Entry(f"MEMORY.md#{block.rows.start}", Tier.ON_DEMAND, Kind.LESSON, index, block.rows)
+        for section in draft.memory.index_sections
+        if not parts.is_always(section)
+        for block in section.blocks
+        if block.kind in ("item", "text") and len(block.rows) <= RULE_ROWS
+        if not index.slice(block.rows).lstrip().startswith(("|", "```", "~~~"))
+        if not index.slice(block.rows).rstrip("*\r\n ").endswith((":", "："))  # More follows.
+    ]
+    rules = [
+        e for e in lines if len(e.body) <= 2 * always.RULE_WIDTH and propose(e).tier is Tier.INDEX
+    ]
+    room = max(draft.places.settings.always_rules - len(always.always_entries(draft)), 0)
+    for entry in rules[:room]:
+        rule = draft.find(entry)
+        path = memos.copy_to_memo(draft, rule, draft.places.memory)
+        memos.remove_part(draft, rule, path)
+        stated = " ".join(map(without_bullet, rule.body.split("\n")))
+        always.raise_to_always(draft, replace(rule, label="why", cache={}), path, stated)
+    if rules[room:]:
+        draft.note(f'"## Always" is full: {count(len(rules[room:]), "such rule")} did not fit.')
+
+
+def _point_at_the_distant(draft: Draft) -> None:
+    """What a block of content led to is now a hop further away."""
+    memory, before = draft.memory, draft.original.graph.routes
+    routes = memory.graph.routes
+    distant = [
+        memory.entries_of(memory.documents[path])[0]
+        for path in memory.graph.memos
+        if path in before and path in routes and routes[path].hops > 2 >= before[path].hops
+    ]
+    append_pointers(draft, [memos.pointer_to(draft, entry, entry.path) for entry in distant])

@@ -1,0 +1,153 @@
+"""Start a task, keep its context, and close it."""
+
+import os
+import re
+from itertools import count
+from pathlib import Path
+from unicodedata import normalize
+
+from memtriage import intents
+from memtriage.errors import Refusal
+from memtriage.memory.document import Document
+from memtriage.memory.work.resume import lesson_lines
+from memtriage.memory.work.task import (
+    ARCHIVE,
+    CONTEXT,
+    LOG,
+    TASK,
+    Criterion,
+    Task,
+    labelled_rows,
+    part_rows,
+)
+from memtriage.plans import splice
+from memtriage.plans.draft import RESERVED_ON_WINDOWS, Draft
+from memtriage.plans.plan import MoveFolder
+from memtriage.plans.work.log import add_line, checked, file_of, one_line
+from memtriage.text.plain import clip, slug, without_bullet
+from memtriage.text.plain import count as counted
+
+_PARTS = {"done": "Done", "blocked": "Blocked", "next": "Next"}
+_BOX = re.compile(r"( ?(?:[-*+]|\d+[.)]) +)(?:\[[ xX]?\] *)?")
+# What would open a heading, a fence or a comment, and so swallow the sections below it.
+_BLOCK_START = re.compile(r"(?=#+(?: |$)|```|~~~|<)")
+NAMED_LESSONS = 10
+
+
+def start(draft: Draft, intent: intents.StartTask) -> str:
+    title = one_line(intent.name, "The name")
+    folder = _new_folder(draft, title)
+    goal = one_line(intent.goal, "The goal")
+    criteria = [f"- [ ] {one_line(text, 'A criterion')}" for text in intent.criteria]
+    commands = "\n".join(checked(text, "A command").strip() for text in intent.commands)
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", commands))])
+    blocks = [
+        f"# {title}",
+        "## Goal",
+        f"\\{goal}" if _BLOCK_START.match(goal) else goal,
+        "## Done when",
+        "\n".join(criteria),
+        "## Before starting",
+        commands and f"{fence}\n{commands}\n{fence}",
+    ]
+    draft.write(folder / TASK, "\n\n".join(filter(None, blocks)) + "\n")
+    draft.write(folder / CONTEXT, "\n\n".join(f"## {part}" for part in _PARTS.values()) + "\n")
+    # Empty, so that undo has nothing to take out of a log that has grown since.
+    draft.write(folder / LOG, "")
+    if not criteria:
+        draft.note("It has no criteria, so nobody can tell when it is done. Add some to task.md.")
+    return f"Start {draft.places.name_of(folder)}"
+
+
+def _new_folder(draft: Draft, title: str) -> Path:
+    if not draft.places.work_roots:
+        raise Refusal("Work folders belong to a project. Name one with -C.")
+    name = slug(title)
+    if not name:
+        raise Refusal("The name needs a letter or a digit.")
+    if name == ARCHIVE or name in RESERVED_ON_WINDOWS:
+        raise Refusal(f"“{name}” is reserved, here or on Windows. Choose another name.")
+    taken = [task.folder for task in draft.memory.tasks if slug(task.name) == name]
+    root = draft.places.work_roots[0]
+    taken += [path for path in root.glob("*") if _folded(path.name) == _folded(name)]
+    if taken:
+        raise Refusal(f"{draft.places.name_of(taken[0])} already exists. Choose another name.")
+    return root / name
+
+
+def _folded(name: str) -> str:
+    """Equal for two names that some file system takes for one."""
+    return normalize("NFC", name).casefold()
+
+
+def update_context(draft: Draft, intent: intents.UpdateContext) -> str:
+    task = draft.memory.task(intent.task)
+    path = file_of(draft, task, CONTEXT)
+    given = {key: text for key in _PARTS if (text := getattr(intent, key)) is not None}
+    if not given:
+        raise Refusal("Say what is done, what is blocked or what comes next.")
+    for key, text in given.items():
+        what = f"“{_PARTS[key]}”"
+        lines = filter(None, map(without_bullet, checked(text, what).splitlines()))
+        items = [one_line(line, what) for line in lines]
+        draft.write(path, _with_part(draft.document(path), key, items))
+    return f"Update the context of {task.id}"
+
+
+def _with_part(document: Document, key: str, items: list[str]) -> str:
+    bullets = "".join(f"- {item}\n" for item in items)
+    if (rows := part_rows(document, key)) is not None:
+        below = "\n" if rows.stop < len(document.lines) else ""
+        return document.spliced(rows, (bullets and f"\n{bullets}") + below)
+    if labelled := labelled_rows(document, key):
+        rows, label = labelled
+        return splice.replaced(document, rows, f"{label} {'; '.join(items)}".rstrip() + "\n")
+    return splice.appended(document, f"## {_PARTS[key]}\n\n{bullets}")
+
+
+def close(draft: Draft, intent: intents.CloseTask) -> str:
+    task = draft.memory.task(intent.task)
+    file_of(draft, task, TASK)  # criteria that cannot be read must not pass for none
+    if set(intent.met) - {criterion.row for criterion in task.criteria}:
+        raise Refusal(f"The criteria of {task.id} have changed. Go through them again.")
+    unmet = [each for each in task.criteria if not _is_met(each, intent)]
+    total = counted(len(task.criteria), "criterion", "criteria")
+    named = "; ".join(f"{task.criteria.index(each) + 1}. {clip(each.text, 80)}" for each in unmet)
+    if unmet and not intent.anyway:
+        raise intents.Question(
+            f"{task.id} has not met {len(unmet)} of its {total}: {named}.",
+            "anyway",
+            [("Close it anyway", True)],
+            "--met N or --anyway",
+        )
+    _tick(draft, task, intent)
+    outcome = f"{len(task.criteria) - len(unmet)} of {total} met."
+    add_line(draft, task, "CLOSED", f"{outcome} Not met: {named}" if unmet else outcome)
+    target = _free_folder(task.folder.parent / ARCHIVE, task.folder.name)
+    draft.direct_steps.append(MoveFolder(task.folder, target))
+    lessons = lesson_lines(task)
+    for line in lessons[-NAMED_LESSONS:]:
+        draft.note(f"This may be a lesson: {clip(line.words, 200)}")
+    if len(lessons) > NAMED_LESSONS:
+        draft.note(f"So may {counted(len(lessons) - NAMED_LESSONS, 'earlier line')} of the log.")
+    return f"Close {task.id} into {draft.places.name_of(target)}"
+
+
+def _is_met(criterion: Criterion, intent: intents.CloseTask) -> bool:
+    return criterion.row in intent.met or (criterion.is_met and criterion.row not in intent.unmet)
+
+
+def _tick(draft: Draft, task: Task, intent: intents.CloseTask) -> None:
+    for criterion in task.criteria:
+        if task.task and _is_met(criterion, intent) != criterion.is_met:
+            document, row = draft.document(task.task.path), range(criterion.row, criterion.row + 1)
+            ticked = _BOX.sub(
+                r"\1[ ] " if criterion.is_met else r"\1[x] ", document.slice(row), count=1
+            )
+            draft.write(document.path, document.spliced(row, ticked))
+
+
+def _free_folder(archive: Path, name: str) -> Path:
+    taken = set(map(_folded, os.listdir(archive) if archive.is_dir() else ()))
+    names = (name if number == 1 else f"{name}-{number}" for number in count(1))
+    return archive / next(each for each in names if _folded(each) not in taken)
