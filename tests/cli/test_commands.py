@@ -130,3 +130,13 @@ def test_a_crash_has_its_own_status_and_prints_no_memo_text(shop, run, monkeypat
     assert ran.code == 70
     assert "crashed with KeyError" in ran.err
     assert "CDN" not in ran.err
+
+
+def test_the_shell_can_complete_commands(run, monkeypatch):
+    for name, value in {
+        "_MEMTRIAGE_COMPLETE": "complete_bash",
+        "COMP_WORDS": "memtriage ho",
+        "COMP_CWORD": "1",
+    }.items():
+        monkeypatch.setenv(name, value)
+    assert run().out.split() == ["hooks"]

@@ -239,3 +239,9 @@ async def test_a_crash_prints_no_memo_text(shop, monkeypatch, capsys):
     report = capsys.readouterr().err
     assert "crashed with KeyError" in report
     assert "lockfile" not in report
+
+
+async def test_what_has_moved_out_of_sight_is_no_longer_selected(shop):
+    async with driving(shop) as app:
+        await app.press("space", "m", "1", "enter", "d")
+        assert "Drop cdn.md" in app.screen

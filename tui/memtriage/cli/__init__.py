@@ -50,7 +50,7 @@ def _run(words: list[str]) -> None:
     path, rest = (
         (Path(words[1]), words[2:]) if words[:1] == ["-C"] and words[1:] else (Path(), words)
     )
-    if not rest:
+    if not rest and "_MEMTRIAGE_COMPLETE" not in os.environ:  # That is the shell, completing.
         from memtriage.cli.launching import run_app
         from memtriage.workspace import Workspace
 

@@ -132,7 +132,7 @@ ACTIONS = (
     Action(_LIST, "sort", "o", "Change the order", "sort", "order"),
     Action(_LIST, "clear", "escape", "Clear the selection, then the filter", "clear"),
     Action(_APP, "palette", "ctrl+p,colon", "Search all commands", "palette"),
-    Action(_APP, "quit", "q", "Quit", "quit", "quit"),
+    Action(_APP, "quit", "q,ctrl+c", "Quit", "quit", "quit"),
     Action(_APP, "help", "question_mark", "Show the keys", "helping.show_help", "help"),
 )
 # fmt: on

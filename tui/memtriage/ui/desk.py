@@ -163,6 +163,7 @@ class Desk:
 
     async def _apply(self, intent: Intent, seen: "Plan | None", quietly: bool) -> "Record | None":
         record = await asyncio.to_thread(self.workspace.apply, intent, seen)
+        self.main.selected.clear()  # What was selected may now be out of sight.
         if quietly:
             await self.main.take_memory(anyway=True)
         else:

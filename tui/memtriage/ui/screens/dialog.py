@@ -40,7 +40,7 @@ class Dialog(ModalScreen[T | None]):
 
     AUTO_FOCUS = ""
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (100, "wide")]  # noqa: RUF012
-    BINDINGS: ClassVar[list[BindingType]] = [on_keys("escape", "leave")]
+    BINDINGS: ClassVar[list[BindingType]] = [on_keys("escape,ctrl+c", "leave")]
 
     def __init__(self, title: str, *, classes: str = "") -> None:
         super().__init__(classes=classes)

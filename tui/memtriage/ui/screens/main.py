@@ -211,7 +211,15 @@ class MainScreen(Screen[None]):
         elif event.key in ("backspace", "ctrl+u"):
             self.query_text = self.query_text[:-1] if event.key == "backspace" else ""
         else:
-            return event.key not in ("up", "down", "pageup", "pagedown", "enter", "escape")
+            return event.key not in (
+                "up",
+                "down",
+                "pageup",
+                "pagedown",
+                "enter",
+                "escape",
+                "ctrl+c",
+            )
         self._fill(0)
         self.footer.refresh()
         return True
@@ -282,6 +290,8 @@ class MainScreen(Screen[None]):
         self.app.exit()
 
     async def on_rows_clicked(self, event: Rows.Clicked) -> None:
+        if not self.shell.is_listening:
+            return
         self._leave_filter()
         if event.rows is self.views:
             self.action_view(self.views.cursor)
