@@ -94,7 +94,7 @@ def test_a_cause_a_remedy_or_a_taste_has_value(store, body):
 )
 def test_each_gap_is_one_finding(store, text, expected):
     memory = store.memos({"a.md": text}).memory()
-    assert incomplete.gaps(memory.entry("a.md")) == expected
+    assert [f.about for f in incomplete.check(memory)] == expected
     assert [f.message for f in incomplete.check(memory)] == [
         incomplete.MESSAGES[gap] for gap in expected
     ]

@@ -7,8 +7,7 @@ import pytest
 
 from memtriage.guards import launch, runner, trial
 from memtriage.guards.scopes import HookScope, site_for
-from memtriage.memory.work import resume
-from memtriage.memory.work import task as work
+from memtriage.memory.work import resume, task
 
 LOG, FIRST = "work/search/log.md", "[2026-08-01 14:30] [START] 시작\n"
 FILES = {
@@ -178,5 +177,5 @@ def test_replay_says_what_it_cannot_know(shop, run):
 
 
 def test_the_runner_knows_work_folders_as_the_rest_does():
-    assert (runner.TASK_VARIABLE, runner.ARCHIVE) == (resume.TASK_VARIABLE, work.ARCHIVE)
-    assert {work.TASK, work.CONTEXT, work.LOG} == runner.TASK_FILES
+    assert (runner.TASK_VARIABLE, runner.ARCHIVE) == (resume.TASK_VARIABLE, task.ARCHIVE)
+    assert {task.TASK, task.CONTEXT, task.LOG} == runner.TASK_FILES

@@ -1,6 +1,6 @@
 import pytest
 
-from memtriage.memory.work import log as worklog
+from memtriage.memory.work.log import Log
 from memtriage.memory.work.resume import lesson_lines, resume, unverified_claims
 
 
@@ -71,9 +71,9 @@ def test_a_label_at_the_end_of_a_line_masks_no_entry(store):
 
 def test_only_the_end_of_a_long_log_is_read(store, monkeypatch):
     task = store.files({"work/t/log.md": "a line\n" * 100_000 + "-->\n"}).memory().task("t")
-    read, backwards = [], worklog.Log._lines_backwards
+    read, backwards = [], Log._lines_backwards
     monkeypatch.setattr(
-        worklog.Log, "_lines_backwards", lambda log: (read.append(x) or x for x in backwards(log))
+        Log, "_lines_backwards", lambda log: (read.append(x) or x for x in backwards(log))
     )
     assert resume(task).endswith("a line\n-->")
     assert len(read) < 1000

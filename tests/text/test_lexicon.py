@@ -1,9 +1,6 @@
-import tomllib
-from importlib.resources import files
-
 import pytest
 
-from memtriage.text.lexicon import Scan, cue, occurs, pattern
+from memtriage.text.lexicon import Scan, cue, occurs, pattern, word_lists
 
 
 @pytest.mark.parametrize(
@@ -42,8 +39,7 @@ def test_words_come_back_as_written():
 
 @pytest.mark.parametrize("file", ["temporary", "placement", "placement-bank"])
 def test_every_list_has_four_languages_and_matches_no_empty_text(file):
-    words = files("memtriage.text") / "words" / f"{file}.toml"
-    for key, languages in tomllib.loads(words.read_text(encoding="utf-8")).items():
+    for key, languages in word_lists(file).items():
         assert set(languages) == {"en", "ko", "ja", "zh"}, key
         assert not pattern(file, key).search(""), key
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import threading
 from contextlib import suppress
 from dataclasses import asdict
@@ -12,6 +11,7 @@ from typing import Any
 from memtriage.errors import Refusal
 from memtriage.memory import git
 from memtriage.memory.model import Memory
+from memtriage.memory.places import path_key
 from memtriage.memory.work.log_audit import Audit, Seen, audit, committed_logs
 from memtriage.memory.work.log_changes import Change
 from memtriage.memory.work.log_reading import Leak
@@ -35,12 +35,12 @@ def audits(shelf: Shelf, memory: Memory) -> dict[str, Audit]:
 
 def forget(shelf: Shelf, folder: Path) -> None:
     with suppress(Refusal):
-        shelf.put(f"{_key(folder)}-lines", None)
-        shelf.put(_key(folder), None)
+        shelf.put(f"{path_key(folder)}-lines", None)
+        shelf.put(path_key(folder), None)
 
 
 def _audit(shelf: Shelf, task: Task, blob: str | None, branch: str) -> Audit:
-    key, stamp = _key(task.folder), [*_stamp(task), blob, SHAPES_VERSION]
+    key, stamp = path_key(task.folder), [*_stamp(task), blob, SHAPES_VERSION]
     last = _stored(shelf, key)
     known = _decoded(last)
     if known and last.get("stamp") == stamp and last.get("branch") == branch:
@@ -60,10 +60,6 @@ def _audit(shelf: Shelf, task: Task, blob: str | None, branch: str) -> Audit:
             facts = {"stamp": stamp, "branch": branch, "audit": asdict(found)}
             shelf.put(key, {"version": VERSION, "sha256": _checksum(facts["audit"]), **facts})
     return found
-
-
-def _key(folder: Path) -> str:
-    return hashlib.sha256(os.fsencode(folder)).hexdigest()[:16]
 
 
 def _stamp(task: Task) -> list[int]:

@@ -1,7 +1,5 @@
 """The one object that both front ends call: load, check, preview, apply."""
 
-import hashlib
-import os
 import threading
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
@@ -16,7 +14,7 @@ import platformdirs
 from memtriage.errors import MovedOn, Refusal
 from memtriage.memory.locate import locate
 from memtriage.memory.model import Memory
-from memtriage.memory.places import Places
+from memtriage.memory.places import Places, path_key
 from memtriage.memory.reader import read_memory
 from memtriage.shelf import Shelf
 
@@ -49,7 +47,7 @@ class Workspace:
         """`private` replaces the user's state and cache folders."""
         self.places = places
         self._private = private
-        key = hashlib.sha256(os.fsencode(places.memory)).hexdigest()[:16]
+        key = path_key(places.memory)
         self.state_folder = (private or platformdirs.user_state_path("memtriage", False)) / key
         cache = private / "cache" if private else platformdirs.user_cache_path("memtriage", False)
         self.cache = Shelf(cache / key)

@@ -14,6 +14,7 @@ from memtriage.memory.model import Memory
 from memtriage.memory.places import BANK_FILES, Area, inside
 from memtriage.memory.recency import MAX_COMMITS, commits_after, written
 from memtriage.text.lexicon import pattern
+from memtriage.text.markup import BULLET
 from memtriage.text.plain import clip, count, first_line
 from memtriage.text.secrets import mask
 
@@ -25,7 +26,7 @@ PILE_SECTIONS, PILE_ITEMS = 4, 15  # either
 _CORE = {f"{name}.md".casefold() for name in BANK_FILES}
 _OTHER_AGENTS = (".clinerules", ".cursorrules", ".cursor", ".roo", ".kilocode", ".windsurfrules")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
-_ITEM = re.compile(r"(?m)^(?:[-*+]|\d+[.)]) ")
+_ITEM = re.compile(rf"(?m)^{BULLET} ")
 
 
 def check(memory: Memory) -> Iterator[Finding]:
@@ -141,7 +142,7 @@ def _behind(memory: Memory, bank: Path, active: Document) -> Iterator[Finding]:
     commits = commits_after(memory, time, bank) if time else []
     is_long = len(commits) >= BEHIND_COMMITS and commits[0].time - time > BEHIND_DAYS * 86_400
     if is_long or len(commits) >= FAR_BEHIND_COMMITS:
-        number = f"{len(commits)}{' or more' * (len(commits) == MAX_COMMITS)}"
+        number = f"{MAX_COMMITS} or more" if len(commits) == MAX_COMMITS else len(commits)
         since = [f"{date.fromtimestamp(commit.time)} {commit.subject}" for commit in commits]
         yield Finding(
             "bank-shape",

@@ -22,7 +22,8 @@ from memtriage.checks.pairs import (
     stands_out,
 )
 from memtriage.intents import Merge, MoveTo
-from memtriage.memory.entry import Entry, Kind, Tier, per_entry
+from memtriage.memory.derived import per_entry
+from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.model import Memory
 from memtriage.text.similarity.rules import (
     agree,
@@ -148,7 +149,7 @@ def _are_meant_to_differ(memory: Memory, pair: Pair, sign: _Sign) -> bool:
 
 def _points_at(memory: Memory, entry: Entry, other: Entry) -> bool:
     """A block of the index also belongs to the pointer just above it."""
-    first_row = entry.line - 1 - (entry.kind is Kind.BLOCK)
+    first_row = entry.line - 2 if entry.kind is Kind.BLOCK else entry.line - 1
     return any(
         path == other.path
         and (not entry.rows or first_row <= entry.document.row_at(link.span[0]) < entry.rows.stop)

@@ -6,7 +6,8 @@ from typing import Literal
 from memtriage.checks.finding import Ask, Finding, Fix, Severity
 from memtriage.checks.wording import is_lesson, lessons, quote, wording_of
 from memtriage.intents import Complete
-from memtriage.memory.entry import Entry, Kind, per_entry
+from memtriage.memory.derived import per_entry
+from memtriage.memory.entry import Entry, Kind
 from memtriage.memory.model import Memory
 from memtriage.text.lesson import words_in
 from memtriage.text.worth import worthless
@@ -35,10 +36,6 @@ def check(memory: Memory) -> Iterable[Finding]:
     plain_notes = {(entry, gap) for entry, gap in found if gap == "description" and not entry.meta}
     passed_over = plain_notes if len(plain_notes) > HABIT else set()
     return [_finding(*pair) for pair in found if pair not in passed_over]
-
-
-def gaps(entry: Entry) -> list[Gap]:
-    return list(_gaps(entry))
 
 
 @per_entry

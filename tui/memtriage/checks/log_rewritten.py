@@ -57,6 +57,7 @@ def _difference(change: Change) -> Iterator[str]:
     gone, new = change.gone[:SHOWN_LINES], change.new[:SHOWN_LINES]
     same = len(commonprefix([*gone, *new])) if gone and new else 0  # noqa: RUF071 (not paths)
     start = same - WIDTH // 4 if same > WIDTH * 3 // 4 else 0
+    ellipsis = "…" if start else ""
     for sign, lines in (("-", gone), ("+", new)):
         for line in lines:
-            yield f"line {change.line}: {sign} {'…' * bool(start)}{clip(line[start:], WIDTH)}"
+            yield f"line {change.line}: {sign} {ellipsis}{clip(line[start:], WIDTH)}"

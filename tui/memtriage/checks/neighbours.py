@@ -3,8 +3,9 @@
 from collections import deque
 from unicodedata import normalize
 
-from memtriage.memory.entry import Entry, Kind, Tier, per_entry
-from memtriage.memory.model import Memory, per_memory
+from memtriage.memory.derived import per_entry, per_memory
+from memtriage.memory.entry import Entry, Kind, Tier
+from memtriage.memory.model import Memory
 from memtriage.text.similarity.index import Index, Profile, profile_of
 
 _CONTAINERS = (Kind.SUB_INDEX, Kind.CATCH_ALL)

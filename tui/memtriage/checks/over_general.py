@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from memtriage.checks.finding import Ask, Finding, Fix, Severity
 from memtriage.checks.wording import lessons, quote, wording_of
 from memtriage.intents import MoveTo, Scope
-from memtriage.memory.entry import Entry, Tier, per_entry
+from memtriage.memory.derived import per_entry
+from memtriage.memory.entry import Entry, Tier
 from memtriage.memory.model import Memory
 from memtriage.text.breadth import breadth_of
 from memtriage.text.lesson import OPENING

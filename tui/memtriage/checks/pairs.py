@@ -5,8 +5,9 @@ import re
 from typing import NamedTuple
 
 from memtriage.checks.neighbours import index, name_of
-from memtriage.memory.entry import Entry, per_entry
-from memtriage.memory.model import Memory, per_memory
+from memtriage.memory.derived import per_entry, per_memory
+from memtriage.memory.entry import Entry
+from memtriage.memory.model import Memory
 from memtriage.text.lesson import instructs
 from memtriage.text.plain import clip, plain, without_bullet
 from memtriage.text.secrets import mask

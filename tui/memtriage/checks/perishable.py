@@ -7,7 +7,8 @@ from datetime import date
 from memtriage.checks.finding import Ask, Finding, Fix, Severity
 from memtriage.checks.wording import has_lesson_form, path_words
 from memtriage.intents import DateValues, MoveTo, Reword
-from memtriage.memory.entry import Entry, Kind, Tier, per_entry
+from memtriage.memory.derived import per_entry
+from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.model import Memory
 from memtriage.text.plain import clip
 from memtriage.text.temporary import Decay, Temporary, find_agenda, find_temporary, is_finished

@@ -26,7 +26,9 @@ def check(memory: Memory) -> Iterator[Finding]:
     }
     lost = [entry for entry in lost if entry.path not in listed or entry.kind is Kind.SUB_INDEX]
     everyone = MoveTo(tuple(entry.id for entry in lost), Tier.ON_DEMAND)
-    for_all = [Fix(f"Add pointers to all {len(lost):,} such memos", everyone)] * (len(lost) > 1)
+    for_all = (
+        [Fix(f"Add pointers to all {len(lost):,} such memos", everyone)] if len(lost) > 1 else []
+    )
     for entry in lost:
         yield Finding(
             "unreachable",

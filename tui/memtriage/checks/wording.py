@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from memtriage.memory.entry import Entry, Kind, Tier, per_entry
+from memtriage.memory.derived import per_entry
+from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.model import Memory
 from memtriage.text.lesson import Wording
 from memtriage.text.plain import clip

@@ -1,7 +1,5 @@
 """The rules that are queued, and those that are installed."""
 
-import hashlib
-import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -10,8 +8,10 @@ from memtriage.errors import Refusal
 from memtriage.guards.rule import Rule
 from memtriage.guards.scopes import HookScope, Site, sites
 from memtriage.guards.settings import LEVELS, hook_folders, parsed
+from memtriage.memory.derived import per_memory
 from memtriage.memory.entry import Entry
-from memtriage.memory.model import Memory, per_memory
+from memtriage.memory.model import Memory
+from memtriage.memory.places import path_key
 from memtriage.memory.queue import queued
 from memtriage.text import json_text
 from memtriage.text.plain import slug
@@ -85,7 +85,7 @@ def queued_rules(memory: Memory) -> dict[str, Rule | None]:
 
 
 def _digest(memory: Memory, entry: Entry) -> str:
-    return hashlib.sha256(os.fsencode(memory.places.memory / entry.id)).hexdigest()[:4]
+    return path_key(memory.places.memory / entry.id)[:4]
 
 
 def exported_test(entry: Entry) -> str | None:

@@ -1,7 +1,5 @@
 """Where a guard is installed: for oneself, for the team, or for all of one's projects."""
 
-import hashlib
-import os
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
@@ -10,7 +8,7 @@ import platformdirs
 
 from memtriage.errors import Refusal
 from memtriage.guards.launch import RULES_NAME, RUNNER_NAME
-from memtriage.memory.places import Places
+from memtriage.memory.places import Places, path_key
 
 
 class HookScope(StrEnum):
@@ -40,7 +38,7 @@ def sites(places: Places) -> list[Site]:
     found = [Site(HookScope.ALL, places.config / "settings.json", data / "all", str(data / "all"))]
     if places.project and (root := places.main_checkout):
         # An absolute path, as CLAUDE_PROJECT_DIR is the start folder, not the checkout.
-        own = data / hashlib.sha256(os.fsencode(root)).hexdigest()[:16]
+        own = data / path_key(root)
         team = places.project / ".claude"
         found[:0] = [
             Site(HookScope.PERSONAL, root / ".claude" / "settings.local.json", own, str(own)),

@@ -148,5 +148,7 @@ def reverted(swap: Swap, current: Node) -> Node:
         return File(text, current.mode) if text or before else None
     if current == swap.after:
         return swap.before
-    happened = "removed" if current is None else "created" if swap.after is None else "replaced"
+    if current is None:
+        raise Conflict(f"{swap.path} has been removed since")
+    happened = "created" if swap.after is None else "replaced"
     raise Conflict(f"{swap.path} has been {happened} since")

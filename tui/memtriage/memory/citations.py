@@ -2,7 +2,8 @@
 
 import re
 
-from memtriage.memory.entry import Entry, per_entry
+from memtriage.memory.derived import per_entry
+from memtriage.memory.entry import Entry
 
 _TICKED = re.compile(r"`([^`\n]{3,200})`")
 _BARE_PATH = re.compile(

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from memtriage.memory.derived import per_document
 from memtriage.memory.document import Document
 from memtriage.memory.outline import outline
 
@@ -34,14 +35,8 @@ def units(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
+@per_document
 def cutoff(index: Document) -> Cutoff:
-    if Cutoff not in index.cache:
-        index.cache[Cutoff] = _measure(index)
-    found: Cutoff = index.cache[Cutoff]
-    return found
-
-
-def _measure(index: Document) -> Cutoff:
     kept = _without_comments(_without_frontmatter(index))
     header = _FRONTMATTER.match(index.text)
     stripped = frozenset(

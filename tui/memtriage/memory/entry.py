@@ -2,12 +2,11 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cached_property, wraps
+from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from unicodedata import normalize
 
 from memtriage.memory.document import Document
@@ -15,7 +14,6 @@ from memtriage.memory.links import Link
 from memtriage.text.plain import clip, first_line, plain
 from memtriage.text.secrets import mask, redact
 
-T = TypeVar("T")
 _TYPE_PREFIX = re.compile(r"^(?:feedback[-_]|project_|reference_|user_)(?=.)")
 
 
@@ -111,7 +109,8 @@ class Entry:
             return label
         heading = re.match(r"\s*# +(.+)", self.body)
         name = normalize("NFC", self.meta.get("name", ""))
-        if written := plain(redact(heading[1] if heading else name if " " in name else "")):
+        name_in_words = name if " " in name else ""
+        if written := plain(redact(heading[1] if heading else name_in_words)):
             return written
         if stem == "MEMORY":
             stem = normalize("NFC", self.path.parent.name)
@@ -121,16 +120,3 @@ class Entry:
         if len(words.split()) < 3 and self.description:
             return clip(plain(redact(self.description)), 60)
         return words[:1].upper() + words[1:]
-
-
-def per_entry(analyse: Callable[[Entry], T]) -> Callable[[Entry], T]:
-    """Remember what is derived from one entry, so that after an edit only that one is redone."""
-
-    @wraps(analyse)
-    def remembered(entry: Entry) -> T:
-        if analyse not in entry.cache:
-            entry.cache[analyse] = analyse(entry)
-        result: T = entry.cache[analyse]
-        return result
-
-    return remembered

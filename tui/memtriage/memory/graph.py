@@ -10,6 +10,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from memtriage.memory.cutoff import cutoff
+from memtriage.memory.derived import per_document
 from memtriage.memory.document import Document
 from memtriage.memory.links import Link, Style
 from memtriage.memory.places import Area, Places
@@ -236,13 +237,11 @@ def _folded(name: str) -> str:
     return normalize("NFC", name).casefold().replace("_", "-").replace(" ", "-")
 
 
+@per_document
 def _linked_names(document: Document) -> frozenset[str]:
-    if _linked_names not in document.cache:
-        targets = [link.target.removesuffix(".md") for link in document.links]
-        names = [*targets, *(target.rpartition("/")[2] for target in targets)]
-        document.cache[_linked_names] = frozenset(map(_folded, names))
-    found: frozenset[str] = document.cache[_linked_names]
-    return found
+    targets = [link.target.removesuffix(".md") for link in document.links]
+    names = [*targets, *(target.rpartition("/")[2] for target in targets)]
+    return frozenset(map(_folded, names))
 
 
 def _fenced_rows(document: Document) -> set[int]:
@@ -253,6 +252,8 @@ def _fenced_rows(document: Document) -> set[int]:
         mark = re.match(r"\s*(`{3,}+|~{3,}+)[^`]*$", line)
         if fence or mark:
             rows.add(row)
-        if mark:
-            fence = mark[1] if not fence else "" if mark[1].startswith(fence) else fence
+        if mark and not fence:
+            fence = mark[1]
+        elif mark and mark[1].startswith(fence):
+            fence = ""
     return rows

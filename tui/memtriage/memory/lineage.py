@@ -88,6 +88,7 @@ def lineage(project: Path) -> Lineage | None:
 
 @lru_cache(maxsize=4)
 def _lineage_at(project: Path, head: str) -> Lineage:
+    """`head` is only a part of the cache's key, so that a new commit is seen."""
     return Lineage(project)
 
 

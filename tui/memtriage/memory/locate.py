@@ -20,7 +20,7 @@ _AGENT_STORES = ("agent-memory", "agent-memory-local")
 _PROJECT_MARKS = ("memory-bank", "CLAUDE.md", "AGENTS.md", ".claude")
 
 
-def config_folder() -> Path:
+def _client_folder() -> Path:
     return Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser().resolve()
 
 
@@ -50,7 +50,7 @@ def client_folder(config: Path, root: Path) -> Path:
 
 def locate(path: Path, config: Path | None = None) -> Places:
     """The places for a project, a folder inside one, or a memory folder itself."""
-    config = config or config_folder()
+    config = config or _client_folder()
     try:
         start = Path(os.path.realpath(os.path.expanduser(path)))
     except FileNotFoundError:

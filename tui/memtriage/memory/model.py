@@ -1,11 +1,11 @@
 """Everything that was read, as one immutable value."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, wraps
+from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from unicodedata import normalize
 
 from memtriage.errors import Refusal
@@ -21,7 +21,6 @@ from memtriage.memory.work.task import Task
 from memtriage.text.plain import first_line, slug
 from memtriage.text.secrets import redact
 
-T = TypeVar("T")
 _TIERS = {Area.BANK: Tier.STRUCTURED, Area.RULES: Tier.RULES}
 
 
@@ -170,9 +169,11 @@ class Memory:
             found = parts.index_parts(document, self.index_sections, self.pointer_rows)
         elif area is Area.MEMORY:
             tier, label = self._pointed_at.get(document.path, (Tier.ON_DEMAND, ""))
-            is_sub_index = self.graph.is_sub_index(document)
-            found = [] if is_sub_index else parts.lessons(document)
-            kind = Kind.SUB_INDEX if is_sub_index else Kind.CATCH_ALL if found else Kind.MEMO
+            if self.graph.is_sub_index(document):
+                kind, found = Kind.SUB_INDEX, []
+            else:
+                found = parts.lessons(document)
+                kind = Kind.CATCH_ALL if found else Kind.MEMO
             yield Entry(name, tier, kind, document, label=label)
             tier = Tier.ON_DEMAND
         elif area is Area.ARCHIVE:
@@ -200,16 +201,3 @@ _BARE_LABELS = (
 
 def _label(link: Link) -> str:
     return "" if normalize("NFC", link.label).casefold() in _BARE_LABELS else link.label
-
-
-def per_memory(analyse: Callable[[Memory], T]) -> Callable[[Memory], T]:
-    """Remember what is derived from a whole Memory."""
-
-    @wraps(analyse)
-    def remembered(memory: Memory) -> T:
-        if analyse not in memory.cache:
-            memory.cache[analyse] = analyse(memory)
-        result: T = memory.cache[analyse]
-        return result
-
-    return remembered

@@ -76,10 +76,10 @@ def _parsed(lines: list[str]) -> list[Block]:
             blocks.append(Block("heading", rows, int(token.tag[1]), tokens[position + 1].content))
         elif token.type == "html_block" and re.match(r"\s*<!--", token.content):
             blocks.append(Block("comment", rows))
+        elif token.type == "hr":
+            blocks.append(Block("ruler", rows))
         else:
-            blocks.append(
-                Block("item" if is_item else "ruler" if token.type == "hr" else "text", rows)
-            )
+            blocks.append(Block("item" if is_item else "text", rows))
     return blocks
 
 

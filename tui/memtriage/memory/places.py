@@ -1,5 +1,6 @@
 """The folders of one store, and which of them a path belongs to."""
 
+import hashlib
 import os
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -140,3 +141,8 @@ def shorten(path: Path) -> str:
     """A path for people, with ~ for the home folder."""
     home = Path.home()
     return f"~/{path.relative_to(home).as_posix()}" if inside(path, home) else str(path)
+
+
+def path_key(path: Path) -> str:
+    """The name under which memtriage's own folders keep what belongs to this path."""
+    return hashlib.sha256(os.fsencode(path)).hexdigest()[:16]

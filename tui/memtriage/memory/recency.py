@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memtriage.memory import git
+from memtriage.memory.derived import per_memory
 from memtriage.memory.document import Document
-from memtriage.memory.model import Memory, per_memory
+from memtriage.memory.model import Memory
 
 MAX_COMMITS = 500
 _LOG = ("log", "--no-show-signature", "--no-merges")
@@ -30,6 +31,7 @@ def written(memory: Memory, document: Document) -> float:
 
 @lru_cache(maxsize=1024)
 def _written(document: Document, head: str) -> float:
+    """`head` is only a part of the cache's key, so that a new commit is seen."""
     path, modified = document.path, document.modified
     time = git.run(path.parent, *_LOG, "-1", "--format=%ct", "--", path.name)
     if not time or int(time) >= modified:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from memtriage.errors import Refusal
+from memtriage.memory.derived import per_document
 from memtriage.memory.document import Document
 from memtriage.memory.model import Memory
 
@@ -68,11 +69,9 @@ def _is_newer(document: Document) -> bool:
     return any(r and "format" in r and r.get("version") != VERSION for r in _parsed(document)[:1])
 
 
+@per_document
 def _parsed(document: Document) -> list[Record | None]:
-    if json not in document.cache:
-        document.cache[json] = [_object(line) for line in document.lines]
-    found: list[Record | None] = document.cache[json]
-    return found
+    return [_object(line) for line in document.lines]
 
 
 def _object(line: str) -> Record | None:

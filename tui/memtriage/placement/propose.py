@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from datetime import date
 
-from memtriage.memory.entry import Entry, Kind, Tier, per_entry
+from memtriage.memory.derived import per_entry
+from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.places import BANK_FILES
 from memtriage.placement import signals
 from memtriage.placement.bank import bank_file_for

@@ -146,7 +146,8 @@ def task_signs(reading: Reading) -> Iterator[Sign]:
     if state := temporary_state(reading.entry):
         has_expired = any(each.kind is Decay.DEADLINE for each in state)
         is_rule = reading.opening.first(WORDS, "instruction") and not has_expired
-        weight = 6 if reading.is_short and not is_rule else 1 + (reading.type == "project")
+        in_passing = 2 if reading.type == "project" else 1
+        weight = 6 if reading.is_short and not is_rule else in_passing
         yield Sign(weight, f"It holds temporary state: {quote(state[0].sentence)}")
 
 

@@ -47,7 +47,8 @@ def _aimed(places: Places, link: Link, holder: Path, target: Path) -> Replacemen
         aim = href if link.style is Style.MARKDOWN else relative
         if _is_named_from_the_top(places, link, holder, target):
             holder = places.index
-        return link.target_span, aim(target, holder) + "/" * link.target.endswith("/")
+        slash = "/" if link.target.endswith("/") else ""
+        return link.target_span, aim(target, holder) + slash
     if places.is_shared(holder) and not places.is_shared(target):
         return link.span, link.label or link.target  # The team cannot follow it.
     name = f"`{places.name_of(target)}`"

@@ -1,6 +1,5 @@
 """Two people's votes on the cards, and the report that comes of them."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
@@ -10,6 +9,7 @@ from memtriage.checks.finding import Finding
 from memtriage.intents import Intent, NoteReview, Several
 from memtriage.review.cards import key_of
 from memtriage.review.figures import Figures
+from memtriage.text.markup import backticks_around
 from memtriage.text.plain import count, visible
 from memtriage.text.secrets import mask
 
@@ -35,7 +35,9 @@ class Decision:
     def outcome(self) -> Outcome:
         if None in self.votes:
             return "skipped"
-        return "changed" if all(self.votes) else "parked" if any(self.votes) else "kept"
+        if all(self.votes):
+            return "changed"
+        return "parked" if any(self.votes) else "kept"
 
     def views(self, names: tuple[str, ...]) -> list[str]:
         words = {True: "accept", False: "keep", None: "no vote"}
@@ -99,5 +101,5 @@ class PairReview:
 def _as_text(words: str) -> str:
     """A code span: in anything else a forge would still act on @names, #numbers and links."""
     text = " ".join(visible(mask(words)).split())
-    fence = "`" * (max(map(len, re.findall(r"`+", text)), default=0) + 1)
+    fence = backticks_around(text)
     return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"

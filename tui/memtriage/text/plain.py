@@ -3,6 +3,8 @@
 import re
 from unicodedata import normalize
 
+from memtriage.text.markup import FENCES
+
 _BULLET = re.compile(r"^\s*(?:#{1,6} |>|[-*+] (?:\[[ xX]\] )?|\d{1,9}[.)] )+")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
@@ -19,7 +21,7 @@ def without_bullet(line: str) -> str:
 
 
 def first_line(text: str, width: int = 100) -> str:
-    lines = (line for line in text.split("\n") if not line.lstrip().startswith(("```", "~~~")))
+    lines = (line for line in text.split("\n") if not line.lstrip().startswith(FENCES))
     return clip(next(filter(None, (plain(without_bullet(line)) for line in lines)), ""), width)
 
 

@@ -134,7 +134,7 @@ def _usual(stem: str) -> str:
 
 @cache
 def _lines() -> dict[str, list[str]]:
-    lists = word_lists("similarity_terms")
+    lists = word_lists("terms")
     return {key: [*chain.from_iterable(languages.values())] for key, languages in lists.items()}
 
 

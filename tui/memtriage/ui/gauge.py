@@ -2,7 +2,8 @@
 
 from rich.text import Text
 
-from memtriage.memory.model import Memory, per_memory
+from memtriage.memory.derived import per_memory
+from memtriage.memory.model import Memory
 from memtriage.memory.places import shorten
 from memtriage.memory.summary import index_size
 from memtriage.text.plain import count

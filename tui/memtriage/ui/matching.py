@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from memtriage.checks.finding import Finding
-from memtriage.memory.entry import Entry, per_entry
+from memtriage.memory.derived import per_entry
+from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
 from memtriage.ui.items import Item
 

@@ -35,7 +35,8 @@ def is_command(name: str, *, is_run: bool = False) -> bool:
 
 def _commands(clause: Clause) -> tuple[str, ...]:
     if git := clause.slots.get("git"):
-        return (f"git {_GIT.get(git[0], git[0])}" + " --force" * ("force" in clause.slots),)
+        command = f"git {_GIT.get(git[0], git[0])}"
+        return (f"{command} --force" if "force" in clause.slots else command,)
     if "commands" not in clause.slots:  # a flag alone, of which only this one tells its command
         return ("git commit", "git push") if clause.slots["flags"] == ("--no-verify",) else ()
     is_run = bool(words("runs").search(clause.words))

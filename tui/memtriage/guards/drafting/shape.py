@@ -1,26 +1,19 @@
 """The shape of a sentence: its words, with a mark in place of each command, path or other name."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 
 from memtriage.text.lesson import lower
+from memtriage.text.lexicon import word_lists
 
+_WORDS = "drafting"
 _FIRST_MARK, _MARKS = 0xE000, 256  # private-use characters, which no word list can match
 _MARK = "[\ue000-\ue0ff]"
 _AND = r"(?:,? (?:or|and|nor) |, | ?[/·、或和や] ?|(?:이나|나|와|과|랑| 또는| 및) )"
 _NAMES = f"{_MARK}(?:{_AND}{_MARK})*"
 _BREAK = re.compile(r" ?[,;:—–→(，；、：（] ?| --? | (?=because |since |so that |as it )")
-
-
-@cache
-def _lists() -> dict[str, dict[str, list[str]]]:
-    """Uncompiled, unlike the lexicon's, since a form is put together from other lists."""
-    source = files("memtriage.text") / "words" / "drafting.toml"
-    return tomllib.loads(source.read_text(encoding="utf-8"))
 
 
 def _expanded(fragment: str, language: str) -> str:
@@ -30,14 +23,14 @@ def _expanded(fragment: str, language: str) -> str:
 
 @cache
 def _any_of(key: str, language: str = "en") -> str:
-    fragments = _lists()[key].get(language, ["(?!)"])
+    fragments = word_lists(_WORDS)[key].get(language, ["(?!)"])
     return f"(?:{'|'.join(_expanded(fragment, language) for fragment in fragments)})"
 
 
 @cache
 def words(key: str) -> re.Pattern[str]:
     """Any fragment of the list, in any language."""
-    either = "|".join(_any_of(key, language) for language in _lists()[key])
+    either = "|".join(_any_of(key, language) for language in word_lists(_WORDS)[key])
     return re.compile(re.sub(r"\(\?P<\w+>", "(?:", either))
 
 
@@ -46,7 +39,7 @@ def _forms(key: str, is_ascii: bool) -> list[re.Pattern[str]]:
     opening = words("opening").pattern
     return [
         re.compile(f"(?:{opening})*{_expanded(form, language)}{_any_of('closing', language)}*")
-        for language, forms in _lists()[key].items()
+        for language, forms in word_lists(_WORDS)[key].items()
         if language == "en" or not is_ascii
         for form in forms
     ]

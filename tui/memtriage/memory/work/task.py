@@ -12,6 +12,7 @@ from memtriage.memory.document import Document
 from memtriage.memory.outline import sections
 from memtriage.memory.work.log import Log, LogLine
 from memtriage.text.lexicon import pattern
+from memtriage.text.markup import BULLET
 from memtriage.text.plain import first_line, without_bullet
 from memtriage.text.secrets import mask
 
@@ -21,7 +22,7 @@ _STATUS = re.compile(
     r"(?im)^[-*\s]{0,6}(?:status|state|상태|状態|状态)[*\s]{0,4}[:：][*\s]{0,4}(\S.*)"
 )
 _LABEL = re.compile(r"[-* ]{0,4}([^:：\n*#]{1,30})\**[:：]\**")
-_ITEM = re.compile(r" ?(?:[-*+]|\d+[.)]) +(?:\[([ xX]?)\](?!\() *)?(.*)")
+_ITEM = re.compile(rf" ?{BULLET} +(?:\[([ xX]?)\](?!\() *)?(.*)")
 _PART_KEYS = ("goal", "criteria", "before", "done", "blocked", "next")
 
 
@@ -139,7 +140,7 @@ def labelled_rows(document: Document, key: str) -> tuple[range, str] | None:
     lines = [line.lstrip("\ufeff") for line in document.lines]
     for row in range(document.body_row, len(lines)):
         if (label := _LABEL.match(lines[row])) and _names_part(label[1], key):
-            below = r"[ \t]+\S" if _ITEM.match(lines[row]) else r"[ \t]+\S|(?:[-*+]|\d+[.)]) "
+            below = r"[ \t]+\S" if _ITEM.match(lines[row]) else rf"[ \t]+\S|{BULLET} "
             ends = (r for r in range(row + 1, len(lines)) if not re.match(below, lines[r]))
             return range(row, next(ends, len(lines))), label[0]
     return None

@@ -1,6 +1,5 @@
 """Merge duplicates: one text, plus what only the other said."""
 
-import re
 from pathlib import Path
 
 from memtriage.checks.conflict import contradict
@@ -15,12 +14,11 @@ from memtriage.plans.draft import Draft
 from memtriage.plans.entries import move
 from memtriage.plans.entries.reword import add_lines
 from memtriage.plans.splice import with_spans
+from memtriage.text.markup import LIST_ITEM
 from memtriage.text.secrets import redact
 from memtriage.text.similarity.additions import additions
 from memtriage.text.similarity.sentences import units
 from memtriage.text.terms import groups, terms
-
-_ITEM = re.compile(r"\ufeff?\s*(?:[-*+]|\d+[.)]) ")
 
 
 def merge(draft: Draft, intent: Merge) -> str:
@@ -108,7 +106,7 @@ def _without_links_to(draft: Draft, document: Document, paths: set[Path]) -> str
 
 def _add(draft: Draft, keep: Entry, theirs: str) -> None:
     document, ours = keep.document, _text(keep)
-    if keep.is_part and (keep.kind is Kind.ALWAYS or _ITEM.match(keep.source)):
+    if keep.is_part and (keep.kind is Kind.ALWAYS or LIST_ITEM.match(keep.source)):
         if news := additions(ours, theirs, in_place=False):
             add_lines(draft, keep, [addition.text.strip() for addition in news])
         return

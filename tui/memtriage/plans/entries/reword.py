@@ -12,13 +12,14 @@ from memtriage.memory.entry import Entry, Kind
 from memtriage.plans import splice
 from memtriage.plans.draft import Draft
 from memtriage.plans.work.log import is_log, is_telling, redact_log
+from memtriage.text.markup import BULLET
 from memtriage.text.secrets import MASK, REDACTED, find_secrets, redact
 
 _LABELS = {"reason": "Why", "alternative": "Instead"}
 # "./src/a.ts" is "src/a.ts"; "web/src/a.ts" and "src/a.ts.map" are other files.
 _WORD_START = r"(?:(?<![A-Za-z0-9_/-])|(?<=(?<![\w./])\./))"
 _WORD_END = r"(?![A-Za-z0-9_]|(?<=[a-z0-9])[.-][a-z0-9])"
-_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)]) +")
+_ITEM = re.compile(rf"\s*{BULLET} +")
 
 
 def typed(text: str, what: str) -> str:

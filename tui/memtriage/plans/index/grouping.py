@@ -142,11 +142,12 @@ def _index_text(index: Document, items: list[Item], folded: list[Topic], lines: 
             kept.append(line)
     headings = [line.strip() for line in kept if line.startswith("##")]
     body = "".join(kept).rstrip()
-    bom = "\ufeff" * index.text.startswith("\ufeff")
-    left = Document(index.path, bom + body + index.newline * bool(body))
+    bom = "\ufeff" if index.text.startswith("\ufeff") else ""
+    left = Document(index.path, bom + body + index.newline if body else bom)
     if headings[-1:] == [f"## {HEADING}"]:
         return splice.with_lines(left, len(left.lines), "\n".join(lines))
-    text = splice.appended(left, f"## {HEADING}\n\n" * bool(headings) + "\n".join(lines))
+    heading = f"## {HEADING}\n\n" if headings else ""
+    text = splice.appended(left, heading + "\n".join(lines))
     return text if body else text.replace("\n", index.newline)
 
 

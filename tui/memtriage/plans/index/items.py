@@ -57,7 +57,8 @@ def items_of(draft: Draft) -> list[Item]:
             if row < taken:
                 continue
             if row not in spans:
-                waiting += [row] * (row in remarks)
+                if row in remarks:
+                    waiting.append(row)
                 continue
             if not index.lines[row].startswith("|"):
                 table = set()

@@ -13,13 +13,13 @@ from memtriage.memory.places import Area
 from memtriage.plans import splice
 from memtriage.plans.draft import Draft
 from memtriage.plans.relink import href, rebased
+from memtriage.text.markup import LIST_ITEM
 from memtriage.text.plain import clip, plain
 from memtriage.text.secrets import redact
 
 OTHER_HEADING = "Other memos"
 FLAT_HEADING = "Memos"  # ends "## Always" in an index that has no topics
 HOOK_WIDTH = 120
-_BULLET = re.compile(r"\ufeff?\s*(?:[-*+]|\d+[.)]) ")
 
 
 @dataclass(frozen=True)
@@ -125,7 +125,7 @@ def stands_alone(document: Document, row: int) -> bool:
     line = document.slice(range(row, row + 1))
     around = document.lines[max(row - 1, 0) : row] + document.lines[row + 1 : row + 2]
     is_paragraph = all(not other.strip() or other.startswith("#") for other in around)
-    return bool(_BULLET.match(line)) or line.startswith(("|", "[")) or is_paragraph
+    return bool(LIST_ITEM.match(line)) or line.startswith(("|", "[")) or is_paragraph
 
 
 def _plain_ends(text: str) -> str:
@@ -147,7 +147,7 @@ def line_for_index(draft: Draft, pointer: Pointer) -> str:
     """A carried line as an item of a list in MEMORY.md."""
     holder = Document(pointer.file, pointer.line)
     line = rebased(draft, holder, (0, len(pointer.line)), draft.places.index).lstrip()
-    return line if _BULLET.match(line) else f"- {line.strip('| ')}"
+    return line if LIST_ITEM.match(line) else f"- {line.strip('| ')}"
 
 
 def put_back(draft: Draft, pointer: Pointer) -> bool:
@@ -208,16 +208,16 @@ def _in_place(document: Document, section: Section, pointer: Pointer) -> tuple[i
     if row is None:
         return _at_end_of(document, section, line)
     row += lines.get(row) == ""
-    is_loose = _BULLET.match(above) or (
-        lines.get(row + 1) == "" and _BULLET.match(lines.get(row + 2, ""))
+    is_loose = LIST_ITEM.match(above) or (
+        lines.get(row + 1) == "" and LIST_ITEM.match(lines.get(row + 2, ""))
     )
-    joins_list = _BULLET.match(line) and _BULLET.match(lines.get(row, "")) and not is_loose
+    joins_list = LIST_ITEM.match(line) and LIST_ITEM.match(lines.get(row, "")) and not is_loose
     return row, (splice.with_lines if joins_list else splice.with_block)(document, row, line)
 
 
 def bulleted_like(neighbour: str, line: str) -> str:
     """A line as the next item of a list. Another kind of bullet would start a new list."""
-    theirs, own = _BULLET.match(neighbour), _BULLET.match(line)
+    theirs, own = LIST_ITEM.match(neighbour), LIST_ITEM.match(line)
     if not theirs or not own:
         return line
     bullet = re.sub(r"\d{1,9}", lambda number: str(int(number[0]) + 1), theirs[0])
@@ -226,7 +226,7 @@ def bulleted_like(neighbour: str, line: str) -> str:
 
 def _at_end_of(document: Document, section: Section, line: str) -> tuple[int, str]:
     row = splice.end_of(document, section.rows)
-    follows_item = row > 0 and (_BULLET.match(document.lines[row - 1]) or line.startswith("|"))
+    follows_item = row > 0 and (LIST_ITEM.match(document.lines[row - 1]) or line.startswith("|"))
     return row, (splice.with_lines if follows_item else splice.with_block)(document, row, line)
 
 
@@ -264,7 +264,7 @@ def add_pointers(draft: Draft, lines: list[str]) -> None:
 
 def _ends_flat_list(index: Document, topics: list[Section], row: int) -> bool:
     """Whether a row is in a list with no topic, where any pointer is at home."""
-    if not (_BULLET.match(index.lines[row]) or _indent(index.lines[row])):
+    if not (LIST_ITEM.match(index.lines[row]) or _indent(index.lines[row])):
         return False
     return all(row not in section.rows or section.title == FLAT_HEADING for section in topics)
 
@@ -276,13 +276,12 @@ def _new_section_row(draft: Draft, last_pointer: int | None) -> int:
     starts = [
         section.rows.start
         for section in memory.index_sections
-        if section.heading and section.heading.level <= 2 and not parts.is_always(section)
-        if section.heading.level == 2 and memory.cutoff.loads(section.rows.start)
+        if section.heading and section.heading.level == 2 and not parts.is_always(section)
+        if memory.cutoff.loads(section.rows.start)
     ]
-    later = [start for start in starts if start > (last_pointer or 0)]
-    return (
-        later[0] if later else starts[-1] if starts else memory.always_rows.stop or top_row(draft)
-    )
+    if not starts:
+        return memory.always_rows.stop or top_row(draft)
+    return next((start for start in starts if start > (last_pointer or 0)), starts[-1])
 
 
 def remove_if_empty(draft: Draft, title: str) -> bool:

@@ -15,6 +15,7 @@ from memtriage.plans.entries import memos
 from memtriage.plans.index import always
 from memtriage.plans.index.extraction import append_pointers, extract
 from memtriage.plans.index.grouping import group_pointers
+from memtriage.text.markup import FENCES
 from memtriage.text.plain import count, without_bullet
 
 COMFORTABLE = 0.8  # of the limits: the agent goes on appending
@@ -58,7 +59,7 @@ def _raise_rules(draft: Draft) -> None:
         if not parts.is_always(section)
         for block in section.blocks
         if block.kind in ("item", "text") and len(block.rows) <= RULE_ROWS
-        if not index.slice(block.rows).lstrip().startswith(("|", "```", "~~~"))
+        if not index.slice(block.rows).lstrip().startswith(("|", *FENCES))
         if not index.slice(block.rows).rstrip("*\r\n ").endswith((":", "："))  # More follows.
     ]
     rules = [

@@ -24,11 +24,12 @@ from memtriage.plans import splice
 from memtriage.plans.draft import RESERVED_ON_WINDOWS, Draft
 from memtriage.plans.plan import MoveFolder
 from memtriage.plans.work.log import add_line, checked, file_of, one_line
+from memtriage.text.markup import BULLET, backticks_around
 from memtriage.text.plain import clip, slug, without_bullet
 from memtriage.text.plain import count as counted
 
 _PARTS = {"done": "Done", "blocked": "Blocked", "next": "Next"}
-_BOX = re.compile(r"( ?(?:[-*+]|\d+[.)]) +)(?:\[[ xX]?\] *)?")
+_BOX = re.compile(rf"( ?{BULLET} +)(?:\[[ xX]?\] *)?")
 # What would open a heading, a fence or a comment, and so swallow the sections below it.
 _BLOCK_START = re.compile(r"(?=#+(?: |$)|```|~~~|<)")
 NAMED_LESSONS = 10
@@ -40,7 +41,7 @@ def start(draft: Draft, intent: intents.StartTask) -> str:
     goal = one_line(intent.goal, "The goal")
     criteria = [f"- [ ] {one_line(text, 'A criterion')}" for text in intent.criteria]
     commands = "\n".join(checked(text, "A command").strip() for text in intent.commands)
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", commands))])
+    fence = backticks_around(commands, at_least=3)
     blocks = [
         f"# {title}",
         "## Goal",

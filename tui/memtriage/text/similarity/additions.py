@@ -6,12 +6,13 @@ from itertools import groupby
 from typing import NamedTuple
 
 from memtriage.text.lesson import Wording
+from memtriage.text.markup import FENCES
 from memtriage.text.similarity.sentences import compare, units
 
 _ITEM = re.compile(r"(?:[-*+]|\d{1,9}[.)]) +")
 _LABEL = re.compile(r"[*_]*[^:：\n]+[:：][*_]*\s*|\*\*[^*\n]+\*\*\s*")
 _HEADING = re.compile(r"#{1,6} +")
-_BLOCK = ("```", "~~~", "|", ">", "<!--")
+_BLOCK = (*FENCES, "|", ">", "<!--")
 _RULE = "rule"
 
 
@@ -80,7 +81,9 @@ def _read(text: str) -> Iterator[_Unit]:
 def _part_opened_by(label: str) -> str | None:
     """A label that says more, such as "Does not apply when", is a part of its own."""
     part, (rest, *_) = next(iter(Wording(f"{label.strip()}\n.").parts.items()))
-    return None if part == "lead" else part if rest == "." else label.strip("#*_:： ").casefold()
+    if part == "lead":
+        return None
+    return part if rest == "." else label.strip("#*_:： ").casefold()
 
 
 def _passages(news: list[_Unit]) -> Iterator[tuple[str, str]]:
@@ -107,7 +110,8 @@ def _continuing(last: _Unit, news: list[_Unit]) -> str:
             text, in_list = f"{text}\n\n{passage}", False
         elif in_list or bullet:
             marker = last.bullet if last.bullet[:1] in ("*", "+") else "- "
-            text, in_list = text + "\n" * (2 - in_list) + marker + passage, True
+            gap = "\n" if in_list else "\n\n"
+            text, in_list = text + gap + marker + passage, True
         elif text or last.text.startswith(_BLOCK):
             text += f"\n\n{passage}"
         else:

@@ -6,12 +6,13 @@ from functools import cached_property
 from itertools import islice
 
 from memtriage.text.lexicon import pattern
+from memtriage.text.markup import FENCES
 from memtriage.text.similarity.sentences import units
 from memtriage.text.terms import clauses, groups, terms
 
 _READ = 2000  # characters
 _LONGEST = 300  # characters of one sentence
-_NOT_A_RULE = ("#", "|", "```", "~~~", "<!--", "---")
+_NOT_A_RULE = ("#", "|", *FENCES, "<!--", "---")
 _NUMBER = re.compile(r"\d+(?:[.:]\d+)*")
 _LIST_NUMBER = re.compile(r"^\d+[.)] ")
 _IDENTIFIER = re.compile(r"(?a)`[^`]+`|\w+(?:[_./]\w+)+|\b[a-z]+[A-Z]\w+")
@@ -69,8 +70,11 @@ def share_a_subject(a: Rule, b: Rule) -> bool:
     """A bare ban such as "Never use yarn" bears on every rule that names the thing."""
     if a.terms.isdisjoint(b.terms):
         return False
-    bare = a if a.terms < b.terms else b if b.terms < a.terms else None
-    return likeness(a, b) >= 0.5 or bool(bare and bare.bans and not bare.wants)
+    return likeness(a, b) >= 0.5 or _is_bare_ban_within(a, b) or _is_bare_ban_within(b, a)
+
+
+def _is_bare_ban_within(rule: Rule, wider: Rule) -> bool:
+    return rule.terms < wider.terms and bool(rule.bans) and not rule.wants
 
 
 def agree(a: Rule, b: Rule) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from memtriage.text.lexicon import pattern
+from memtriage.text.markup import FENCES
 from memtriage.text.similarity.restating import Statement, facts_in, restated
 from memtriage.text.terms import clauses
 
@@ -22,7 +23,7 @@ _CODE_OR_STOP = re.compile(
     r"(?:`[^`]*`|(?P<stop>(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<![\d.])[.!?][*\"”)]*(?=\s)"
     r"|(?<=\w\d)\.(?= [A-Z])|[。！？][*」）”]*))"
 )
-_VERBATIM = ("```", "~~~", "|")
+_VERBATIM = (*FENCES, "|")
 _BULLET = re.compile(r"^(?:#{1,6}|[-*+]|\d{1,9}[.)]) ")
 _SAME_WORDING = 70
 
@@ -70,7 +71,7 @@ def compare(a: str, b: str) -> Comparison:
 
 def _wording(unit: str) -> str:
     text = normalize("NFC", unit).replace("\r\n", "\n")
-    if text.startswith(("```", "~~~")):
+    if text.startswith(FENCES):
         return text
     return " ".join(_BULLET.sub("", text).replace("**", "").split())
 
