@@ -77,10 +77,12 @@ def run_checks(
             for name in chosen
         }
 
-    is_large = len(memory.entries) >= _WORTH_A_SECOND_CORE and can_work_beside()
-    apart = [name for name in names if name in _OF_PAIRS] if is_large else []
-    found_apart = start_beside(lambda: run(apart)) if apart else dict[str, list[Finding]]
-    found = run(name for name in names if name not in apart) | found_apart()
+    apart = [name for name in names if name in _OF_PAIRS]
+    if apart and len(memory.entries) >= _WORTH_A_SECOND_CORE and can_work_beside():
+        wait_for_apart = start_beside(lambda: run(apart))
+        found = run(name for name in names if name not in apart) | wait_for_apart()
+    else:
+        found = run(names)
     findings = [finding for name in names for finding in found[name]]
     return sorted(
         without_dismissed(memory, findings),

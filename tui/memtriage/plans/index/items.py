@@ -31,18 +31,14 @@ class Item:
 
 def items_of(draft: Draft) -> list[Item]:
     memory, index = draft.memory, draft.document(draft.places.index)
-    targets: dict[int, list[Path]] = {}
-    for link, path in memory.graph.targets(index):
-        targets.setdefault(index.row_at(link.span[0]), []).append(path)
+    targets = _targets_by_row(memory, index)
     spans = {s.start: s for s in pointers.pointer_spans(draft, index, list(memory.pointer_rows))}
-    sections = memory.index_sections
-    top = next((s for s in sections if s.heading), None)
-    title = top.heading if top and top.heading and top.heading.level == 1 else None
+    title = _title_heading(memory)
     items: list[Item] = []
     headings: tuple[Block, ...] = ()
     waiting: list[int] = []  # remarks that go with the next pointer
     frame: set[int] = set()  # the headings of those
-    for section in sections:
+    for section in memory.index_sections:
         heading = section.heading if section.heading is not title else None
         headings = tuple(h for h in headings if heading and h.level < heading.level)
         if parts.is_always(section):
@@ -51,8 +47,9 @@ def items_of(draft: Draft) -> list[Item]:
         above = {row for each in headings for row in each.rows}
         frame |= above
         remarks = {r for b in section.blocks if b.kind not in ("comment", "ruler") for r in b.rows}
-        table: set[int] = set()
-        first, taken = len(items), 0
+        table: set[int] = set()  # the head of the table that the pointer stands in
+        first = len(items)  # the number of this section's first item
+        taken = 0  # the row after the last pointer
         for row in section.rows:
             if row < taken:
                 continue
@@ -81,6 +78,18 @@ def items_of(draft: Draft) -> list[Item]:
         items[-1].rows += waiting
         items[-1].frame |= frame
     return items
+
+
+def _targets_by_row(memory: Memory, index: Document) -> dict[int, list[Path]]:
+    targets: dict[int, list[Path]] = {}
+    for link, path in memory.graph.targets(index):
+        targets.setdefault(index.row_at(link.span[0]), []).append(path)
+    return targets
+
+
+def _title_heading(memory: Memory) -> Block | None:
+    first = next((section.heading for section in memory.index_sections if section.heading), None)
+    return first if first and first.level == 1 else None
 
 
 def _describe(item: Item, memory: Memory, line: str, paths: list[Path]) -> None:
