@@ -17,6 +17,9 @@ Id = Annotated[str, typer.Argument(metavar="ID", help="An entry, as `list` names
 Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="Entries, as `list` names them.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Print the diff and change nothing.")]
+Why = Annotated[str, typer.Option(help="What went wrong.")]
+Symptom = Annotated[str, typer.Option(help="How to recognise it.")]
+CheckOrAlternative = Annotated[str, typer.Option(help="How to check it, or what to do instead.")]
 Share = Annotated[bool, typer.Option("--share", help="Let private text enter the repository.")]
 
 

@@ -9,7 +9,16 @@ from typing import Annotated, Any
 import typer
 
 from memtriage import intents
-from memtriage.cli.common import AsJson, DryRun, Share, change, open_workspace
+from memtriage.cli.common import (
+    AsJson,
+    CheckOrAlternative,
+    DryRun,
+    Share,
+    Symptom,
+    Why,
+    change,
+    open_workspace,
+)
 from memtriage.cli.output import print_json, progress, say
 from memtriage.cli.screens import open_app
 from memtriage.errors import Refusal
@@ -26,9 +35,9 @@ MAX_LESSON_BYTES = 100_000
 def add(
     context: typer.Context,
     rule: Annotated[str, typer.Option(help="One line: what to do, and when.")] = "",
-    why: Annotated[str, typer.Option(help="What went wrong.")] = "",
-    symptom: Annotated[str, typer.Option(help="How to recognise it.")] = "",
-    check: Annotated[str, typer.Option(help="How to check it, or what to do instead.")] = "",
+    why: Why = "",
+    symptom: Symptom = "",
+    check: CheckOrAlternative = "",
     source: Annotated[str, typer.Option(help="Where it was learned.")] = "",
     tier: Annotated[Tier, typer.Option()] = Tier.ON_DEMAND,
     share: Share = False,

@@ -7,7 +7,16 @@ from typing import Annotated, Any
 import typer
 
 from memtriage import intents
-from memtriage.cli.common import AsJson, DryRun, Share, change, open_workspace
+from memtriage.cli.common import (
+    AsJson,
+    CheckOrAlternative,
+    DryRun,
+    Share,
+    Symptom,
+    Why,
+    change,
+    open_workspace,
+)
 from memtriage.cli.hooks import queue_work_guards
 from memtriage.cli.launching import run_app
 from memtriage.cli.output import print_json, say
@@ -166,9 +175,9 @@ def lesson(
         str, typer.Argument(help="Words of the line. By default the last that looks like a lesson.")
     ] = "",
     rule: Annotated[str, typer.Option(help="One line; by default the log's own words.")] = "",
-    why: Annotated[str, typer.Option(help="What went wrong.")] = "",
-    symptom: Annotated[str, typer.Option(help="How to recognise it.")] = "",
-    check: Annotated[str, typer.Option(help="How to check it, or what to do instead.")] = "",
+    why: Why = "",
+    symptom: Symptom = "",
+    check: CheckOrAlternative = "",
     tier: Annotated[Tier, typer.Option()] = Tier.ON_DEMAND,
     share: Share = False,
     dry_run: DryRun = False,

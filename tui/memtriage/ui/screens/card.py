@@ -36,7 +36,3 @@ class Card(Choosing[T]):
 
     def hints(self) -> list[tuple[str, str]]:
         return [("enter", "choose"), ("↑↓", "move"), ("J K", "scroll"), ("esc", "leave")]
-
-    def action_page(self, direction: int) -> None:
-        pager = self.query_one(Pager)
-        pager.step(direction * max(pager.size.height - 2, 1))

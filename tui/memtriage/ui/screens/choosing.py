@@ -12,6 +12,7 @@ from textual.widgets import Static
 
 from memtriage.ui.ink import ink
 from memtriage.ui.screens.dialog import SCROLLING, Dialog, on_keys
+from memtriage.ui.widgets.pager import Pager
 from memtriage.ui.widgets.rows import Rows
 
 T = TypeVar("T")
@@ -76,7 +77,10 @@ class Choosing(Dialog[T]):
         self._rows.step(rows)
 
     def action_page(self, direction: int) -> None:
-        self._rows.step(direction * self._rows.size.height)
+        if self.query(Pager):
+            super().action_page(direction)
+        else:
+            self._rows.step(direction * self._rows.size.height)
 
     def action_take(self, row: int | None = None) -> None:
         self.finish(self._choices[self._rows.cursor if row is None else row].value)
