@@ -78,3 +78,35 @@ async def test_another_answer_changes_the_tier(shop):
         await app.type("nLint first")
         await app.press("ctrl+s", "1", "enter")
     assert shop.memory().entry("lint-first.md").tier == "index"
+
+
+async def pasted(app, text):
+    app.app.post_message(events.Paste(text.replace("\n", "\r")))
+    await app.press("end")
+    return app.app.screen.values
+
+
+async def test_an_error_message_with_a_label_stays_in_its_field(shop):
+    message = "TypeError: fetch failed\n  cause: ECONNREFUSED"
+    async with driving(shop) as app:
+        await app.type("nStart the database\n\n")
+        values = await pasted(app, message)
+    assert tuple(values.values()) == ("Start the database", "", message, "", "")
+
+
+async def test_pasted_commands_keep_their_lines(shop):
+    block = "```sh\nmake clean # first\nmake\n```"
+    async with driving(shop) as app:
+        await app.press("n")
+        await pasted(app, f"Rule: Build afresh\nWhy: stale objects\nCheck:\n{block}")
+        await app.press("ctrl+j", "x", "ctrl+s", "enter")
+    assert shop.read("build-afresh.md").endswith(f"**How to apply:**\n{block}\nx\n")
+
+
+async def test_a_repeat_keeps_the_lines_of_what_was_pasted(shop):
+    async with driving(shop) as app:
+        await app.press("n")
+        await pasted(app, "Rule: Purge the CDN after a photo\nCheck:\n```\npurge a\npurge b\n```")
+        await app.until(lambda: "one of these again" in app.text)
+        await app.press("ctrl+r")
+    assert shop.read("cdn.md").endswith("after a photo\n\n```\npurge a\npurge b\n```\n")

@@ -113,3 +113,11 @@ async def test_a_ticked_criterion_that_is_not_met_is_unticked(working):
         await app.press("8", "Z", "n", "c", "y", "enter")
     assert "- [ ] `pnpm test search`" in read(working, "archive/search/task.md")
     assert "0 of 1 criterion met" in read(working, "archive/search/log.md")
+
+
+async def test_editing_the_context_keeps_its_lists_and_code(working):
+    done = "## Done\n\n- Parser\n  - dates\n\n```sh\n# twice\nmake\n```\n\n1. Index"
+    working.files({"work/search/context.md": f"{done}\n\n## Next\n\n- Ranking\n"})
+    async with driving(working) as app:
+        await app.press("8", "C", "end", "!", "ctrl+s", "enter")
+    assert read(working, "search/context.md") == f"{done}!\n\n## Next\n\n- Ranking\n"

@@ -1,21 +1,31 @@
 """What is worth saying about a lesson before it is saved."""
 
+import re
 from dataclasses import astuple
 from datetime import date
 
 from memtriage.intents import Add
 from memtriage.text.breadth import too_broad
 from memtriage.text.lesson import Lesson, bans_without_alternative
+from memtriage.text.markup import BULLET
 from memtriage.text.secrets import find_secrets
 from memtriage.text.temporary import find_temporary
 
 _LABELS = ("", "**Why:** ", "**Symptom:** ", "**How to apply:** ", "**Source:** ")
+_BLOCK_START = re.compile(rf"```|~~~|{BULLET} ")
 
 
 def lesson_body(lesson: Add) -> str:
     parts = astuple(Lesson(lesson.rule, lesson.why, lesson.symptom, lesson.check, lesson.source))
     labelled = zip(_LABELS, map(str.strip, parts), strict=True)
-    return "\n\n".join(label + text for label, text in labelled if text).replace("\r\n", "\n")
+    passages = (after_label(label, text) for label, text in labelled if text)
+    return "\n\n".join(passages).replace("\r\n", "\n")
+
+
+def after_label(label: str, text: str) -> str:
+    """A code block or a list must begin its line."""
+    is_block = label and "\n" in text and _BLOCK_START.match(text)
+    return f"{label.rstrip()}\n{text}" if is_block else label + text
 
 
 def objection(lesson: Add) -> str | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
+from textwrap import dedent
 from unicodedata import normalize
 
 from memtriage.errors import Refusal
@@ -50,12 +51,12 @@ class Task:
 
     @cached_property
     def goal(self) -> str:
-        return _part(self.task, "goal") or (first_line(text_of(self.task)) if self.task else "")
+        return part_of(self.task, "goal") or (first_line(text_of(self.task)) if self.task else "")
 
     @cached_property
     def checks_to_run(self) -> str:
         """What to run before starting. It is shown, never run."""
-        return _part(self.task, "before")
+        return part_of(self.task, "before")
 
     @cached_property
     def criteria(self) -> list[Criterion]:
@@ -75,7 +76,7 @@ class Task:
 
     def context_part(self, key: str) -> str:
         """What the context says under "done", "blocked" or "next"."""
-        return _part(self.context, key)
+        return part_of(self.context, key)
 
     @property
     def is_marked_done(self) -> bool:
@@ -97,7 +98,7 @@ class Task:
     def state(self) -> str:
         if self.is_marked_done or self.is_logged_done:
             return "done"
-        blocked = without_bullet(self.context_part("blocked")).lower().rstrip(".。")
+        blocked = without_bullet(self.context_part("blocked")).lower().strip(".。()（）*_ ")
         if blocked and not pattern("work", "nothing").fullmatch(blocked):
             return "blocked"
         is_idle = self.last_worked and (datetime.now() - self.last_worked).days > self.idle_days
@@ -107,12 +108,12 @@ class Task:
 def text_of(document: Document | None) -> str:
     """A file's body for reading, without its comments."""
     body = document.text[document.body_start :] if document else ""
-    return _readable(body)
+    return readable(body)
 
 
-def _readable(text: str) -> str:
+def readable(text: str) -> str:
     text = re.sub(r"(?s)<!--.*?-->", "", text.replace("\r\n", "\n"))
-    return mask(normalize("NFC", text)).strip()
+    return dedent(mask(normalize("NFC", text))).strip()
 
 
 def _names_part(title: str, key: str) -> bool:
@@ -146,11 +147,11 @@ def labelled_rows(document: Document, key: str) -> tuple[range, str] | None:
     return None
 
 
-def _part(document: Document | None, key: str) -> str:
+def part_of(document: Document | None, key: str) -> str:
     if not document:
         return ""
     if (rows := part_rows(document, key)) is not None:
-        return _readable(document.slice(rows))
+        return readable(document.slice(rows))
     if labelled := labelled_rows(document, key):
-        return _readable(document.slice(labelled[0]).removeprefix(labelled[1]))
+        return readable(document.slice(labelled[0]).removeprefix(labelled[1]))
     return ""

@@ -3,6 +3,7 @@
 from datetime import date
 
 from memtriage import intents
+from memtriage.checks.advice import after_label
 from memtriage.errors import Refusal
 from memtriage.guards.installed import guards_named, installed
 from memtriage.guards.proposing import drafted
@@ -28,8 +29,9 @@ def repeat(draft: Draft, intent: intents.Repeat) -> str:
     keys = {"repeats": str(entry.repeats + 1), "last_repeat": date.today().isoformat()}
     draft.write(entry.path, frontmatter.with_keys(entry.document.text, keys))
     if intent.account:
-        told = typed(intent.account, "The account")
-        add_lines(draft, draft.find(entry), [f"**Again on {date.today()}:** {told}"])
+        typed(intent.account, "What happened")
+        told = after_label(f"**Again on {date.today()}:** ", intent.account.strip())
+        add_lines(draft, draft.find(entry), [told])
     is_handled = entry.id in queued(draft.memory) or "enforced" in entry.meta
     if not is_handled and drafted(draft.memory, entry):
         draft.note(f"A hook could stop this: queue it with `promote {entry.id}`.")

@@ -4,6 +4,7 @@ import os
 import re
 from itertools import count
 from pathlib import Path
+from textwrap import indent
 from unicodedata import normalize
 
 from memtriage import intents
@@ -18,20 +19,23 @@ from memtriage.memory.work.task import (
     Criterion,
     Task,
     labelled_rows,
+    part_of,
     part_rows,
+    readable,
 )
 from memtriage.plans import splice
 from memtriage.plans.draft import RESERVED_ON_WINDOWS, Draft
 from memtriage.plans.plan import MoveFolder
 from memtriage.plans.work.log import add_line, checked, file_of, one_line
 from memtriage.text.markup import BULLET, backticks_around
-from memtriage.text.plain import clip, slug, without_bullet
+from memtriage.text.plain import clip, slug, visible, without_bullet
 from memtriage.text.plain import count as counted
 
 _PARTS = {"done": "Done", "blocked": "Blocked", "next": "Next"}
 _BOX = re.compile(rf"( ?{BULLET} +)(?:\[[ xX]?\] *)?")
 # What would open a heading, a fence or a comment, and so swallow the sections below it.
 _BLOCK_START = re.compile(r"(?=#+(?: |$)|```|~~~|<)")
+_STRUCTURE = re.compile(rf"(?m)^(?:[ \t]|{BULLET} |```|~~~|\||$(?!\Z))")
 NAMED_LESSONS = 10
 
 
@@ -88,22 +92,32 @@ def update_context(draft: Draft, intent: intents.UpdateContext) -> str:
     if not given:
         raise Refusal("Say what is done, what is blocked or what comes next.")
     for key, text in given.items():
-        what = f"“{_PARTS[key]}”"
-        lines = filter(None, map(without_bullet, checked(text, what).splitlines()))
-        items = [one_line(line, what) for line in lines]
-        draft.write(path, _with_part(draft.document(path), key, items))
+        words = visible(checked(text, f"“{_PARTS[key]}”")).strip()
+        draft.write(path, _with_part(draft.document(path), key, words))
     return f"Update the context of {task.id}"
 
 
-def _with_part(document: Document, key: str, items: list[str]) -> str:
-    bullets = "".join(f"- {item}\n" for item in items)
-    if (rows := part_rows(document, key)) is not None:
-        below = "\n" if rows.stop < len(document.lines) else ""
-        return document.spliced(rows, (bullets and f"\n{bullets}") + below)
-    if labelled := labelled_rows(document, key):
+def _with_part(document: Document, key: str, words: str) -> str:
+    """Lists and code stay as typed, unless they would run into the other parts."""
+    if _STRUCTURE.search(words):
+        text = _with_block(document, key, f"{words}\n")
+        if part_of(Document(document.path, text), key).split() == readable(words).split():
+            return text
+    items = [" ".join(item.split()) for item in map(without_bullet, words.split("\n")) if item]
+    if part_rows(document, key) is None and (labelled := labelled_rows(document, key)):
         rows, label = labelled
         return splice.replaced(document, rows, f"{label} {'; '.join(items)}".rstrip() + "\n")
-    return splice.appended(document, f"## {_PARTS[key]}\n\n{bullets}")
+    return _with_block(document, key, "".join(f"- {item}\n" for item in items))
+
+
+def _with_block(document: Document, key: str, block: str) -> str:
+    if (rows := part_rows(document, key)) is not None:
+        below = "\n" if rows.stop < len(document.lines) else ""
+        return document.spliced(rows, (block and f"\n{block}") + below)
+    if labelled := labelled_rows(document, key):
+        rows, label = labelled
+        return splice.replaced(document, rows, f"{label}\n{indent(block, '  ')}")
+    return splice.appended(document, f"## {_PARTS[key]}\n\n{block}")
 
 
 def close(draft: Draft, intent: intents.CloseTask) -> str:

@@ -36,18 +36,20 @@ async def save_lesson(desk: Desk, values: Values) -> bool:
         values, problem = typed, ""
         try:
             if form.happened_again:
-                told = filter(
-                    None, [typed["why"], typed["symptom"], typed["check"], typed["source"]]
-                )
-                account = (
-                    " — ".join([typed["rule"], *told]) if any(list(typed.values())[1:]) else ""
-                )
-                await record_repeat(desk, form.happened_again, account)
+                await record_repeat(desk, form.happened_again, _account(typed))
                 return True
             if await _place_and_save(desk, form.lesson):
                 return True
         except Refusal as refusal:
             problem = str(refusal)
+
+
+def _account(typed: Values) -> str:
+    """The rule alone says nothing that the memo does not."""
+    told = [text for text in typed.values() if text]
+    if told == [typed["rule"]]:
+        return ""
+    return ("\n\n" if any("\n" in text for text in told) else " — ").join(told)
 
 
 async def _place_and_save(desk: Desk, lesson: Add) -> bool:

@@ -9,7 +9,7 @@ from memtriage.errors import Refusal
 from memtriage.memory.work.log import LogLine
 from memtriage.memory.work.resume import lesson_lines, resume
 from memtriage.memory.work.task import Task
-from memtriage.text.plain import without_bullet
+from memtriage.text.plain import visible
 from memtriage.ui.desk import Desk
 from memtriage.ui.flows.saving import save_lesson
 from memtriage.ui.ink import ink
@@ -76,11 +76,8 @@ async def correct(desk: Desk) -> None:
 
 async def update_context(desk: Desk) -> None:
     task = _task(desk)
-    now = {
-        key: "; ".join(filter(None, map(without_bullet, task.context_part(key).split("\n"))))
-        for key in _PARTS
-    }
-    fields = [Field(key, label, now[key]) for key, label in _PARTS.items()]
+    now = {key: visible(task.context_part(key)) for key in _PARTS}
+    fields = [Field(key, label, now[key], has_lines=True) for key, label in _PARTS.items()]
     await desk.change_by_form(
         f"Context of {task.name}",
         fields,

@@ -17,6 +17,7 @@ from memtriage.ui.ink import ink
 from memtriage.ui.screens.dialog import Dialog, on_keys
 
 Values = dict[str, str]
+LINE_BREAK = "␤"  # stands for one in a field, which has a single row
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,13 @@ class Field:
     value: str = ""
     required: bool = False
     example: str = ""
+    has_lines: bool = False
+
+    def shown(self, text: str) -> str:
+        return visible(text).replace("\n", LINE_BREAK if self.has_lines else " ")
+
+    def meant(self, shown: str) -> str:
+        return (shown.replace(LINE_BREAK, "\n") if self.has_lines else shown).strip()
 
 
 class Form(Dialog[Values]):
@@ -36,6 +44,7 @@ class Form(Dialog[Values]):
         on_keys("shift+tab,up", "turn(-1)"),
         on_keys("enter", "next"),
         on_keys("ctrl+s", "save"),
+        on_keys("ctrl+j", "break_line"),
     ]
 
     def __init__(
@@ -50,7 +59,7 @@ class Form(Dialog[Values]):
         self.fields = fields
         self.inputs = {
             field.name: Input(
-                visible(field.value),
+                field.shown(field.value),
                 field.example,
                 id=field.name,
                 compact=True,
@@ -67,7 +76,11 @@ class Form(Dialog[Values]):
 
     @property
     def values(self) -> Values:
-        return {name: field.value.strip() for name, field in self.inputs.items()}
+        return {field.name: field.meant(self.inputs[field.name].value) for field in self.fields}
+
+    @property
+    def focused_field(self) -> Field | None:
+        return next((f for f in self.fields if self.inputs[f.name] is self.focused), None)
 
     @property
     def shown_inputs(self) -> list[Input]:
@@ -94,7 +107,8 @@ class Form(Dialog[Values]):
             return [("!", self.warning)]
         if len(self.inputs) == 1:
             return [("enter", "save"), ("esc", "cancel")]
-        return [("enter", "next"), ("ctrl+s", "save"), ("↑↓", "field"), ("esc", "cancel")]
+        hints = [("enter", "next"), ("ctrl+s", "save"), ("↑↓", "field"), ("esc", "cancel")]
+        return hints + [("ctrl+j", "new line")] * any(field.has_lines for field in self.fields)
 
     def warn(self, sentence: str) -> None:
         self.warning = sentence
@@ -102,13 +116,20 @@ class Form(Dialog[Values]):
 
     def takes_text(self, event: events.Key | events.Paste) -> bool:
         if isinstance(event, events.Paste):
-            self.keyboard.after_typing(partial(self.take_paste, event.text))
+            self.keyboard.after_typing(partial(self.take_paste, "\n".join(event.text.splitlines())))
         return isinstance(event, events.Paste)
 
     def take_paste(self, text: str) -> None:
         """A field would keep only the first line."""
-        if isinstance(self.focused, Input):
-            self.focused.insert_text_at_cursor(" ".join(visible(text.replace("\r", "\n")).split()))
+        self._insert(text.strip())
+
+    def action_break_line(self) -> None:
+        self.keyboard.after_typing(partial(self._insert, "\n"))
+
+    def _insert(self, text: str) -> None:
+        if field := self.focused_field:
+            fitted = text if field.has_lines else " ".join(text.split())
+            self.inputs[field.name].insert_text_at_cursor(field.shown(fitted))
 
     def on_input_changed(self) -> None:
         self.warn("")

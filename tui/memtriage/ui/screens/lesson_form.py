@@ -15,8 +15,8 @@ from memtriage.checks.neighbours import similar_to_text
 from memtriage.intents import Add
 from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
-from memtriage.text.lesson import read_lesson
-from memtriage.text.plain import clip, first_line, visible
+from memtriage.text.lesson import Wording
+from memtriage.text.plain import clip, first_line
 from memtriage.ui.ink import ink
 from memtriage.ui.preview import indented
 from memtriage.ui.screens.dialog import on_keys
@@ -42,7 +42,8 @@ class LessonForm(Form):
 
     def __init__(self, memory: Memory, values: Values, problem: str = "") -> None:
         fields = [
-            Field(name, label, values.get(name, ""), example=hint) for name, label, hint in _FIELDS
+            Field(name, label, values.get(name, ""), example=hint, has_lines=True)
+            for name, label, hint in _FIELDS
         ]
         super().__init__("Save a lesson", fields, classes="large split")
         self.happened_again: Entry | None = None  # set if the user chose that instead
@@ -74,17 +75,19 @@ class LessonForm(Form):
         return hints
 
     def take_paste(self, text: str) -> None:
-        parts = {
-            name: words
-            for name, words in asdict(read_lesson(text.replace("\r", "\n"))).items()
-            if words
-        }
-        if set(parts) <= {"rule"} and parts.get("rule", "").strip() == text.strip():
+        wording, here = Wording(text), (self.focused_field or self.fields[0]).name
+        parts = {name: words for name, words in asdict(wording.lesson).items() if words}
+        if set(parts) == {here}:
+            super().take_paste(parts[here])
+            return
+        # Further down a lesson must begin with a label, for an error may have a "cause:" too.
+        if not parts or (here != "rule" and (len(parts) == 1 or wording.part("lead"))):
             super().take_paste(text)
             return
-        for name, words in parts.items():
-            field = self.inputs[name]
-            field.value = " ".join(visible(f"{field.value} {words}").split())
+        for field in self.fields:
+            if field.name in parts:
+                joined = f"{self.values[field.name]} {parts[field.name]}".strip()
+                self.inputs[field.name].value = field.shown(joined)
         self.set_focus(self.inputs["check"])
         self.inputs["check"].cursor_position = len(self.inputs["check"].value)
 
@@ -98,7 +101,11 @@ class LessonForm(Form):
         return objection(self.lesson)
 
     def action_again(self, number: int) -> None:
-        if number < len(self._similar):
+        if number >= len(self._similar):
+            return
+        if self.lesson.rule and (refused := self.objection()):
+            self.warn(refused)
+        else:
             self.happened_again = self._similar[number]
             self.finish(self.values)
 
