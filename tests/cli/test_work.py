@@ -226,3 +226,28 @@ def test_a_key_is_masked_although_it_begins_above_the_tail(run, cart):
     (cart / "log.md").write_text(f"{KEY_BLOCK}\nlast\n")
     shown = run("work", "tail", "cart").out
     assert (KEY_BODY in shown, shown.split()[-1]) == (False, "last")
+
+
+@pytest.mark.parametrize(
+    ("before", "typed", "after"),
+    [
+        (
+            "## Done\n## Next\n",
+            "Ran:\n```\nmake\n```",
+            "## Done\n\nRan:\n```\nmake\n```\n\n## Next\n",
+        ),
+        ("## Done\n## Next\n", "- a\n## Next", "## Done\n\n- a\n- Next\n\n## Next\n"),
+        ("## Done\n## Next\n", "```\nopen", "## Done\n\n- ```\n- open\n\n## Next\n"),
+        ("- Done: x\n- Next: y\n", "- a\n  - b", "- Done:\n  - a\n    - b\n- Next: y\n"),
+    ],
+)
+def test_context_keeps_lists_and_code_within_their_part(store, run, before, typed, after):
+    store.files({"work/t/context.md": before})
+    run("work", "context", "t", f"--done={typed}")
+    assert (store.project / "work/t/context.md").read_text() == after
+
+
+def test_a_rewrite_of_lines_that_memtriage_appended_is_found(run, cart):
+    run("work", "log", "cart", "NOTE", "one")
+    (cart / "log.md").write_text((cart / "log.md").read_text().replace("one", "two"))
+    assert "differs from what memtriage last saw" in run("check", "--only", "log-rewritten").out

@@ -77,3 +77,36 @@ def test_only_the_end_of_a_long_log_is_read(store, monkeypatch):
     )
     assert resume(task).endswith("a line\n-->")
     assert len(read) < 1000
+
+
+@pytest.mark.parametrize(
+    ("line", "is_marked"),
+    [
+        ("- Login is done", True),
+        ("- 결제 연동 완료", True),
+        ("- The coupon export is done", True),
+        ("- The coupon import is done", False),
+        ("- Login is done; 12 passed", False),
+        ("- Login is done (unverified)", False),
+        ("- Login is not done", False),
+        ("## 완료", False),
+        ("Done:", False),
+    ],
+)
+def test_claims_in_the_context_are_marked(store, line, is_marked):
+    store.files({"work/t/context.md": f"{line}\n"})
+    task = task_with(store, "[DONE] Coupon import; tests pass", "[DONE] Login")
+    assert (f"{line}  ← unverified" in resume(task)) == is_marked
+
+
+@pytest.mark.parametrize(
+    ("words", "state"),
+    [
+        *((words, "active") for words in ("Nothing right now", "No blockers.", "(none)")),
+        *((words, "active") for words in ("현재 없음", "해당 없음", "特になし", "暂无")),
+        *((words, "blocked") for words in ("No sandbox", "Nothing builds", "권한 없음")),
+    ],
+)
+def test_nothing_in_the_way_is_not_blocked(store, words, state):
+    store.files({"work/t/context.md": f"## Blocked\n\n- {words}\n"})
+    assert store.memory().task("t").state == state

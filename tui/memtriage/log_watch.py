@@ -3,8 +3,9 @@
 import hashlib
 import json
 import threading
+from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from memtriage.shelf import Shelf
 from memtriage.text.secrets import SHAPES_VERSION
 
 VERSION = 1
+QUICK_BYTES = 500_000
 _looking = threading.Lock()
 
 
@@ -31,6 +33,13 @@ def audits(shelf: Shelf, memory: Memory) -> dict[str, Audit]:
     branch = git.run(memory.places.project, "branch", "--show-current") or ""
     with _looking:
         return {t.id: _audit(shelf, t, blobs.get(t.id), branch.strip()) for t in memory.tasks}
+
+
+def remember(shelf: Shelf, memory: Memory, written: Collection[Path]) -> None:
+    """After an append. A long log waits for the next check, so that appending stays quick."""
+    logs = ((task, task.log) for task in memory.tasks if task.log)
+    tasks = [task for task, log in logs if log.path in written and log.size <= QUICK_BYTES]
+    audits(shelf, replace(memory, tasks=tuple(tasks)))
 
 
 def forget(shelf: Shelf, folder: Path) -> None:

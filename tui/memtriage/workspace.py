@@ -161,8 +161,17 @@ class Workspace:
                 record = self.journal.apply(plan)
                 record = replace(record, notes=(*recovered, *record.notes))
                 self.reload()
+                self._remember_logs(plan)
                 return self._proved(intent, record) if isinstance(intent, Install) else record
         raise MovedOn("Something else keeps changing these files. Nothing was done; try again.")
+
+    def _remember_logs(self, plan: "Plan") -> None:
+        from memtriage.plans.plan import Append
+
+        if written := {step.path for step in plan.steps if isinstance(step, Append)}:
+            from memtriage import log_watch
+
+            log_watch.remember(self.logs, self.memory, written)
 
     def _proved(self, intent: "Install", record: "Record") -> "Record":
         """Run the installed command on the examples, and take back a guard that fails them."""

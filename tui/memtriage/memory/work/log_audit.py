@@ -69,10 +69,12 @@ def audit(task: Task, blob: str | None, seen: Seen | None) -> tuple[Audit, Seen 
         return Audit(), None
     changes: list[Change] = []
     kept = Seen(now.lines)
-    for earlier in filter(None, (seen, _committed(task, blob, now.lines))):
+    committed = _committed(task, blob, now.lines)
+    for earlier in filter(None, (seen, committed)):
         lines = without_values(earlier.lines, now.values)
         found, grown = compare(lines, now.lines)
-        if found and not _is_archived(task, lines):
+        is_merged = earlier is seen and committed and _is_merged(found, committed)
+        if found and not is_merged and not _is_archived(task, lines):
             changes, kept = found, Seen(grown, earlier.source)
             break
     shown = [
@@ -89,6 +91,12 @@ def audit(task: Task, blob: str | None, seen: Seen | None) -> tuple[Audit, Seen 
         kept.source,
         hashlib.sha256(facts.encode()).hexdigest()[:16],
     ), kept if task.log else None
+
+
+def _is_merged(changes: list[Change], committed: Seen) -> bool:
+    """A merge or a rebase puts another branch's lines in between, and loses none."""
+    added = {line for change in changes for line in change.new}
+    return not any(change.gone for change in changes) and added.issubset(committed.lines)
 
 
 def _clipped(lines: list[str]) -> list[str]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from memtriage.text.secrets import MASK, REDACTED
 
 _REDACTION_LINE = re.compile(r"(?i)\[[^]]+\] *\[[^]]*redact")
+_CONFLICT_MARKS = ("<<<<<<< ", "||||||| ", "=======", ">>>>>>> ")
 
 
 class Change(NamedTuple):
@@ -23,6 +24,7 @@ def compare(old: list[str], new: list[str]) -> tuple[list[Change], list[str]]:
     last = len(old) - 1
     if old[:last] == new[:last] and len(new) > last and new[last].startswith(old[last]):
         return [], new
+    old, new = _without_conflict_marks(old), _without_conflict_marks(new)
     surplus = Counter(old)
     surplus.subtract(new)
     is_logged = any(n < 0 and _REDACTION_LINE.match(line) for line, n in surplus.items())
@@ -55,6 +57,10 @@ def compare(old: list[str], new: list[str]) -> tuple[list[Change], list[str]]:
         change.new.extend(instead)
         there += len(instead)
     return changes, [*kept, *(new[there:] or [""])] if changes else new
+
+
+def _without_conflict_marks(lines: list[str]) -> list[str]:
+    return ["" if line.startswith(_CONFLICT_MARKS) else line for line in lines]
 
 
 def _begun(changes: list[Change], line: int) -> Change:

@@ -6,6 +6,8 @@ import shlex
 from memtriage.memory.work.log import CORRECTION, WITHDRAWN, LogLine, reference_to
 from memtriage.memory.work.task import CONTEXT, LOG, TASK, Task, text_of
 from memtriage.text.lexicon import pattern
+from memtriage.text.plain import without_bullet
+from memtriage.text.terms import terms
 
 TASK_VARIABLE = "MEMTRIAGE_TASK"
 TAIL_LINES = 20
@@ -27,11 +29,33 @@ def resume(task: Task) -> str:
             for criterion in task.criteria
         ),
         "Run first": task.checks_to_run,
-        "Context": text_of(task.context),
+        "Context": _marked_context(task, claims),
         "End of the log": "\n".join(tail),
     }
     sections = (f"{title}:\n{text or '(none)'}" for title, text in parts.items())
     return "\n\n".join([f"{hand_off(task)}\n{_setting(task.name)}", *sections])
+
+
+def _marked_context(task: Task, doubted: list[LogLine]) -> str:
+    """A line that says "done" needs a verification in itself, or in the log under its words."""
+    proofs = [
+        set(terms(line.words))
+        for line in (task.log.recent if task.log else ())
+        if _verifies(line) or (_claims(line) and line not in doubted)
+        if not _says(line, "unverified")
+    ]
+
+    def is_doubted(text: str) -> bool:
+        line = LogLine(text, None, "", without_bullet(text))
+        if text.startswith("#") or not _says(line, "done") or _says(line, "not-done"):
+            return False
+        if _says(line, "checked") or _says(line, "unverified"):
+            return False
+        subject = set(terms(pattern("work-claims", "done").sub(" ", line.words.lower())))
+        return bool(subject) and all(len(subject & proof) * 2 <= len(subject) for proof in proofs)
+
+    lines = text_of(task.context).split("\n")
+    return "\n".join(f"{text}  {UNVERIFIED}" if is_doubted(text) else text for text in lines)
 
 
 def hand_off(task: Task) -> str:
