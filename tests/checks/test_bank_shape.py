@@ -104,3 +104,9 @@ def test_an_active_context_behind_the_repository(bank, monkeypatch):
     assert "10 commits behind" in finding.message
     bank.files({"memory-bank/activeContext.md": "# Active\n\nSaucers.\n"})
     assert found(bank) == []
+
+
+def test_the_newest_changes_are_never_moved_away(bank):
+    items = "".join(f"- Step {n}\n" for n in range(20))
+    bank.files({"memory-bank/activeContext.md": f"# Active\n\n## Recent changes\n\n{items}"})
+    assert [(finding.about, finding.fixes) for finding in found(bank)] == [("pile", ())]

@@ -176,7 +176,7 @@ def _piled_up(memory: Memory, active: Document) -> Iterator[Finding]:
     if len(past) < PILE_SECTIONS and total <= PILE_ITEMS:
         return
     newest = max(past, key=day)
-    old = [entry for entry in past if entry is not newest or items(entry) > PILE_ITEMS]
+    old = [entry for entry in past if entry is not newest]
     move = MoveTo(tuple(entry.id for entry in old), Tier.STRUCTURED, bank_file="progress")
     yield Finding(
         "bank-shape",
@@ -185,7 +185,7 @@ def _piled_up(memory: Memory, active: Document) -> Iterator[Finding]:
         f"{active.path.name} piles up old changes, which bury the current focus. What is past "
         "belongs in progress.md.",
         _some([f"line {e.line}: {e.title} ({count(items(e), 'item')})" for e in past]),
-        fixes=(Fix(f"Move {count(len(old), 'section')} to progress.md", move),),
+        fixes=(Fix(f"Move {count(len(old), 'section')} to progress.md", move),) if old else (),
         at=(active.path, past[0].line),
         about="pile",
     )
