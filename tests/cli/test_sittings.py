@@ -162,3 +162,17 @@ def test_a_value_is_dated_by_the_memos_own_words_and_not_by_a_clone(shop, run):
     assert (
         shop.read("status-2026-03-04.md") == "The suite currently has 412 tests (as of 2026-03-04)."
     )
+
+
+def test_a_store_that_was_renamed_with_its_project_is_not_gone(shop, run):
+    (shop.folder.parent / "old.jsonl").write_text('{"cwd": "/former/name"}\n')
+    [found] = run("projects", "--json").json["stores"]
+    assert (found["project"], found["gone"]) == (str(shop.project), False)
+
+
+def test_three_hyphens_in_a_rule_do_not_end_the_frontmatter(shop, run):
+    run("add", "--rule", "Put ---- between documents")
+    head = shop.read("put-between-documents.md").split("---")[1]
+    assert "type: feedback" in head
+    entry = shop.memory().entry("put-between-documents.md")
+    assert entry.description == "Put ---- between documents"

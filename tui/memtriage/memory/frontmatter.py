@@ -137,9 +137,10 @@ def _scalars(mapping: Mapping[str, Any], *, top: bool = True) -> dict[str, str]:
 def scalar(value: str) -> str:
     """A value as it is written after a key. JSON strings are valid YAML."""
     is_keyword = value.lower() in ("true", "false", "yes", "no", "on", "off", "null")
-    if _PLAIN.fullmatch(value) and not is_keyword:
+    if _PLAIN.fullmatch(value) and not is_keyword and "---" not in value:
         return value
-    return json.dumps(value, ensure_ascii=False)
+    # The client ends frontmatter at any three hyphens, also inside a line.
+    return re.sub("-(?=--)", r"\\u002d", json.dumps(value, ensure_ascii=False))
 
 
 def with_keys(text: str, values: Mapping[str, str | None]) -> str:

@@ -47,9 +47,10 @@ def all_stores(config: Path, *also: Path) -> list[Store]:
             found.setdefault(places.memory, Store(places, project, agent))
 
     for folder in sorted((config / "projects").glob("*/")):
-        project = (
-            recorded_project(folder) or known.get(folder.name) or _folder_with_key(folder.name)
-        )
+        project = recorded_project(folder)
+        # A store that was renamed along with its project still has transcripts of the old path.
+        if not project or project_key(project) != folder.name:
+            project = known.get(folder.name) or _folder_with_key(folder.name) or project
         add(folder / "memory", project)
         known |= {folder.name: project} if project else {}
     for folder in sorted((config / "agent-memory").glob("*/")):
