@@ -34,6 +34,64 @@ OPPOSED = [
     ("测试中使用模拟数据库。", "测试中禁止使用模拟数据库。"),
     ("直接推送主分支。", "禁止直接推送主分支。"),
     ("代码注释用英文。", "代码注释用中文。"),
+    (
+        "Prefer rebase over merge when updating a branch.",
+        "Prefer merge over rebase when updating a branch.",
+    ),
+    ("Prefer composition to inheritance.", "Prefer inheritance to composition."),
+    ("Use polling rather than webhooks for stock.", "Use webhooks rather than polling for stock."),
+    ("Use polling instead of webhooks for stock.", "For stock, prefer webhooks over polling."),
+    ("Replace enums with unions.", "Replace unions with enums."),
+    ("Seed the users before the orders.", "Seed the orders before the users."),
+    ("Seed the users before the orders.", "Seed the users after the orders."),
+    ("Seed the users after the orders.", "After the users, seed the orders."),
+    ("Copy translations from Crowdin to the repo.", "Copy translations from the repo to Crowdin."),
+    ("Copy translations from Crowdin to the repo.", "Copy translations to Crowdin from the repo."),
+    ("Merge main into the topic branch.", "Merge the topic branch into main."),
+    ("Retry the webhook only if attempts < 5.", "Retry the webhook only if attempts > 5."),
+    ("Retry the webhook if status == 500.", "Retry the webhook if status != 500."),
+    ("Send at most 50 rows in a batch.", "Send at least 50 rows in a batch."),
+    ("Compress files under 10 MB.", "Compress files over 10 MB."),
+    ("Write the release notes in German.", "Write the release notes in French."),
+    ("Sort the export in ascending order.", "Sort the export in descending order."),
+    ("사용자에게 한국어로 답변한다.", "사용자에게 영어로 답변한다."),
+    ("주석은 한국어로 쓴다.", "주석은 중국어로 쓴다."),
+    ("머지 대신 리베이스를 쓴다.", "리베이스 대신 머지를 쓴다."),
+    ("상속보다 합성을 선호한다.", "합성보다 상속을 선호한다."),
+    ("번역은 Crowdin에서 저장소로 복사한다.", "번역은 저장소에서 Crowdin으로 복사한다."),
+    ("빌드 전에 린트를 실행한다.", "린트 전에 빌드를 실행한다."),
+    ("시도가 5회 미만이면 재시도한다.", "시도가 5회 이상이면 재시도한다."),
+    ("マージよりリベースを優先する。", "リベースよりマージを優先する。"),
+    ("翻訳はCrowdinからリポジトリへコピーする。", "翻訳はリポジトリからCrowdinへコピーする。"),
+    ("ビルドの前にリントを実行する。", "リントの前にビルドを実行する。"),
+    ("試行が5回未満なら再送する。", "試行が5回以上なら再送する。"),
+    ("更新分支时用变基而不是合并。", "更新分支时用合并而不是变基。"),
+    ("把翻译从 Crowdin 同步到仓库。", "把翻译从仓库同步到 Crowdin。"),
+    ("重试次数小于 5 时重新发送。", "重试次数大于 5 时重新发送。"),
+    ("发布前清理缓存。", "发布后清理缓存。"),
+]
+AGREED = [
+    (
+        "Prefer rebase over merge when updating a branch.",
+        "When updating a branch, prefer rebase over merge.",
+    ),
+    ("Prefer polling over webhooks.", "Instead of webhooks, use polling."),
+    ("Seed the users before the orders.", "Before the orders, seed the users."),
+    ("Seed the users before the orders.", "Seed the orders after the users."),
+    ("Seed the users before the orders.", "Never seed the orders before the users."),
+    ("Copy translations from Crowdin to the repo.", "Copy translations to the repo from Crowdin."),
+    (
+        "Copy translations from Crowdin to the repo.",
+        "Never copy translations from the repo to Crowdin.",
+    ),
+    ("Prefer rebase over merge on topic branches.", "Prefer merge over rebase on shared branches."),
+    ("Retry the webhook if attempts < 5.", "Retry the webhook if 5 > attempts."),
+    ("Retry the webhook if attempts < 5.", "Drop the webhook if attempts > 5."),
+    ("Retry if attempts < quota.", "Retry if quota > attempts."),
+    ("Send at least 5 rows in a batch.", "Send at most 50 rows in a batch."),
+    ("Send at most 50 rows in a batch.", "Never send more than 50 rows in a batch."),
+    ("빌드 전에 린트를 실행한다.", "린트 후에 빌드를 실행한다."),
+    ("マージよりリベースを優先する。", "マージではなくリベースを優先する。"),
 ]
 
 
@@ -44,6 +102,30 @@ def test_opposite_rules_conflict_and_are_never_duplicates(store, a, b):
     assert finding.entries == ("first-note.md", "other-thing.md")
     assert finding.evidence == (f"first-note.md: {a}", f"other-thing.md: {b}")
     assert finding.marks == (a, b)
+    assert not list(duplicate.check(memory))
+
+
+@pytest.mark.parametrize(("a", "b"), OPPOSED)
+def test_opposite_rules_contradict_under_one_description_and_reason(store, a, b):
+    files = {
+        name: memo(f"{rule}\n\n**Why:** The partner complained.", "House habit")
+        for name, rule in (("a.md", a), ("b.md", b))
+    }
+    memory = store.memos(files).memory()
+    assert conflict.contradict(memory, memory.entry("a.md"), memory.entry("b.md"))
+    assert not list(duplicate.check(memory))
+
+
+@pytest.mark.parametrize(("a", "b"), AGREED)
+def test_rules_that_can_both_be_followed(store, a, b):
+    assert not list(conflict.check(store.memos({"a.md": memo(a), "b.md": memo(b)}).memory()))
+
+
+def test_two_lessons_may_part_only_further_down(store):
+    text = "Retry failed webhooks.\n\n**How to apply:** Queue one again only if attempts {} 5."
+    memory = store.memos({"a.md": memo(text.format("<")), "b.md": memo(text.format(">"))}).memory()
+    (finding,) = conflict.check(memory)
+    assert "attempts > 5" in finding.evidence[1]
     assert not list(duplicate.check(memory))
 
 

@@ -31,6 +31,7 @@ SAME = [
     ("提交代码之前必须运行测试。", "每次提交代码前都要先运行测试。"),
     ("不要直接推送到主分支。", "禁止直接向主分支推送代码。"),
     ("始终用中文回复用户。", "回答用户时请使用中文。"),
+    ("发布前必须清理 CDN 缓存。", "上线之前要先清理 CDN 缓存。"),
 ]
 DIFFERENT = [
     ("Run the tests before every commit.", "Write commit messages in the imperative."),
@@ -51,6 +52,9 @@ DIFFERENT = [
     ("단위 테스트에서는 목을 사용한다.", "통합 테스트에서는 목을 사용하지 않는다."),
     ("コミットの前にテストを実行する。", "コミットメッセージは命令形で書く。"),
     ("提交之前运行测试。", "提交信息要写清楚改动的目的。"),
+    ("Connect with postgres://app@db.example.com/app", "curl -u admin https://ci.example.com"),
+    ("Invoices come from billing.eu.acme.com.", "Dashboards: https://grafana.eu.acme.com/home"),
+    ("Prefer rebase over merge on topic branches.", "Prefer merge over rebase on shared branches."),
 ]
 LESSON = """Resize product photos before uploading them to the bucket.
 

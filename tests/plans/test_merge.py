@@ -284,3 +284,100 @@ def test_a_conflict_is_refused_where_other_memos_are_nearer(store, merge):
     assert all(pair.a.body == pair.b.body for pair in close_pairs(store.memory()))
     with pytest.raises(Refusal, match="contradict"):
         merge()
+
+
+PURGE = "Purge the CDN cache after each release"
+
+
+@pytest.mark.parametrize("keep", ["a.md", "b.md"])
+@pytest.mark.parametrize(
+    ("shorter", "fuller"),
+    [
+        (f"{PURGE}.", f"{PURGE}, except hotfixes."),
+        (f"{PURGE}.", f"In the storefront, p{PURGE[1:]}."),
+        (f"{PURGE}.", "Purge the CDN and browser cache after each release."),
+        (f"{RULE}\n\n**Why:** pages were old.", f"{RULE}\n\n**Why:** pages were old in Safari."),
+        ("고객이 옛 페이지를 봤다.", "고객이 사파리에서 옛 페이지를 봤다."),
+        ("リリース後にキャッシュを消す。", "リリース後に管理画面でキャッシュを消す。"),
+        ("发布之后清理缓存。", "发布之后清理缓存，热修复除外。"),
+    ],
+)
+def test_of_a_sentence_and_a_fuller_one_the_fuller_remains(store, shorter, fuller, keep):
+    store.memos({"a.md": memo(shorter), "b.md": memo(fuller)})
+    Workspace.open(store.project).apply(Merge(keep, "b.md" if keep == "a.md" else "a.md"))
+    assert store.read(keep) == memo(fuller)
+
+
+@pytest.mark.parametrize(
+    ("kept", "other"),
+    [
+        ("Restart the worker at night.", "Restart the gateway that calls the worker at night."),
+        ("Empty the cache.", "Warn the team before you empty the cache."),
+        ("Back up the app.", "Back up the app.config file."),
+        ("キャッシュを消す。", "キャッシュを消す前にログを保存する。"),
+    ],
+)
+def test_a_sentence_that_only_has_the_words_does_not_replace(store, merge, kept, other):
+    store.memos({"a.md": memo(kept), "b.md": memo(other)})
+    merge()
+    assert kept in store.read("a.md")
+    assert other in store.read("a.md")
+
+
+def test_a_fuller_sentence_and_more_go_into_a_line_under_always(store, merge):
+    index = f"## Always\n\n- {PURGE}.\n\n## Memos\n\n- [b](b.md)\n"
+    store.memos({"MEMORY.md": index, "b.md": memo(f"{PURGE}, except hotfixes.\n\n{WHY}")})
+    merge(part(store, "MEMORY.md"))
+    assert f"\n- {PURGE}, except hotfixes. {WHY}\n" in store.read("MEMORY.md")
+
+
+def test_the_description_the_note_and_the_mark_are_carried(store, merge):
+    described = "Resize photos; owner is Kim in the storage team"
+    store.memos(
+        {
+            "MEMORY.md": "- [a](a.md)\n- [b](b.md) — (original) ask before changing\n",
+            "a.md": memo(KEPT, "Resize photos"),
+            "b.md": memo(KEPT, described, role="original", verified="2026-03-01"),
+        }
+    )
+    plan = merge()
+    kept = store.memory().entry("a.md")
+    assert (kept.description, kept.body) == (described, KEPT)
+    assert (kept.meta["role"], kept.meta["verified"]) == ("original", "2026-03-01")
+    assert store.read("MEMORY.md") == "- [a](a.md) — (original) ask before changing\n"
+    assert not any("says nothing" in note for note in plan.notes)
+
+
+def test_a_head_that_only_sums_up_the_body_adds_nothing(store, merge):
+    index = "- [a](a.md) — photos\n- [b](b.md) — resize before uplo…\n"
+    kept = memo(KEPT, "Photos")
+    store.memos({"MEMORY.md": index, "a.md": kept, "b.md": memo(KEPT, "Resize gallery pictures")})
+    assert "says nothing" in merge().notes[0]
+    assert (store.read("a.md"), store.read("MEMORY.md")) == (kept, "- [a](a.md) — photos\n")
+
+
+def test_a_rule_has_no_head_so_its_text_takes_the_remark(store, merge):
+    store.files({"CLAUDE.md": f"- {RULE}\n- Sign every tag.\n"})
+    store.memos({"b.md": memo(RULE, "Kim owns the bucket")})
+    with pytest.raises(Question, match="private"):
+        merge(part(store, "CLAUDE.md"))
+    merge(part(store, "CLAUDE.md"), share=True)
+    assert f"- {RULE}\n  Kim owns the bucket.\n" in (store.project / "CLAUDE.md").read_text()
+
+
+@pytest.mark.parametrize("source", ["sizes.ts", "gone.ts"])
+def test_a_copy_stays_as_stale_and_new_claims_stay_unverified(store, merge, source):
+    store.files({"sizes.ts": "export const edge = 2000\n"})
+    copy = memo(RULE, role="copy", source=source, source_hash="abc", verified="2026-03-01")
+    store.memos({"a.md": memo(KEPT), "b.md": copy})
+    merge()
+    meta = store.memory().entry("a.md").meta
+    assert (meta["role"], meta["source"], meta["source_hash"]) == ("copy", source, "abc")
+    assert "verified" not in meta
+
+
+def test_a_secret_in_the_head_is_not_copied(store, merge):
+    index = f"- [a](a.md)\n- [b](b.md) — the robot has {TOKEN}\n"
+    store.memos({"MEMORY.md": index, "a.md": memo(RULE), "b.md": memo(RULE, f"Bot: {TOKEN}")})
+    Workspace.open(store.project).apply(Merge("a.md", "b.md"))
+    assert TOKEN not in store.read("a.md") + store.read("MEMORY.md")

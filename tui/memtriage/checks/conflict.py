@@ -1,7 +1,7 @@
 """Two entries that give opposite instructions about the same subject."""
 
 from collections.abc import Iterable
-from itertools import islice
+from itertools import chain, islice
 
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.checks.pairs import (
@@ -11,6 +11,7 @@ from memtriage.checks.pairs import (
     is_dated,
     is_series,
     is_short,
+    later_rules,
     on_one_subject,
     quotations,
     stands_out,
@@ -42,7 +43,7 @@ def conflict_in(memory: Memory, pair: Pair) -> Finding | None:
     a, b = pair.a, pair.b
     if (is_dated(a) and is_dated(b)) or {a.kind, b.kind} <= _DESCRIPTIVE:
         return None  # between two reports, "no X yet" and "added X" are not instructions
-    for rules in pair.rules:
+    for rules in chain(pair.rules, later_rules(pair)):
         if are_opposed(*rules):
             severity = Severity.WARNING if likeness(*rules) >= 0.7 else Severity.HINT
             return _finding(pair, rules, severity, _OPPOSED)

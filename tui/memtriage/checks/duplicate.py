@@ -1,5 +1,6 @@
 """Two entries that teach the same thing: copied, restated, or learned a second time."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from enum import Enum
@@ -29,12 +30,13 @@ from memtriage.text.similarity.rules import (
     agree,
     differ_in_name,
     differ_in_number,
+    differ_in_roles,
     differ_in_scope,
     differ_in_stance,
     have_own_numbers,
     swapped_terms,
 )
-from memtriage.text.terms import groups, words_for
+from memtriage.text.terms import groups, terms, words_for
 
 _ALIKE = 0.6  # a score
 _COPY = 0.8  # a score
@@ -45,6 +47,9 @@ _BRIEF = 25  # terms: a sentence or two
 _BRIEF_MARGIN = 2
 _BRIEF_SCORE = 0.2
 _WORDS_SHOWN = 8
+_ADDRESS = re.compile(
+    r"(?a)\b[a-z]{2,12}://[!-~]+|(?<![\w.@-])[\w.@-]+\.(?:com|org|net|io|dev|co|internal)\b[!-~]*"
+)
 
 
 class _Sign(Enum):
@@ -128,7 +133,17 @@ def _are_brief(pair: Pair) -> bool:
 def _share_telling_words(a: Entry, b: Entry) -> bool:
     """At least two. They are counted as words, since a Korean one gives several terms."""
     telling = frozenset(_shared(a, b)).difference(*groups("light"))
-    return len(set(_words(a)(telling).values())) > 1
+    return len(set(_words(a)(telling).values())) > 1 and _share_more_than_a_domain(a, b, telling)
+
+
+def _share_more_than_a_domain(a: Entry, b: Entry, telling: frozenset[str]) -> bool:
+    """An address is one word, however many of its pieces another address has too."""
+    texts = [masked_text(entry).lower() for entry in (a, b)]
+    ours, theirs = ({found.rstrip(".,;`)>") for found in _ADDRESS.findall(text)} for text in texts)
+    if not (ours and theirs):
+        return True
+    in_prose = telling.intersection(terms(_ADDRESS.sub(" ", " ".join(texts))))
+    return len(set(_words(a)(in_prose).values())) + len(ours & theirs) > 1
 
 
 def _are_meant_to_differ(memory: Memory, pair: Pair, sign: _Sign) -> bool:
@@ -168,7 +183,7 @@ def _fill_one_pattern(pair: Pair) -> bool:
     swap = swapped_terms(ours, theirs)
     if swap and pair.score < _COPY and not set(swap) & set(_shared(pair.a, pair.b)):
         return True
-    tests = (differ_in_scope, differ_in_stance, differ_in_name, differ_in_number)
+    tests = (differ_in_scope, differ_in_stance, differ_in_name, differ_in_number, differ_in_roles)
     return any(test(ours, theirs) for test in tests)
 
 

@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 from memtriage.checks.neighbours import index, name_of
+from memtriage.checks.wording import wording_of
 from memtriage.memory.derived import per_entry, per_memory
 from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
@@ -24,6 +25,8 @@ _LESSON_BYTES = 1200  # about 200 words
 _TITLE_BYTES = 30
 _FEW_WORDS = 80  # characters
 _RULES_IN_A_PART = 12
+_NEAR_COPY = 0.8  # a likeness
+_ONE_SENTENCE = 0.7  # a likeness
 _DATE = re.compile(r"20\d\d[-_.]?[01]\d")
 _NUMBER = re.compile(r"\d+")
 
@@ -56,6 +59,28 @@ def on_one_subject(a: Entry, b: Entry) -> list[tuple[Rule, Rule]]:
     theirs = rules_of(b)
     alike = [(x, y) for x in rules_of(a) for y in theirs if share_a_subject(x, y)]
     return sorted(alike, key=lambda rules: -likeness(*rules)) if alike else alike
+
+
+def later_rules(pair: Pair) -> list[tuple[Rule, Rule]]:
+    """Two lessons that open alike may part further down, in what is nearly one sentence."""
+    if not (pair.rules and likeness(*pair.rules[0]) >= _NEAR_COPY):
+        return []
+    if not (is_short(pair.a) and is_short(pair.b)):
+        return []
+    ours, theirs = _instructions(pair.a), _instructions(pair.b)
+    return [
+        (x, y)
+        for x in ours
+        if x not in theirs
+        for y in theirs
+        if likeness(x, y) >= _ONE_SENTENCE and y not in ours
+    ]
+
+
+@per_entry
+def _instructions(entry: Entry) -> list[Rule]:
+    """A reason or a symptom tells what happened, and asks for nothing."""
+    return opening_rules(wording_of(entry).part("lead", "rule", "check"), _RULES_IN_A_PART)
 
 
 @per_entry

@@ -67,6 +67,12 @@ def groups(key: str) -> list[frozenset[str]]:
     return [frozenset(terms(line)) for line in _lines()[key]]
 
 
+@cache
+def choices(key: str) -> list[list[frozenset[str]]]:
+    """The lines of a word list, each as the terms of its words. Two words may share a term."""
+    return [[frozenset(terms(word)) for word in line.split()] for line in _lines()[key]]
+
+
 @lru_cache(maxsize=1 << 15)
 def _word_terms(word: str) -> tuple[str, ...]:
     return terms(word)

@@ -1,5 +1,6 @@
 """Merge duplicates: one text, plus what only the other said."""
 
+import re
 from pathlib import Path
 
 from memtriage.checks.conflict import contradict
@@ -11,14 +12,16 @@ from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.links import Style
 from memtriage.plans import relink
 from memtriage.plans.draft import Draft
-from memtriage.plans.entries import move
+from memtriage.plans.entries import merge_head, move
 from memtriage.plans.entries.reword import add_lines
 from memtriage.plans.splice import with_spans
 from memtriage.text.markup import LIST_ITEM
 from memtriage.text.secrets import redact
 from memtriage.text.similarity.additions import additions
-from memtriage.text.similarity.sentences import units
+from memtriage.text.similarity.sentences import compare, units
 from memtriage.text.terms import groups, terms
+
+_TITLE = re.compile(r"\A\s*# .*")
 
 
 def merge(draft: Draft, intent: Merge) -> str:
@@ -26,10 +29,13 @@ def merge(draft: Draft, intent: Merge) -> str:
     _refuse_if_unfit(draft, keep, other, intent)
     was_seen = _is_in_view(draft, other)
     theirs = _text_for(draft, other, keep)
-    if additions(_text(keep), theirs):
+    head = merge_head.only_in_head(draft, keep, other, f"{_text(keep)}\n{theirs}")
+    head, homeless = merge_head.split_by_room(draft, keep, head)
+    theirs = _with_remarks(theirs, homeless)
+    if additions(_text(keep), theirs) or any(head):
         move.require_consent(draft, other, keep.path, intent.share)
         draft.note(f"{keep.id} gains what only {other.id} said.")
-    else:
+    elif other.meta.get("role") in (None, keep.meta.get("role")):
         draft.note(f"{other.id} says nothing that {keep.id} does not.")
     if not (keep.is_part or other.is_part):
         found = draft.memory.graph.references_to(other.path)
@@ -41,6 +47,11 @@ def merge(draft: Draft, intent: Merge) -> str:
     _add(draft, kept, theirs)
     if not keep.is_part:
         _carry_facts(draft, keep, other, intent)
+        merge_head.carry(draft, keep, other, head)
+        # What was verified is the other's text, so the kept one may say no more than that.
+        if not compare(_text(other), _text(keep)).only_b:
+            merge_head.carry_verification(draft, keep, other)
+    merge_head.carry_role(draft, keep, other)
     # A part without a heading is named after its words, which may now be more.
     entries = draft.memory.entries_of(draft.document(keep.path))
     kept = next((e for e in entries if (e.is_part, e.line) == (kept.is_part, kept.line)), kept)
@@ -82,6 +93,12 @@ def _text_for(draft: Draft, other: Entry, keep: Entry) -> str:
     return redact(text if text.strip() else other.description)
 
 
+def _with_remarks(text: str, remarks: list[str]) -> str:
+    """As sentences, and ahead of any label, so that they join the rule."""
+    closed = (r if r.endswith((".", "!", "?", "。")) else f"{r}." for r in remarks)
+    return f"{' '.join(closed)}\n{_TITLE.sub('', text)}" if remarks else text
+
+
 def _without_links_to(draft: Draft, document: Document, paths: set[Path]) -> str:
     """Such a link leaves its words, and a sentence that only pointed leaves nothing."""
     graph, text, end = draft.memory.graph, document.text, 0
@@ -106,15 +123,18 @@ def _without_links_to(draft: Draft, document: Document, paths: set[Path]) -> str
 
 def _add(draft: Draft, keep: Entry, theirs: str) -> None:
     document, ours = keep.document, _text(keep)
-    if keep.is_part and (keep.kind is Kind.ALWAYS or LIST_ITEM.match(keep.source)):
-        if news := additions(ours, theirs, in_place=False):
-            add_lines(draft, keep, [addition.text.strip() for addition in news])
-        return
+    is_item = keep.is_part and (keep.kind is Kind.ALWAYS or LIST_ITEM.match(keep.source))
+    news = additions(ours, theirs, in_place=not is_item)
+    if is_item:
+        if lines := [addition.text.strip() for addition in news if not addition.replaces]:
+            add_lines(draft, keep, lines)
+        news = [addition for addition in news if addition.replaces]
     start, _ = _span(keep)
-    edits: dict[int, str] = {}
-    for at, text in additions(ours, theirs):
-        edits[start + at] = edits.get(start + at, "") + text.replace("\n", document.newline)
-    draft.write(keep.path, with_spans(document.text, [((at, at), t) for at, t in edits.items()]))
+    edits: dict[tuple[int, int], str] = {}
+    for at, text, replaces in news:
+        span = (start + at - replaces, start + at)
+        edits[span] = edits.get(span, "") + text.replace("\n", document.newline)
+    draft.write(keep.path, with_spans(draft.document(keep.path).text, list(edits.items())))
 
 
 def _carry_facts(draft: Draft, keep: Entry, other: Entry, intent: Merge) -> None:

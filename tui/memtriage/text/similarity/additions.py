@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from memtriage.text.lesson import Wording
 from memtriage.text.markup import FENCES
+from memtriage.text.similarity.fuller import holds
+from memtriage.text.similarity.restating import Statement, facts_in
 from memtriage.text.similarity.sentences import compare, units
 
 _ITEM = re.compile(r"(?:[-*+]|\d{1,9}[.)]) +")
@@ -14,11 +16,14 @@ _LABEL = re.compile(r"[*_]*[^:：\n]+[:：][*_]*\s*|\*\*[^*\n]+\*\*\s*")
 _HEADING = re.compile(r"#{1,6} +")
 _BLOCK = (*FENCES, "|", ">", "<!--")
 _RULE = "rule"
+_REMARK_END = re.compile(r"[;；]| [—–] ")
+_CLIPPED_WORD = re.compile(r"[!-~]*…$")
 
 
 class Addition(NamedTuple):
     at: int  # an offset in the kept text
     text: str
+    replaces: int = 0  # characters before that offset
 
 
 class _Unit(NamedTuple):
@@ -32,26 +37,67 @@ class _Unit(NamedTuple):
 
 
 def additions(kept: str, other: str, *, in_place: bool = True) -> list[Addition]:
-    """A reason goes after the reasons, and so on. The rest, or all if not in place, goes last."""
+    """A reason goes after the reasons, and so on. The rest, or all if not in place, goes last.
+
+    A sentence that holds the whole of a kept one takes its place.
+    """
     own = set(compare(kept, other).only_b)
-    theirs = list(_read(other))
+    ours, theirs = list(_read(kept)), list(_read(other))
+    fuller: dict[_Unit, Addition] = {}
+    said_by_both = {unit.text for unit in theirs}
+    for unit in [unit for unit in theirs if unit.source in own and _is_prose(unit)]:
+        peers = [old for old in ours if old.part == unit.part and _is_prose(old)]
+        free = (old for old in peers if old not in fuller and old.text not in said_by_both)
+        if any(holds(old.text, unit.text) for old in peers):
+            own.discard(unit.source)
+        elif old := next((old for old in free if holds(unit.text, old.text)), None):
+            own.discard(unit.source)
+            fuller[old] = Addition(old.end, _in_place_of(old, unit), len(old.text))
     # A row means nothing without the rest of its table.
     tables = {unit.line for unit in theirs if unit.source in own and unit.text.startswith("|")}
     parts: dict[str, list[_Unit]] = {}
     for unit in theirs:
         if unit.source in own or unit.line in tables:
             parts.setdefault(unit.part, []).append(unit)
-    ends = {unit.part: unit for unit in _read(kept)} if in_place else {}
+    ends = {unit.part: unit for unit in ours} if in_place else {}
     placed, last = [], []
     for part, news in parts.items():
         end = ends.get(part)
+        if end in fuller:
+            end = end._replace(text=fuller[end].text)
         text = _continuing(end, news) if end else ""
         # Another part may follow on the same line, and that line stays whole.
         if end and not ("\n" in text and kept[end.end :].partition("\n")[0].strip()):
             placed.append(Addition(end.end, text))
         else:
             last.append(Addition(len(kept.rstrip()), f"\n\n{_labelled(news)}"))
-    return placed + last
+    return [*fuller.values(), *placed, *last]
+
+
+def new_remarks(known: str, summary: str) -> list[str]:
+    """The pieces of a description or a note that bring a word, a value or a ban of their own."""
+    found = []
+    for piece in (piece for unit in units(summary) for piece in _REMARK_END.split(unit)):
+        # A summary that was cut short may end in half a word.
+        remark = _CLIPPED_WORD.sub("", piece.strip(" —–")).strip()
+        old, new = Statement(known), Statement(remark)
+        has_fact = any(fact.lower() not in old.lower for fact in facts_in(remark))
+        has_ban = new.negations and not old.negations
+        if (has_fact or has_ban or new.terms - old.terms) and compare(known, remark).only_b:
+            found.append(remark)
+            known += f"\n{remark}"
+    return found
+
+
+def _is_prose(unit: _Unit) -> bool:
+    return not unit.text.startswith(_BLOCK)
+
+
+def _in_place_of(old: _Unit, new: _Unit) -> str:
+    """On one line, so that it fits a list item too, and closed if the old one was."""
+    text = re.sub(r"\s*\n\s*", " ", new.text)
+    is_open = _space_after(text) == ". " and old.text[-1] in ".。"
+    return text + old.text[-1] * is_open
 
 
 def _read(text: str) -> Iterator[_Unit]:

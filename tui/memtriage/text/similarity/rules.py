@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 
 from memtriage.text.lexicon import pattern
 from memtriage.text.markup import FENCES
+from memtriage.text.similarity.reversal import compare_oppositely, keep_roles, swap_roles
 from memtriage.text.similarity.sentences import units
-from memtriage.text.terms import clauses, groups, terms
+from memtriage.text.terms import choices, clauses, groups, terms
 
 _READ = 2000  # characters
 _LONGEST = 300  # characters of one sentence
@@ -19,6 +20,7 @@ _IDENTIFIER = re.compile(r"(?a)`[^`]+`|\w+(?:[_./]\w+)+|\b[a-z]+[A-Z]\w+")
 _SHORT_RULE = 5  # terms
 _TWO_THIRDS = 2 / 3
 _MOST = 0.75
+_NEARLY_ALL = 0.8
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,12 @@ class Rule:
     @cached_property
     def is_conditional(self) -> bool:
         return bool(pattern("similarity", "undoes_negation").search(self.gist))
+
+    @cached_property
+    def is_negated(self) -> bool:
+        """An "instead of" only ranks two things."""
+        ranked = pattern("similarity", "ranking").sub(" ", self.gist)
+        return any(negated for _, negated in clauses(ranked))
 
     @cached_property
     def numbers(self) -> frozenset[str]:
@@ -70,7 +78,15 @@ def share_a_subject(a: Rule, b: Rule) -> bool:
     """A bare ban such as "Never use yarn" bears on every rule that names the thing."""
     if a.terms.isdisjoint(b.terms):
         return False
+    # A rival of several terms, such as 한국어, can outweigh all that the two share.
+    if a.terms ^ b.terms <= _rival_terms() and _pick_rivals(a, b):
+        return True
     return likeness(a, b) >= 0.5 or _is_bare_ban_within(a, b) or _is_bare_ban_within(b, a)
+
+
+@cache
+def _rival_terms() -> frozenset[str]:
+    return frozenset().union(*groups("rivals"))
 
 
 def _is_bare_ban_within(rule: Rule, wider: Rule) -> bool:
@@ -126,10 +142,35 @@ def have_own_numbers(a: Rule, b: Rule) -> bool:
 def are_opposed(a: Rule, b: Rule) -> bool:
     if differ_in_scope(a, b):
         return False
+    if _are_reversed(a, b):
+        return True
     if a.is_conditional or b.is_conditional:
         # "Never commit without tests" agrees with "Test before each commit".
         return a.terms == b.terms and bool(a.bans) != bool(b.bans) and _read_alike(a, b)
-    return _forbids(a, b) or _forbids(b, a) or _pick_rivals(a, b)
+    if _forbids(a, b) or _forbids(b, a):
+        return not _rank_alike(a, b)
+    return _pick_rivals(a, b)
+
+
+def differ_in_roles(a: Rule, b: Rule) -> bool:
+    """One puts A before B and the other B before A, if not always on the same occasion."""
+    is_comparable = len(a.terms & b.terms) > 1 and a.is_negated == b.is_negated
+    return is_comparable and swap_roles(a.gist, b.gist)
+
+
+def _are_reversed(a: Rule, b: Rule) -> bool:
+    is_one_occasion = likeness(a, b) >= _NEARLY_ALL or a.terms <= b.terms or b.terms <= a.terms
+    if is_one_occasion and differ_in_roles(a, b):
+        return True
+    is_comparable = a.numbers == b.numbers and a.is_negated == b.is_negated
+    return is_comparable and compare_oppositely(a.gist, b.gist)
+
+
+def _rank_alike(a: Rule, b: Rule) -> bool:
+    """Whether they agree although one has a ban, as in "never build before the lint"."""
+    if a.is_negated != b.is_negated:
+        return swap_roles(a.gist, b.gist)
+    return not a.is_negated and keep_roles(a.gist, b.gist)
 
 
 def _forbids(a: Rule, b: Rule) -> bool:
@@ -145,19 +186,21 @@ def _forbids(a: Rule, b: Rule) -> bool:
 
 def _pick_rivals(a: Rule, b: Rule) -> bool:
     """Whether they are the same but for a choice, such as tabs or spaces."""
-    for rivals in groups("rivals"):
-        ours, theirs = a.wants & rivals, b.wants & rivals
+    for rivals, words in zip(groups("rivals"), choices("rivals"), strict=True):
+        if rivals.isdisjoint(a.wants) or rivals.isdisjoint(b.wants):
+            continue
+        ours, theirs = ({word for word in words if word and word <= r.wants} for r in (a, b))
         if ours and theirs and not ours & theirs:
             subject, other = a.wants - rivals, b.wants - rivals
             is_one_subject = len(subject & other) >= _TWO_THIRDS * max(len(subject), len(other))
-            if is_one_subject and not _is_turned_round(a, b, ours | theirs):
+            if is_one_subject and not _is_turned_round(a, b, rivals):
                 return True
     return False
 
 
-def _is_turned_round(a: Rule, b: Rule, choices: frozenset[str]) -> bool:
+def _is_turned_round(a: Rule, b: Rule, rivals: frozenset[str]) -> bool:
     """Whether both ask for one order, as do "test before commit" and "commit after tests"."""
-    if not any(choices <= line for line in groups("order")):
+    if not any(rivals <= line for line in groups("order")):
         return False
     ours, theirs = ([t for t in terms(r.gist) if t in a.terms & b.terms] for r in (a, b))
     return ours != theirs
