@@ -111,3 +111,10 @@ def test_a_secret_is_not_quoted(store):
     store.memos({"a.md": memo(f"Use {token} on the {'very ' * 50}old runner.", "Runner")})
     (finding,) = found(incomplete, store)
     assert token[4:20] not in finding.evidence[0]
+
+
+@pytest.mark.parametrize(("heading", "is_found"), [("Always", False), ("Memos", True)])
+def test_a_memo_that_is_only_its_line_under_always_is_complete(store, heading, is_found):
+    rule = "Never delete customer uploads."
+    store.memos({"MEMORY.md": f"## {heading}\n\n- {rule} [why](a.md)\n", "a.md": memo(rule, rule)})
+    assert bool(list(incomplete.check(store.memory()))) is is_found

@@ -7,9 +7,9 @@ from memtriage.checks.finding import Ask, Finding, Fix, Severity
 from memtriage.checks.wording import is_lesson, lessons, quote, wording_of
 from memtriage.intents import Complete
 from memtriage.memory.derived import per_entry
-from memtriage.memory.entry import Entry, Kind
+from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.model import Memory
-from memtriage.text.lesson import words_in
+from memtriage.text.lesson import sentences, words_in
 from memtriage.text.worth import worthless
 
 Gap = Literal["reason", "alternative", "description"]
@@ -40,13 +40,12 @@ def check(memory: Memory) -> Iterable[Finding]:
 
 @per_entry
 def _gaps(entry: Entry) -> tuple[Gap, ...]:
-    # A line under "## Always" is meant to be one line.
-    if not is_lesson(entry) or entry.kind is Kind.ALWAYS:
+    if not is_lesson(entry):
         return ()
     found: list[Gap] = []
     # A preference needs no reason, and a reference is not a rule.
     kind = entry.meta.get("type")
-    if kind not in ("user", "reference"):
+    if kind not in ("user", "reference") and not _is_a_line_under_always(entry):
         wording = wording_of(entry)
         if wording.lacks_reason(is_advice=kind == "feedback") and not worthless(wording):
             found.append("reason")
@@ -55,6 +54,13 @@ def _gaps(entry: Entry) -> tuple[Gap, ...]:
     if entry.kind is Kind.MEMO and not entry.description.strip():
         found.append("description")
     return tuple(found)
+
+
+def _is_a_line_under_always(entry: Entry) -> bool:
+    """Such a rule is meant to be one line, also where it has a memo that says no more."""
+    if entry.kind is Kind.ALWAYS:
+        return True
+    return entry.tier is Tier.INDEX and len(list(sentences(entry.body))) == 1
 
 
 def _finding(entry: Entry, gap: Gap) -> Finding:
