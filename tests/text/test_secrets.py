@@ -1,3 +1,4 @@
+import time
 from unicodedata import normalize
 
 import pytest
@@ -156,3 +157,99 @@ def test_an_assembly_name_or_a_pattern_is_no_secret(text):
 @pytest.mark.parametrize("row", ["|password|{}|", "| password|{} |", "password|{}", "pw | `{}`"])
 def test_a_tight_table_still_hides_its_password(row):
     assert mask(row.format("plum47")) == row.format(MASK)
+
+
+@pytest.mark.parametrize(
+    ("template", "value"),
+    [
+        ("password: {}", "Kq7wEr4t;YuZz9"),
+        ("password: {}, then log in", "Ab3;dE,f9hJ"),
+        ("password: {}; user: admin", "plum47,tree"),
+        ("Password={};Server=db", "plum47"),
+        ("Server=db;Password={};User Id=sa;", "Kq7w;Er4tYu"),
+        ("Password={};TrustServerCertificate=True", "plum47"),
+        ("pwd={};initial catalog=shop", "plum47"),
+        ("{{password: {},type: user}}", "plum47"),
+        ("[password: {}](login.md)", "plum47"),
+        ("password: {}", "Kq7w(Er4t)Yu"),
+        ("password: {}", "Summer(24)rain"),
+        ("password: {}", "Kq7w[Er4tYu"),
+        ("password: {}", "Kq7w]Er4t}Yu"),
+        ("password: {}", "Kq7wEr<4tYu9z"),
+        ("password: {}", "Kq7w.Er4t'Yu"),
+        ("아이디/비밀번호: admin / {}", "Kq7wEr4tYu!"),
+        ("ID/PW: admin / {}", "plum47"),
+        ("ID / PW: `admin` / `{}`", "plum47"),
+        ("**Username/password:** admin/{}", "Kq7wEr4tYu!"),
+        ("Email/password: qa1@shop.test / {}", "plum47"),
+        ("user/pass: admin:{}", "plum47"),
+        ("账号密码：admin / {}", "Kq7wEr4tYu!"),
+        ("Credentials: admin:{}", "Kq7wEr4tYu"),
+        ("Test account: qa@example.com / {}", "Qa5tPw88xY!"),
+        ("테스트 계정: qa / {}", "Plumtree47!"),
+        ("Log in as admin with password {}.", "Kq7wEr4tYu"),
+        ("비밀번호 {}", "Kq7wEr4tYu!"),
+        ("Password:\n{}\n", "Kq7wEr4tYu!"),
+        ("**Password:**\r\n\r\n    {}\r\n", "plumtree47"),
+        ("Password:\n\n```text\n{}\n```\n", "Kq7wEr4tYu"),
+        ('password: "{}"', "Blue Sky 2024!"),
+        ("password: '{}'", "correct horse battery staple"),
+    ],
+)
+def test_a_password_goes_whole_however_it_is_written_down(template, value):
+    test_only_the_value_is_hidden_and_stays_hidden(template, value)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'password: "must not be empty"',
+        'password: "At least 8 characters!"',
+        'password: "Mot de passe"',
+        'password: "Too short"',
+        'password: "needs twelve mixed characters"',
+        "password: `pass show shop staging`",
+        "password reset2fa flow",
+        "password Argon2id hashing, password PBKDF2-SHA256, password e2eTest1",
+        "password = getpass()",
+        "password = base64.b64decode(raw)",
+        "password: getS3Secret(key)",
+        "password=args[1],port=5432",
+        "connect(password=None,timeout)",
+        "password: required,min8",
+        "Username/password: see / ask",
+        "ID/PW: admin / <password>",
+        "Login: OAuth2 / SAML2",
+        "Credentials: aws:us-east-1",
+        "Credentials: ~/.aws/credentials",
+        "Credentials: config/s3Prod2.json",
+        "Account: staging / 123456789012",
+        "Test account: qa@shop.test / qa2@shop.test",
+        "login: https://shop.test/a1B2c3D4e5",
+        "비밀번호 8자리 이상, 비밀번호 bcrypt12",
+        "To change the password:\n\n```sh\npasswd\n```",
+        "Forgot password:\nAUTH-1234",
+        "password:\n  minLength: 12",
+        "Password:\n\n## Step2",
+    ],
+)
+def test_a_look_alike_is_no_password(text):
+    assert find_secrets(text) == []
+
+
+@pytest.mark.parametrize("others", [0, 300])
+def test_a_telling_value_is_hidden_where_it_stands_again(others):
+    known = {"Zq8vLm3Xp9Tk", "20481024", *(f"other-{number:04}" for number in range(others))}
+    text = "pw: {0}\nType {0}, or -p{1}. See Zq8vLm3Xp9Tk.md; 920481024 is not {2}."
+    filled = text.format("plum47tree", "Zq8vLm3Xp9Tk", "20481024")
+    assert mask(filled, known) == text.format(MASK, MASK, MASK)
+    assert mask("pw: marmalade\nBuy marmalade") == f"pw: {MASK}\nBuy marmalade"
+
+
+@pytest.mark.parametrize(
+    "piece", ["pw=a;", "pw:\n", "pw (", "pw=(;", "/pw:a/", 'pw: "a ', "login:a:", ";Aaa", "a(A1"]
+)
+def test_a_long_run_takes_linear_time(piece):
+    started = time.process_time()
+    mask("password: " + piece * 40_000)
+    assert time.process_time() - started < 5

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.intents import Relink
+from memtriage.memory.derived import per_document
 from memtriage.memory.document import Document
 from memtriage.memory.links import Link, Style
 from memtriage.memory.model import Memory
@@ -67,10 +68,16 @@ def _is_pointer_by_name(memory: Memory, document: Document, link: Link) -> bool:
     )
 
 
+@per_document
+def _masked_lines(document: Document) -> list[str]:
+    return document.mask(document.text).split("\n")
+
+
 def _finding(memory: Memory, document: Document, link: Link, *, guess: bool) -> Finding:
     row, name = document.row_at(link.span[0]), memory.places.name_of(document.path)
     holders = [e.id for e in memory.entries_of(document) if e.rows is None or row in e.rows]
-    line = (mask(document.text).split("\n") if document.secrets else document.lines)[row]
+    line = _masked_lines(document)[row]
+    target = mask(link.target, document.secret_values)
     removal = "Remove the pointer" if memory.graph.is_sub_index(document) else "Keep only its words"
     fixes = [Fix(removal, Relink(document.path, link.target, None))]
     if guess and (near := _nearest(memory, document, link)):
@@ -80,9 +87,9 @@ def _finding(memory: Memory, document: Document, link: Link, *, guess: bool) -> 
         "dead-link",
         Severity.WARNING if link.style is Style.MARKDOWN else Severity.HINT,
         (holders[-1] if holders else name,),
-        f"{name} links to {mask(link.target)}, which does not exist. The agent gets nothing.",
+        f"{name} links to {target}, which does not exist. The agent gets nothing.",
         (f"line {row + 1}: {clip(line.strip(), 200)}",),
-        (mask(link.target),),
+        (target,),
         tuple(fixes),
         at=(document.path, row + 1),
         about=link.target,

@@ -1,6 +1,7 @@
 """Commands that act on findings."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
@@ -8,6 +9,7 @@ import typer
 from memtriage import intents
 from memtriage.cli.common import AsJson, DryRun, Id, Share, change, open_workspace
 from memtriage.errors import Refusal
+from memtriage.memory.places import inside
 from memtriage.text.plain import count
 from memtriage.workspace import Workspace
 
@@ -29,6 +31,13 @@ def _finding(workspace: Workspace, check: str, name: str) -> "Finding":
     for finding in findings:
         if any(each.startswith(f"{name}#") for each in finding.entries):
             return finding
+    # A closed task and a note in a work folder are no entries, and go by their paths.
+    path = workspace.places.name_of(Path(name).absolute())
+    for finding in findings:
+        if {path, name.rstrip("/")}.intersection(finding.entries):
+            return finding
+    if any(inside(Path(name).absolute(), root) for root in workspace.places.work_roots):
+        raise Refusal(f"{name} has no {check} finding.")
     if name != "MEMORY.md":
         is_task = any(task.name == name for task in workspace.memory.tasks)
         name = (workspace.memory.task if is_task else workspace.memory.entry)(name).id

@@ -11,15 +11,20 @@ from typing import TYPE_CHECKING, Any
 from memtriage.errors import Refusal
 from memtriage.intents import Question
 from memtriage.text.plain import visible
-from memtriage.text.secrets import mask
+from memtriage.text.secrets import MASK, mask, without_known
 from memtriage.workspace import Workspace
 
 if TYPE_CHECKING:
     from rich.console import Console
 
+# Those of the store that the command works on. No line that it prints may hold one.
+_secret_values: set[str] = set()
+
 
 def opened(path: Path) -> Workspace:
+    _secret_values.clear()
     workspace = Workspace.open(path)
+    _secret_values.update(workspace.memory.secret_values)
     for sentence in workspace.recovered:
         print(visible(sentence), file=sys.stderr)
     return workspace
@@ -30,7 +35,7 @@ def explained(refusal: Refusal) -> str:
     if isinstance(refusal, Question):
         choices = [f"\n  {value}" for _, value in refusal.choices if isinstance(value, str)]
         message += f" Run it again with {refusal.option}.{''.join(choices)}"
-    return visible(mask(message))
+    return visible(mask(message, _secret_values))
 
 
 @cache
@@ -58,6 +63,7 @@ def is_large(workspace: Workspace) -> bool:
 def say(*pieces: str | tuple[str, str]) -> None:
     """Print one line of texts, or of (text, style) pairs. Nothing in them is markup."""
     pairs = [(piece, "") if isinstance(piece, str) else piece for piece in pieces]
+    pairs = [(without_known(text, _secret_values, MASK), style) for text, style in pairs]
     if sys.stdout.isatty():
         from rich.text import Text
 
@@ -67,5 +73,6 @@ def say(*pieces: str | tuple[str, str]) -> None:
 
 
 def print_json(value: Any) -> None:
+    value = without_known(value, _secret_values, MASK)
     # ASCII only, so that it reads the same under any locale and holds no control character.
     print(json.dumps(value, indent=2 if sys.stdout.isatty() else None, default=str))

@@ -13,7 +13,7 @@ from typing import Any
 from memtriage.errors import Refusal
 from memtriage.memory import frontmatter
 from memtriage.memory.links import Link, find_links
-from memtriage.text.secrets import Secret, find_secrets
+from memtriage.text.secrets import Secret, find_secrets, mask, redact, telling_values
 
 MAX_BYTES = 2_000_000
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
@@ -33,6 +33,7 @@ class Document:
     text: str
     stamp: tuple[int, int, int, int] = (0, 0, 0, 0)  # modified, changed, size, inode
     cache: dict[Any, Any] = field(default_factory=dict, repr=False)
+    known: frozenset[str] = field(default=frozenset(), repr=False)  # other files' secrets in it
 
     @property
     def modified(self) -> float:
@@ -75,6 +76,17 @@ class Document:
     @cached_property
     def secrets(self) -> list[Secret]:
         return find_secrets(self.text)
+
+    @cached_property
+    def secret_values(self) -> frozenset[str]:
+        """What is a secret here also without a label."""
+        return telling_values(self.text, self.secrets) | self.known
+
+    def mask(self, piece: str) -> str:
+        return mask(piece, self.secret_values) if self.secrets or self.known else piece
+
+    def redact(self, piece: str) -> str:
+        return redact(piece, self.secret_values)
 
     def row_at(self, offset: int) -> int:
         return bisect_right(self.offsets, offset) - 1

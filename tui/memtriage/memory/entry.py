@@ -12,7 +12,7 @@ from unicodedata import normalize
 from memtriage.memory.document import Document
 from memtriage.memory.links import Link
 from memtriage.text.plain import clip, first_line, plain
-from memtriage.text.secrets import mask, redact
+from memtriage.text.secrets import find_secrets, recurrences
 
 _TYPE_PREFIX = re.compile(r"^(?:feedback[-_]|project_|reference_|user_)(?=.)")
 
@@ -70,7 +70,13 @@ class Entry:
         """For reading: no frontmatter, in NFC, with plain line ends and secrets masked."""
         text = self.source if self.is_part else self.source[self.document.body_start :]
         text = normalize("NFC", text.replace("\r\n", "\n")).strip("\n")
-        return mask(text) if self.document.secrets else text
+        return self.document.mask(text)
+
+    @property
+    def holds_secret(self) -> bool:
+        """Also one whose label stands elsewhere."""
+        known = recurrences(self.source, self.document.secret_values)
+        return bool(find_secrets(self.source)) or any(known)
 
     @property
     def meta(self) -> dict[str, str]:
@@ -79,7 +85,7 @@ class Entry:
     @cached_property
     def description(self) -> str:
         text = normalize("NFC", self.meta.get("description", ""))
-        return mask(text) if self.document.secrets else text
+        return self.document.mask(text)
 
     @property
     def repeats(self) -> int:
@@ -101,6 +107,7 @@ class Entry:
     @cached_property
     def title(self) -> str:
         """Never holds a secret, for it goes into file names, summaries and state files."""
+        redact = self.document.redact
         label = plain(redact(self.label))
         if self.is_part:
             return label or first_line(redact(self.body))

@@ -17,9 +17,10 @@ from memtriage.memory.graph import Graph, Route
 from memtriage.memory.links import Link
 from memtriage.memory.outline import Section, sections
 from memtriage.memory.places import Area, Places
+from memtriage.memory.secret_values import knowing, values_in
 from memtriage.memory.work.task import Task
 from memtriage.text.plain import first_line, slug
-from memtriage.text.secrets import redact
+from memtriage.text.secrets import REDACTED, without_known
 
 _TIERS = {Area.BANK: Tier.STRUCTURED, Area.RULES: Tier.RULES}
 
@@ -32,15 +33,19 @@ class Memory:
     unreadable: Mapping[Path, str] = field(default_factory=dict)  # the cause for each
     removed: frozenset[Path] = frozenset()  # still on disk, but gone in this version
     tasks: tuple[Task, ...] = ()  # as on disk: a planned change does not show here
+    secret_values: frozenset[str] = field(default=frozenset(), repr=False)  # hidden in every file
     cache: dict[Any, Any] = field(default_factory=dict, repr=False, init=False)
 
     def after(self, changes: Mapping[Path, str | None]) -> "Memory":
         """The memory as it would be with these texts written, and with None deleted."""
         gone = {path for path, text in changes.items() if text is None}
         written = {path: Document(path, text) for path, text in changes.items() if text is not None}
+        # A secret stays one while the change that removes its label is planned.
+        values = self.secret_values | values_in(written.values())
+        written = {path: knowing(document, values) for path, document in written.items()}
         documents = {p: d for p, d in {**self.documents, **written}.items() if p not in gone}
         removed = frozenset((self.removed | gone) - written.keys())
-        return replace(self, documents=documents, removed=removed)
+        return replace(self, documents=documents, removed=removed, secret_values=values)
 
     def document(self, path: Path) -> Document | None:
         """Any file in this version, read from disk if it is not one of the store's own."""
@@ -147,6 +152,10 @@ class Memory:
                     found[path] = (Tier.ON_DEMAND, _label(link))
         return found
 
+    def _pointer_of(self, document: Document) -> tuple[Tier, str]:
+        tier, label = self._pointed_at.get(document.path, (Tier.ON_DEMAND, ""))
+        return tier, without_known(label, self.secret_values, REDACTED)
+
     def entries_of(self, document: Document) -> tuple[Entry, ...]:
         area = self.area_of(document.path)
         if area is None:
@@ -155,8 +164,7 @@ class Memory:
         if document is self.index:
             key = self.pointer_rows
         elif area is Area.MEMORY:
-            pointed = self._pointed_at.get(document.path, (Tier.ON_DEMAND, ""))
-            key = (pointed, self.graph.is_sub_index(document))
+            key = (self._pointer_of(document), self.graph.is_sub_index(document))
         if (Entry, key) not in document.cache:
             document.cache[Entry, key] = tuple(self._cut(document, area))
         found: tuple[Entry, ...] = document.cache[Entry, key]
@@ -168,7 +176,7 @@ class Memory:
             tier = Tier.INDEX
             found = parts.index_parts(document, self.index_sections, self.pointer_rows)
         elif area is Area.MEMORY:
-            tier, label = self._pointed_at.get(document.path, (Tier.ON_DEMAND, ""))
+            tier, label = self._pointer_of(document)
             if self.graph.is_sub_index(document):
                 kind, found = Kind.SUB_INDEX, []
             else:
@@ -183,6 +191,7 @@ class Memory:
             tier = _TIERS[area]
             found = parts.bank_sections(document) if area is Area.BANK else parts.rules(document)
         seen: dict[str, int] = defaultdict(int)
+        redact = document.redact
         for part in found:
             words = redact(part.heading) or first_line(redact(document.slice(part.rows)))
             anchor = stem = slug(words) or "text"

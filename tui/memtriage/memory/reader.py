@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from memtriage.errors import Refusal
@@ -9,6 +10,7 @@ from memtriage.memory import instructions
 from memtriage.memory.document import Document, Unreadable, read_document
 from memtriage.memory.model import Memory
 from memtriage.memory.places import Places
+from memtriage.memory.secret_values import knowing, values_in
 from memtriage.memory.work.log import Log
 from memtriage.memory.work.task import CONTEXT, LOG, TASK, Task
 
@@ -26,7 +28,21 @@ def read_memory(places: Places, previous: Memory | None = None) -> Memory:
     reader.read_folder(places.state, ".jsonl")
     rule_files = reader.read_rules()
     tasks = tuple(task for root in places.work_roots for task in reader.read_tasks(root))
-    return Memory(places, reader.documents, rule_files, reader.unreadable, tasks=tasks)
+    values = values_in(reader.documents.values())
+    documents = {path: knowing(document, values) for path, document in reader.documents.items()}
+    tasks = tuple(_task_knowing(task, documents, values) for task in tasks)
+    return Memory(
+        places, documents, rule_files, reader.unreadable, tasks=tasks, secret_values=values
+    )
+
+
+def _task_knowing(task: Task, documents: Mapping[Path, Document], values: frozenset[str]) -> Task:
+    return replace(
+        task,
+        task=task.task and documents[task.task.path],
+        context=task.context and documents[task.context.path],
+        log=task.log and replace(task.log, known=values),
+    )
 
 
 class _Reader:

@@ -9,6 +9,7 @@ from memtriage.errors import Refusal
 from memtriage.memory.derived import per_document
 from memtriage.memory.document import Document
 from memtriage.memory.model import Memory
+from memtriage.text.secrets import REDACTED, without_known
 
 VERSION = 1
 Record = dict[str, Any]
@@ -49,7 +50,8 @@ def changed(
         for line, record in zip(document.lines, _parsed(document), strict=True)
         if not record or "format" in record or not remove(record)
     ]
-    added = [json.dumps(record, ensure_ascii=False) for record in add]
+    fit = without_known(list(add), memory.secret_values, REDACTED)
+    added = [json.dumps(record, ensure_ascii=False) for record in fit]
     if not added and all(record and "format" in record for _, record in kept):
         return None
     lines = [line.rstrip("\r\n") for line, _ in kept] or [header]

@@ -2,45 +2,64 @@
 
 import difflib
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime
 
 from memtriage.memory.places import Places
 from memtriage.memory.work.log import stamped
 from memtriage.plans.plan import Append, Move, MoveFolder, Overwrite, Plan, Write
 from memtriage.text.plain import visible
-from memtriage.text.secrets import MASK, REDACTED, mask
+from memtriage.text.secrets import (
+    MASK,
+    REDACTED,
+    find_secrets,
+    mask,
+    telling_elsewhere,
+    telling_values,
+)
 
 CONTEXT_LINES = 2
 
 
-def diff(plan: Plan, places: Places) -> str:
+def diff(plan: Plan, places: Places, known: frozenset[str] = frozenset()) -> str:
+    """`known` has the secrets of the files that the plan leaves alone."""
+    known |= telling_elsewhere(_secret_values(plan))
     lines: list[str] = []
     for step in plan.steps:
         if isinstance(step, Move | MoveFolder):
             lines.append(f"rename {places.name_of(step.source)} → {places.name_of(step.target)}")
         elif isinstance(step, Append):
             line = stamped(datetime.now(), step.tag, step.text)
-            lines += [f"append to {places.name_of(step.path)}", f"+{mask(line)}"]
+            lines += [f"append to {places.name_of(step.path)}", f"+{mask(line, known)}"]
         elif isinstance(step, Overwrite):
-            lines += _redaction(step, places.name_of(step.path))
+            lines += _redaction(step, places.name_of(step.path), known)
         else:
-            lines += _changes(step, places.name_of(step.path))
+            lines += _changes(step, places.name_of(step.path), known)
     return visible("\n".join(lines))
 
 
-def _changes(step: Write, name: str) -> Iterator[str]:
+def _secret_values(plan: Plan) -> Iterator[str]:
+    for step in plan.steps:
+        if isinstance(step, Write | Overwrite):
+            texts = [step.before, step.after]
+        else:
+            texts = [step.content] if isinstance(step, Move) else []
+        for text in filter(None, texts):
+            yield from telling_values(text, find_secrets(text))
+
+
+def _changes(step: Write, name: str, known: Collection[str]) -> Iterator[str]:
     yield f"--- {'/dev/null' if step.before is None else name}"
     yield f"+++ {'/dev/null' if step.after is None else name}"
     # Whole texts are masked, as a secret may be known only by a label on an earlier line.
-    before, after = (_lines(mask(text or "")) for text in (step.before, step.after))
+    before, after = (_lines(mask(text or "", known)) for text in (step.before, step.after))
     yield from list(difflib.unified_diff(before, after, lineterm="", n=CONTEXT_LINES))[2:]
 
 
-def _redaction(step: Overwrite, name: str) -> list[str]:
+def _redaction(step: Overwrite, name: str, known: Collection[str]) -> list[str]:
     # Both sides are made from the redacted one: a line of a key is no secret to look at alone.
     redacted = (step.before if step.restores else step.after).strip("\ufeff\r")
-    redacted = redacted.encode("utf-8", "replace").decode()
+    redacted = mask(redacted.encode("utf-8", "replace").decode(), known)
     secret = re.sub(rf"{REDACTED}\**|\*{{3,}}", MASK, redacted)
     before, after = (redacted, secret) if step.restores else (secret, redacted)
     return [f"overwrite in {name}", f"-{before}", f"+{after}"]

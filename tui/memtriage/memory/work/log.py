@@ -2,9 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from itertools import chain, islice, pairwise
@@ -12,13 +12,14 @@ from pathlib import Path
 from unicodedata import normalize
 
 from memtriage.text.plain import clip, visible
-from memtriage.text.secrets import MASK, mask
+from memtriage.text.secrets import MASK, find_secrets, mask, telling_values
 
 BLOCK_BYTES = 64_000
 MAX_LINE_BYTES = 1_000_000
 RECENT_LINES = 200
 MAX_COMMENT_LINES = 200
 KEY_LINES = 100
+SEARCHED_BYTES = 250_000  # at the end of a log, for the labels of secrets that recur without one
 MAX_TAG_LENGTH = 40
 CORRECTION = "CORRECTION"
 WITHDRAWN = "Withdrawn: "  # begins the correction that undoes a line
@@ -61,6 +62,7 @@ class Log:
     path: Path
     size: int
     modified_ns: int
+    known: frozenset[str] = field(default=frozenset(), repr=False)  # the secrets of the store
 
     @cached_property
     def recent(self) -> list[LogLine]:
@@ -70,20 +72,41 @@ class Log:
         """Oldest first, without blank lines, the title and comments."""
         wanted = normalize("NFC", tag).strip("[] ").upper()
         if not wanted:
-            # Masked together, as a line of a key is known only by the lines above it.
-            window = list(islice(self._texts_backwards(), number + KEY_LINES))[::-1]
-            masked = mask("\n".join(window)).split("\n") if window else []
-            return [log_line(text) for text in masked[-number:]]
-        texts = (t for t in self._texts_backwards() if wanted in normalize("NFC", t).upper())
-        lines = (line for line in map(log_line, texts) if line.tag == wanted)
-        return list(islice(lines, number))[::-1]
+            window = list(islice(self._texts_backwards(), number + KEY_LINES))
+            return [log_line(text) for text in self._masked(window)[-number:]]
+        lines = self._lines_where(lambda text: wanted in text.upper())
+        return list(islice((line for line in lines if line.tag == wanted), number))[::-1]
 
     def last_with(self, words: str) -> LogLine | None:
         wanted = normalize("NFC", words).strip().casefold()
         # Masking is the slow part, so a line must first hold what stands before any mask.
         start = wanted.partition(MASK)[0]
-        texts = (t for t in self._texts_backwards() if start in normalize("NFC", t).casefold())
-        return next((line for line in map(log_line, texts) if wanted in line.text.casefold()), None)
+        lines = self._lines_where(lambda text: start in text.casefold())
+        return next((line for line in lines if wanted in line.text.casefold()), None)
+
+    def _lines_where(self, may_fit: Callable[[str], bool]) -> Iterator[LogLine]:
+        """Newest first. Each stretch is masked once, and only if a line of it may fit."""
+        texts = self._texts_backwards()
+        window = list(islice(texts, 2 * KEY_LINES))
+        while window:
+            stretch = enumerate(window[:KEY_LINES])
+            if rows := [row for row, text in stretch if may_fit(normalize("NFC", text))]:
+                masked = self._masked(window)[::-1]
+                yield from (log_line(masked[row]) for row in rows)
+            window = [*window[KEY_LINES:], *islice(texts, KEY_LINES)]
+
+    def _masked(self, backwards: list[str]) -> list[str]:
+        """Oldest first. Masked together, as a line of a key is known only by the lines above it."""
+        text = "\n".join(reversed(backwards))
+        return mask(text, self._secret_values).split("\n") if backwards else []
+
+    @cached_property
+    def _secret_values(self) -> frozenset[str]:
+        with suppress(OSError), self.path.open("rb") as file:
+            file.seek(max(self.size - SEARCHED_BYTES, 0))
+            text = file.read(SEARCHED_BYTES).decode("utf-8", "replace")
+            return self.known | telling_values(text, find_secrets(text))
+        return self.known
 
     def _texts_backwards(self) -> Iterator[str]:
         held: list[str] = []  # from a "-->" upwards: a comment only if its "<!--" turns up

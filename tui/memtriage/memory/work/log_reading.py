@@ -1,13 +1,12 @@
 """A whole log, read in blocks, with its secrets found and masked."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 from unicodedata import normalize
 
 from memtriage.text.plain import clip
-from memtriage.text.secrets import MASK, find_secrets, mask
+from memtriage.text.secrets import MASK, find_secrets, mask, telling_values, without_known
 
 BLOCK_CHARACTERS = 500_000
 
@@ -41,7 +40,7 @@ def read_lines(source: Iterable[str], masked: list[str]) -> Reading:
         for secret in secrets:
             line, position = line + block.count("\n", position, secret.start), secret.start
             found.setdefault(line, secret.kind)
-            reading.values.add(block[secret.start : secret.end])
+        reading.values |= telling_values(block, secrets)
         reading.lines[-1:] = _split(mask(block)) if secrets else lines
     reading.lines = without_values(reading.lines, reading.values)
     reading.leaks = [Leak(n, kind, clip(reading.lines[n - 1], 160)) for n, kind in found.items()]
@@ -49,12 +48,9 @@ def read_lines(source: Iterable[str], masked: list[str]) -> Reading:
 
 
 def without_values(lines: list[str], values: Collection[str]) -> list[str]:
-    """A password may stand a second time with no label. A plain word there may be just a word."""
-    distinct = [v for v in values if len(v) >= 8 and not v.isalpha() and "\n" not in v]
-    if not distinct:
-        return lines
-    known = re.compile("|".join(map(re.escape, sorted(distinct, key=len, reverse=True))))
-    return [known.sub(MASK, line) for line in lines]
+    """A password may stand a second time with no label."""
+    text: str = without_known("\n".join(lines), frozenset(values), MASK) if values else ""
+    return text.split("\n") if text else lines
 
 
 def _blocks(source: Iterable[str]) -> Iterator[str]:

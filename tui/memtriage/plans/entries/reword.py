@@ -11,9 +11,10 @@ from memtriage.memory import frontmatter
 from memtriage.memory.entry import Entry, Kind
 from memtriage.plans import splice
 from memtriage.plans.draft import Draft
-from memtriage.plans.work.log import is_log, is_telling, redact_log
+from memtriage.plans.redaction import redact_everywhere
 from memtriage.text.markup import BULLET
-from memtriage.text.secrets import MASK, REDACTED, find_secrets, redact
+from memtriage.text.plain import clip
+from memtriage.text.secrets import MASK, find_secrets
 
 _LABELS = {"reason": "Why", "alternative": "Instead"}
 # "./src/a.ts" is "src/a.ts"; "web/src/a.ts" and "src/a.ts.map" are other files.
@@ -123,14 +124,8 @@ def _replace(draft: Draft, entry: Entry, olds: tuple[str, ...], new: Callable[[s
 
 
 def redact_file(draft: Draft, intent: intents.Redact) -> str:
-    if is_log(draft.memory, intent.path):
-        redact_log(draft, intent.path)
-    else:
-        document = draft.document(intent.path)
-        text = redact(document.text)
-        values = {document.text[secret.start : secret.end] for secret in document.secrets}
-        for value in filter(is_telling, values):
-            text = text.replace(value, REDACTED)
-        draft.write(intent.path, text)
+    if others := redact_everywhere(draft, intent.path):
+        names = clip(", ".join(map(draft.places.name_of, others)), 200)
+        draft.note(f"The same secret stands in {names}, and is redacted there too.")
     draft.note("The undo history keeps the secret until it is purged (`history --purge`).")
     return f"Redact {draft.places.name_of(intent.path)}"

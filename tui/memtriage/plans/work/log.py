@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Collection
 from pathlib import Path
 from unicodedata import normalize
 
@@ -13,10 +14,10 @@ from memtriage.memory.places import inside
 from memtriage.memory.work.log import CORRECTION, MAX_TAG_LENGTH, reference_to
 from memtriage.memory.work.task import LOG, Task
 from memtriage.plans.draft import Draft
-from memtriage.plans.plan import Append, Overwrite
+from memtriage.plans.plan import Append, Overwrite, Step
 from memtriage.plans.splice import with_spans
 from memtriage.text.plain import clip, count, visible
-from memtriage.text.secrets import REDACTED, find_secrets
+from memtriage.text.secrets import REDACTED, find_secrets, recurrences, telling_values, to_hide
 
 MAX_TEXT_LENGTH = 10_000
 MAX_REDACTED_BYTES = 64 * 2**20
@@ -89,14 +90,18 @@ def refuse_rewriting(memory: Memory, path: Path) -> None:
         raise Refusal(f"{name} is a log, which only grows. Add a correction (`work correct`).")
 
 
-def redact_log(draft: Draft, path: Path) -> None:
-    """Each stand-in takes exactly the secret's bytes, so that appends can go on meanwhile."""
+def values_in_log(draft: Draft, path: Path) -> frozenset[str]:
     text = _whole_log(draft, path)
-    spans = [(secret.start, secret.end) for secret in find_secrets(text)]
-    for value in set(filter(is_telling, (text[start:end] for start, end in spans))):
-        spans += [match.span() for match in re.finditer(re.escape(value), text)]
+    return telling_values(text, find_secrets(text))
+
+
+def redact_log(draft: Draft, path: Path, known: Collection[str]) -> None:
+    """Each stand-in takes exactly the secret's bytes, so that appends can go on meanwhile."""
+    on_disk = _whole_log(draft, path)
+    text = _with_earlier_redactions(draft, path, on_disk)
+    spans = [(secret.start, secret.end) for secret in to_hide(text, known)]
     edits = [((a, b), re.sub(r"\S[^\r\n]*", _stand_in, text[a:b])) for a, b in spans]
-    old, new = (_bytes(each).split(b"\n") for each in (text, with_spans(text, edits)))
+    old, new = (_bytes(each).split(b"\n") for each in (on_disk, with_spans(text, edits)))
     offset, numbers = 0, []
     for number, lines in enumerate(zip(old, new, strict=True), 1):
         if lines[0] != lines[1]:
@@ -109,9 +114,25 @@ def redact_log(draft: Draft, path: Path) -> None:
         draft.direct_steps.append(Append(path, REDACTED, f"Blanked out secrets in {where}"))
 
 
-def is_telling(secret: str) -> bool:
-    """A password may stand a second time with no label. A plain word there may be just a word."""
-    return len(secret) >= 8 and not secret.isalpha()
+def _with_earlier_redactions(draft: Draft, path: Path, text: str) -> str:
+    """Another fix of the same batch may have led to this log. Its steps give way to new ones."""
+    data = bytearray(_bytes(text))
+    for step in draft.direct_steps:
+        if isinstance(step, Overwrite) and step.path == path:
+            line = _bytes(step.after)
+            data[step.offset : step.offset + len(line)] = line
+    draft.direct_steps[:] = [step for step in draft.direct_steps if not _redacts(step, path)]
+    return data.decode("utf-8", "surrogateescape")
+
+
+def _redacts(step: Step, path: Path) -> bool:
+    if isinstance(step, Append):
+        return step.path == path and step.tag == REDACTED
+    return isinstance(step, Overwrite) and step.path == path
+
+
+def log_holds(draft: Draft, path: Path, values: Collection[str]) -> bool:
+    return any(recurrences(_whole_log(draft, path), values))
 
 
 def _whole_log(draft: Draft, path: Path) -> str:

@@ -1,0 +1,22 @@
+"""Find credentials in text, and hide them."""
+
+from memtriage.text.secrets.finding import Secret, find_secrets
+from memtriage.text.secrets.hiding import mask, redact, to_hide, without_known
+from memtriage.text.secrets.recurring import recurrences, telling_elsewhere, telling_values
+from memtriage.text.secrets.shapes import SHAPES_VERSION
+from memtriage.text.secrets.values import MASK, REDACTED
+
+__all__ = [
+    "MASK",
+    "REDACTED",
+    "SHAPES_VERSION",
+    "Secret",
+    "find_secrets",
+    "mask",
+    "recurrences",
+    "redact",
+    "telling_elsewhere",
+    "telling_values",
+    "to_hide",
+    "without_known",
+]

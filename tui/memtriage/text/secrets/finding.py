@@ -1,0 +1,94 @@
+"""Where the secrets of a text lie, going by their shapes."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from memtriage.text.secrets.shapes import (
+    CELL,
+    CUES,
+    PASSWORD_HEADING,
+    PASSWORD_LABELS,
+    SHAPES,
+    Shape,
+    compiled,
+)
+from memtriage.text.secrets.values import is_literal
+
+
+@dataclass(frozen=True)
+class Secret:
+    """Where a secret's value lies, without its label or quotes."""
+
+    kind: str
+    start: int
+    end: int
+
+
+def find_secrets(text: str) -> list[Secret]:
+    """The secrets in order. Overlapping ones are joined, so that no part of either shows."""
+    # The dotted capital I is the one letter whose lower case is longer and would shift offsets.
+    lowered = text.replace("İ", "i").lower()
+    # One character is found much sooner than a word, and rules out many a cue.
+    cues = {cue for cue, last in CUES.items() if last in lowered and cue in lowered}
+    found = [
+        secret
+        for shape in (SHAPES if cues else ())
+        for cue in shape.cues
+        if cue in cues
+        for secret in _matches(text, lowered, cue, shape)
+    ]
+    if "|" in text and any(label in cues for label in PASSWORD_LABELS):
+        found += _password_columns(text)
+    return without_overlaps(found)
+
+
+def without_overlaps(found: Iterable[Secret]) -> list[Secret]:
+    joined: list[Secret] = []
+    for secret in sorted(found, key=lambda secret: secret.start):
+        if joined and secret.start < joined[-1].end:
+            last = joined[-1]
+            joined[-1] = Secret(last.kind, last.start, max(last.end, secret.end))
+        else:
+            joined.append(secret)
+    return joined
+
+
+def _matches(text: str, lowered: str, cue: str, shape: Shape) -> Iterator[Secret]:
+    position = 0
+    while (position := lowered.find(cue, position)) >= 0:
+        match = shape.pattern.match(text, position)
+        value = match.lastindex if match else None
+        if match and value and shape.accepts(match[value]) and not _is_alternative(match, value):
+            yield Secret(shape.kind, *match.span(value))
+        # Going on after a refused value too is what keeps the time linear.
+        position = match.end() if match else position + 1
+
+
+def _is_alternative(match: re.Match[str], value: int) -> bool:
+    """Whether the bar between label and value is the "or" of a pattern, and no cell's edge."""
+    text, (start, end) = match.string, match.span(value)
+    if text[start - 1] != "|" or text[start - 2] in " \t":
+        return False
+    before = text[max(start - 400, 0) : start].rpartition("\n")[2]
+    is_row = before.lstrip("\ufeff \t>").startswith("|") and before.count("`") % 2 == 0
+    is_enclosed = re.search(r"""[(/"'`]""", before.rpartition(" ")[2])
+    return not is_row and bool(is_enclosed or re.search(r"\.[*+]", text[start:end]))
+
+
+def _password_columns(text: str) -> Iterator[Secret]:
+    """The cells of a Markdown table that stand under a heading such as "Password"."""
+    heading, filled_cell = compiled(PASSWORD_HEADING), compiled(CELL, re.ASCII)
+    columns: set[int] = set()
+    above: list[re.Match[str]] = []
+    for row in re.finditer(r"(?m)^[ \t]*+\|.*", text):
+        cells = list(re.compile(r"\|([^|]*)").finditer(text, *row.span()))
+        if above and row.start() > above[-1].end() + 1:
+            columns, above = set(), []
+        if not row[0].strip("|-: \t\r"):
+            columns = {n for n, cell in enumerate(above) if heading.fullmatch(cell[1])}
+        for number, cell in enumerate(cells):
+            value = filled_cell.fullmatch(text, *cell.span(1)) if number in columns else None
+            if value and value.lastindex and is_literal(value[value.lastindex]):
+                yield Secret("password", *value.span(value.lastindex))
+        above = cells

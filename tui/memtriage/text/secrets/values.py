@@ -1,0 +1,110 @@
+"""Whether a value is a secret itself, or only a name, a sample or a word about one."""
+
+import re
+
+MASK = "••••••••"
+REDACTED = "REDACTED"
+
+_PLACEHOLDER = re.compile(
+    rf"""{REDACTED}|•|\.\.\.|…|\*\*\*|xxx|your|example|placeholder|dummy|change[-_]?(?:me|this)
+    |^my[-_]?(?:pass(?:word)?|secret)$|[-_]here$|^[$%<{{\[(/~]|^\.+/|\$\{{|\{{\{{""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_REFERENCE = re.compile(
+    r"""[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+          # DB_PASSWORD
+    |[A-Za-z_][\w?]*(?:\.[A-Za-z_][\w?]*)+!?   # process.env.PASSWORD, notes.md
+    |[\w.:]+[(\[<].*                           # getpass(), Optional[str]
+    |\w+://.*|[a-z_.-]+(?:/[\w.-]*)+           # where it is kept
+    |(?i:[a-z_-]*(?:pass(?:word|wd)?|pwd?)[a-z_-]*)""",
+    re.VERBOSE,
+)
+_DESCRIPTION = re.compile(
+    r"""(?:str|string|text|varchar|char|bytes|bool|boolean|int|number|any|secret(?:str|string)?
+    |none|null|nil|undefined|true|false|yes|no|ok|n/a|tbd|todo|empty|blank|unset|same|unknown
+    |required|optional|hidden|hashed|encrypted|generated|changed|unchanged|reset|rotated|value|env
+    |ask|see|vault|keychain|1password|bitwarden|bcrypt|scrypt|argon2\w*|pbkdf2|sha-?\d+|md5|base64
+    |aes-?\d+|utf-?8|\d\d?(?:[-+~]\w*)+|\d{4}-\d\d-\d\d)\??""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# What a message, a label or a hint about a password says, and a row of random words does not.
+_PROSE = re.compile(
+    r"""(?i)\b(?:the|an?|is|are|was|be|been|has|have|do|does|not|no|must|should|can|cannot|may|will
+    |of|in|on|at|to|for|from|with|without|by|as|or|and|if|it|this|that|too|only|per|via|than|please
+    |see|ask|use[ds]?|same|enter|type|set|new|old|current|wrong|invalid|incorrect|required?s?
+    |optional|missing|empty|blank|min(?:imum)?|max(?:imum)?|least|length|char(?:acter)?s?|digits?
+    |letters?|numbers?|symbols?|(?:upper|lower)case|days?|expire[ds]|failed|error|step|field|value
+    |string|random|stored|hash(?:ed)?|vault|[1]?pass(?:word|wort|e)?s?|caracteres|zeichen)\b""",
+    re.VERBOSE,
+)
+
+
+def is_filled_in(value: str) -> bool:
+    return not _PLACEHOLDER.search(value) and len(set(value)) > 1
+
+
+def is_literal(value: str) -> bool:
+    """Whether this is the password itself, and not a word about it or the name that holds it."""
+    first = re.split(r"[,;\]}']", value, maxsplit=1)[0]  # What follows may be the rest of a list.
+    if first != value and (is_literal(first) or _is_name(first)):
+        return is_literal(first) or (_is_scrambled(value) and is_filled_in(value))
+    return (
+        len(value) >= 4
+        and is_filled_in(value)
+        and any(character.isalnum() for character in value)
+        and not _is_name(value)
+    )
+
+
+def _is_name(value: str) -> bool:
+    if _DESCRIPTION.fullmatch(value):
+        return True
+    # No code goes on with a word straight after a closing bracket.
+    is_no_code = "/" not in value and (_is_scrambled(value) or re.search(r"\w[)\]]\w", value))
+    return bool(_REFERENCE.fullmatch(value)) and not is_no_code
+
+
+def _is_scrambled(value: str) -> bool:
+    """Capitals, small letters and digits take turns too often to spell words."""
+    pieces = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+", value[:200])
+    has_each = all(re.search(kind, value) for kind in ("[A-Z]", "[a-z]", "[0-9]"))
+    return has_each and len(pieces) >= 6 and sum(map(len, pieces)) <= 2 * len(pieces)
+
+
+def is_unmistakable(value: str) -> bool:
+    """For places where a name such as OAuth2 or us-east-1 is as likely as a password."""
+    if len(value) < 8 or not is_literal(value) or re.search(r"/|@.*\.|@v?\d+\.|\.\d+\.", value):
+        return False
+    is_mixed = all(re.search(kind, value) for kind in ("[A-Za-z]", "[0-9]", r"[!$%^&*]|@\d{3}"))
+    return is_mixed or _is_scrambled(value) or bool(re.fullmatch(r"[A-Za-z]+1234?5?6?", value))
+
+
+def is_password_alone(value: str) -> bool:
+    """On a line of its own, where a command, a file or a ticket might stand as well."""
+    is_numbered_word = re.fullmatch(r"[A-Za-z][a-z]{3,}\d{2,}[a-z]*", value)
+    is_setting = re.match(r"[A-Za-z_]{3,}[=:]", value)
+    return not is_setting and (
+        is_unmistakable(value) or (bool(is_numbered_word) and is_literal(value))
+    )
+
+
+def is_phrase(value: str) -> bool:
+    """Whether quoted words are a password, and not what a form says about one."""
+    words = value.split()
+    if len(words) < 2 or not is_filled_in(value) or _PROSE.search(value):
+        return False
+    is_word_list = len(words) >= 4 and all(re.fullmatch("[a-z]{3,}", word) for word in words)
+    is_plain = all(re.fullmatch(r"[A-Za-z0-9][\w!@#$%^&*]*", word) for word in words)
+    has_number = re.search(r"\d{4}|\d[!@#$%^&*]|[a-z]\d+[a-z]", value)
+    return is_word_list or bool(is_plain and has_number and re.search("[A-Za-z]{3}", value))
+
+
+def is_unlike_a_word(value: str) -> bool:
+    return is_literal(value) and bool(re.search(r"[\d@#$%^&*!]", value))
+
+
+def is_random(value: str) -> bool:
+    """Names and slugs break into words and numbers; a key mixes letters and digits in one run."""
+    return is_filled_in(value) and any(
+        len(run) >= 8 and not run.isalpha() and not re.fullmatch(r"[A-Za-z]+\d\d?|\d+", run)
+        for run in re.findall(r"[A-Za-z0-9]+", value)
+    )
