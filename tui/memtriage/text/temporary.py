@@ -8,6 +8,7 @@ from datetime import date
 from enum import StrEnum
 from itertools import islice
 
+from memtriage.text.lesson import instructs
 from memtriage.text.lexicon import Scan
 from memtriage.text.plain import without_bullet
 
@@ -19,6 +20,7 @@ _DATED = re.compile(r" ?\(as of \d{4}-\d\d-\d\d\)")
 _FENCE = re.compile(r"\n[ \t]*(```|~~~)[^`\n]*(?=\n)(?:.*?\n[ \t]*\1|.*)", re.DOTALL)
 _PARAGRAPH_END = re.compile(r"\n[ \t]*\n|\n#|\*\*[^*\n]{2,30}(?:[:：]\*\*|\*\*[:：])")
 _QUOTED = re.compile(r'`[^`]*`|"[^"]*"|“[^“”]*”|「[^「」]*」|\]\([^()]*\)')
+_PAUSE = re.compile(r"[,;:(]| - |\b(?:because|since|until|but|so)\b")
 _OPEN_BOX = re.compile(r"[-*] (\[ \]) ")
 _NUMERIC_DATE = re.compile(r"(20\d\d)[-/.년年] ?(\d\d?)[-/.월月] ?(\d\d?)")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -33,6 +35,9 @@ class Decay(StrEnum):
     SCORE = "score"
     COUNT = "count"
     MOMENT = "moment"
+
+
+_STATUSES = (Decay.PROGRESS, Decay.NEXT_STEPS, Decay.MOMENT)
 
 
 @dataclass(frozen=True)
@@ -64,6 +69,8 @@ def find_temporary(text: str, today: date) -> list[Temporary]:
             if not _has_passed(scan.lower[start:end], today):
                 continue
         elif not _is_claim(kind, text[first:start], text[first:last]):
+            continue
+        if kind in _STATUSES and _is_term(kind, text[first:start], text[start:last]):
             continue
         words, whole = text[start:end].strip(" \t#*>-"), text[first:last].strip()
         bare = without_bullet(whole)
@@ -137,6 +144,27 @@ def _is_claim(kind: Decay, before: str, sentence: str) -> bool:
         return False
     is_number = kind in (Decay.COUNT, Decay.SCORE)
     return not (is_number and Scan(sentence).first(_WORDS, "lasting-number"))
+
+
+def _is_term(kind: Decay, before: str, rest: str) -> bool:
+    """Whether the status word that opens `rest` names a kind of thing, as in "WIP commits"."""
+    sentence = without_bullet(before + rest)
+    scan, at = Scan(sentence), max(len(sentence) - len(rest.rstrip()), 0)
+
+    def is_within(key: str) -> bool:
+        return any(match.start() <= at < match.end() for match in scan.matches(_WORDS, key))
+
+    if is_within("term"):
+        return True
+    # After a pause, an instruction may go on to say how things stand.
+    is_ordered = sentence.isascii() and not _PAUSE.search(before) and _orders(sentence[:at])
+    if is_within("describing"):
+        return is_ordered or bool(scan.first(_WORDS, "general"))
+    return is_ordered and kind is Decay.PROGRESS and not Scan(before).first(_WORDS, "definite")
+
+
+def _orders(opening: str) -> bool:
+    return instructs(opening) or bool(Scan(opening).first(_WORDS, "order"))
 
 
 def _has_passed(words: str, today: date) -> bool:
