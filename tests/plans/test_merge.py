@@ -381,3 +381,16 @@ def test_a_secret_in_the_head_is_not_copied(store, merge):
     store.memos({"MEMORY.md": index, "a.md": memo(RULE), "b.md": memo(RULE, f"Bot: {TOKEN}")})
     Workspace.open(store.project).apply(Merge("a.md", "b.md"))
     assert TOKEN not in store.read("a.md") + store.read("MEMORY.md")
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ("Resize photos", "Resize heavy product photos before the gallery upload"),
+        ("上传前压缩图片", "上传前压图片"),
+    ],
+)
+def test_a_description_in_other_words_is_not_added(store, merge, ours, theirs):
+    store.memos({"a.md": memo(KEPT, ours), "b.md": memo(KEPT, theirs)})
+    merge()
+    assert store.read("a.md") == memo(KEPT, ours)

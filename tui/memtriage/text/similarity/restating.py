@@ -41,6 +41,10 @@ class Statement:
         return sum(len(pattern("similarity", key).findall(self.lower)) for key in keys)
 
     @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(terms(" ".join(_NAME.findall(self.text))))
+
+    @cached_property
     def limits(self) -> set[str]:
         return set(pattern("similarity", "limit").findall(self.lower))
 
@@ -82,8 +86,7 @@ def _has_news(new: Statement, known: frozenset[str]) -> bool:
     unknown = new.terms - known
     if not unknown:
         return False
-    names = frozenset(terms(" ".join(_NAME.findall(new.text))))
-    if unknown & names.union(*groups("scopes"), *groups("rivals")):
+    if unknown & new.names.union(*groups("scopes"), *groups("rivals")):
         return True
     for clause, _ in clauses(_ADDITION.sub(",", new.lower)):
         if unknown.intersection(clause) and len(known.intersection(clause)) < 2:
