@@ -263,6 +263,12 @@ def test_a_description_counts_only_where_the_body_states_no_rule():
         ("A= # note", False),
         ("  # A=text", False),
         ('KEY="first\nc2Vjb25k==\n"', False),
+        ('KEY="-----BEGIN\nabc=def\n-----END"', False),
+        ("export KEY='one\r\nb=c\r\n' # note\r\nN=1\r\n", False),
+        ('KEY="a \\" b\nc=d\ne"', False),
+        ('KEY="one\nb=c"\nNEXT=text', True),
+        ('KEY="never closed\nb=c\nD="e"', True),
+        ('# KEY="one\nb=c\n# two"', True),
     ],
 )
 def test_env_values(line, is_stopped, tmp_path):
@@ -279,3 +285,40 @@ def test_a_forbidden_word_is_not_found_inside_another(tmp_path):
     rule = draft_rule("id", "No `print()` in `*.py`.")
     assert stops(rule, "print(total)", "app.py", tmp_path)
     assert not stops(rule, "pprint(total)", "app.py", tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("text", "stopped", "allowed"),
+    [
+        ("console.log", "window.console.log(a)", "console.logger()"),
+        ("console.log", "rows.forEach(console.log)", "myconsole.log(a)"),
+        ("console.log()", "console.log(a)", "myconsole.log(a)"),
+        ("it.only", "it.only('a')", "unit.onlyChild"),
+        ("@ts-ignore", "//@ts-ignore: later", "// @ts-ignored"),
+        ("OLD_API_", "env.OLD_API_URL", "env.GOLD_API_URL"),
+    ],
+)
+def test_nor_is_a_forbidden_name(text, stopped, allowed, tmp_path):
+    rule = draft_rule("id", f"No `{text}` in `*.ts`.")
+    assert rule.describe() == f"Deny “{text.removesuffix(')')}” in *.ts"
+    assert stops(rule, stopped, "a.ts", tmp_path)
+    assert not stops(rule, allowed, "a.ts", tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("ban", "stopped", "allowed"),
+    [
+        ("No `WIP` in commit messages", "git commit -m 'WIP: a'", "git commit -m 'Add SWIPE'"),
+        ("No `git commit --no-verify`", "git commit -nuno -m x", "git commit -uno -m x"),
+        ("No `git commit --no-verify`", "git commit -u -n", "git commit -aunormal"),
+        ("No `git commit --no-verify`", "git commit -S -n", "git commit -Sann@example.com"),
+        ("No `git rebase -i`", "git rebase -Xtheirs -i main", "git rebase -Xtheirs main"),
+        ("No `git pull --rebase`", "git pull -r", "git pull -Xours"),
+        ("No `curl --insecure`", "curl -sk a", "curl -sbcookies a"),
+        ("No `kubectl delete -f`", "kubectl delete -f a", "kubectl delete -ndefault pod a"),
+    ],
+)
+def test_a_value_or_a_longer_word_is_not_what_is_banned(ban, stopped, allowed, tmp_path):
+    rule = draft_rule("id", ban)
+    assert stops(rule, stopped, "", tmp_path)
+    assert not stops(rule, allowed, "", tmp_path)

@@ -91,3 +91,9 @@ def test_a_project_inside_a_larger_checkout(project, ignored):
     files = {"src/a.py": "TODO", "../.gitignore": ignored, "../src/b.py": "TODO"}
     put(project / "shop", replace(TODO, paths=("src/**/*.py",)), files)
     assert python(project / "shop", CHECK) == (1, "src/a.py:1: Guard todo: File it.\n")
+
+
+def test_a_quoted_value_that_spans_lines_assigns_nothing(project):
+    rule = replace(TODO, paths=(".env",), text=r"^\w+=\w", is_regex=True)
+    put(project, rule, {".env": 'KEY="one\nb=c\n"\nNEXT=text\n'})
+    assert python(project, CHECK) == (1, ".env:4: Guard todo: File it.\n")

@@ -53,9 +53,11 @@ def project_files() -> list[str]:
     return [*git_files("--cached"), *ignored, *(glob.lstrip("/") for glob in globs)]
 
 
-def faulty_lines(text: str) -> list[int]:
+def faulty_lines(name: str, text: str) -> list[int]:
     wanted = composed(RULE["text"])
     if RULE["is_regex"]:
+        if RULE["kind"] == "forbid-text":
+            text = with_values_joined(text, name, wanted)
         lines = enumerate(text.removesuffix("\\n").split("\\n"), 1)
         found = [number for number, line in lines if re.search(wanted, line)]
     else:
@@ -77,7 +79,7 @@ def faults(names: list[str]) -> list[str]:
             continue
         text = clean(path.read_bytes().decode("utf-8", "replace"))
         if "\\0" not in text:
-            found += [f"{name}:{number}: {RULE['message']}" for number in faulty_lines(text)]
+            found += [f"{name}:{line}: {RULE['message']}" for line in faulty_lines(name, text)]
     return found
 
 
@@ -93,7 +95,7 @@ if __name__ == "__main__":
     sys.exit(1 if report else 0)
 """
 
-# The runner's own code, so that the check and the hook agree on which files a glob means.
+# The runner's own code, so that the check and the hook agree on globs and on lines.
 _SHARED = (
     runner.matches_glob,
     runner.matches_name,
@@ -101,6 +103,7 @@ _SHARED = (
     runner.folded,
     runner.clean,
     runner.composed,
+    runner.with_values_joined,
 )
 
 

@@ -9,6 +9,7 @@ from memtriage.guards.installed import guard_id, guards_named, queued_rules
 from memtriage.guards.rule import MATCHES_BY, Rule, RuleKind
 from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
+from memtriage.memory.outline import headings_above
 from memtriage.text.lesson import read_lesson, rule_sentence
 from memtriage.text.plain import clip
 from memtriage.text.secrets import REDACTED, redact
@@ -16,10 +17,20 @@ from memtriage.text.secrets import REDACTED, redact
 
 def drafted(memory: Memory, entry: Entry) -> Rule | None:
     """A rule is stored, so it is drafted from the words without their secrets."""
-    rule = draft_rule(guard_id(memory, entry), redact(entry.body), redact(entry.description))
+    said = redact(entry.body), redact(entry.description)
+    rule = draft_rule(guard_id(memory, entry), *said)
+    if rule and entry.is_part:  # Most parts state no rule, and their file need not be parsed.
+        rule = draft_rule(rule.id, *said, _titles_above(entry))
     if not rule or REDACTED in " ".join([*rule.commands, *rule.flags, *rule.paths, rule.text]):
         return None
     return None if rule.problem() else rule
+
+
+def _titles_above(part: Entry) -> tuple[str, ...]:
+    """The file's description, and the headings that the part stands under."""
+    headings = headings_above(part.document, part.line - 1)
+    titles = (part.document.meta.get("description", ""), *(each.title for each in headings))
+    return tuple(map(redact, titles))
 
 
 def _blank(memory: Memory, entry: Entry) -> Rule:

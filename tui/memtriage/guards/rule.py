@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from memtriage.errors import Refusal
+from memtriage.guards.runner import whole_word
 from memtriage.text.secrets import find_secrets, mask
 
 
@@ -58,11 +59,12 @@ class Rule:
     examples: tuple[Example, ...] = ()
 
     def describe(self) -> str:
-        if self.is_regex and self.statement:
+        plain = whole_word(self.text) if self.is_regex else self.text
+        if self.is_regex and not plain and self.statement:
             what = "edits that break" if self.paths else "commands that break"
             return mask(f"{_VERBS[self.response]} {what} “{self.statement}”")
         commands, flags, paths = (" or ".join(w) for w in (self.commands, self.flags, self.paths))
-        text = f"the pattern “{self.text}”" if self.is_regex else f"“{self.text}”"
+        text = f"the pattern “{self.text}”" if self.is_regex and not plain else f"“{plain}”"
         what = {
             RuleKind.FORBID_FLAG: f"{commands} with {flags}",
             RuleKind.REQUIRE_FLAG: f"{commands} without {flags}",

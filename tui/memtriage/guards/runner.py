@@ -89,6 +89,34 @@ TAKES_VALUE = {
     **dict.fromkeys(("set-content", "add-content", "out-file", "new-item"), _CMDLET_VALUES),
 }
 
+# More short options that take the rest of their word as a value: `-uno` is not `-u -n -o`.
+TAKES_REST = {
+    "git commit": "uS",
+    "git status": "u",
+    "git branch": "ut",
+    "git restore": "s",
+    "git worktree": "bB",
+    "git clone": "bocu",
+    "git fetch": "o",
+    "git pull": "SsXro",
+    "git rebase": "SsXxr",
+    **dict.fromkeys(("git checkout", "git switch"), "t"),
+    **dict.fromkeys(("git merge", "git am"), "S"),
+    **dict.fromkeys(("git cherry-pick", "git revert"), "SX"),
+    **dict.fromkeys(("git log", "git diff", "git show"), "SGLOI"),
+    **dict.fromkeys(("docker run", "docker exec"), "ehuvw"),
+    **dict.fromkeys(("sed", "perl"), "i"),
+    "docker build": "fto",
+    "kubectl": "nolc",
+    "cargo": "F",
+    "pip": "fdC",
+    "curl": "bcCDeEFKTUwx",
+    "rsync": "efT",
+    "ssh": "FiJlLoR",
+    "psql": "cdfhoUv",
+    "mysql": "Dehpu",
+}
+
 # Other spellings of a flag or a subcommand. `-n` and `-f` mean different things in each.
 _PACKAGE_FLAGS = "-g=--global -D=--save-dev -E=--save-exact -y=--yes"
 SPELLINGS = {
@@ -508,9 +536,10 @@ class Run:
             if self._is_cmdlet_option(word, takes_value):
                 name, equals, value = word.lower().replace("$", "").partition(":")
             else:
+                takes_rest = TAKES_REST.get(self.key) or TAKES_REST.get(self.program, "")
                 for place, letter in enumerate(word[1:], 2):
                     name, value = "-" + letter, word[place:].removeprefix("=")
-                    if name in takes_value or not value[:1].isalpha():
+                    if name in takes_value or letter in takes_rest or not value[:1].isalpha():
                         break
                     self.flags.add(self._usual(name))
                 equals = value
@@ -1078,7 +1107,7 @@ class Rule:
         if self.kind == "own-task":
             return call.leaves_its_task(self.paths)
         if self.kind in ("forbid-text", "require-text"):
-            return bool(call.file) and call.changes_any(self.paths) and self._spoils(*call.change())
+            return bool(call.file) and call.changes_any(self.paths) and self._spoils(call)
         if call.script is None:
             return False
         if self.kind == "forbid-command-text" and not self.commands:
@@ -1125,12 +1154,15 @@ class Rule:
             return has_one == (self.kind == "forbid-flag")
         return True
 
-    def _spoils(self, before: str | None, after: str) -> bool:
-        holds = self.finder()
+    def _spoils(self, call: Call) -> bool:
+        holds, (before, after) = self.finder(), call.change()
         if self.kind == "require-text":
             return not holds(after) and (before is None or holds(before))
         if "\n" in self.text and not self.is_regex:
             return after.count(self.text) > (before or "").count(self.text)
+        if self.is_regex:
+            before = with_values_joined(before or "", call.file, self.text)
+            after = with_values_joined(after, call.file, self.text)
         old_lines: dict[str, int] = {}
         for line in before.split("\n") if before else []:
             old_lines[line] = old_lines.get(line, 0) + 1
@@ -1144,6 +1176,8 @@ class Rule:
     def finder(self) -> Callable[[str], bool]:
         if not self.is_regex:
             return lambda text: self.text in text
+        if word := whole_word(self.text):  # most texts lack it, and then `re` is not loaded
+            return lambda text: word in text and bool(__import__("re").search(self.text, text))
         import re
 
         try:
@@ -1163,6 +1197,28 @@ class Rule:
         elif self.kind == "append-only":
             lines.append("Instead: Leave what is written, and append a correction below it.")
         return "\n".join(lines)
+
+
+def whole_word(pattern: str) -> str:
+    """The plain text of a pattern that only adds word boundaries to it."""
+    inner = pattern.removeprefix(r"\b").removesuffix(r"\b")
+    text = inner.replace("\\", "")
+    escaped = "".join("\\" + char if char in "()[]{}?*+-|^$.&~# " else char for char in text)
+    return text if escaped == inner != pattern else ""
+
+
+def with_values_joined(text: str, path: str, pattern: str) -> str:
+    """For a pattern about assignments in a .env file: `a=b` within a quoted value is none.
+
+    Such a value moves onto its first line, and the other lines keep their numbers.
+    """
+    if "=" not in pattern or ".env" not in path.rpartition("/")[2]:
+        return text
+    import re
+
+    name = r"(?m)^[ \t]*(?:export[ \t]+)?[\w.-]+[ \t]*=[ \t]*"
+    value = r"""(?:"(?:\\[\s\S]|[^"\\])*"|'[^']*'|`[^`]*`)[ \t]*(?:#.*)?$"""
+    return re.sub(name + value, lambda m: m[0].replace("\n", " ") + "\n" * m[0].count("\n"), text)
 
 
 def fault(rule: Any, error: Exception) -> str:

@@ -97,3 +97,16 @@ def sections(document: Document, depth: int, hidden: Container[int] = ()) -> lis
         else:
             blocks.append(block)
     return [*found, Section(heading, tuple(blocks), range(start, len(document.lines)))]
+
+
+def headings(document: Document) -> list[Block]:
+    return [block for block in outline(document) if block.kind == "heading"]
+
+
+def headings_above(document: Document, row: int) -> list[Block]:
+    """The headings whose sections hold a row, the outermost first."""
+    chain: list[Block] = []
+    for heading in headings(document):
+        if heading.rows.start <= row:
+            chain = [*(outer for outer in chain if outer.level < heading.level), heading]
+    return chain

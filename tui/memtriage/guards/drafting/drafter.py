@@ -8,6 +8,7 @@ from unicodedata import normalize
 from memtriage.errors import Refusal
 from memtriage.guards.drafting.kinds import BUILDERS, is_command, is_path
 from memtriage.guards.drafting.memo import Memo
+from memtriage.guards.drafting.scope import is_scoped
 from memtriage.guards.drafting.shape import Clause, Shape, words
 from memtriage.guards.examples import examples_for
 from memtriage.guards.rule import Example, Response, Rule, RuleKind
@@ -23,8 +24,13 @@ _EMPTY_PROJECT = Path(Path(__file__).anchor, "memtriage-no-project")
 
 
 @lru_cache(maxsize=512)  # judging a draft's examples starts a process
-def draft_rule(rule_id: str, text: str, description: str = "") -> Rule | None:
-    """From a memo's body or a single line. The rule comes with examples, and passes them."""
+def draft_rule(
+    rule_id: str, text: str, description: str = "", above: tuple[str, ...] = ()
+) -> Rule | None:
+    """From a memo's body or a single line. The rule comes with examples, and passes them.
+
+    `above` holds the titles that stand over a part of a file.
+    """
     if len(text) + len(description) > _LONGEST_MEMO:
         return None
     memo = Memo(text, normalize("NFC", description))
@@ -35,6 +41,8 @@ def draft_rule(rule_id: str, text: str, description: str = "") -> Rule | None:
                 if not (rule := build(read)) or _is_narrowed(rule, read.rest):
                     continue
                 if memo.narrows(shape, _EXPRESSED.get(key)):
+                    return None
+                if is_scoped(rule, shape, text, description, above):
                     return None
                 return _tried(
                     _worded(replace(rule, id=rule_id), memo, shape, read), memo, shape, read

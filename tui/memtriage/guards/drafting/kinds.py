@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from shlex import quote
 
 from memtriage.guards.drafting.shape import Clause, words
-from memtriage.guards.examples import path_matching
+from memtriage.guards.examples import examples_for, path_matching
 from memtriage.guards.rule import Example, Response, Rule, RuleKind
 
 _FLAG = re.compile(r"--?[a-zA-Z][\w-]*", re.ASCII)
@@ -101,6 +102,20 @@ def _require_flag(clause: Clause) -> Rule | None:
     return rule if commands and flags else None
 
 
+def _as_whole_word(text: str) -> str:
+    """Not to be found in a longer name: `console.log` in "console.logger", `print(` in "pprint(".
+
+    A text that ends in "_" is a prefix, and not every script parts its words by spaces.
+    """
+    return re.sub(r"(?a)^(?=\w)|(?<=[^\W_])$", r"\\b", re.escape(text))
+
+
+def _near_misses(text: str, pattern: str) -> list[str]:
+    return [near for near in (f"my{text}", f"{text}ful", "other") if not re.search(pattern, near)][
+        :1
+    ]
+
+
 def _commit_text(clause: Clause) -> Rule | None:
     text, *others = clause.slots["text"]
     if others or _PLACEHOLDER.search(text) or words("file").fullmatch(text) or "/" in text:
@@ -109,7 +124,10 @@ def _commit_text(clause: Clause) -> Rule | None:
         return Rule("", RuleKind.FORBID_FLAG, commands=("git commit",), flags=(text,))
     rule = Rule("", RuleKind.FORBID_COMMAND_TEXT, commands=("git commit",), text=text)
     if not re.match(r"(?i)[a-z-]+-by\b", text):
-        return rule
+        if (pattern := _as_whole_word(text)) == re.escape(text):
+            return rule
+        near = [Example(False, f"git commit -m {quote(n)}") for n in _near_misses(text, pattern)]
+        return replace(rule, text=pattern, is_regex=True, examples=(*examples_for(rule), *near))
     # Git reads a trailer's name in any case, and tools spell it in several.
     spellings = dict.fromkeys((text, text.title(), text.capitalize()))
     examples = tuple(Example(True, f"git commit -m Fix -m {each!r}") for each in spellings)
@@ -131,13 +149,12 @@ def _forbid_text(clause: Clause) -> Rule | None:
     if any(words("file").fullmatch(name) or (in_folder and is_command(name)) for name in names):
         return None
     texts = [name.removesuffix(")") if name.endswith("()") else name for name in names]
-    if len(texts) == 1 and not re.fullmatch(r"[\w ]+\(?", texts[0]):
+    pattern = "|".join(map(_as_whole_word, texts))
+    if pattern == re.escape(texts[0]):
         return Rule("", RuleKind.FORBID_TEXT, paths=paths, text=texts[0])
-    # A word is not to be found inside a longer one: `var` in "variable", `print(` in "pprint(".
-    pattern = "|".join(re.sub(r"^(?=\w)|(?<=\w)$", r"\\b", re.escape(text)) for text in texts)
     path = path_matching(paths[0])
     examples = [Example(True, name, path) for name in names]
-    examples += [Example(False, f"my{names[0]}", path)] if names[0].rstrip("()").isalnum() else []
+    examples += [Example(False, near, path) for near in _near_misses(texts[0], pattern)]
     rule = Rule("", RuleKind.FORBID_TEXT, paths=paths, text=pattern, is_regex=True)
     return replace(rule, examples=tuple(examples))
 
@@ -164,6 +181,7 @@ def _quote_values(clause: Clause) -> Rule | None:
         "PORT=3000": not strings_only,
         "DEBUG=true # for now": not strings_only,
         "EMPTY=": False,
+        'KEY="first line\nsecond=line"': False,
         "# NAME=my app": False,
     }
     path = path_matching(paths[0])

@@ -9,7 +9,7 @@ from memtriage.text.lesson import OPENING, Wording, instructs, says, sentences
 
 _OPENING_SENTENCES = 5
 _HEADING = re.compile(r"^#{1,6} +(.*)", re.MULTILINE)
-_FENCED = re.compile(r"^[ \t]*(?:```|~~~).*\n((?:.*\n)*?)[ \t]*(?:```|~~~)", re.MULTILINE)
+FENCED = re.compile(r"^[ \t]*(?:```|~~~).*\n((?:.*\n)*?)[ \t]*(?:```|~~~)", re.MULTILINE)
 _LIST = re.compile(r":\**\n+((?:(?:[-*]|\d\.) .*\n+)+)(?![ \t\n]*(?:[-*]|\d\.) |[ \t])")
 _ITEM = re.compile(r"\S+ \**(`[^`]+`)\**(?: *[-—–:(] *(.*?)\)?)?[ .]*")
 
@@ -28,7 +28,7 @@ def _is_reason(shape: Shape) -> bool:
 
 def _shapes(text: str) -> list[Shape]:
     """Headings count as sentences. Links lose their target, so an index line reads like a memo."""
-    text = _HEADING.sub(r"\n\1\n", _FENCED.sub("\n", text))
+    text = _HEADING.sub(r"\n\1\n", FENCED.sub("\n", text))
     text = _LIST.sub(_in_one_line, text + "\n")
     text = re.sub(r"\[([^][]*)\]\([^()]*\)", r"\1", text)
     # A glob's "**" is hidden from `sentences`, which takes it for emphasis and reads only so far.
@@ -116,5 +116,5 @@ class Memo:
         for shape in self.advice:
             if shape is not stating and shape.words != stating.words:
                 yield from shape.recommended(shape.words)
-        for code in _FENCED.findall(self._wording.part("rule", "lead", "check")):
+        for code in FENCED.findall(self._wording.part("rule", "lead", "check")):
             yield from (line.strip().removeprefix("$ ") for line in code.splitlines() if line)
