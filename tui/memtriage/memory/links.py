@@ -29,7 +29,7 @@ _MARKDOWN = re.compile(
     r"(?:[ \t]+\"[^\"\n]{0,300}\")?[ \t]*\)"
 )
 _DEFINITION = re.compile(
-    r"(?m)(?:^|(?<=\ufeff)) {0,3}\[([^][\n]{1,200})\]:[ \t]+<?([^\s<>#]+\.md)\S*"
+    r"(?m)(?:^|(?<=\ufeff)) {0,3}\[(?!\^)([^][\n]{1,200})\]:[ \t]+<?([^\s<>#]+\.md)\S*"
 )
 _WIKI = re.compile(r"\[\[([^][|#\n]{1,200})(?:#[^][|\n]{0,200})?(?:\|([^][\n]{0,200}))?\]\]")
 _TICKED = re.compile(r"`([^`\n*<>{}|$]{1,300}?(?:\.md|/))(?:#[^`\n]{0,200})?`")
@@ -41,7 +41,7 @@ _CODE = re.compile(
     r"|<!--(?s:.*?)(?:-->|\Z)|`(`?)[^`\n].{0,500}?`\2",
     re.MULTILINE,
 )
-_REMOTE = re.compile(r"[A-Za-z][\w+.-]+:|//")
+REMOTE = re.compile(r"[A-Za-z][\w+.-]+:|//")
 
 
 def find_links(text: str) -> list[Link]:
@@ -54,16 +54,22 @@ def find_links(text: str) -> list[Link]:
             for m in _WIKI.finditer(text)
         ]
     if links and ("`" in text or "~~~" in text or "<!--" in text):
-        code = bytearray(len(text) + 1)
-        for match in _CODE.finditer(f"\n{text}"):
-            code[match.start() : match.end()] = b"\1" * len(match[0])
-        links = [k._replace(in_code=True) if code[k.span[0] + 1] else k for k in links]
+        code = code_mask(text)
+        links = [k._replace(in_code=True) if code[k.span[0]] else k for k in links]
     if ".md" in text or "/`" in text:
         links += _names(text, links)
     return sorted(
-        (link for link in links if link.target and not _REMOTE.match(link.target)),
+        (link for link in links if link.target and not REMOTE.match(link.target)),
         key=lambda link: link.span,
     )
+
+
+def code_mask(text: str) -> bytearray:
+    """For each character, whether it is in a fence, in backticks or in a comment."""
+    code = bytearray(len(text) + 1)
+    for match in _CODE.finditer(f"\n{text}"):
+        code[match.start() : match.end()] = b"\1" * len(match[0])
+    return code[1:]
 
 
 def _markdown_links(text: str) -> list[Link]:

@@ -65,7 +65,9 @@ def index_parts(
             above = [bisect_left(pointers, block.rows.start) for block in content]
             for _, run in groupby(zip(above, content, strict=True), key=lambda pair: pair[0]):
                 blocks = [block for _, block in run]
-                if any(block.kind != "heading" for block in blocks):
+                while blocks and blocks[-1].kind == "heading":  # It heads the pointers below.
+                    blocks.pop()
+                if blocks:
                     parts.append(
                         Part(Kind.BLOCK, range(blocks[0].rows.start, blocks[-1].rows.stop))
                     )

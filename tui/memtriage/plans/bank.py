@@ -8,7 +8,7 @@ from memtriage.memory.document import Document
 from memtriage.memory.entry import Entry
 from memtriage.memory.outline import Block, outline
 from memtriage.memory.places import BANK_FILES
-from memtriage.plans import relink, splice
+from memtriage.plans import definitions, relink, splice
 from memtriage.plans.draft import Draft
 from memtriage.plans.index import pointers
 from memtriage.text.plain import plain, slug
@@ -68,11 +68,14 @@ def _is_title(entry: Entry, heading: Block) -> bool:
 def as_section(draft: Draft, entry: Entry, home: Path, level: int) -> str:
     """An entry's text under one heading of this level, with its own headings below that."""
     source = entry.document
-    span = source.span(entry.rows) if entry.rows else (source.body_start, len(source.text))
-    body = relink.rebased(draft, source, span, home).replace("\r\n", "\n").strip("\n")
+    if entry.is_part:
+        body = relink.carried(draft, entry, home)
+    else:
+        body = relink.rebased(draft, source, (source.body_start, len(source.text)), home)
+    body = definitions.fitted(body.replace("\r\n", "\n"), draft.document(home)).strip("\n")
     document = Document(home, f"\n{body}\n")  # The blank line keeps a leading --- from being YAML.
     headings = [block for block in outline(document) if block.kind == "heading"]
-    title, lines = entry.title, list(document.lines)
+    title, lines = definitions.as_words(entry.title, source), list(document.lines)
     if headings and headings[0].rows.start == 1 and _is_title(entry, headings[0]):
         own = headings.pop(0)
         title, lines[: own.rows.stop] = own.title, [""] * own.rows.stop

@@ -10,12 +10,12 @@ from memtriage.memory.document import Document
 from memtriage.memory.entry import Entry
 from memtriage.memory.graph import Reference
 from memtriage.memory.links import Link, Style
+from memtriage.memory.outline import headings
 from memtriage.memory.places import Places, inside
+from memtriage.plans import definitions
 from memtriage.plans.draft import Draft
-from memtriage.plans.splice import with_spans
+from memtriage.plans.splice import Replacement, with_spans
 from memtriage.text.plain import slug
-
-Replacement = tuple[tuple[int, int], str]
 
 
 def relative(target: Path, holder: Path) -> str:
@@ -59,7 +59,7 @@ def rebased(draft: Draft, document: Document, span: tuple[int, int], home: Path)
     """Some of a file's text as it must read in another file."""
     places, edits = draft.places, []
     leaves_memory = inside(document.path, places.memory) and not inside(home, places.memory)
-    for link in document.links if document.path.parent != home.parent else ():
+    for link in _all_links(document) if document.path.parent != home.parent else ():
         if link.in_code or not span[0] <= link.span[0] < span[1] or link.target[0] in "/~":
             continue
         target = draft.memory.graph.resolve(document, link)
@@ -73,16 +73,38 @@ def rebased(draft: Draft, document: Document, span: tuple[int, int], home: Path)
         elif target and draft.memory.graph.resolve(Document(home, ""), link) != target:
             is_wiki = link.style is Style.WIKI
             edits += [] if is_wiki else [_aimed(places, link, home, target)]
-    moved = with_spans(document.text[: span[1]], edits)
-    return moved[span[0] :]
+    edits = [e for e in definitions.with_uses(document, edits, span[0]) if e[0][0] < span[1]]
+    return with_spans(document.text[: span[1]], edits)[span[0] :]
+
+
+def _all_links(document: Document) -> list[Link]:
+    """With the definitions of any file that is not Markdown, once a use shows them to be links."""
+    labels = definitions.labels_of(document)
+    used = {use.label for use in labels.uses}
+    more = [d.link for d in labels.definitions.values() if d.link and d.label in used]
+    return more + [
+        link
+        for link in document.links
+        if not any(other.span[0] <= link.span[0] < other.span[1] for other in more)
+    ]
+
+
+def carried(draft: Draft, part: Entry, home: Path) -> str:
+    """A part's text as it must read in another file, with the definitions that it uses."""
+    # The blank line keeps a leading --- from being YAML, and the part from being the whole file.
+    alone = Document(part.path, "\n" + definitions.standing_alone(draft, part))
+    return rebased(draft, alone, (1, len(alone.text)), home)
 
 
 def references(draft: Draft, entry: Entry) -> list[Reference]:
-    """The links to an entry. Those to a part name its heading after a #."""
+    """The links to an entry. Those to a part name one of its headings after a #."""
     found = draft.memory.graph.references_to(entry.path)
-    if not entry.is_part:
+    if not entry.rows or not found:
         return found
-    return [r for r in found if entry.label and slug(unquote(_anchor(r))) == slug(entry.label)]
+    # Of two headings with one name, a link means the first.
+    rows = {slug(each.title): each.rows.start for each in reversed(headings(entry.document))}
+    anchors = {slug(entry.label), *(name for name, row in rows.items() if row in entry.rows)} - {""}
+    return [r for r in found if slug(unquote(_anchor(r))) in anchors]
 
 
 def _anchor(reference: Reference) -> str:
@@ -107,7 +129,9 @@ def repoint(draft: Draft, found: list[Reference], target: Path | None) -> None:
             edits[document].append((link.target_span, target.stem))
         else:
             edits[document].append(_aimed(places, link, document.path, target))
-    draft.write_all({d.path: with_spans(d.text, spans) for d, spans in edits.items()})
+    draft.write_all(
+        {d.path: with_spans(d.text, definitions.with_uses(d, spans)) for d, spans in edits.items()}
+    )
 
 
 def move_file(draft: Draft, source: Path, target: Path) -> None:

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from memtriage.memory.document import Document
 
+Replacement = tuple[tuple[int, int], str]
+
 
 def replaced(document: Document, rows: range, text: str) -> str:
     """Replace whole lines. A file without a final newline stays without one."""
@@ -39,7 +41,7 @@ def appended(document: Document, text: str) -> str:
     return with_block(document, len(document.lines), text)
 
 
-def with_spans(text: str, edits: Iterable[tuple[tuple[int, int], str]]) -> str:
+def with_spans(text: str, edits: Iterable[Replacement]) -> str:
     """Replace spans of offsets. Of two that overlap, the earlier one is made."""
     pieces, position = [], 0
     for (start, end), replacement in sorted(edits):

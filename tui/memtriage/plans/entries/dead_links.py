@@ -2,7 +2,7 @@
 
 from memtriage.intents import Relink
 from memtriage.memory.links import Style
-from memtriage.plans import relink, splice
+from memtriage.plans import definitions, relink, splice
 from memtriage.plans.draft import Draft
 from memtriage.plans.index import pointers
 
@@ -33,5 +33,6 @@ def mend(draft: Draft, intent: Relink) -> str:
                 edits.append((document.span(rows), ""))
             else:
                 edits.append((link.span, (link.label or link.target).removesuffix(".md")))
+        edits = definitions.with_uses(document, edits)
     draft.write(intent.path, splice.with_spans(document.text, edits))
     return f"Mend the link to {intent.dead} in {draft.places.name_of(intent.path)}"

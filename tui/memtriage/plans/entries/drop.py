@@ -11,7 +11,8 @@ from memtriage.plans.index import always, kept, pointers
 
 def drop(draft: Draft, intent: Drop) -> str:
     entries = chosen(draft, intent.ids)
-    for entry in entries:
+    # From the bottom up, so that a heading goes too once its subsections are gone.
+    for entry in sorted(entries, key=lambda entry: -entry.line):
         now = draft.find(entry)
         relink.note_referrers(draft, now)
         delete(draft, now)

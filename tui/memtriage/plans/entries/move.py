@@ -5,14 +5,15 @@ from pathlib import Path
 from memtriage.errors import Refusal
 from memtriage.intents import MoveTo, Question
 from memtriage.memory.entry import Entry, Kind, Tier
+from memtriage.memory.outline import headings
 from memtriage.memory.places import BANK_FILES, inside, shorten
 from memtriage.placement.bank import bank_file_for
-from memtriage.plans import bank, relink
+from memtriage.plans import bank, definitions, relink
 from memtriage.plans.draft import Draft
-from memtriage.plans.entries import memos
+from memtriage.plans.entries import memos, subsections
 from memtriage.plans.index import always, kept, pointers
-from memtriage.text.plain import count, slug
-from memtriage.text.secrets import find_secrets
+from memtriage.text.plain import clip, count, plain, slug
+from memtriage.text.secrets import find_secrets, redact
 
 
 def move(draft: Draft, intent: MoveTo) -> str:
@@ -21,11 +22,33 @@ def move(draft: Draft, intent: MoveTo) -> str:
     if not moving:
         subject = f"{entries[0].id} is" if len(entries) == 1 else "They are"
         raise Refusal(f"{subject} already in {intent.tier}.")
+    wide = {entry: subsections.with_subsections(draft, entry) for entry in moving}
+    trees = [tree for entry, tree in wide.items() if tree is not entry]
+    moving = [e for e in wide.values() if not any(subsections.holds(tree, e) for tree in trees)]
+    along = {
+        tree: [e.id for e in draft.memory.entries_of(tree.document) if subsections.holds(tree, e)]
+        for tree in trees
+    }
     if intent.tier is Tier.INDEX:
         _make_room_in_always(draft, moving, intent.leaving)
     for entry in moving:
-        _move_one(draft, draft.find(entry), intent)
+        _note_subsections(draft, entry)
+        _move_one(draft, subsections.with_subsections(draft, draft.find(entry)), intent)
+        for name in along.get(entry, ()):
+            draft.new_ids[name] = draft.new_ids[entry.id]
+    memos.remove_spent_definitions(draft, moving)
     return f"Move {named(moving)} to {intent.tier}"
+
+
+def _note_subsections(draft: Draft, entry: Entry) -> None:
+    inner = (
+        [h for h in headings(entry.document) if h.rows.start in entry.rows[1:]]
+        if entry.rows
+        else []
+    )
+    if inner:
+        titles = clip(", ".join(f"“{plain(redact(heading.title))}”" for heading in inner), 200)
+        draft.note(f"{entry.id} takes {count(len(inner), 'subsection')} along: {titles}.")
 
 
 def chosen(draft: Draft, ids: tuple[str, ...]) -> list[Entry]:
@@ -81,7 +104,7 @@ def require_consent(draft: Draft, entry: Entry, home: Path, share: bool) -> None
     """Private text enters the repository only on request, and a secret never."""
     if not draft.places.is_shared(home):
         return
-    if find_secrets(entry.source):
+    if find_secrets(definitions.standing_alone(draft, entry)):
         raise Refusal(f"{entry.id} holds a secret, so it cannot go there. Redact it first.")
     if not share and not draft.places.is_shared(entry.path):
         message = (

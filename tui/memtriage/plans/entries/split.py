@@ -4,7 +4,7 @@ from memtriage.errors import Refusal
 from memtriage.intents import Split
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.outline import outline, sections
-from memtriage.plans import splice
+from memtriage.plans import definitions, splice
 from memtriage.plans.draft import Draft
 from memtriage.plans.entries import memos, move
 from memtriage.plans.index import pointers
@@ -27,6 +27,7 @@ def split(draft: Draft, intent: Split) -> str:
         path = memos.copy_to_memo(draft, now, whole.path.parent)
         memos.remove_part(draft, now, path)
         lines.append(memos.pointer_to(draft, now, path))
+    memos.remove_spent_definitions(draft, lessons)
     pointers.add_pointers(draft, lines)
     rest = draft.find(whole)
     if any(line.strip("-* ") and not line.startswith("#") for line in rest.body.split("\n")):
@@ -50,7 +51,12 @@ def _parts(whole: Entry) -> list[Entry]:
         if len(found) > 1:
             break
     else:
-        blocks = [block for block in outline(document) if block.kind in ("item", "text")]
+        blocks = [
+            block
+            for block in outline(document)
+            if block.kind in ("item", "text")
+            and not definitions.only_defines(document.slice(block.rows))
+        ]
         found = [(block.rows, "") for block in blocks if block.kind == "item"]
         found = found if len(blocks) - len(found) < 2 else []
     return [

@@ -1,0 +1,58 @@
+"""The sections below a part's heading, which must never end up under another one."""
+
+from dataclasses import replace
+
+from memtriage.memory.entry import Entry, Kind
+from memtriage.memory.outline import Block, outline
+from memtriage.plans.definitions import only_defines
+from memtriage.plans.draft import Draft
+
+
+def below(part: Entry, heading: Block) -> list[Block]:
+    """What follows a part under its heading, if that opens with a deeper heading."""
+    assert part.rows is not None
+    found: list[Block] = []
+    for block in outline(part.document):
+        if block.rows.start < part.rows.stop:
+            continue
+        if block.kind == "heading" and block.level <= heading.level:
+            break
+        if block.kind not in ("comment", "ruler"):
+            found.append(block)
+    said = (block for block in found if not only_defines(part.document.slice(block.rows)))
+    first = next(said, None)
+    return found if first and first.kind == "heading" else []
+
+
+def own_heading(part: Entry) -> Block | None:
+    first = next((b for b in outline(part.document) if b.rows.start == part.line - 1), None)
+    return first if first and first.kind == "heading" else None
+
+
+def with_subsections(draft: Draft, entry: Entry) -> Entry:
+    """A section with all that stands under its heading. Any other entry is left as it is."""
+    if not entry.rows or entry.kind is Kind.ALWAYS:
+        return entry
+    heading = own_heading(entry) or _heading_of_block(entry)
+    if not heading or not (blocks := below(entry, heading)):
+        return entry
+    rows, memory = range(heading.rows.start, blocks[-1].rows.stop), draft.memory
+    if entry.kind is Kind.BLOCK and {*memory.pointer_rows, *memory.always_rows}.intersection(rows):
+        return entry  # Pointers stay in the index, and their headings with them.
+    return replace(entry, rows=rows, label=heading.title, cache={})
+
+
+def _heading_of_block(part: Entry) -> Block | None:
+    """In the index, the text above subsections is listed without its heading."""
+    if part.kind is not Kind.BLOCK:
+        return None
+    blocks = outline(part.document)
+    above = [
+        b for b in blocks if b.rows.start < part.line - 1 and b.kind not in ("comment", "ruler")
+    ]
+    return above[-1] if above and above[-1].level > 1 else None
+
+
+def holds(outer: Entry, inner: Entry) -> bool:
+    is_near = outer.path == inner.path and outer.id != inner.id
+    return is_near and inner.is_part and inner.line - 1 in (outer.rows or ())
