@@ -212,6 +212,7 @@ def test_a_password_goes_whole_however_it_is_written_down(template, value):
         "password reset2fa flow",
         "password Argon2id hashing, password PBKDF2-SHA256, password e2eTest1",
         "password = getpass()",
+        "login(password=f'db{number}')",
         "password = base64.b64decode(raw)",
         "password: getS3Secret(key)",
         "password=args[1],port=5432",

@@ -84,7 +84,10 @@ _NEXT_SETTING = (
     r"|[A-Z][a-z]{2,20}+(?: [A-Z][A-Za-z]{1,20}+){0,3} ?="
     r"|(?i:user id|data source|initial catalog|integrated security) ?=)"
 )
-_INNER = rf"[,;]{{1,3}}+(?!{_NEXT_SETTING})|[\]}}](?=[A-Za-z0-9!#$%&@])|'(?=[A-Za-z0-9]{{2}})"
+_INNER = (
+    rf"[,;]{{1,3}}+(?!{_NEXT_SETTING})|[\]}}](?=[A-Za-z0-9!#$%&@])"
+    r"|(?<=[A-Za-z0-9]{3})'(?=[A-Za-z0-9]{2})"  # not the quote of f'…' in code
+)
 _BARE = rf"((?![,;\]}}'])(?:{_CHARACTER}|{_INNER})*[A-Za-z0-9!#$%&+=@^_-])"
 _QUOTED = rf"(?:{_QUOTE}{{1,2}}|\*\*)([!#-&(-\[\]-_a-~]{{1,200}}?)(?:{_QUOTE}|\*\*)"
 _VALUE = rf"(?:{_QUOTED}|{_BARE})"
