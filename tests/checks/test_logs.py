@@ -144,3 +144,10 @@ def test_looking_writes_only_outside_the_project_and_only_for_a_log(shop, home):
     before = shop.files({"work/search/log.md": A}).tree()
     Workspace.open(shop.project).check()
     assert shop.tree() == before
+
+
+def test_a_log_in_another_encoding_is_unreadable(store):
+    assert look(store, A + B, "unreadable") == []
+    (store.project / "work/search/log.md").write_bytes((A + B).encode("euc-kr"))
+    [finding] = look(store, check="unreadable")
+    assert finding.evidence == ("it is not UTF-8 text",)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from driving import driving
 from memtriage.intents import Drop, Redact, Several
 from memtriage.plans.diff import diff
 from memtriage.workspace import Workspace
@@ -114,7 +115,32 @@ def test_what_the_app_shows_holds_no_value(login):
     changes = diff(plan, workspace.places, workspace.memory.secret_values)
     assert VALUE.lower() not in repr([shown, evidence, changes]).lower()
     assert "also in MEMORY.md, line 1" in evidence[0]
-    assert workspace.memory.entry("deploy.md").holds_secret
+
+
+def test_a_value_without_its_label_stays_out_of_the_repository(login, run):
+    ran = run("move", "deploy.md", "rules", "--share")
+    assert (ran.code, "holds a secret" in ran.err) == (2, True)
+
+
+def test_slim_copies_no_value_into_a_name_or_a_pointer(login, run):
+    index = f"## Entering {VALUE}\n\nType {VALUE} at the prompt.\n" + "Then wait.\n" * 20
+    login.memos({"MEMORY.md": index})
+    assert run("slim").code == 0
+    [made] = {path.name for path in login.folder.glob("entering*")}
+    assert VALUE.lower() not in made
+    assert VALUE not in login.read(made).split("---")[1]
+    assert VALUE not in login.read("MEMORY.md").partition("- [")[2]
+
+
+async def test_no_screen_shows_a_value(login):
+    async with driving(login) as app:
+        await app.press("8")
+        assert "Replace" in app.text
+        assert VALUE not in app.text
+        await app.go_to("deploy.md")
+        await app.press("d")
+        assert "-Always answer the prompt" in app.text
+        assert VALUE not in app.text
 
 
 def test_a_value_is_hidden_from_when_its_label_appears_until_it_goes(store):

@@ -13,6 +13,7 @@ from memtriage.memory.entry import Entry, Tier
 from memtriage.memory.model import Memory
 from memtriage.memory.places import BANK_FILES, Area, inside
 from memtriage.memory.recency import MAX_COMMITS, commits_after, written
+from memtriage.memory.work.task import text_of
 from memtriage.text.lexicon import pattern
 from memtriage.text.markup import BULLET
 from memtriage.text.plain import clip, count, first_line
@@ -127,7 +128,7 @@ def _extra(memory: Memory, bank: Path, paths: list[Path], severity: Severity) ->
         "stands elsewhere is missed and goes stale.",
         _some(
             [
-                f"{name}, {count(len(d.lines), 'line')}: {first_line(mask(d.text[d.body_start :]))}"
+                f"{name}, {count(len(d.lines), 'line')}: {first_line(text_of(d))}"
                 for name, d in zip(names, documents, strict=True)
             ]
         ),

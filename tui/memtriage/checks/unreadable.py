@@ -12,6 +12,8 @@ def check(memory: Memory) -> Iterator[Finding]:
     for path, document in memory.documents.items():
         if path.suffix == ".jsonl" and (problem := state.problem(document)):
             causes[path] = problem
+    logs = (task.log for task in memory.tasks if task.log)
+    causes |= {log.path: "it is not UTF-8 text" for log in logs if not log.ends_in_utf8}
     for path, cause in causes.items():
         name = memory.places.name_of(path)
         message = f"{name} cannot be read: {cause}. memtriage leaves it as it is."

@@ -12,7 +12,6 @@ from unicodedata import normalize
 from memtriage.memory.document import Document
 from memtriage.memory.links import Link
 from memtriage.text.plain import clip, first_line, plain
-from memtriage.text.secrets import find_secrets, recurrences
 
 _TYPE_PREFIX = re.compile(r"^(?:feedback[-_]|project_|reference_|user_)(?=.)")
 
@@ -71,12 +70,6 @@ class Entry:
         text = self.source if self.is_part else self.source[self.document.body_start :]
         text = normalize("NFC", text.replace("\r\n", "\n")).strip("\n")
         return self.document.mask(text)
-
-    @property
-    def holds_secret(self) -> bool:
-        """Also one whose label stands elsewhere."""
-        known = recurrences(self.source, self.document.secret_values)
-        return bool(find_secrets(self.source)) or any(known)
 
     @property
     def meta(self) -> dict[str, str]:

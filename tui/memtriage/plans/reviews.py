@@ -15,7 +15,10 @@ def note_review(draft: Draft, intent: NoteReview) -> str:
     ended: state.Record = {"day": date.today().isoformat()}
     if intent.reviewers:
         ended["reviewers"] = [redact(name) for name in intent.reviewers]
-    parked = [{"parked": card, "views": redact(views)} for card, views in intent.parked]
+    parked = [
+        {"parked": card, "views": redact(views, draft.memory.secret_values)}
+        for card, views in intent.parked
+    ]
     if parked or ended not in state.records(draft.memory, REVIEWS):
         change_state(draft, REVIEWS, add=[ended, *parked])
     return "Record the review"

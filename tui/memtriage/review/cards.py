@@ -12,7 +12,7 @@ from memtriage.memory.reads import Reads
 from memtriage.placement.propose import propose
 from memtriage.placement.usage import usage_of
 from memtriage.review.snapshot import Changes
-from memtriage.text.secrets import mask
+from memtriage.text.secrets import find_secrets, mask, telling_values
 
 _MECHANICAL = ("dead-link", "unreachable", "dead-path")
 
@@ -45,7 +45,7 @@ def cards(
     misplaced = [
         c for entry in memory.entries if entry.id not in flagged for c in _placement(entry, reads)
     ]
-    deleted = [_deleted(memo) for memo in changes.deleted] if changes else []
+    deleted = [_deleted(memory, memo) for memo in changes.deleted] if changes else []
     deleted = [card for card in deleted if card.entries[0] not in memory.by_id]
     fresh = {*changes.new, *changes.changed} if changes else set()
 
@@ -87,9 +87,10 @@ def _placement(entry: Entry, reads: Reads | None) -> Iterator[Finding]:
     yield Finding("placement", Severity.HINT, (entry.id,), message, deciding.evidence, fixes=(fix,))
 
 
-def _deleted(memo: Restore) -> Finding:
+def _deleted(memory: Memory, memo: Restore) -> Finding:
     message = f"{memo.id} has been deleted since the last review, and not by memtriage."
-    evidence = (f"its pointer was: {mask(memo.pointer)}",) if memo.pointer else ()
+    secrets = memory.secret_values | telling_values(memo.text, find_secrets(memo.text))
+    evidence = (f"its pointer was: {mask(memo.pointer, secrets)}",) if memo.pointer else ()
     return Finding(
         "deleted", Severity.WARNING, (memo.id,), message, evidence, fixes=(Fix("Restore it", memo),)
     )

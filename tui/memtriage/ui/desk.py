@@ -63,8 +63,11 @@ class Desk:
         module, function = flow.split(".")
         await getattr(import_module(f"memtriage.ui.flows.{module}"), function)(self)
 
+    def _masked(self, text: str) -> str:
+        return mask(text, self.workspace.memory.secret_values)
+
     def tell(self, message: str, *, problem: bool = False) -> None:
-        self.last_told = visible(mask(message))
+        self.last_told = visible(self._masked(message))
         self.app.clear_notifications()
         severity: Any = "warning" if problem else "information"
         self.app.notify(self.last_told, severity=severity, markup=False, timeout=4 + 4 * problem)
@@ -115,7 +118,7 @@ class Desk:
                 offer = await self.offer(intend(values))
                 record = await self.change(offer.intent, preview=preview)
             except Refusal as refusal:
-                problem = [ink((mask(str(refusal)), "error"))]
+                problem = [ink((self._masked(str(refusal)), "error"))]
                 continue
             if record or offer.is_empty or not preview:
                 return record
@@ -139,7 +142,7 @@ class Desk:
         try:
             plan = await self._preview(intent, memory)
         except Refusal as refusal:
-            return Offer(intent, None, [ink((mask(str(refusal)), "warning"))])
+            return Offer(intent, None, [ink((self._masked(str(refusal)), "warning"))])
         return Offer(intent, plan, await self._shown(plan))
 
     async def accept(self, offer: Offer, *, quietly: bool = False) -> "Record | None":
@@ -157,8 +160,9 @@ class Desk:
     async def _shown(self, plan: "Plan") -> list[Text]:
         from memtriage.plans.diff import diff
 
-        lines = diff_lines(await asyncio.to_thread(diff, plan, self.workspace.places))
-        notes = [ink((mask(note), "warning")) for note in plan.notes]
+        memory = self.workspace.memory
+        lines = diff_lines(await asyncio.to_thread(diff, plan, memory.places, memory.secret_values))
+        notes = [ink((self._masked(note), "warning")) for note in plan.notes]
         return notes + (lines if notes else lines[1:])
 
     async def _apply(self, intent: Intent, seen: "Plan | None", quietly: bool) -> "Record | None":

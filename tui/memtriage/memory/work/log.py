@@ -68,6 +68,16 @@ class Log:
     def recent(self) -> list[LogLine]:
         return self.last(RECENT_LINES)
 
+    @cached_property
+    def ends_in_utf8(self) -> bool:
+        """Going by the recent lines, but for the last, which may be half written."""
+        lines = islice(self._lines_backwards(), 1, RECENT_LINES)
+        try:
+            b"\n".join(line for line in lines if len(line) < MAX_LINE_BYTES).decode()
+        except UnicodeDecodeError:
+            return False
+        return True
+
     def last(self, number: int, tag: str = "") -> list[LogLine]:
         """Oldest first, without blank lines, the title and comments."""
         wanted = normalize("NFC", tag).strip("[] ").upper()

@@ -15,7 +15,6 @@ from memtriage.memory.work.log import Log, LogLine
 from memtriage.text.lexicon import pattern
 from memtriage.text.markup import BULLET
 from memtriage.text.plain import first_line, without_bullet
-from memtriage.text.secrets import mask
 
 TASK, CONTEXT, LOG = "task.md", "context.md", "log.md"
 ARCHIVE = "archive"
@@ -60,7 +59,7 @@ class Task:
 
     @cached_property
     def criteria(self) -> list[Criterion]:
-        lines = mask(self.task.text).split("\n") if self.task else []
+        lines = self.task.mask(self.task.text).split("\n") if self.task else []
         rows = part_rows(self.task, "criteria") if self.task else None
         return [
             Criterion(normalize("NFC", item[2]).strip(), item[1] in ("x", "X"), row)
@@ -107,13 +106,12 @@ class Task:
 
 def text_of(document: Document | None) -> str:
     """A file's body for reading, without its comments."""
-    body = document.text[document.body_start :] if document else ""
-    return readable(body)
+    return readable(document, document.text[document.body_start :]) if document else ""
 
 
-def readable(text: str) -> str:
+def readable(document: Document, text: str) -> str:
     text = re.sub(r"(?s)<!--.*?-->", "", text.replace("\r\n", "\n"))
-    return dedent(mask(normalize("NFC", text))).strip()
+    return dedent(document.mask(normalize("NFC", text))).strip()
 
 
 def _names_part(title: str, key: str) -> bool:
@@ -151,7 +149,7 @@ def part_of(document: Document | None, key: str) -> str:
     if not document:
         return ""
     if (rows := part_rows(document, key)) is not None:
-        return readable(document.slice(rows))
+        return readable(document, document.slice(rows))
     if labelled := labelled_rows(document, key):
-        return readable(document.slice(labelled[0]).removeprefix(labelled[1]))
+        return readable(document, document.slice(labelled[0]).removeprefix(labelled[1]))
     return ""

@@ -16,7 +16,6 @@ from memtriage.plans.entries import merge_head, move
 from memtriage.plans.entries.reword import add_lines
 from memtriage.plans.splice import with_spans
 from memtriage.text.markup import LIST_ITEM
-from memtriage.text.secrets import redact
 from memtriage.text.similarity.additions import additions
 from memtriage.text.similarity.sentences import compare, units
 from memtriage.text.terms import groups, terms
@@ -90,7 +89,7 @@ def _text_for(draft: Draft, other: Entry, keep: Entry) -> str:
     text = relink.rebased(draft, other.document, _span(other), keep.path).replace("\r\n", "\n")
     merged = {entry.path for entry in (keep, other) if not entry.is_part}
     text = _without_links_to(draft, Document(keep.path, text), merged)
-    return redact(text if text.strip() else other.description)
+    return other.document.redact(text if text.strip() else other.description)
 
 
 def _with_remarks(text: str, remarks: list[str]) -> str:

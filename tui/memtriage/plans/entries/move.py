@@ -13,7 +13,7 @@ from memtriage.plans.draft import Draft
 from memtriage.plans.entries import memos, subsections
 from memtriage.plans.index import always, kept, pointers
 from memtriage.text.plain import clip, count, plain, slug
-from memtriage.text.secrets import find_secrets, redact
+from memtriage.text.secrets import to_hide
 
 
 def move(draft: Draft, intent: MoveTo) -> str:
@@ -47,7 +47,8 @@ def _note_subsections(draft: Draft, entry: Entry) -> None:
         else []
     )
     if inner:
-        titles = clip(", ".join(f"“{plain(redact(heading.title))}”" for heading in inner), 200)
+        names = (plain(entry.document.redact(heading.title)) for heading in inner)
+        titles = clip(", ".join(f"“{name}”" for name in names), 200)
         draft.note(f"{entry.id} takes {count(len(inner), 'subsection')} along: {titles}.")
 
 
@@ -104,7 +105,7 @@ def require_consent(draft: Draft, entry: Entry, home: Path, share: bool) -> None
     """Private text enters the repository only on request, and a secret never."""
     if not draft.places.is_shared(home):
         return
-    if find_secrets(definitions.standing_alone(draft, entry)):
+    if to_hide(definitions.standing_alone(draft, entry), entry.document.secret_values):
         raise Refusal(f"{entry.id} holds a secret, so it cannot go there. Redact it first.")
     if not share and not draft.places.is_shared(entry.path):
         message = (

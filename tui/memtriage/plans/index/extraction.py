@@ -12,7 +12,6 @@ from memtriage.plans.draft import Draft
 from memtriage.plans.entries import memos
 from memtriage.plans.index import pointers
 from memtriage.text.plain import clip, first_line, plain, slug
-from memtriage.text.secrets import redact
 from memtriage.text.topics import digest, named_groups, subject
 
 LONGEST_LIST = 30  # items in one memo
@@ -64,7 +63,7 @@ def _into_memos(draft: Draft, content: Content) -> list[str]:
     """One memo for a section or, as one pointer cannot speak for a long list, for each topic."""
     section, first = content.section, content.blocks[0]
     is_titled = section.heading and section.heading.level > 1
-    title = plain(redact(section.title)) if is_titled else ""
+    title = plain(first.document.redact(section.title)) if is_titled else ""
     rows = {row for block in content.blocks for row in block.rows or ()}
     points = [b.rows for b in section.blocks if b.rows.start in rows]
     texts = [first.document.slice(span).rstrip() for span in points]
@@ -80,14 +79,16 @@ def _into_memos(draft: Draft, content: Content) -> list[str]:
             ": ".join(filter(None, (title, name))),
             heading + "\n".join(texts[n] for n in members),
         )
-        for name, members in named_groups([plain(redact(text)) for text in texts], LONGEST_LIST)
+        for name, members in named_groups(
+            [plain(first.document.redact(text)) for text in texts], LONGEST_LIST
+        )
     ]
 
 
 def _write(draft: Draft, blocks: list[Entry], title: str, body: str) -> str:
     """Write the memo, and return its pointer."""
     body, index = body.replace("\r\n", "\n"), draft.places.index
-    title = title or clip(subject(first_line(redact(body))), 60) or "Notes"
+    title = title or clip(subject(first_line(blocks[0].document.redact(body))), 60) or "Notes"
     hook = hook_for(replace(blocks[0], label=title), body)
     path = draft.free_path(index.parent, slug(title))
     draft.write(path, memos.memo_text(path.stem, hook, body, {"type": "project"}), mode_from=index)
@@ -98,7 +99,7 @@ def _write(draft: Draft, blocks: list[Entry], title: str, body: str) -> str:
 
 def hook_for(entry: Entry, text: str) -> str:
     """The opening of a text that says one thing; all the points of one that lists several."""
-    text = redact(text)
+    text = entry.document.redact(text)
     points = [first_line(point) for point in _POINT.findall(text)]
     points = points or [plain(cell) for cell in _ROW_NAME.findall(text) if cell.strip("-: ")]
     points = [point for point in points if any(map(str.isalpha, point))]

@@ -67,7 +67,8 @@ def group_pointers(draft: Draft, lines: int, units: int) -> None:
     shallow = [item for item in movable if not item.is_deep]
     # Sub-indexes are left alone while that will do.
     is_enough = shallow and not surplus([Topic([], shallow)])
-    topics = sorted(_topics(shallow if is_enough else movable), key=lambda topic: -topic.size)
+    topics = _topics(shallow if is_enough else movable, draft.memory.secret_values)
+    topics.sort(key=lambda topic: -topic.size)
     needed = bisect_left(range(len(topics)), True, key=lambda n: not surplus(topics[:n]))
     folded = sorted(topics[:needed], key=lambda topic: topic.items[0].rows[0])
     while len(folded) > 1 and (merges := surplus(folded)):
@@ -89,11 +90,14 @@ def _merge_smallest_neighbours(topics: list[Topic]) -> None:
     topics[at : at + 2] = [Topic(first.names + second.names, first.items + second.items)]
 
 
-def _topics(items: list[Item]) -> list[Topic]:
+def _topics(items: list[Item], secrets: frozenset[str]) -> list[Topic]:
     """The author's own headings where there are some; else, words that the lines share."""
-    topics = [Topic([plain(redact(i.own.meta.get("topic", "")))], [i]) for i in items if i.own]
+    topics = [
+        Topic([plain(i.own.redact(i.own.meta.get("topic", "")))], [i]) for i in items if i.own
+    ]
     loose: list[Item] = []
     for name, members in _under_headings([item for item in items if not item.own], 0):
+        name = redact(name, secrets)
         if not name or len(members) < SMALLEST_TOPIC:
             loose += members
         elif len(members) <= LARGEST_TOPIC:

@@ -108,8 +108,9 @@ def _describe(item: Item, memory: Memory, line: str, paths: list[Path]) -> None:
                 item.own = document
         elif area is Area.MEMORY:
             titles.append(_title(memory, path))
-    item.titles += titles or [first_line(redact(line), 40)]
-    item.words += " " + plain(redact(line)).replace(OPEN_FOR, " ").replace(".md", "")
+    line = redact(line, memory.secret_values)
+    item.titles += titles or [first_line(line, 40)]
+    item.words += " " + plain(line).replace(OPEN_FOR, " ").replace(".md", "")
 
 
 def _title(memory: Memory, path: Path) -> str:

@@ -101,7 +101,8 @@ def _with_part(document: Document, key: str, words: str) -> str:
     """Lists and code stay as typed, unless they would run into the other parts."""
     if _STRUCTURE.search(words):
         text = _with_block(document, key, f"{words}\n")
-        if part_of(Document(document.path, text), key).split() == readable(words).split():
+        written = Document(document.path, text)
+        if part_of(written, key).split() == readable(written, words).split():
             return text
     items = [" ".join(item.split()) for item in map(without_bullet, words.split("\n")) if item]
     if part_rows(document, key) is None and (labelled := labelled_rows(document, key)):

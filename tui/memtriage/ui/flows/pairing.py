@@ -19,6 +19,7 @@ from memtriage.plans.planner import outcome
 from memtriage.review.cards import cards
 from memtriage.review.figures import Figures, figures
 from memtriage.review.pair import Decision, PairReview
+from memtriage.text.secrets import MASK, without_known
 from memtriage.ui import review_text
 from memtriage.ui.desk import Desk
 from memtriage.ui.flows import fixing
@@ -158,6 +159,7 @@ async def _finish(desk: Desk, review: PairReview, before: Figures, *, is_complet
     if not review.decisions:
         desk.tell("There is nothing to review." if is_complete else "Nothing was decided.")
         return True
+    secrets = desk.workspace.memory.secret_values  # now, before the changes redact any
     try:
         is_applied = await desk.change(review.staged(review.record())) is not None
     except Refusal as refusal:
@@ -174,7 +176,8 @@ async def _finish(desk: Desk, review: PairReview, before: Figures, *, is_complet
     if is_applied and is_complete:
         desk.workspace.take_snapshot()
     after = figures(listing.memory, len(listing.findings or ()))
-    await _save_report(desk, review.report(before, after, applied=is_applied))
+    report = review.report(before, after, applied=is_applied)
+    await _save_report(desk, without_known(report, secrets, MASK))
     if is_applied and any(isinstance(each.intent, Redact) for each in review.decisions):
         await fixing.purge(desk)
     return True
