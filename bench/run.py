@@ -1,11 +1,13 @@
 """Prints each measure as a ratio from this one run. Names of measures limit it to those."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -18,6 +20,7 @@ SCRATCH = tempfile.TemporaryDirectory(prefix="memtriage-bench-")
 # A scratch home, and bytecode as an installed package has it.
 ENV = {
     "HOME": SCRATCH.name,
+    "XDG_CACHE_HOME": f"{SCRATCH.name}/cache",
     "PATH": os.environ["PATH"],
     "PYTHONPYCACHEPREFIX": f"{SCRATCH.name}/bytecode",
     "TERM": "xterm-256color",
@@ -47,8 +50,13 @@ def ratio(what: str, ours: float, theirs: float, target: float) -> Row:
     return what, ours / theirs, target, f"{ours * 1000:,.0f} ms against {theirs * 1000:,.0f} ms"
 
 
+def forget_caches() -> None:
+    shutil.rmtree(ENV["XDG_CACHE_HOME"], ignore_errors=True)
+
+
 def run(command: list[str]) -> tuple[float, float]:
-    """Seconds, and the peak of memory in MB."""
+    """Seconds from cold, and the peak of memory in MB."""
+    forget_caches()
     started = time.perf_counter()
     process = subprocess.Popen(command, env=ENV, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
@@ -60,17 +68,20 @@ def run(command: list[str]) -> tuple[float, float]:
 
 
 def launch() -> Iterator[Row]:
-    def until(command: list[str], text: str) -> float:
+    def until(command: list[str], text: str, *, is_first: bool = False) -> float:
+        if is_first:
+            forget_caches()
         with terminal(command, ENV) as screen:
             return screen.seconds_until(text)
 
     title = Path(store(1000), "MEMORY.md").read_text("utf-8").split("[")[3].partition(" ")[0]
-    ours, bare = in_turns(
-        lambda: until(memtriage(store(1000)), title),
-        lambda: until([sys.executable, str(HERE / "bare_app.py")], "Row number 3"),
-        rounds=9,
-    )
-    yield ratio("launch at 1,000 memos / a bare Textual app", ours, bare, 1.5)
+    for name, is_first in (("first launch", True), ("later launch", False)):
+        ours, bare = in_turns(
+            partial(until, memtriage(store(1000)), title, is_first=is_first),
+            partial(until, [sys.executable, str(HERE / "bare_app.py")], "Row number 3"),
+            rounds=9,
+        )
+        yield ratio(f"{name} at 1,000 memos / a bare Textual app", ours, bare, 1.5)
 
 
 def _key_times(memos: int) -> dict[str, list[float]]:
@@ -124,7 +135,12 @@ def growth() -> Iterator[Row]:
 
 def recheck() -> Iterator[Row]:
     command = [sys.executable, str(HERE / "recheck.py"), store(1000)]
-    runs = [subprocess.check_output(command, env=ENV).split() for _ in range(6)][1:]
+
+    def from_cold() -> list[bytes]:
+        forget_caches()
+        return subprocess.check_output(command, env=ENV).split()
+
+    runs = [from_cold() for _ in range(6)][1:]
     cold, warm = (median(float(each[side]) for each in runs) for side in (0, 1))
     yield ratio("findings after one edit / a cold check", warm, cold, 0.2)
 

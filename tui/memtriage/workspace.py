@@ -16,6 +16,7 @@ from memtriage.memory.locate import locate
 from memtriage.memory.model import Memory
 from memtriage.memory.places import Places, path_key
 from memtriage.memory.reader import read_memory
+from memtriage.opening import first_reading
 from memtriage.shelf import Shelf
 
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ class Workspace:
         self.logs = Shelf(self.state_folder / "logs")
         self._reading = threading.Lock()
         self.recovered = self._recover()
-        self.memory = read_memory(places)
+        self.memory = first_reading(places, self.cache)
 
     @classmethod
     @_refusing()
@@ -89,7 +90,7 @@ class Workspace:
         with self._reading:
             old, new = self.memory, read_memory(self.places, self.memory)
             is_same = new.documents == old.documents and new.unreadable == old.unreadable
-            if is_same and new.tasks == old.tasks:
+            if is_same and (new.tasks, new.secret_values) == (old.tasks, old.secret_values):
                 return False
             self.memory = new
             # A later task of the same name starts a log of its own.

@@ -1,7 +1,7 @@
 """Files to Memory."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,8 +19,13 @@ MAX_DEPTH = 12
 MAX_TOTAL_BYTES = 200_000_000
 
 
-def read_memory(places: Places, previous: Memory | None = None) -> Memory:
-    """Files that are as they were in `previous` are not read or analysed again."""
+def read_memory(
+    places: Places, previous: Memory | None = None, clean: Container[int] = ()
+) -> Memory:
+    """Files that are as they were in `previous` are not read or analysed again.
+
+    `clean` has the hashed stamps of files that are known to hold no secret.
+    """
     reader = _Reader(places, previous.documents if previous else {})
     for folder in (places.memory, places.bank, places.rules_archive):
         if folder:
@@ -28,7 +33,7 @@ def read_memory(places: Places, previous: Memory | None = None) -> Memory:
     reader.read_folder(places.state, ".jsonl")
     rule_files = reader.read_rules()
     tasks = tuple(task for root in places.work_roots for task in reader.read_tasks(root))
-    values = values_in(reader.documents.values())
+    values = values_in(each for each in reader.documents.values() if hash(each.stamp) not in clean)
     documents = {path: knowing(document, values) for path, document in reader.documents.items()}
     tasks = tuple(_task_knowing(task, documents, values) for task in tasks)
     return Memory(

@@ -39,6 +39,25 @@ def standing_alone(draft: Draft, entry: Entry) -> str:
     return f"{own.rstrip()}\n\n{_written(labels, outer)}" if outer else own
 
 
+def completed(text: str, source: Document, newline: str = "\n") -> str:
+    """Some of a file's text, followed by the definitions that it uses and lacks."""
+    known = labels_of(source)
+    if not known.definitions:
+        return text
+    own = Labels(text).definitions
+    lacking = [each for each in known.definitions.values() if each.label not in own]
+    used = Labels(f"{text}\n\n{_written(known, lacking)}").used_by_prose()
+    needed = [each for each in lacking if each.label in used]
+    added = re.sub(r"\r?\n", newline, f"\n\n{_written(known, needed)}")
+    return text.rstrip() + added if needed else text
+
+
+def blanked(text: str) -> str:
+    """Of the same length, with empty lines where its definitions were."""
+    spans = (each.span for each in Labels(text).definitions.values())
+    return with_spans(text, [((start, end), "\n" * (end - start)) for start, end in spans])
+
+
 def left_behind(document: Document, rows: range) -> str:
     """The definitions in these rows that the rest of the file uses."""
     labels, span = labels_of(document), document.span(rows)

@@ -160,11 +160,15 @@ def _is_term(kind: Decay, before: str, rest: str) -> bool:
     is_ordered = sentence.isascii() and not _PAUSE.search(before) and _orders(sentence[:at])
     if is_within("describing"):
         return is_ordered or bool(scan.first(_WORDS, "general"))
-    return is_ordered and kind is Decay.PROGRESS and not Scan(before).first(_WORDS, "definite")
+    return (
+        is_ordered
+        and kind is Decay.PROGRESS
+        and not Scan(before).first("english-grammar", "definite")
+    )
 
 
 def _orders(opening: str) -> bool:
-    return instructs(opening) or bool(Scan(opening).first(_WORDS, "order"))
+    return instructs(opening) or bool(Scan(opening).first("english-grammar", "order"))
 
 
 def _has_passed(words: str, today: date) -> bool:

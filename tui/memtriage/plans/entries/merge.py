@@ -10,7 +10,7 @@ from memtriage.memory import frontmatter
 from memtriage.memory.document import Document
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.links import Style
-from memtriage.plans import relink
+from memtriage.plans import definitions, relink
 from memtriage.plans.draft import Draft
 from memtriage.plans.entries import merge_head, move
 from memtriage.plans.entries.reword import add_lines
@@ -86,7 +86,11 @@ def _text(entry: Entry) -> str:
 
 def _text_for(draft: Draft, other: Entry, keep: Entry) -> str:
     """The other's text as it must read in the kept file. A secret is not copied."""
-    text = relink.rebased(draft, other.document, _span(other), keep.path).replace("\r\n", "\n")
+    if other.is_part and other.path != keep.path:
+        text = relink.carried(draft, other, keep.path).removeprefix("\ufeff")
+    else:
+        text = relink.rebased(draft, other.document, _span(other), keep.path)
+    text = definitions.fitted(text.replace("\r\n", "\n"), keep.document)
     merged = {entry.path for entry in (keep, other) if not entry.is_part}
     text = _without_links_to(draft, Document(keep.path, text), merged)
     return other.document.redact(text if text.strip() else other.description)
@@ -123,7 +127,8 @@ def _without_links_to(draft: Draft, document: Document, paths: set[Path]) -> str
 def _add(draft: Draft, keep: Entry, theirs: str) -> None:
     document, ours = keep.document, _text(keep)
     is_item = keep.is_part and (keep.kind is Kind.ALWAYS or LIST_ITEM.match(keep.source))
-    news = additions(ours, theirs, in_place=not is_item)
+    # A link's definition is no sentence to add to, or to be added.
+    news = additions(definitions.blanked(ours), definitions.blanked(theirs), in_place=not is_item)
     if is_item:
         if lines := [addition.text.strip() for addition in news if not addition.replaces]:
             add_lines(draft, keep, lines)
@@ -133,7 +138,9 @@ def _add(draft: Draft, keep: Entry, theirs: str) -> None:
     for at, text, replaces in news:
         span = (start + at - replaces, start + at)
         edits[span] = edits.get(span, "") + text.replace("\n", document.newline)
-    draft.write(keep.path, with_spans(draft.document(keep.path).text, list(edits.items())))
+    merged = with_spans(draft.document(keep.path).text, list(edits.items()))
+    source = Document(keep.path, theirs)
+    draft.write(keep.path, definitions.completed(merged, source, document.newline))
 
 
 def _carry_facts(draft: Draft, keep: Entry, other: Entry, intent: Merge) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from memtriage.memory.document import Document
 from memtriage.memory.entry import Entry, Kind, Tier
-from memtriage.plans import splice
+from memtriage.plans import definitions, splice
 from memtriage.plans.draft import Draft
 from memtriage.plans.entries.memos import pointer_to, summary_of, without_comments
 from memtriage.plans.index import kept, pointers
@@ -22,7 +22,8 @@ def always_entries(draft: Draft) -> list[Entry]:
 
 
 def rule_of(entry: Entry) -> str:
-    sentence = " ".join(without_bullet(redact(rule_sentence(without_comments(entry.body)))).split())
+    body = definitions.as_words(without_comments(entry.body), entry.document)
+    sentence = " ".join(without_bullet(redact(rule_sentence(body))).split())
     if "](" in sentence or "[[" in sentence or len(sentence) > RULE_WIDTH:
         sentence = plain(sentence).replace("[[", "").replace("]]", "")
     return clip(sentence, RULE_WIDTH) or summary_of(entry)

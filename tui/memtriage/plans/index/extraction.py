@@ -7,7 +7,7 @@ from memtriage.checks.inline_content import Content
 from memtriage.memory import parts
 from memtriage.memory.entry import Entry
 from memtriage.memory.outline import Section
-from memtriage.plans import splice
+from memtriage.plans import definitions, splice
 from memtriage.plans.draft import Draft
 from memtriage.plans.entries import memos
 from memtriage.plans.index import pointers
@@ -91,6 +91,7 @@ def _write(draft: Draft, blocks: list[Entry], title: str, body: str) -> str:
     title = title or clip(subject(first_line(blocks[0].document.redact(body))), 60) or "Notes"
     hook = hook_for(replace(blocks[0], label=title), body)
     path = draft.free_path(index.parent, slug(title))
+    body = definitions.completed(body, blocks[0].document)
     draft.write(path, memos.memo_text(path.stem, hook, body, {"type": "project"}), mode_from=index)
     for block in blocks:
         draft.new_ids.setdefault(block.id, draft.places.name_of(path))
