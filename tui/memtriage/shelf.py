@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from memtriage.errors import Refusal
+from memtriage.folders import make_private_folder
 
 
 class Shelf:
@@ -15,10 +16,7 @@ class Shelf:
         self._folder = folder
 
     def made(self) -> Path:
-        # Path.mkdir would give the mode to the last folder only.
-        for folder in (*reversed(self._folder.parents), self._folder):
-            if not folder.is_dir():
-                folder.mkdir(0o700, exist_ok=True)
+        make_private_folder(self._folder)
         return self._folder
 
     def get(self, name: str) -> Any:

@@ -13,7 +13,7 @@ from memtriage.memory.work.log_audit import MAX_KEPT, Audit
 from memtriage.memory.work.log_reading import Leak
 from memtriage.memory.work.unloaded import searched, unloaded_files
 from memtriage.text.plain import clip
-from memtriage.text.secrets import MASK, mask, recurrences, telling_values
+from memtriage.text.secrets import MASK, mask, recurrences
 
 
 def check(memory: Memory, audits: Mapping[str, Audit]) -> Iterator[Finding]:
@@ -88,7 +88,7 @@ def _in_document(
 
 def _repeats(memory: Memory, document: Document, repeating: list[Document]) -> list[str]:
     """They get no finding of their own: one fix ends them all, and so does one dismissal."""
-    values = telling_values(document.text, document.secrets)
+    values = document.labelled_values
     others = [other for other in repeating if other.known & values]
     lines = [
         f"also in {memory.places.name_of(other.path)}, line {other.row_at(first) + 1}"

@@ -24,27 +24,24 @@ def _finding(workspace: Workspace, check: str, name: str) -> "Finding":
     from memtriage.checks.run import chosen_checks
 
     findings = workspace.check(chosen_checks([check], []))
-    for finding in findings:
-        if name in finding.entries:
-            return finding
+
+    def naming(*ids: str) -> "Finding | None":
+        return next((each for each in findings if not set(ids).isdisjoint(each.entries)), None)
+
     # `check` names the file, where the finding may be about one of its parts.
-    for finding in findings:
-        if any(each.startswith(f"{name}#") for each in finding.entries):
-            return finding
+    parts = [id_ for each in findings for id_ in each.entries if id_.startswith(f"{name}#")]
     # A closed task and a note in a work folder are no entries, and go by their paths.
-    path = workspace.places.name_of(Path(name).absolute())
-    for finding in findings:
-        if {path, name.rstrip("/")}.intersection(finding.entries):
-            return finding
-    if any(inside(Path(name).absolute(), root) for root in workspace.places.work_roots):
-        raise Refusal(f"{name} has no {check} finding.")
-    if name != "MEMORY.md":
+    path = Path(name).absolute()
+    paths = (workspace.places.name_of(path), name.rstrip("/"))
+    found = naming(name) or naming(*parts) or naming(*paths)
+    is_in_work = any(inside(path, root) for root in workspace.places.work_roots)
+    if not (found or is_in_work or name == "MEMORY.md"):
         is_task = any(task.name == name for task in workspace.memory.tasks)
         name = (workspace.memory.task if is_task else workspace.memory.entry)(name).id
-    for finding in findings:
-        if name in finding.entries:
-            return finding
-    raise Refusal(f"{name} has no {check} finding.")
+        found = naming(name)
+    if not found:
+        raise Refusal(f"{name} has no {check} finding.")
+    return found
 
 
 @commands.command()

@@ -8,7 +8,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from memtriage.errors import MovedOn, Refusal
-from memtriage.journal import nodes, transaction
+from memtriage.folders import make_private_folder
+from memtriage.journal import transaction
 from memtriage.journal.draft import Draft
 from memtriage.journal.log import Action, Content, Entry, Log, Record
 from memtriage.journal.nodes import Conflict, Swap
@@ -164,7 +165,7 @@ class Journal:
         from filelock import FileLock, Timeout
 
         with self._refusing():
-            nodes.make_private_folder(self._folder)
+            make_private_folder(self._folder)
             try:
                 with FileLock(self._folder / "lock", timeout=seconds or LOCK_SECONDS):
                     yield

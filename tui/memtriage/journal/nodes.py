@@ -100,13 +100,6 @@ def create(path: Path, node: File | Link) -> None:
         path.chmod(node.mode)
 
 
-def make_private_folder(folder: Path) -> None:
-    """Path.mkdir would give the mode to the last folder only."""
-    for each in (*reversed(folder.parents), folder):
-        if not each.is_dir():
-            each.mkdir(0o700, exist_ok=True)
-
-
 def mode_among(folder: Path) -> int | None:
     """For a new file: the most that any neighbour allows. None leaves it to the umask."""
     nearest = next(each for each in (folder, *folder.parents) if os.path.isdir(each))

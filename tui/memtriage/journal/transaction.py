@@ -15,6 +15,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from memtriage.errors import MovedOn, Refusal
+from memtriage.folders import make_private_folder
 from memtriage.journal import in_place, nodes, stored
 from memtriage.journal.draft import Draft, moved, moved_on
 from memtriage.journal.nodes import Conflict, File, Folder, Link, Swap
@@ -240,7 +241,7 @@ def _make_folder(path: Path, folder: Folder) -> None:
 
 
 def _rescue_path(folder: Path, name: str) -> Path:
-    nodes.make_private_folder(folder / RESCUED)
+    make_private_folder(folder / RESCUED)
     return folder / RESCUED / f"{secrets.token_hex(4)}-{name[-60:]}"
 
 

@@ -78,9 +78,13 @@ class Document:
         return find_secrets(self.text)
 
     @cached_property
+    def labelled_values(self) -> frozenset[str]:
+        return telling_values(self.text, self.secrets)
+
+    @cached_property
     def secret_values(self) -> frozenset[str]:
         """What is a secret here also without a label."""
-        return telling_values(self.text, self.secrets) | self.known
+        return self.labelled_values | self.known
 
     def mask(self, piece: str) -> str:
         return mask(piece, self.secret_values) if self.secrets or self.known else piece
@@ -109,11 +113,15 @@ class Document:
         return before + re.sub(r"\r?\n", self.newline, replacement) + self.text[end:]
 
 
+def stamp_of(status: os.stat_result) -> tuple[int, int, int, int]:
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+
 def read_document(path: Path, known: Document | None = None) -> Document:
     """Read a file, or hand back `known` if the file is still the same."""
     try:
         status = path.stat()
-        stamp = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
+        stamp = stamp_of(status)
         if known and known.stamp == stamp:
             return known
         if not stat.S_ISREG(status.st_mode):

@@ -12,7 +12,7 @@ from memtriage.memory.model import Memory
 from memtriage.memory.places import Places
 from memtriage.memory.secret_values import knowing, values_in
 from memtriage.memory.work.log import Log
-from memtriage.memory.work.task import CONTEXT, LOG, TASK, Task
+from memtriage.memory.work.task import ARCHIVE, CONTEXT, LOG, TASK, Task, own_files
 
 MAX_FILES = 50_000
 MAX_DEPTH = 12
@@ -110,8 +110,7 @@ class _Reader:
     def read_tasks(self, root: Path) -> Iterator[Task]:
         """A folder with none of the three files is not a task: tasks/ may as well hold code."""
         for folder in sorted(root.glob("*/")) if not self.places.escape_of(root) else ():
-            files = {path.name.lower(): path for path in folder.glob("*.[mM][dD]")}
-            if folder.name != "archive" and files.keys() & {TASK, CONTEXT, LOG}:
+            if folder.name != ARCHIVE and (files := own_files(folder)):
                 task, context = (
                     self.read(files[name], is_link=True) if name in files else None
                     for name in (TASK, CONTEXT)

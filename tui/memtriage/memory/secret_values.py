@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from memtriage.memory.document import Document
-from memtriage.text.secrets import recurrences, telling_elsewhere, telling_values
+from memtriage.text.secrets import recurrences, telling_elsewhere
 
 
 def values_in(documents: Iterable[Document]) -> frozenset[str]:
-    found = (telling_values(each.text, each.secrets) for each in documents if each.secrets)
+    found = (each.labelled_values for each in documents if each.secrets)
     return telling_elsewhere(value for values in found for value in values)
 
 
@@ -18,5 +18,5 @@ def knowing(document: Document, values: frozenset[str]) -> Document:
         return document
     text = document.text
     held = frozenset(text[each.start : each.end] for each in recurrences(text, values))
-    known = held - telling_values(text, document.secrets) if held else held
+    known = held - document.labelled_values if held else held
     return document if known == document.known else replace(document, known=known, cache={})

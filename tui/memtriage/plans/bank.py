@@ -4,9 +4,10 @@ import re
 from pathlib import Path
 
 from memtriage.errors import Refusal
+from memtriage.memory import outline
 from memtriage.memory.document import Document
 from memtriage.memory.entry import Entry
-from memtriage.memory.outline import Block, outline
+from memtriage.memory.outline import Block
 from memtriage.memory.places import BANK_FILES
 from memtriage.plans import definitions, relink, splice
 from memtriage.plans.draft import Draft
@@ -74,7 +75,7 @@ def as_section(draft: Draft, entry: Entry, home: Path, level: int) -> str:
         body = relink.rebased(draft, source, (source.body_start, len(source.text)), home)
     body = definitions.fitted(body.replace("\r\n", "\n"), draft.document(home)).strip("\n")
     document = Document(home, f"\n{body}\n")  # The blank line keeps a leading --- from being YAML.
-    headings = [block for block in outline(document) if block.kind == "heading"]
+    headings = outline.headings(document)
     title, lines = definitions.as_words(entry.title, source), list(document.lines)
     if headings and headings[0].rows.start == 1 and _is_title(entry, headings[0]):
         own = headings.pop(0)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import count
 
+from memtriage.memory.derived import per_document
 from memtriage.memory.document import Document
 from memtriage.memory.entry import Entry
 from memtriage.memory.labels import Definition, Labels, Span
@@ -11,11 +12,9 @@ from memtriage.plans.draft import Draft
 from memtriage.plans.splice import Replacement, with_spans
 
 
+@per_document
 def labels_of(document: Document) -> Labels:
-    if Labels not in document.cache:
-        document.cache[Labels] = Labels(document.text)
-    found: Labels = document.cache[Labels]
-    return found
+    return Labels(document.text)
 
 
 def standing_alone(draft: Draft, entry: Entry) -> str:

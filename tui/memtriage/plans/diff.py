@@ -12,10 +12,9 @@ from memtriage.text.plain import visible
 from memtriage.text.secrets import (
     MASK,
     REDACTED,
-    find_secrets,
     mask,
     telling_elsewhere,
-    telling_values,
+    values_of,
 )
 
 CONTEXT_LINES = 2
@@ -45,7 +44,7 @@ def _secret_values(plan: Plan) -> Iterator[str]:
         else:
             texts = [step.content] if isinstance(step, Move) else []
         for text in filter(None, texts):
-            yield from telling_values(text, find_secrets(text))
+            yield from values_of(text)
 
 
 def _changes(step: Write, name: str, known: Collection[str]) -> Iterator[str]:

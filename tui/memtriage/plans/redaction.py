@@ -8,11 +8,9 @@ from memtriage.memory.work.unloaded import unloaded_files
 from memtriage.plans.draft import Draft
 from memtriage.plans.work.log import is_log, log_holds, redact_log, values_in_log
 from memtriage.text.secrets import (
-    find_secrets,
     recurrences,
     redact,
     telling_elsewhere,
-    telling_values,
 )
 
 
@@ -41,8 +39,7 @@ def redact_everywhere(draft: Draft, path: Path) -> list[Path]:
 def _values_in(draft: Draft, path: Path) -> frozenset[str]:
     if is_log(draft.memory, path):
         return telling_elsewhere(values_in_log(draft, path))
-    text = draft.document(path).text
-    return telling_elsewhere(telling_values(text, find_secrets(text)))
+    return telling_elsewhere(draft.document(path).labelled_values)
 
 
 def _other_files(draft: Draft, path: Path) -> list[Path]:

@@ -12,7 +12,7 @@ from memtriage.memory.reads import Reads
 from memtriage.placement.propose import propose
 from memtriage.placement.usage import usage_of
 from memtriage.review.snapshot import Changes
-from memtriage.text.secrets import find_secrets, mask, telling_values
+from memtriage.text.secrets import mask, values_of
 
 _MECHANICAL = ("dead-link", "unreachable", "dead-path")
 
@@ -89,7 +89,7 @@ def _placement(entry: Entry, reads: Reads | None) -> Iterator[Finding]:
 
 def _deleted(memory: Memory, memo: Restore) -> Finding:
     message = f"{memo.id} has been deleted since the last review, and not by memtriage."
-    secrets = memory.secret_values | telling_values(memo.text, find_secrets(memo.text))
+    secrets = memory.secret_values | values_of(memo.text)
     evidence = (f"its pointer was: {mask(memo.pointer, secrets)}",) if memo.pointer else ()
     return Finding(
         "deleted", Severity.WARNING, (memo.id,), message, evidence, fixes=(Fix("Restore it", memo),)

@@ -12,7 +12,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from memtriage.text.plain import clip, visible
-from memtriage.text.secrets import MASK, find_secrets, mask, telling_values
+from memtriage.text.secrets import MASK, mask, values_of
 
 BLOCK_BYTES = 64_000
 MAX_LINE_BYTES = 1_000_000
@@ -115,7 +115,7 @@ class Log:
         with suppress(OSError), self.path.open("rb") as file:
             file.seek(max(self.size - SEARCHED_BYTES, 0))
             text = file.read(SEARCHED_BYTES).decode("utf-8", "replace")
-            return self.known | telling_values(text, find_secrets(text))
+            return self.known | values_of(text)
         return self.known
 
     def _texts_backwards(self) -> Iterator[str]:

@@ -104,6 +104,12 @@ class Task:
         return "idle" if is_idle else "active"
 
 
+def own_files(folder: Path) -> dict[str, Path]:
+    """Those of the three that a folder has, however their names are capitalised."""
+    files = {path.name.lower(): path for path in folder.glob("*.[mM][dD]")}
+    return {name: files[name] for name in (TASK, CONTEXT, LOG) if name in files}
+
+
 def text_of(document: Document | None) -> str:
     """A file's body for reading, without its comments."""
     return readable(document, document.text[document.body_start :]) if document else ""

@@ -10,11 +10,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from memtriage.memory.document import Document, Unreadable, read_document
+from memtriage.memory.document import Document, Unreadable, read_document, stamp_of
 from memtriage.memory.model import Memory
 from memtriage.memory.work.log_audit import MAX_BYTES
 from memtriage.memory.work.log_reading import Leak, read_lines
-from memtriage.memory.work.task import ARCHIVE, CONTEXT, LOG, TASK
+from memtriage.memory.work.task import ARCHIVE, LOG, own_files
 
 
 class Searched(NamedTuple):
@@ -43,8 +43,7 @@ def searched(path: Path) -> Searched:
     with suppress(OSError, Unreadable):
         status = path.stat()
         if status.st_size <= MAX_BYTES:
-            stamp = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
-            return _searched(path, stamp)
+            return _searched(path, stamp_of(status))
     return Searched()
 
 
@@ -61,8 +60,7 @@ def _searched(path: Path, stamp: tuple[int, ...]) -> Searched:
 def _closed_folders(memory: Memory) -> Iterator[Path]:
     for root in memory.places.work_roots:
         for folder in sorted((root / ARCHIVE).glob("*/")):
-            names = (path.name.lower() for path in folder.glob("*.[mM][dD]"))
-            if not memory.places.escape_of(folder) and {TASK, CONTEXT, LOG}.intersection(names):
+            if not memory.places.escape_of(folder) and own_files(folder):
                 yield folder
 
 

@@ -17,7 +17,13 @@ from memtriage.plans.draft import Draft
 from memtriage.plans.plan import Append, Overwrite, Step
 from memtriage.plans.splice import with_spans
 from memtriage.text.plain import clip, count, visible
-from memtriage.text.secrets import REDACTED, find_secrets, recurrences, telling_values, to_hide
+from memtriage.text.secrets import (
+    REDACTED,
+    find_secrets,
+    recurrences,
+    to_hide,
+    values_of,
+)
 
 MAX_TEXT_LENGTH = 10_000
 MAX_REDACTED_BYTES = 64 * 2**20
@@ -91,8 +97,7 @@ def refuse_rewriting(memory: Memory, path: Path) -> None:
 
 
 def values_in_log(draft: Draft, path: Path) -> frozenset[str]:
-    text = _whole_log(draft, path)
-    return telling_values(text, find_secrets(text))
+    return values_of(_whole_log(draft, path))
 
 
 def redact_log(draft: Draft, path: Path, known: Collection[str]) -> None:

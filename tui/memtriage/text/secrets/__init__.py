@@ -2,7 +2,12 @@
 
 from memtriage.text.secrets.finding import Secret, find_secrets
 from memtriage.text.secrets.hiding import mask, redact, to_hide, without_known
-from memtriage.text.secrets.recurring import recurrences, telling_elsewhere, telling_values
+from memtriage.text.secrets.recurring import (
+    recurrences,
+    telling_elsewhere,
+    telling_values,
+    values_of,
+)
 from memtriage.text.secrets.shapes import SHAPES_VERSION
 from memtriage.text.secrets.values import MASK, REDACTED
 
@@ -18,5 +23,6 @@ __all__ = [
     "telling_elsewhere",
     "telling_values",
     "to_hide",
+    "values_of",
     "without_known",
 ]

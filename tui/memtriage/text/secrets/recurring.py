@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
-from memtriage.text.secrets.finding import Secret
+from memtriage.text.secrets.finding import Secret, find_secrets
 
 SHORTEST = 8
 _FEW = 200  # values; for more, one pass over the text is faster than a search for each
@@ -21,6 +21,10 @@ def telling_values(text: str, secrets: Iterable[Secret]) -> frozenset[str]:
     """Each line of a key counts by itself."""
     lines = (line.strip() for each in secrets for line in text[each.start : each.end].split("\n"))
     return frozenset(filter(is_telling, lines))
+
+
+def values_of(text: str) -> frozenset[str]:
+    return telling_values(text, find_secrets(text))
 
 
 def telling_elsewhere(values: Iterable[str]) -> frozenset[str]:

@@ -11,7 +11,7 @@ from memtriage.text.terms import terms
 
 _RELATIONS = ("preference", "sequence", "direction")
 _OPPOSITE_BOUNDS = (("less", "more"), ("equal", "unequal"))
-_NUMBER = re.compile(r"\d+(?:[.:]\d+)*")
+NUMBER = re.compile(r"\d+(?:[.:]\d+)*")
 _CLAUSE_END = re.compile(r"[;；。]|\.(?= |$)")
 
 
@@ -55,9 +55,9 @@ def _bound(key: str) -> re.Pattern[str]:
 def _compared(text: str, key: str) -> tuple[set[str], set[str], list[str]]:
     """Each side by itself, since "a < b" agrees with "b > a"."""
     before, after = _bound(key).split(text, maxsplit=1)
-    numbers = _NUMBER.findall(text)
+    numbers = NUMBER.findall(text)
     if len(numbers) == 1:
-        return {*terms(before), *terms(after)}, set(_NUMBER.findall(after)), numbers
+        return {*terms(before), *terms(after)}, set(NUMBER.findall(after)), numbers
     return set(terms(before)), set(terms(after)), numbers
 
 
@@ -73,9 +73,9 @@ def _roles(text: str, relation: str) -> Iterator[_Roles]:
                 [term for term in first if term not in second],
                 [term for term in second if term not in first],
             )
-            (
-                roles.first if match.start("first") < match.start("second") else roles.second
-            ).reverse()
+            is_first_before = match.start("first") < match.start("second")
+            before = roles.first if is_first_before else roles.second
+            before.reverse()
             if roles.first and roles.second:
                 yield roles
 

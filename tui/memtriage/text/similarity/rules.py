@@ -7,14 +7,13 @@ from itertools import islice
 
 from memtriage.text.lexicon import pattern
 from memtriage.text.markup import FENCES
-from memtriage.text.similarity.reversal import compare_oppositely, keep_roles, swap_roles
+from memtriage.text.similarity.reversal import NUMBER, compare_oppositely, keep_roles, swap_roles
 from memtriage.text.similarity.sentences import units
 from memtriage.text.terms import choices, clauses, groups, terms
 
 _READ = 2000  # characters
 _LONGEST = 300  # characters of one sentence
 _NOT_A_RULE = ("#", "|", *FENCES, "<!--", "---")
-_NUMBER = re.compile(r"\d+(?:[.:]\d+)*")
 _LIST_NUMBER = re.compile(r"^\d+[.)] ")
 _IDENTIFIER = re.compile(r"(?a)`[^`]+`|\w+(?:[_./]\w+)+|\b[a-z]+[A-Z]\w+")
 _SHORT_RULE = 5  # terms
@@ -50,7 +49,7 @@ class Rule:
 
     @cached_property
     def numbers(self) -> frozenset[str]:
-        return frozenset(_NUMBER.findall(_LIST_NUMBER.sub("", self.gist)))
+        return frozenset(NUMBER.findall(_LIST_NUMBER.sub("", self.gist)))
 
     @cached_property
     def _clauses(self) -> list[tuple[frozenset[str], bool]]:
