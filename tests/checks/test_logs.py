@@ -151,3 +151,11 @@ def test_a_log_in_another_encoding_is_unreadable(store):
     (store.project / "work/search/log.md").write_bytes((A + B).encode("euc-kr"))
     [finding] = look(store, check="unreadable")
     assert finding.evidence == ("it is not UTF-8 text",)
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_as_many_lines_are_searched_for_another_encoding_with_either_line_end(store, newline):
+    look(store, A)
+    text = (A + "plain\n" * 199).replace("\n", newline)
+    (store.project / "work/search/log.md").write_bytes(text.encode("euc-kr"))
+    assert len(look(store, check="unreadable")) == 1

@@ -71,7 +71,7 @@ class Log:
     @cached_property
     def ends_in_utf8(self) -> bool:
         """Going by the recent lines, but for the last, which may be half written."""
-        lines = islice(self._lines_backwards(), 1, RECENT_LINES)
+        lines = islice(filter(None, islice(self._lines_backwards(), 1, None)), RECENT_LINES)
         try:
             b"\n".join(line for line in lines if len(line) < MAX_LINE_BYTES).decode()
         except UnicodeDecodeError:
