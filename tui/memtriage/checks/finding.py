@@ -14,7 +14,14 @@ if TYPE_CHECKING:
 class Severity(StrEnum):
     ERROR = "error"
     WARNING = "warning"
-    HINT = "hint"  # only a guess
+    HINT = "hint"
+
+
+class Basis(StrEnum):
+    """How a finding is known."""
+
+    FACT = "fact"  # mechanical: a dead link, an overflow, identical text
+    GUESS = "guess"  # a judgement from words and shapes
 
 
 @dataclass(frozen=True)
@@ -31,6 +38,7 @@ class Fix:
     label: str
     intent: "Intent"
     asks: tuple[Ask, ...] = ()
+    loses_nothing: bool = False  # the agent can still find every statement, with its meaning
 
 
 @dataclass(frozen=True)
@@ -44,11 +52,14 @@ class Finding:
     fixes: tuple[Fix, ...] = ()  # the recommended one first
     at: tuple[Path, int] | None = None  # file and line, if not where the first entry starts
     about: str = ""  # tells apart several findings of one check on the same entries
+    basis: Basis = Basis.GUESS
+    confidence: float = 0.5  # from 0 to 1; it orders the guesses
 
     def to_json(self) -> dict[str, object]:
         return {
             "check": self.check,
             "severity": self.severity,
+            "basis": self.basis,
             "entries": self.entries,
             "message": self.message,
             "evidence": self.evidence,
