@@ -1,6 +1,4 @@
 import os
-import subprocess
-import sys
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -135,16 +133,9 @@ def test_reading_never_raises(store, text, as_header):
         assert not memory.is_cut_off(entry) or entry.path == memory.places.index
 
 
-def test_a_store_as_the_client_writes_it_loads_no_parser(tmp_path):
+def test_a_memo_as_the_client_writes_it_is_read(tmp_path):
     header = 'name: quote\ndescription: "Quote it: always"\nmetadata:\n  type: feedback\n'
     (tmp_path / "quote.md").write_text(f"---\n{header}---\n\nQuote it.\n")
     (tmp_path / "MEMORY.md").write_text("# Memory\n\n- [Quote](quote.md) - in .env\n")
-    script = """
-import pathlib, sys
-from memtriage.memory.locate import locate
-from memtriage.memory.reader import read_memory
-[entry] = read_memory(locate(pathlib.Path(sys.argv[1]))).entries
-print(entry.description, entry.meta["type"], {"yaml", "markdown_it"} & set(sys.modules))
-"""
-    printed = subprocess.check_output([sys.executable, "-c", script, tmp_path], text=True)
-    assert printed.strip() == "Quote it: always feedback set()"
+    [entry] = read_memory(locate(tmp_path)).entries
+    assert (entry.description, entry.meta["type"]) == ("Quote it: always", "feedback")

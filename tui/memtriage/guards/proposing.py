@@ -29,7 +29,7 @@ def drafted(memory: Memory, entry: Entry) -> Rule | None:
 def _titles_above(part: Entry) -> tuple[str, ...]:
     """The file's description, and the headings that the part stands under."""
     headings = headings_above(part.document, part.line - 1)
-    titles = (part.document.meta.get("description", ""), *(each.title for each in headings))
+    titles = (part.document.meta.get("description", ""), *(each.text for each in headings))
     return tuple(map(redact, titles))
 
 

@@ -11,12 +11,15 @@ from pathlib import Path
 from typing import Any
 
 from memtriage.errors import Refusal
+from memtriage.markdown.blocks import Block, parse
+from memtriage.markdown.context import Context, context_at
 from memtriage.memory import frontmatter
 from memtriage.memory.links import Link, find_links
 from memtriage.text.secrets import Secret, find_secrets, mask, redact, telling_values
 
 MAX_BYTES = 2_000_000
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_GLOB = re.compile(r"(?:\{[^{}]*\}|[^,])+")  # a comma inside braces belongs to the glob
 
 
 class Unreadable(Refusal):
@@ -68,6 +71,18 @@ class Document:
     @cached_property
     def meta(self) -> dict[str, str]:
         return frontmatter.read(self.text)
+
+    @cached_property
+    def blocks(self) -> tuple[Block, ...]:
+        return parse(self.text, range(self.body_row))
+
+    @cached_property
+    def paths(self) -> tuple[str, ...]:
+        """The globs of `paths:` in the frontmatter."""
+        return tuple(filter(None, map(str.strip, _GLOB.findall(self.meta.get("paths", "")))))
+
+    def context_at(self, row: int) -> Context:
+        return context_at(self.blocks, row, self.paths)
 
     @cached_property
     def links(self) -> list[Link]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
+from memtriage.markdown.context import Context
 from memtriage.memory.document import Document
 from memtriage.memory.links import Link
 from memtriage.text.plain import clip, first_line, plain
@@ -70,6 +71,13 @@ class Entry:
         text = self.source if self.is_part else self.source[self.document.body_start :]
         text = normalize("NFC", text.replace("\r\n", "\n")).strip("\n")
         return self.document.mask(text)
+
+    @cached_property
+    def context(self) -> Context:
+        """What stands above a part in its file. A whole file has only its `paths:`."""
+        if self.rows is None:
+            return Context(paths=self.document.paths)
+        return self.document.context_at(self.rows.start)
 
     @property
     def meta(self) -> dict[str, str]:

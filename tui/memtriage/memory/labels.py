@@ -6,7 +6,8 @@ from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import unquote
 
-from memtriage.memory.links import REMOTE, Link, Style, code_mask
+from memtriage.markdown.code import code_mask
+from memtriage.memory.links import REMOTE, Link, Style
 
 Span = tuple[int, int]
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import unquote
 
+from memtriage.markdown.code import code_mask
+
 
 class Style(StrEnum):
     MARKDOWN = "markdown"  # [Title](file.md), or a definition: [title]: file.md
@@ -35,12 +37,6 @@ _WIKI = re.compile(r"\[\[([^][|#\n]{1,200})(?:#[^][|\n]{0,200})?(?:\|([^][\n]{0,
 _TICKED = re.compile(r"`([^`\n*<>{}|$]{1,300}?(?:\.md|/))(?:#[^`\n]{0,200})?`")
 _SUFFIX = re.compile(r"\.md(?![A-Za-z0-9_])")
 _STEM_BACKWARDS = re.compile(r"[\w./~\u1100-\u11ff\u0300-\u036f\u3099\u309a-]+")
-# Each choice starts with a fixed character, which lets the search skip ahead.
-_CODE = re.compile(
-    r"\n[ \t]*(`{3,}+|~{3,}+)[^`\n]*\n(?s:.*?)(?:^[ \t]*\1[`~]*[ \t\r]*$|\Z)"
-    r"|<!--(?s:.*?)(?:-->|\Z)|`(`?)[^`\n].{0,500}?`\2",
-    re.MULTILINE,
-)
 REMOTE = re.compile(r"[A-Za-z][\w+.-]+:|//")
 
 
@@ -53,7 +49,7 @@ def find_links(text: str) -> list[Link]:
             Link(Style.WIKI, normalize("NFC", m[1].strip()), m[2] or "", m.span(), m.span(1))
             for m in _WIKI.finditer(text)
         ]
-    if links and ("`" in text or "~~~" in text or "<!--" in text):
+    if links:
         code = code_mask(text)
         links = [k._replace(in_code=True) if code[k.span[0]] else k for k in links]
     if ".md" in text or "/`" in text:
@@ -62,14 +58,6 @@ def find_links(text: str) -> list[Link]:
         (link for link in links if link.target and not REMOTE.match(link.target)),
         key=lambda link: link.span,
     )
-
-
-def code_mask(text: str) -> bytearray:
-    """For each character, whether it is in a fence, in backticks or in a comment."""
-    code = bytearray(len(text) + 1)
-    for match in _CODE.finditer(f"\n{text}"):
-        code[match.start() : match.end()] = b"\1" * len(match[0])
-    return code[1:]
 
 
 def _markdown_links(text: str) -> list[Link]:

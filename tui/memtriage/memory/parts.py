@@ -7,9 +7,10 @@ from itertools import groupby
 from typing import NamedTuple
 from unicodedata import normalize
 
+from memtriage.markdown.blocks import Block
 from memtriage.memory.document import Document
 from memtriage.memory.entry import Kind
-from memtriage.memory.outline import Block, Section, sections
+from memtriage.memory.outline import Section, sections
 
 _GENERIC_NAME = re.compile(
     r"(?i)(?:(?:common|known|project|general)[-_ ])?(?:debugging|debug|patterns|lessons|learnings"
@@ -79,7 +80,7 @@ def _leads_in(index: Document, block: Block, pointer_rows: frozenset[int]) -> bo
     below = block.rows.stop
     if below in pointer_rows and _TABLE_RULE.fullmatch(index.lines[below - 1]):
         return True
-    if block.kind != "text" or len(block.rows) > 1:
+    if block.kind != "paragraph" or len(block.rows) > 1:
         return False
     is_caption = _CAPTION.fullmatch(normalize("NFC", index.slice(block.rows)).strip())
     return bool(is_caption) and not pointer_rows.isdisjoint((below, below + 1))

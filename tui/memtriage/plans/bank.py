@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 
 from memtriage.errors import Refusal
+from memtriage.markdown.blocks import Block
 from memtriage.memory import outline
 from memtriage.memory.document import Document
 from memtriage.memory.entry import Entry
-from memtriage.memory.outline import Block
 from memtriage.memory.places import BANK_FILES
 from memtriage.plans import definitions, relink, splice
 from memtriage.plans.draft import Draft
@@ -62,7 +62,7 @@ def point_at_bank(draft: Draft) -> None:
 
 def _is_title(entry: Entry, heading: Block) -> bool:
     """A part that became a file has kept its heading, and is named after it."""
-    was_part = "from" in entry.meta or slug(heading.title) == entry.path.stem
+    was_part = "from" in entry.meta or slug(heading.text) == entry.path.stem
     return entry.is_part or was_part or heading.level == 1
 
 
@@ -79,10 +79,10 @@ def as_section(draft: Draft, entry: Entry, home: Path, level: int) -> str:
     title, lines = definitions.as_words(entry.title, source), list(document.lines)
     if headings and headings[0].rows.start == 1 and _is_title(entry, headings[0]):
         own = headings.pop(0)
-        title, lines[: own.rows.stop] = own.title, [""] * own.rows.stop
+        title, lines[: own.rows.stop] = own.text, [""] * own.rows.stop
     deeper = max(level + 1 - min((heading.level for heading in headings), default=6), 0)
     for heading in headings if deeper else ():
-        line = f"{'#' * min(heading.level + deeper, 6)} {heading.title}\n"
+        line = f"{'#' * min(heading.level + deeper, 6)} {heading.text}\n"
         lines[heading.rows.start : heading.rows.stop] = [line] + [""] * (len(heading.rows) - 1)
     said = plain(entry.description).casefold() in f"{plain(title)} {plain(body)}".casefold()
     lead = "" if said else f"{entry.description}\n\n"

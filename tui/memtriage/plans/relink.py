@@ -102,7 +102,7 @@ def references(draft: Draft, entry: Entry) -> list[Reference]:
     if not entry.rows or not found:
         return found
     # Of two headings with one name, a link means the first.
-    rows = {slug(each.title): each.rows.start for each in reversed(headings(entry.document))}
+    rows = {slug(each.text): each.rows.start for each in reversed(headings(entry.document))}
     anchors = {slug(entry.label), *(name for name, row in rows.items() if row in entry.rows)} - {""}
     return [r for r in found if slug(unquote(_anchor(r))) in anchors]
 

@@ -127,15 +127,15 @@ def _names_part(title: str, key: str) -> bool:
 def part_rows(document: Document, key: str) -> range | None:
     """Those under the plainest heading of this kind, with its subsections."""
     found = [(each.heading, each.rows) for each in sections(document, 3) if each.heading]
-    fitting = [head for head, _ in found if head.level > 1 and _names_part(head.title, key)]
+    fitting = [head for head, _ in found if head.level > 1 and _names_part(head.text, key)]
     if not fitting:
         return None
-    heading = min(fitting, key=lambda head: (head.level, len(head.title)))
+    heading = min(fitting, key=lambda head: (head.level, len(head.text)))
     ends = (
         rows.start
         for head, rows in found
         if rows.start > heading.rows.start
-        if head.level <= heading.level or any(_names_part(head.title, k) for k in _PART_KEYS)
+        if head.level <= heading.level or any(_names_part(head.text, k) for k in _PART_KEYS)
     )
     return range(heading.rows.stop, next(ends, len(document.lines)))
 

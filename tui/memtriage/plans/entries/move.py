@@ -47,7 +47,7 @@ def _note_subsections(draft: Draft, entry: Entry) -> None:
         else []
     )
     if inner:
-        names = (plain(entry.document.redact(heading.title)) for heading in inner)
+        names = (plain(entry.document.redact(heading.text)) for heading in inner)
         titles = clip(", ".join(f"“{name}”" for name in names), 200)
         draft.note(f"{entry.id} takes {count(len(inner), 'subsection')} along: {titles}.")
 

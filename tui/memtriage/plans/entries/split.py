@@ -54,7 +54,7 @@ def _parts(whole: Entry) -> list[Entry]:
         blocks = [
             block
             for block in outline(document)
-            if block.kind in ("item", "text")
+            if block.kind not in ("heading", "comment", "ruler")
             and not definitions.only_defines(document.slice(block.rows))
         ]
         found = [(block.rows, "") for block in blocks if block.kind == "item"]

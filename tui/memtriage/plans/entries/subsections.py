@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
+from memtriage.markdown.blocks import Block
 from memtriage.memory.entry import Entry, Kind
-from memtriage.memory.outline import Block, outline
+from memtriage.memory.outline import outline
 from memtriage.plans.definitions import only_defines
 from memtriage.plans.draft import Draft
 
@@ -39,7 +40,7 @@ def with_subsections(draft: Draft, entry: Entry) -> Entry:
     rows, memory = range(heading.rows.start, blocks[-1].rows.stop), draft.memory
     if entry.kind is Kind.BLOCK and {*memory.pointer_rows, *memory.always_rows}.intersection(rows):
         return entry  # Pointers stay in the index, and their headings with them.
-    return replace(entry, rows=rows, label=heading.title, cache={})
+    return replace(entry, rows=rows, label=heading.text, cache={})
 
 
 def _heading_of_block(part: Entry) -> Block | None:

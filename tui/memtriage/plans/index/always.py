@@ -120,7 +120,7 @@ def _is_rule(pointer: pointers.Pointer) -> bool:
 def _remove_flat_heading(draft: Draft) -> None:
     index = draft.document(draft.places.index)
     headings = [s.heading for s in draft.memory.index_sections if s.heading and s.heading.level > 1]
-    if headings and headings[0].title == pointers.FLAT_HEADING:
+    if headings and headings[0].text == pointers.FLAT_HEADING:
         draft.write(index.path, splice.without_rows(index, headings[0].rows))
 
 

@@ -114,7 +114,7 @@ def _under_headings(items: list[Item], depth: int) -> list[tuple[str, list[Item]
         if len(members) > LARGEST_TOPIC and len(headings) > depth:
             found += _under_headings(members, depth + 1)
         else:
-            name = plain(redact(headings[-1].title)) if headings else ""
+            name = plain(redact(headings[-1].text)) if headings else ""
             found.append(("" if name in _NO_TOPIC else name, members))
     return found
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from memtriage.markdown.blocks import Block
 from memtriage.memory import parts
 from memtriage.memory.document import Document
 from memtriage.memory.model import Memory
-from memtriage.memory.outline import Block
 from memtriage.memory.places import Area
 from memtriage.plans.draft import Draft
 from memtriage.plans.index import pointers

@@ -58,7 +58,7 @@ def _raise_rules(draft: Draft) -> None:
         for section in draft.memory.index_sections
         if not parts.is_always(section)
         for block in section.blocks
-        if block.kind in ("item", "text") and len(block.rows) <= RULE_ROWS
+        if block.kind in ("item", "paragraph") and len(block.rows) <= RULE_ROWS
         if not index.slice(block.rows).lstrip().startswith(("|", *FENCES))
         if not index.slice(block.rows).rstrip("*\r\n ").endswith((":", "："))  # More follows.
     ]

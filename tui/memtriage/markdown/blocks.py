@@ -1,0 +1,110 @@
+"""The blocks of a Markdown text, with the rows that they span, as markdown-it-py reads them."""
+
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+BlockKind = Literal[
+    "heading", "paragraph", "item", "code", "table", "quote", "comment", "html", "ruler"
+]
+_KINDS: dict[str, BlockKind] = {
+    "heading_open": "heading",
+    "paragraph_open": "paragraph",
+    "list_item_open": "item",
+    "fence": "code",
+    "code_block": "code",
+    "table_open": "table",
+    "blockquote_open": "quote",
+    "html_block": "html",
+    "hr": "ruler",
+}
+# Link definitions stay paragraphs, so that every row with text belongs to a block.
+_PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "reference"])
+
+
+@dataclass(frozen=True)
+class Block:
+    """One block. A list is not a block, but each of its items is. Rows count from 0."""
+
+    kind: BlockKind
+    rows: range  # without the blank rows after it
+    text: str = ""  # of a heading, a paragraph or code; for an item, its first paragraph
+    level: int = 0  # of a heading
+    children: "tuple[Block, ...]" = ()  # of an item or a quote
+    list_row: int | None = None  # the first row of the list that an item belongs to
+    is_step: bool = False  # an item of a numbered list
+    fence: str = ""  # the marks that open fenced code
+    is_unclosed: bool = False  # a fence or a comment that takes in whatever is written after it
+
+
+def parse(text: str, hidden: Container[int] = ()) -> tuple[Block, ...]:
+    """The outermost blocks of a text. Hidden rows, such as frontmatter, are read as blank."""
+    lines = [
+        "" if row in hidden else line.rstrip("\r").replace("\r", " ")
+        for row, line in enumerate(text.removeprefix("\ufeff").removesuffix("\n").split("\n"))
+    ]
+    return _read_blocks(iter(_PARSER.parse("\n".join(lines) + "\n")), lines)
+
+
+def walk(blocks: Sequence[Block]) -> Iterator[Block]:
+    """Every block at any depth, in the order of the text."""
+    for block in blocks:
+        yield block
+        yield from walk(block.children)
+
+
+def _read_blocks(
+    tokens: Iterator[Token], lines: list[str], parent: Token | None = None
+) -> tuple[Block, ...]:
+    """Consume tokens up to the one that closes `parent`."""
+    blocks: list[Block] = []
+    for token in tokens:
+        if token.nesting < 0:
+            break
+        if token.type.endswith("_list_open"):
+            blocks += _read_blocks(tokens, lines, token)
+        else:
+            blocks.append(_read_block(token, tokens, lines, parent))
+    return tuple(blocks)
+
+
+def _read_block(
+    token: Token, tokens: Iterator[Token], lines: list[str], parent: Token | None
+) -> Block:
+    kind, rows = _KINDS[token.type], _rows(token, lines)
+    if kind == "quote":
+        return Block(kind, rows, children=_read_blocks(tokens, lines, token))
+    if kind == "item" and parent and parent.map:
+        children = _read_blocks(tokens, lines, token)
+        text = children[0].text if children and children[0].kind == "paragraph" else ""
+        is_step = parent.type == "ordered_list_open"
+        return Block(kind, rows, text, children=children, list_row=parent.map[0], is_step=is_step)
+    if token.type == "fence" and token.map:
+        is_unclosed = token.content.count("\n") == token.map[1] - token.map[0] - 1
+        return Block(kind, rows, token.content, fence=token.markup, is_unclosed=is_unclosed)
+    if kind == "html" and token.content.lstrip().startswith("<!--"):
+        return Block("comment", rows, token.content, is_unclosed="-->" not in token.content)
+    text = _read_text(token, tokens) if token.nesting else token.content
+    return Block(kind, rows, text, level=int(token.tag[1]) if kind == "heading" else 0)
+
+
+def _read_text(opening: Token, tokens: Iterator[Token]) -> str:
+    """Consume a heading, a paragraph or a table. The cells of a table are joined by spaces."""
+    texts = []
+    for token in tokens:
+        if token.nesting < 0 and token.level == opening.level:
+            break
+        if token.type == "inline":
+            texts.append(token.content)
+    return " ".join(texts)
+
+
+def _rows(token: Token, lines: list[str]) -> range:
+    start, stop = token.map or (0, 0)
+    stop = min(stop, len(lines))
+    while stop > start + 1 and not lines[stop - 1].strip():
+        stop -= 1
+    return range(start, stop)

@@ -1,0 +1,83 @@
+"""Where a Markdown text holds code or a comment, which no edit may cut into."""
+
+import re
+from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from memtriage.markdown.blocks import parse, walk
+
+# Most texts have no sign of a block of code or of a comment, and so need no parse.
+_SIGN_OF_A_BLOCK = re.compile(r"```|~~~|<!--|(?:\A|\n[ \t\r>]*\n|#.*\n)>? ?(?: {4}| {0,3}\t)")
+# markdown-it-py gives no offsets inside a block. A span ends within its own paragraph or item.
+_INLINE = re.compile(
+    r"\\[\\`]|(?P<comment><!--(?s:.{0,2000}?)-->)|(?P<ticks>`++)"
+    r"(?:(?P<code>(?:[^`\n]++|\n(?![ \t]*(?:\r?\n|[-*+] |\d+[.)] |#+ |\|))"
+    r"|(?!(?P=ticks)(?!`))`++)*+)(?P=ticks)(?!`))?"
+)
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    is_block: bool  # whole lines, as opposed to a part of a paragraph
+    is_comment: bool = False
+
+
+@lru_cache(maxsize=256)
+def block_spans(text: str) -> tuple[Span, ...]:
+    """The offsets of fenced code, indented code and block comments, with their line ends."""
+    if not _SIGN_OF_A_BLOCK.search(text):
+        return ()
+    offsets = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+    return tuple(
+        Span(
+            offsets[block.rows.start],
+            min(offsets[block.rows.stop], len(text)),
+            is_block=True,
+            is_comment=block.kind == "comment",
+        )
+        for block in walk(parse(text))
+        if block.kind in ("code", "comment")
+    )
+
+
+def code_spans(text: str) -> list[Span]:
+    """All code and comments, as blocks and inside paragraphs, in the order of the text."""
+    spans: list[Span] = []
+    position = 0
+    for block in (*block_spans(text), Span(len(text), len(text), is_block=True)):
+        spans += [
+            Span(*match.span(), is_block=False, is_comment=bool(match["comment"]))
+            for match in _INLINE.finditer(text, position, block.start)
+            if match["comment"] or match["code"]
+        ]
+        spans.append(block)
+        position = block.end
+    return spans[:-1]
+
+
+def code_mask(text: str) -> bytearray:
+    """For each character, whether it is in code or in a comment."""
+    mask = bytearray(len(text))
+    for span in code_spans(text):
+        mask[span.start : span.end] = b"\1" * (span.end - span.start)
+    return mask
+
+
+def without_code(text: str, *, inline: bool = True) -> str:
+    """The text with spaces in place of code and comments, so that offsets and rows still hold."""
+    pieces, position = [], 0
+    for span in code_spans(text) if inline else block_spans(text):
+        lines = text[span.start : span.end].split("\n")
+        pieces += [text[position : span.start], "\n".join(" " * len(line) for line in lines)]
+        position = span.end
+    return "".join(pieces) + text[position:]
+
+
+def closing_line(text: str) -> str:
+    """The line that must be added before anything else can be appended; empty if none."""
+    blocks = parse(text) if block_spans(text) else ()
+    if not blocks or not blocks[-1].is_unclosed:
+        return ""
+    return f"{blocks[-1].fence or '-->'}\n"
