@@ -1,5 +1,5 @@
 from memtriage.checks.perishable import check
-from memtriage.text.secrets import MASK
+from memtriage.secrets import MASK
 from support import memo
 
 STATE = "The suite has 412 tests, all passing."

@@ -7,7 +7,7 @@ import pytest
 from memtriage import intents
 from memtriage.errors import Refusal
 from memtriage.plans.diff import diff
-from memtriage.text.secrets import find_secrets
+from memtriage.secrets import find_secrets
 from memtriage.workspace import Workspace
 
 KEY = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6"

@@ -17,8 +17,8 @@ from memtriage.memory.work.log_audit import Audit, Seen, audit, committed_logs
 from memtriage.memory.work.log_changes import Change
 from memtriage.memory.work.log_reading import Leak
 from memtriage.memory.work.task import Task
+from memtriage.secrets import SHAPES_VERSION
 from memtriage.shelf import Shelf
-from memtriage.text.secrets import SHAPES_VERSION
 
 VERSION = 1
 QUICK_BYTES = 500_000

@@ -6,8 +6,8 @@ from memtriage.errors import Refusal
 from memtriage.memory.model import Memory
 from memtriage.memory.places import Places
 from memtriage.memory.reader import read_memory
+from memtriage.secrets import SHAPES_VERSION
 from memtriage.shelf import Shelf
-from memtriage.text.secrets import SHAPES_VERSION
 
 WORTH_A_CACHE = 200  # files
 _NAME = "clean"

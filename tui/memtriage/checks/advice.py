@@ -5,10 +5,10 @@ from dataclasses import astuple
 from datetime import date
 
 from memtriage.intents import Add
+from memtriage.secrets import find_secrets
 from memtriage.text.breadth import too_broad
 from memtriage.text.lesson import Lesson, bans_without_alternative
 from memtriage.text.markup import BULLET
-from memtriage.text.secrets import find_secrets
 from memtriage.text.temporary import find_temporary
 
 _LABELS = ("", "**Why:** ", "**Symptom:** ", "**How to apply:** ", "**Source:** ")

@@ -14,10 +14,10 @@ from memtriage.memory.model import Memory
 from memtriage.memory.places import BANK_FILES, Area, inside
 from memtriage.memory.recency import MAX_COMMITS, commits_after, written
 from memtriage.memory.work.task import text_of
+from memtriage.secrets import mask
 from memtriage.text.lexicon import pattern
 from memtriage.text.markup import BULLET
 from memtriage.text.plain import clip, count, first_line
-from memtriage.text.secrets import mask
 
 SHOWN = 5
 SINGLY = 3  # More extra files than this are one finding.

@@ -12,9 +12,9 @@ from memtriage.memory.document import Document
 from memtriage.memory.links import Link, Style
 from memtriage.memory.model import Memory
 from memtriage.memory.places import Area
+from memtriage.secrets import mask
 from memtriage.text.lexicon import Scan
 from memtriage.text.plain import clip, without_bullet
-from memtriage.text.secrets import mask
 
 NEAR_NAME = 88
 MAX_GUESSES = 200

@@ -9,9 +9,9 @@ from memtriage.checks.wording import wording_of
 from memtriage.memory.derived import per_entry, per_memory
 from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
+from memtriage.secrets import mask
 from memtriage.text.lesson import instructs
 from memtriage.text.plain import clip, plain, without_bullet
-from memtriage.text.secrets import mask
 from memtriage.text.similarity.rules import Rule, likeness, opening_rules, share_a_subject
 from memtriage.text.terms import terms
 

@@ -12,8 +12,8 @@ from memtriage.memory.model import Memory
 from memtriage.memory.work.log_audit import MAX_KEPT, Audit
 from memtriage.memory.work.log_reading import Leak
 from memtriage.memory.work.unloaded import searched, unloaded_files
+from memtriage.secrets import MASK, mask, recurrences
 from memtriage.text.plain import clip
-from memtriage.text.secrets import MASK, mask, recurrences
 
 
 def check(memory: Memory, audits: Mapping[str, Audit]) -> Iterator[Finding]:

@@ -8,7 +8,7 @@ from memtriage.memory.document import Unreadable
 from memtriage.memory.entry import Tier
 from memtriage.memory.model import Memory
 from memtriage.memory.sources import source_hash
-from memtriage.text.secrets import mask
+from memtriage.secrets import mask
 
 
 def check(memory: Memory) -> Iterator[Finding]:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from memtriage.memory.derived import per_entry
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.model import Memory
+from memtriage.secrets import mask, redact
 from memtriage.text.lesson import Wording
 from memtriage.text.plain import clip
-from memtriage.text.secrets import mask, redact
 
 
 def lessons(memory: Memory) -> Iterator[Entry]:

@@ -11,7 +11,7 @@ from memtriage.cli.output import print_json, say
 from memtriage.errors import Refusal
 from memtriage.guards.rule import MATCHES_BY, Example, Response, Rule, RuleKind
 from memtriage.memory.model import Memory
-from memtriage.text.secrets import mask
+from memtriage.secrets import mask
 
 commands = typer.Typer()
 hooks = typer.Typer(help="Turn queued lessons into hooks that block.", no_args_is_help=True)

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 from memtriage.errors import Refusal
 from memtriage.intents import Question
+from memtriage.secrets import MASK, mask, without_known
 from memtriage.text.plain import visible
-from memtriage.text.secrets import MASK, mask, without_known
 from memtriage.workspace import Workspace
 
 if TYPE_CHECKING:

@@ -11,8 +11,8 @@ from memtriage.guards.installed import former_site, rules_at
 from memtriage.guards.rule import Response, Rule
 from memtriage.guards.scopes import HookScope, Site, sites
 from memtriage.memory.model import Memory
+from memtriage.secrets import mask
 from memtriage.text.plain import count
-from memtriage.text.secrets import mask
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from memtriage.guards.rule import MATCHES_BY, Rule, RuleKind
 from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
 from memtriage.memory.outline import headings_above
+from memtriage.secrets import REDACTED, redact
 from memtriage.text.lesson import read_lesson, rule_sentence
 from memtriage.text.plain import clip
-from memtriage.text.secrets import REDACTED, redact
 
 
 def drafted(memory: Memory, entry: Entry) -> Rule | None:

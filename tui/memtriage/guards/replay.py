@@ -7,8 +7,8 @@ from memtriage.guards.rule import Rule, RuleKind
 from memtriage.guards.trial import verdicts
 from memtriage.memory.places import Places
 from memtriage.memory.transcripts import ToolCall, tool_calls
+from memtriage.secrets import mask
 from memtriage.text.plain import clip, count
-from memtriage.text.secrets import mask
 
 BATCH = 2_000
 _SHELLS, _WRITERS = ("Bash", "PowerShell"), ("Write", "Edit")

@@ -7,7 +7,7 @@ from typing import Any
 
 from memtriage.errors import Refusal
 from memtriage.guards.runner import whole_word
-from memtriage.text.secrets import find_secrets, mask
+from memtriage.secrets import find_secrets, mask
 
 
 class RuleKind(StrEnum):

@@ -15,7 +15,7 @@ from memtriage.markdown.blocks import Block, parse
 from memtriage.markdown.context import Context, context_at
 from memtriage.memory import frontmatter
 from memtriage.memory.links import Link, find_links
-from memtriage.text.secrets import Secret, find_secrets, mask, redact, telling_values
+from memtriage.secrets import Secret, find_secrets, mask, redact, telling_values
 
 MAX_BYTES = 2_000_000
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")

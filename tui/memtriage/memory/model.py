@@ -19,8 +19,8 @@ from memtriage.memory.outline import Section, sections
 from memtriage.memory.places import Area, Places
 from memtriage.memory.secret_values import knowing, values_in
 from memtriage.memory.work.task import Task
+from memtriage.secrets import REDACTED, without_known
 from memtriage.text.plain import first_line, slug
-from memtriage.text.secrets import REDACTED, without_known
 
 _TIERS = {Area.BANK: Tier.STRUCTURED, Area.RULES: Tier.RULES}
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from memtriage.memory.document import Document
-from memtriage.text.secrets import recurrences, telling_elsewhere
+from memtriage.secrets import recurrences, telling_elsewhere
 
 
 def values_in(documents: Iterable[Document]) -> frozenset[str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from memtriage.errors import Refusal
 from memtriage.memory.document import Unreadable, read_document
 from memtriage.memory.places import Places, inside
-from memtriage.text.secrets import find_secrets, mask
+from memtriage.secrets import find_secrets, mask
 
 
 def source_path(places: Places, source: str) -> Path:

@@ -9,7 +9,7 @@ from memtriage.errors import Refusal
 from memtriage.memory.derived import per_document
 from memtriage.memory.document import Document
 from memtriage.memory.model import Memory
-from memtriage.text.secrets import REDACTED, without_known
+from memtriage.secrets import REDACTED, without_known
 
 VERSION = 1
 Record = dict[str, Any]

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from memtriage.checks.perishable import SHORT, temporary_state
 from memtriage.checks.wording import has_lesson_form, path_words, wording_of
 from memtriage.memory.entry import Entry, Kind
+from memtriage.secrets import redact
 from memtriage.text.lexicon import Scan
 from memtriage.text.plain import clip, plain, without_bullet
-from memtriage.text.secrets import redact
 from memtriage.text.temporary import Decay
 from memtriage.text.worth import worthless
 

@@ -8,14 +8,14 @@ from datetime import datetime
 from memtriage.memory.places import Places
 from memtriage.memory.work.log import stamped
 from memtriage.plans.plan import Append, Move, MoveFolder, Overwrite, Plan, Write
-from memtriage.text.plain import visible
-from memtriage.text.secrets import (
+from memtriage.secrets import (
     MASK,
     REDACTED,
     mask,
     telling_elsewhere,
     values_of,
 )
+from memtriage.text.plain import visible
 
 CONTEXT_LINES = 2
 

@@ -25,7 +25,7 @@ from memtriage.plans.index import slim
 from memtriage.plans.plan import Move, Plan, Write, paths_of
 from memtriage.plans.settle import settle
 from memtriage.plans.work import log, task
-from memtriage.text.secrets import redact
+from memtriage.secrets import redact
 
 
 def _several(draft: Draft, intent: intents.Several) -> str:

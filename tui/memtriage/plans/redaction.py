@@ -7,7 +7,7 @@ from memtriage.memory.document import Unreadable
 from memtriage.memory.work.unloaded import unloaded_files
 from memtriage.plans.draft import Draft
 from memtriage.plans.work.log import is_log, log_holds, redact_log, values_in_log
-from memtriage.text.secrets import (
+from memtriage.secrets import (
     recurrences,
     redact,
     telling_elsewhere,

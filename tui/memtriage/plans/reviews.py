@@ -8,7 +8,7 @@ from memtriage.memory import state
 from memtriage.memory.reviews import REVIEWS
 from memtriage.plans.draft import Draft
 from memtriage.plans.index.kept import change_state
-from memtriage.text.secrets import redact
+from memtriage.secrets import redact
 
 
 def note_review(draft: Draft, intent: NoteReview) -> str:

@@ -12,7 +12,7 @@ from memtriage.memory.reads import Reads
 from memtriage.placement.propose import propose
 from memtriage.placement.usage import usage_of
 from memtriage.review.snapshot import Changes
-from memtriage.text.secrets import mask, values_of
+from memtriage.secrets import mask, values_of
 
 _MECHANICAL = ("dead-link", "unreachable", "dead-path")
 

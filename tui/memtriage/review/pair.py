@@ -9,9 +9,9 @@ from memtriage.checks.finding import Finding
 from memtriage.intents import Intent, NoteReview, Several
 from memtriage.review.cards import key_of
 from memtriage.review.figures import Figures
+from memtriage.secrets import mask
 from memtriage.text.markup import backticks_around
 from memtriage.text.plain import count, visible
-from memtriage.text.secrets import mask
 
 Outcome = Literal["changed", "kept", "parked", "skipped"]
 _SECTIONS: dict[Outcome, str] = {

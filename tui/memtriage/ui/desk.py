@@ -13,8 +13,8 @@ from textual.screen import Screen
 from memtriage.errors import MovedOn, Refusal
 from memtriage.intents import Intent, Question
 from memtriage.memory.model import Memory
+from memtriage.secrets import mask
 from memtriage.text.plain import visible
-from memtriage.text.secrets import mask
 from memtriage.ui.background import in_background
 from memtriage.ui.ink import diff_lines, ink
 from memtriage.ui.screens.choosing import Choice, Choosing

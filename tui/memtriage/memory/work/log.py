@@ -11,8 +11,8 @@ from itertools import chain, islice, pairwise
 from pathlib import Path
 from unicodedata import normalize
 
+from memtriage.secrets import MASK, mask, values_of
 from memtriage.text.plain import clip, visible
-from memtriage.text.secrets import MASK, mask, values_of
 
 BLOCK_BYTES = 64_000
 MAX_LINE_BYTES = 1_000_000

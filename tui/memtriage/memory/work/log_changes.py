@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from memtriage.text.secrets import MASK, REDACTED
+from memtriage.secrets import MASK, REDACTED
 
 _REDACTION_LINE = re.compile(r"(?i)\[[^]]+\] *\[[^]]*redact")
 _CONFLICT_MARKS = ("<<<<<<< ", "||||||| ", "=======", ">>>>>>> ")

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from unicodedata import normalize
 
+from memtriage.secrets import MASK, find_secrets, mask, telling_values, without_known
 from memtriage.text.plain import clip
-from memtriage.text.secrets import MASK, find_secrets, mask, telling_values, without_known
 
 BLOCK_CHARACTERS = 500_000
 

@@ -16,9 +16,9 @@ from memtriage.plans.draft import Draft
 from memtriage.plans.entries import memos
 from memtriage.plans.entries.move import move
 from memtriage.plans.index import pointers
+from memtriage.secrets import find_secrets
 from memtriage.text.lesson import rule_sentence
 from memtriage.text.plain import clip, first_line, plain, slug
-from memtriage.text.secrets import find_secrets
 
 TITLE_WIDTH = 80
 CLOSE = 0.3  # a similarity score

@@ -11,8 +11,8 @@ from memtriage.plans import definitions, relink, splice
 from memtriage.plans.draft import Draft
 from memtriage.plans.entries import subsections
 from memtriage.plans.index.pointers import pointer_line
+from memtriage.secrets import redact
 from memtriage.text.plain import clip, first_line, plain, slug
-from memtriage.text.secrets import redact
 
 DESCRIPTION_WIDTH = 160
 

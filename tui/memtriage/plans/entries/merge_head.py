@@ -14,8 +14,8 @@ from memtriage.plans.draft import Draft
 from memtriage.plans.entries import provenance
 from memtriage.plans.index.pointers import pointer_spans
 from memtriage.plans.splice import with_spans
+from memtriage.secrets import redact
 from memtriage.text.plain import plain, without_bullet
-from memtriage.text.secrets import redact
 from memtriage.text.similarity.additions import new_remarks
 from memtriage.text.similarity.fuller import holds
 

@@ -12,8 +12,8 @@ from memtriage.plans import bank, definitions, relink
 from memtriage.plans.draft import Draft
 from memtriage.plans.entries import memos, subsections
 from memtriage.plans.index import always, kept, pointers
+from memtriage.secrets import to_hide
 from memtriage.text.plain import clip, count, plain, slug
-from memtriage.text.secrets import to_hide
 
 
 def move(draft: Draft, intent: MoveTo) -> str:

@@ -9,9 +9,9 @@ from memtriage.plans import definitions, splice
 from memtriage.plans.draft import Draft
 from memtriage.plans.entries.memos import pointer_to, summary_of, without_comments
 from memtriage.plans.index import kept, pointers
+from memtriage.secrets import redact
 from memtriage.text.lesson import rule_sentence
 from memtriage.text.plain import clip, plain, without_bullet
-from memtriage.text.secrets import redact
 
 RULE_WIDTH = 200
 INTRODUCTION_ROWS = 8

@@ -14,7 +14,7 @@ from memtriage.plans.draft import Draft
 from memtriage.plans.index.pointers import Pointer
 from memtriage.plans.relink import href
 from memtriage.plans.splice import with_spans
-from memtriage.text.secrets import REDACTED, redact
+from memtriage.secrets import REDACTED, redact
 
 POINTERS = "pointers"
 _FLAT_HEADING = "## Memos"

@@ -13,9 +13,9 @@ from memtriage.memory.places import Area
 from memtriage.plans import splice
 from memtriage.plans.draft import Draft
 from memtriage.plans.relink import href, rebased
+from memtriage.secrets import redact
 from memtriage.text.markup import LIST_ITEM
 from memtriage.text.plain import clip, plain
-from memtriage.text.secrets import redact
 
 OTHER_HEADING = "Other memos"
 FLAT_HEADING = "Memos"  # ends "## Always" in an index that has no topics

@@ -16,14 +16,14 @@ from memtriage.memory.work.task import LOG, Task
 from memtriage.plans.draft import Draft
 from memtriage.plans.plan import Append, Overwrite, Step
 from memtriage.plans.splice import with_spans
-from memtriage.text.plain import clip, count, visible
-from memtriage.text.secrets import (
+from memtriage.secrets import (
     REDACTED,
     find_secrets,
     recurrences,
     to_hide,
     values_of,
 )
+from memtriage.text.plain import clip, count, visible
 
 MAX_TEXT_LENGTH = 10_000
 MAX_REDACTED_BYTES = 64 * 2**20

@@ -19,7 +19,7 @@ from memtriage.plans.planner import outcome
 from memtriage.review.cards import cards
 from memtriage.review.figures import Figures, figures
 from memtriage.review.pair import Decision, PairReview
-from memtriage.text.secrets import MASK, without_known
+from memtriage.secrets import MASK, without_known
 from memtriage.ui import review_text
 from memtriage.ui.desk import Desk
 from memtriage.ui.flows import fixing

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from memtriage.text.secrets.finding import Secret, find_secrets, without_overlaps
-from memtriage.text.secrets.recurring import recurrences, telling_values
-from memtriage.text.secrets.values import MASK, REDACTED
+from memtriage.secrets.finding import Secret, find_secrets, without_overlaps
+from memtriage.secrets.recurring import recurrences, telling_values
+from memtriage.secrets.values import MASK, REDACTED
 
 
 def mask(text: str, known: Collection[str] = ()) -> str:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
-from memtriage.text.secrets.finding import Secret, find_secrets
+from memtriage.secrets.finding import Secret, find_secrets
 
 SHORTEST = 8
 _FEW = 200  # values; for more, one pass over the text is faster than a search for each

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from memtriage.text.secrets.shapes import (
+from memtriage.secrets.shapes import (
     CELL,
     CUES,
     PASSWORD_HEADING,
@@ -13,7 +13,7 @@ from memtriage.text.secrets.shapes import (
     Shape,
     compiled,
 )
-from memtriage.text.secrets.values import is_literal
+from memtriage.secrets.values import is_literal
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from unicodedata import normalize
 
-from memtriage.text.secrets.values import (
+from memtriage.secrets.values import (
     REDACTED,
     is_filled_in,
     is_literal,

@@ -1,15 +1,15 @@
 """Find credentials in text, and hide them."""
 
-from memtriage.text.secrets.finding import Secret, find_secrets
-from memtriage.text.secrets.hiding import mask, redact, to_hide, without_known
-from memtriage.text.secrets.recurring import (
+from memtriage.secrets.finding import Secret, find_secrets
+from memtriage.secrets.hiding import mask, redact, to_hide, without_known
+from memtriage.secrets.recurring import (
     recurrences,
     telling_elsewhere,
     telling_values,
     values_of,
 )
-from memtriage.text.secrets.shapes import SHAPES_VERSION
-from memtriage.text.secrets.values import MASK, REDACTED
+from memtriage.secrets.shapes import SHAPES_VERSION
+from memtriage.secrets.values import MASK, REDACTED
 
 __all__ = [
     "MASK",

@@ -4,7 +4,7 @@ from unicodedata import normalize
 import pytest
 import yaml
 
-from memtriage.text.secrets import MASK, find_secrets, mask, redact
+from memtriage.secrets import MASK, find_secrets, mask, redact
 
 # Tokens are joined at run time so that scanners leave this file alone.
 BODY = "q7Zr2LmV" + "9tXc4NbK" * 4

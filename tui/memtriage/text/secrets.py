@@ -1,0 +1,3 @@
+"""The former place of memtriage.secrets."""
+
+from memtriage.secrets import *  # noqa: F403
