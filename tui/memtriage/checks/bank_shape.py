@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 
-from memtriage.checks.finding import Finding, Fix, Severity
+from memtriage.checks.finding import Basis, Finding, Fix, Severity
 from memtriage.intents import AbsorbBankFiles, AddBankFiles, ArchiveBankFiles, MoveTo, PointAtBank
 from memtriage.memory.document import Document
 from memtriage.memory.entry import Entry, Tier
@@ -72,9 +72,11 @@ def _not_pointed_at(memory: Memory, bank: Path, first: Path) -> Iterator[Finding
             f"not named in: {', '.join(['the loaded part of MEMORY.md', *searched[:SHOWN]])}",
             *(f"Claude Code does not load {name}" for name in others),
         ),
-        fixes=(Fix("Point to it from MEMORY.md", PointAtBank()),),
+        fixes=(Fix("Point to it from MEMORY.md", PointAtBank(), loses_nothing=True),),
         at=(first, 1),
         about="pointer",
+        basis=Basis.GUESS if others else Basis.FACT,
+        confidence=0.4,
     )
 
 
@@ -92,6 +94,7 @@ def _missing(memory: Memory, bank: Path, files: list[Path]) -> Iterator[Finding]
             fixes=(Fix("Create what is missing, with a title", AddBankFiles(tuple(missing))),),
             at=(files[0], 1),
             about="missing",
+            basis=Basis.FACT,
         )
 
 
@@ -135,6 +138,7 @@ def _extra(memory: Memory, bank: Path, paths: list[Path], severity: Severity) ->
         fixes=tuple(reversed(fixes) if is_bulky else fixes),
         at=(paths[0], 1),
         about="extra",
+        confidence=0.3,
     )
 
 
@@ -154,6 +158,7 @@ def _behind(memory: Memory, bank: Path, active: Document) -> Iterator[Finding]:
             (f"last written: {date.fromtimestamp(time)}", *_some(since)),
             at=(active.path, 1),
             about=f"behind {active.text}",
+            confidence=0.6,
         )
 
 
@@ -189,4 +194,5 @@ def _piled_up(memory: Memory, active: Document) -> Iterator[Finding]:
         fixes=(Fix(f"Move {count(len(old), 'section')} to progress.md", move),) if old else (),
         at=(active.path, past[0].line),
         about="pile",
+        confidence=0.5,
     )

@@ -70,5 +70,12 @@ def _finding(pair: Pair, rules: tuple[Rule, Rule], severity: Severity, message: 
         for spent, kept in (ranked, reversed(ranked))
     )
     return Finding(
-        "conflict", severity, names, message, tuple(quoted), tuple(quoted.values()), fixes
+        "conflict",
+        severity,
+        names,
+        message,
+        tuple(quoted),
+        tuple(quoted.values()),
+        fixes,
+        confidence=0.5 if severity is Severity.WARNING else 0.3,
     )

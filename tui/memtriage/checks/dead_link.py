@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from memtriage.checks.finding import Finding, Fix, Severity
+from memtriage.checks.finding import Basis, Finding, Fix, Severity
 from memtriage.intents import Relink
 from memtriage.memory.derived import per_document
 from memtriage.memory.document import Document
@@ -93,6 +93,8 @@ def _finding(memory: Memory, document: Document, link: Link, *, guess: bool) -> 
         tuple(fixes),
         at=(document.path, row + 1),
         about=link.target,
+        basis=Basis.FACT if link.style is Style.MARKDOWN else Basis.GUESS,
+        confidence=0.6,
     )
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from functools import cache, partial
 
-from memtriage.checks.finding import Finding, Fix, Severity
+from memtriage.checks.finding import Basis, Finding, Fix, Severity
 from memtriage.intents import MoveTo, Reword
 from memtriage.memory.citations import cited_paths
 from memtriage.memory.entry import Entry, Kind, Tier
@@ -50,4 +50,6 @@ def _finding(entry: Entry, cited: str, line: str, gone: Departure, now: str | No
         (cited,),
         tuple(fixes),
         about=cited,
+        basis=Basis.FACT if gone.path == cited else Basis.GUESS,
+        confidence=0.5,
     )

@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from itertools import islice
 
 from memtriage.checks.conflict import conflict_in
-from memtriage.checks.finding import Finding, Fix, Severity
+from memtriage.checks.finding import Basis, Finding, Fix, Severity
 from memtriage.checks.neighbours import index, profile
 from memtriage.checks.pairs import (
     MAX_PAIRS,
@@ -238,6 +238,13 @@ def _finding(memory: Memory, pair: Pair, sign: _Sign) -> Finding:
         tuple(evidence),
         tuple(dict.fromkeys(marks)),
         _fixes(keep, other),
+        basis=Basis.FACT
+        if keep.body
+        and keep.body == other.body
+        and keep.context.labels == other.context.labels
+        and keep.context.paths == other.context.paths
+        else Basis.GUESS,
+        confidence=0.2 + pair.score / 2,
     )
 
 

@@ -53,13 +53,14 @@ class Finding:
     at: tuple[Path, int] | None = None  # file and line, if not where the first entry starts
     about: str = ""  # tells apart several findings of one check on the same entries
     basis: Basis = Basis.GUESS
-    confidence: float = 0.5  # from 0 to 1; it orders the guesses
+    confidence: float = 0.5  # roughly how often such a guess is right; it orders the guesses
 
     def to_json(self) -> dict[str, object]:
         return {
             "check": self.check,
             "severity": self.severity,
             "basis": self.basis,
+            "confidence": 1.0 if self.basis is Basis.FACT else round(self.confidence, 2),
             "entries": self.entries,
             "message": self.message,
             "evidence": self.evidence,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from memtriage.checks.finding import Ask, Finding, Fix, Severity
+from memtriage.checks.finding import Ask, Basis, Finding, Fix, Severity
 from memtriage.checks.wording import is_lesson, lessons, quote, wording_of
 from memtriage.intents import Complete
 from memtriage.memory.derived import per_entry
@@ -70,5 +70,14 @@ def _finding(entry: Entry, gap: Gap) -> Finding:
     fix = Fix(f"Add the {gap}", Complete(entry.id, gap), (Ask("text", _PROMPTS[gap]),))
     evidence = evidence or (f"{entry.id} has no {gap}",)
     return Finding(
-        "incomplete", Severity.HINT, (entry.id,), MESSAGES[gap], evidence, marks, (fix,), about=gap
+        "incomplete",
+        Severity.HINT,
+        (entry.id,),
+        MESSAGES[gap],
+        evidence,
+        marks,
+        (fix,),
+        about=gap,
+        basis=Basis.FACT if gap == "description" else Basis.GUESS,
+        confidence=0.15,
     )

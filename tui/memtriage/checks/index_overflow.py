@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from memtriage.checks.finding import Finding, Fix, Severity
+from memtriage.checks.finding import Basis, Finding, Fix, Severity
 from memtriage.intents import Slim
 from memtriage.memory.cutoff import MAX_LINES, MAX_UNITS
 from memtriage.memory.model import Memory
 from memtriage.text.plain import count
 
-_FIXES = (Fix("Slim the index", Slim()),)
+_SLIM = "Slim the index"
 
 
 def check(memory: Memory) -> Iterator[Finding]:
@@ -38,8 +38,9 @@ def check(memory: Memory) -> Iterator[Finding]:
             ("MEMORY.md",),
             message,
             evidence or (size,),
-            fixes=_FIXES,
+            fixes=(Fix(_SLIM, Slim(), loses_nothing=True),),
             at=(path, line),
+            basis=Basis.FACT,
         )
     elif cut.fullness * 100 >= memory.places.settings.nearly_full_percent:
         message = f"MEMORY.md has {size}. What the agent appends next may not be loaded."
@@ -49,6 +50,8 @@ def check(memory: Memory) -> Iterator[Finding]:
             ("MEMORY.md",),
             message,
             (size,),
-            fixes=_FIXES,
+            # All of it is loaded today, and slimming would put some of it out of sight.
+            fixes=(Fix(_SLIM, Slim()),),
             at=(path, 1),
+            basis=Basis.FACT,
         )

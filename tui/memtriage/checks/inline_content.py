@@ -70,4 +70,5 @@ def check(memory: Memory) -> Iterator[Finding]:
             "Content is loaded at every start, needed or not, and takes the room of pointers.",
             tuple(f"line {b.line}: {b.title} ({count(content_lines(b), 'line')})" for b in blocks),
             fixes=(Fix("Slim the index: move the content into memos", Slim()),),
+            confidence=0.6 if lines >= MANY_LINES else 0.3,
         )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from os.path import commonprefix
 
-from memtriage.checks.finding import Ask, Finding, Fix, Severity
+from memtriage.checks.finding import Ask, Basis, Finding, Fix, Severity
 from memtriage.intents import AppendLog
 from memtriage.memory.model import Memory
 from memtriage.memory.work.log import CORRECTION
@@ -26,7 +26,15 @@ def check(memory: Memory, audits: Mapping[str, Audit]) -> Iterator[Finding]:
                 "not checked for rewritten lines or secrets."
             )
             size = (f"{task.log.size:,} bytes",)
-            yield Finding("log-rewritten", Severity.HINT, (task.id,), message, size, at=(path, 1))
+            yield Finding(
+                "log-rewritten",
+                Severity.HINT,
+                (task.id,),
+                message,
+                size,
+                at=(path, 1),
+                basis=Basis.FACT,
+            )
         if not audit.changes:
             continue
         shown = audit.changes[-SHOWN_CHANGES:]
@@ -49,6 +57,7 @@ def check(memory: Memory, audits: Mapping[str, Audit]) -> Iterator[Finding]:
             fixes=(Fix("Log what was changed", AppendLog(task.id, CORRECTION, ""), (why,)),),
             at=(path, shown[0].line),
             about=audit.digest,
+            basis=Basis.FACT,
         )
 
 

@@ -26,4 +26,13 @@ def _finding(entry: Entry) -> Finding | None:
         Fix("Archive it", MoveTo((entry.id,), Tier.ARCHIVE)),
         Fix("Drop it", Drop((entry.id,))),
     )
-    return Finding("low-value", severity, (entry.id,), found.reason, evidence, found.words, fixes)
+    return Finding(
+        "low-value",
+        severity,
+        (entry.id,),
+        found.reason,
+        evidence,
+        found.words,
+        fixes,
+        confidence=0.6 if found.sure else 0.3,
+    )

@@ -32,5 +32,12 @@ def _finding(entry: Entry) -> Finding | None:
         Fix("Archive it", MoveTo((entry.id,), Tier.ARCHIVE)),
     )
     return Finding(
-        "over-general", severity, (entry.id,), breadth.reason, evidence, breadth.words, fixes
+        "over-general",
+        severity,
+        (entry.id,),
+        breadth.reason,
+        evidence,
+        breadth.words,
+        fixes,
+        confidence=0.55 if breadth.sure else 0.35,
     )

@@ -47,6 +47,7 @@ def check(memory: Memory) -> Iterable[Finding]:
             evidence=tuple(dict.fromkeys(each.sentence for each in found)),
             marks=tuple(dict.fromkeys(each.words for each in found)),
             fixes=_fixes(entry, found),
+            confidence=0.8 if len(names) > 1 else 0.6,
         )
 
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from memtriage.checks.finding import Finding, Fix, Severity
+from memtriage.checks.finding import Basis, Finding, Fix, Severity
 from memtriage.intents import Enqueue
 from memtriage.memory.entry import Tier
 from memtriage.memory.model import Memory
@@ -34,4 +34,5 @@ def check(memory: Memory) -> Iterator[Finding]:
                 (f"“{rule.statement}”",),
                 fixes=(Fix("Queue it for a hook", Enqueue((entry.id,))),),
                 about=str(entry.repeats),
+                basis=Basis.FACT,
             )

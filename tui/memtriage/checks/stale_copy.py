@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from memtriage.checks.finding import Ask, Finding, Fix, Severity
+from memtriage.checks.finding import Ask, Basis, Finding, Fix, Severity
 from memtriage.intents import Mark, MoveTo, PointAtSource, Verify
 from memtriage.memory.document import Unreadable
 from memtriage.memory.entry import Tier
@@ -40,4 +40,5 @@ def check(memory: Memory) -> Iterator[Finding]:
                 (f"source: {source}", f"last verified: {day}"),
                 fixes=fixes,
                 about=now,
+                basis=Basis.FACT,
             )

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
-from memtriage.checks.finding import Finding, Fix, Severity
+from memtriage.checks.finding import Basis, Finding, Fix, Severity
+from memtriage.checks.inline_content import POINTER_SIZE
 from memtriage.intents import MoveTo
+from memtriage.memory.cutoff import MAX_LINES, MAX_UNITS
 from memtriage.memory.entry import Kind, Tier
 from memtriage.memory.model import Memory
 
@@ -29,6 +31,7 @@ def check(memory: Memory) -> Iterator[Finding]:
     for_all = (
         [Fix(f"Add pointers to all {len(lost):,} such memos", everyone)] if len(lost) > 1 else []
     )
+    fits = _has_room(memory, len(lost))
     for entry in lost:
         yield Finding(
             "unreachable",
@@ -37,8 +40,15 @@ def check(memory: Memory) -> Iterator[Finding]:
             "Nothing leads here from MEMORY.md, so the agent does not know that it exists.",
             (f"no index, and no memo that one leads to, mentions {entry.path.name}",),
             fixes=(
-                Fix("Add a pointer to it", MoveTo((entry.id,), Tier.ON_DEMAND)),
+                Fix("Add a pointer to it", MoveTo((entry.id,), Tier.ON_DEMAND), loses_nothing=fits),
                 Fix("Archive it", MoveTo((entry.id,), Tier.ARCHIVE)),
                 *for_all,
             ),
+            basis=Basis.FACT,
         )
+
+
+def _has_room(memory: Memory, pointers: int) -> bool:
+    """In a full index, a new pointer may push another line past what Claude Code loads."""
+    cut = memory.cutoff
+    return cut.lines + pointers <= MAX_LINES and cut.units + pointers * POINTER_SIZE <= MAX_UNITS

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from memtriage.checks.finding import Ask, Finding, Fix, Severity
+from memtriage.checks.finding import Ask, Basis, Finding, Fix, Severity
 from memtriage.intents import Verify
 from memtriage.memory.citations import cited_identifiers, cited_paths
 from memtriage.memory.entry import Tier
@@ -24,4 +24,5 @@ def check(memory: Memory) -> Iterator[Finding]:
                 "It is marked as the original, so the agent trusts it, but it was never verified.",
                 ("role: original, with no verified date",),
                 fixes=tuple(fixes),
+                basis=Basis.FACT,
             )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from memtriage.checks.finding import Ask, Finding, Fix, Severity
+from memtriage.checks.finding import Ask, Basis, Finding, Fix, Severity
 from memtriage.intents import AppendLog, CloseTask, CorrectLog, UpdateContext
 from memtriage.memory.model import Memory
 from memtriage.memory.recency import written
@@ -46,6 +46,7 @@ def _finding(
     evidence: list[str],
     at: tuple[Path, int] | None = None,
     fix: Fix | None = None,
+    basis: Basis = Basis.GUESS,
 ) -> Finding:
     more = [f"and {len(evidence) - SHOWN:,} more"] if len(evidence) > SHOWN else []
     present = task.task or task.context or task.log
@@ -58,6 +59,8 @@ def _finding(
         fixes=(fix,) if fix else (),
         at=at or (present.path if present else task.folder / TASK, 1),
         about=about,
+        basis=basis,
+        confidence=0.5,
     )
 
 
@@ -80,7 +83,9 @@ def _missing_files(task: Task, is_done: bool) -> Iterator[Finding]:
         f"{' or '.join(_PURPOSES[name] for name in missing)}."
     )
     evidence = [f"missing: {task.id}/{name}" for name in missing]
-    yield _finding(task, severity, f"missing {' '.join(missing)}", message, evidence, fix=fix)
+    yield _finding(
+        task, severity, f"missing {' '.join(missing)}", message, evidence, fix=fix, basis=Basis.FACT
+    )
 
 
 def _vague_criteria(task: Task) -> Iterator[Finding]:
@@ -121,6 +126,7 @@ def _stale_context(memory: Memory, task: Task) -> Iterator[Finding]:
             [f"context written: {updated:%Y-%m-%d %H:%M}", *reversed(later)],
             (task.context.path, 1),
             Fix("Update the context", UpdateContext(task.id), _CONTEXT_ASKS),
+            Basis.FACT,
         )
 
 
@@ -191,4 +197,5 @@ def _finished_or_idle(memory: Memory, task: Task, is_done: bool) -> Iterator[Fin
                 f"criteria ticked: {met} of {len(task.criteria)}",
             ],
             fix=Fix("Close it", CloseTask(task.id)),
+            basis=Basis.FACT,
         )
