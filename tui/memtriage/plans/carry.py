@@ -1,0 +1,66 @@
+"""What travels with an entry when its text leaves its file."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from memtriage.markdown.code import closing_line
+from memtriage.markdown.context import Context
+from memtriage.markdown.render import with_context
+from memtriage.memory.document import Document
+from memtriage.memory.entry import Entry
+from memtriage.memory.outline import headings
+from memtriage.memory.places import BANK_FILES
+from memtriage.plans import definitions, relink
+from memtriage.plans.draft import Draft
+from memtriage.text.plain import slug
+
+ALWAYS_HEADING = "Always"
+OTHER_HEADING = "Other memos"
+FLAT_HEADING = "Memos"  # ends "## Always" in an index that has no topics
+_INSTRUCTION_FILES = ("CLAUDE", "CLAUDE.local", "AGENTS")
+
+
+def context_of(document: Document, row: int) -> Context:
+    """A row's context, without the headings that only name its file or its tier."""
+    context = document.context_at(row)
+    own = (ALWAYS_HEADING, OTHER_HEADING, FLAT_HEADING) if document.path.stem == "MEMORY" else ()
+    kept = [
+        heading
+        for heading in context.headings
+        if heading.text not in own
+        and not (heading.level == 1 and _names_the_file(document, heading.text))
+    ]
+    return replace(context, headings=tuple(kept))
+
+
+def _names_the_file(document: Document, title: str) -> bool:
+    """Any other title may say something of the text below it, as "# Never do these" does."""
+    path, words = document.path, slug(title, len(title))
+    if path.stem in _INSTRUCTION_FILES:
+        return set(words.split("-")) <= set(slug(f"{path.name} {path.parent.name}", 500).split("-"))
+    if path.stem != "MEMORY" and path.stem not in BANK_FILES:
+        return False
+    first, *others = headings(document)
+    is_over_all = bool(others) and all(heading.level > 1 for heading in others)
+    return first.text == title and (is_over_all or path.stem.lower() in words.replace("-", ""))
+
+
+def in_context(draft: Draft, entry: Entry) -> str:
+    """An entry's source below its context, with the definitions that either uses."""
+    if not entry.is_part:
+        return entry.source
+    text = definitions.standing_alone(draft, entry).replace("\r\n", "\n")
+    context = context_of(entry.document, entry.line - 1)
+    margin = len(text) - len(text.lstrip(" \t"))
+    if context.parents or margin < 4:  # Four spaces at the top level make code.
+        text = re.sub(rf"(?m)^[ \t]{{0,{margin}}}", "", text)
+    text = with_context(text.rstrip("\n") + "\n", context)
+    return definitions.completed(text + closing_line(text), entry.document)
+
+
+def carried(draft: Draft, part: Entry, home: Path) -> str:
+    """A part below its context, as it must read in another file."""
+    # The blank line keeps a leading --- from being YAML, and the part from being the whole file.
+    alone = Document(part.path, "\n" + in_context(draft, part))
+    return relink.rebased(draft, alone, (1, len(alone.text)), home)
