@@ -254,3 +254,100 @@ def test_a_long_run_takes_linear_time(piece):
     started = time.process_time()
     mask("password: " + piece * 40_000)
     assert time.process_time() - started < 5
+
+
+HEX = "9c41e07ab35d" + "f2861c0e" * 2 + "47ab"
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+@pytest.mark.parametrize(
+    ("template", "value"),
+    [
+        ("- NAS: 192.0.2.7 user=backup pass={}", "Rk4mWz8q"),
+        ("- Printer: user=admin pass={} port=631", "tulip"),
+        ("user: pi\npass: {}\n", "raspberry"),
+        ("- pass: {}", "k3ttle"),
+        ("The router pass: {} (on its label)", "Rk4mWz8q!"),
+        ("UID=sa;PWD={};", "plum47"),
+        ("Benutzer: anna, Passwort: {}", "tulpe"),
+        ("Das Kennwort lautet {}.", "Tür-2291"),
+        ("Contraseña: {}", "Añejo771"),
+        ("Mot de passe : {}", "été2291!"),
+        ("Пароль: {}", "Ёлка2291"),
+        ("senha: `{}`", "macaco"),
+        ("비밀번호: {}", "사과나무2291!"),
+        ("password: {}", "Blüte2291!z"),
+        ("password: {}", "$ilver2291"),
+        ("password: {}", "%plum2291"),
+        ("password: {}", "Kq7w/Er4t\\Yu"),
+        ('password: "{}"', "it's2291"),
+        ("DB password: {}", "Pl4m tr&e9"),
+        ("DB password: {} for staging", "Pl4m tr&e9"),
+        ("Wi-Fi password: {} (guests)", "Blue Sky 2024"),
+        ("password: `{}`", "my d0g Rex!"),
+        ("passphrase: {}", "plum kettle moon river"),
+        ("amqp://shop:{}@mq.test/orders", "ke/ttle77"),
+        ("amqp://shop:{}@mq.test/@x", "kettle77"),
+        ("smtp://qa@shop.test:{}@mail.test", "Tür#2291"),
+        ("https://shop.test/in?user=a&password={}&next=home", "plum47"),
+        ("mysqldump -uroot -p{} shop", "plum47"),
+        ("mysql -p'{}' shop", "plum tree"),
+        ('tool --password "{}" --verbose', "plum tree"),
+        ("wget --http-password {} x", "plum47"),
+        ("docker login -u qa -p {} registry.test", "plum47"),
+        ("mongosh -u qa -p {}", "plum47"),
+        ("sqlcmd -U sa -P {}", "plum47"),
+        ("curl -su qa:{} localhost", "plum47"),
+        ("openssl rsa -passin pass:{}", "plum47"),
+        ("CREATE USER qa PASSWORD '{}';", "plum tree"),
+        ('DB_PASSWORD="{}"', "plum tree"),
+        ("| Host | User | Pass |\n|---|---|---|\n| nas | qa | {} |", "tulip"),
+        ("Host | Password (test)\n--- | ---\nnas | {} (old)", "plum47"),
+        ("| Dienst | Admin-Passwort |\n|---|---|\n| nas | {} |", "Tür 22&x"),
+        ("| Service | API key |\n|---|---|\n| maps | `{}` |", HEX),
+        ("MAPS_KEY={}", HEX),
+        ("AccountName=shop;AccountKey={};EndpointSuffix=x", BODY + "+/Ab=="),
+    ],
+)
+def test_a_secret_goes_whole_whatever_its_label_and_characters(template, value, form):
+    template, value = normalize(form, template), normalize(form, value)
+    test_only_the_value_is_hidden_and_stays_hidden(template, value)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "tests pass: 42",
+        "first pass=done",
+        "second pass: cleanup2",
+        "pass=1200 fail=3",
+        "--- PASS: TestLogin2 (0.01s)",
+        "Pass: 12/12",
+        "pass: 3f2a9c1b",
+        "bypass=Rk4mWz8q",
+        "| Suite | Pass | Fail |\n|---|---|---|\n| login | 1200 | none |",
+        "| Account | Password |\n|---|---|\n| qa | ask the owner |\n| 관리자 | 없음입니다 |",
+        "password: SCRAM-SHA-256",
+        "password: PBKDF2WithHmacSHA512",
+        "Passwort: `AES-256-GCM`",
+        "비밀번호: argon2id",
+        "password: $dbPassword",
+        "password: $DB_PASS2",
+        "password: %DB_PASSWORD%",
+        "password: /run/secrets/db1",
+        "password: bcrypt cost 12",
+        "Passwort: erforderlich",
+        'password: "Contraseña"',
+        "密码：至少8位",
+        "PWD=/home/qa1",
+        "http://localhost:4873/@shop/ui@2",
+        "Use the --password option",
+        "docker run -p 5432:5432 mongo -p 27017:27017",
+        "ssh login -p 2222",
+        f"CACHE_KEY={HEX}",
+        f"publicKey: {HEX}",
+        "STORAGE_KEY=shop_settings_v2_migrated",
+    ],
+)
+def test_a_result_an_algorithm_or_a_variable_is_no_secret(text):
+    assert find_secrets(text) == []

@@ -4,16 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from memtriage.secrets.shapes import (
-    CELL,
-    CUES,
-    PASSWORD_HEADING,
-    PASSWORD_LABELS,
-    SHAPES,
-    Shape,
-    compiled,
-)
-from memtriage.secrets.values import is_literal
+from memtriage.secrets.columns import HEADING_CUES, secret_cells
+from memtriage.secrets.shapes import CUES, SHAPES, Shape, compiled
+
+LOOK_BACK = 200  # characters
 
 
 @dataclass(frozen=True)
@@ -38,8 +32,8 @@ def find_secrets(text: str) -> list[Secret]:
         if cue in cues
         for secret in _matches(text, lowered, cue, shape)
     ]
-    if "|" in text and any(label in cues for label in PASSWORD_LABELS):
-        found += _password_columns(text)
+    if "|" in text and not cues.isdisjoint(HEADING_CUES):
+        found += (Secret(*cell) for cell in secret_cells(text))
     return without_overlaps(found)
 
 
@@ -59,10 +53,19 @@ def _matches(text: str, lowered: str, cue: str, shape: Shape) -> Iterator[Secret
     while (position := lowered.find(cue, position)) >= 0:
         match = shape.pattern.match(text, position)
         value = match.lastindex if match else None
-        if match and value and shape.accepts(match[value]) and not _is_alternative(match, value):
+        if match and value and _is_secret(match, value, shape):
             yield Secret(shape.kind, *match.span(value))
         # Going on after a refused value too is what keeps the time linear.
         position = match.end() if match else position + 1
+
+
+def _is_secret(match: re.Match[str], value: int, shape: Shape) -> bool:
+    before = match.string[max(match.start() - LOOK_BACK, 0) : match.start()]
+    return (
+        shape.accepts(match[value])
+        and not _is_alternative(match, value)
+        and bool(compiled(shape.after).search(before))
+    )
 
 
 def _is_alternative(match: re.Match[str], value: int) -> bool:
@@ -74,21 +77,3 @@ def _is_alternative(match: re.Match[str], value: int) -> bool:
     is_row = before.lstrip("\ufeff \t>").startswith("|") and before.count("`") % 2 == 0
     is_enclosed = re.search(r"""[(/"'`]""", before.rpartition(" ")[2])
     return not is_row and bool(is_enclosed or re.search(r"\.[*+]", text[start:end]))
-
-
-def _password_columns(text: str) -> Iterator[Secret]:
-    """The cells of a Markdown table that stand under a heading such as "Password"."""
-    heading, filled_cell = compiled(PASSWORD_HEADING), compiled(CELL, re.ASCII)
-    columns: set[int] = set()
-    above: list[re.Match[str]] = []
-    for row in re.finditer(r"(?m)^[ \t]*+\|.*", text):
-        cells = list(re.compile(r"\|([^|]*)").finditer(text, *row.span()))
-        if above and row.start() > above[-1].end() + 1:
-            columns, above = set(), []
-        if not row[0].strip("|-: \t\r"):
-            columns = {n for n, cell in enumerate(above) if heading.fullmatch(cell[1])}
-        for number, cell in enumerate(cells):
-            value = filled_cell.fullmatch(text, *cell.span(1)) if number in columns else None
-            if value and value.lastindex and is_literal(value[value.lastindex]):
-                yield Secret("password", *value.span(value.lastindex))
-        above = cells

@@ -4,11 +4,19 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
+from unicodedata import normalize
 
 from memtriage.secrets.finding import Secret, find_secrets
 
 SHORTEST = 8
 _FEW = 200  # values; for more, one pass over the text is faster than a search for each
+_MAY_BE_A_NAME = re.compile(
+    r"""[A-Za-z]+[-_.][A-Za-z]+                                # web-shop
+    |[A-Z]+\d{0,3}(?:[-_/](?:[A-Z]+\d{0,3}|\d+))+            # ISO-27001
+    |[a-z]+(?:-[a-z]+)*-\d                                   # us-east-1
+    |[A-Za-z]+[-_ ]?v?\d+(?:\.\d+)+                          # Keycloak-24.0""",
+    re.VERBOSE,
+)
 _REST_OF_FILE_NAME = re.compile(r"[\w-]{0,100}+\.md\b")
 
 
@@ -20,7 +28,12 @@ def is_telling(value: str) -> bool:
 def telling_values(text: str, secrets: Iterable[Secret]) -> frozenset[str]:
     """Each line of a key counts by itself."""
     lines = (line.strip() for each in secrets for line in text[each.start : each.end].split("\n"))
-    return frozenset(filter(is_telling, lines))
+    telling = filter(is_telling, lines)
+    return frozenset(form for each in telling for form in (each, *_unicode_forms(each)))
+
+
+def _unicode_forms(value: str) -> tuple[str, str]:
+    return normalize("NFC", value), normalize("NFD", value)
 
 
 def values_of(text: str) -> frozenset[str]:
@@ -29,7 +42,7 @@ def values_of(text: str) -> frozenset[str]:
 
 def telling_elsewhere(values: Iterable[str]) -> frozenset[str]:
     """A development password is often a name, such as "web-shop", which other files use as one."""
-    return frozenset(v for v in values if not re.fullmatch(r"[A-Za-z]+[-_.][A-Za-z]+", v))
+    return frozenset(v for v in values if not _MAY_BE_A_NAME.fullmatch(v))
 
 
 def recurrences(text: str, values: Collection[str]) -> Iterator[Secret]:

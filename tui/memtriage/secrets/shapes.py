@@ -9,13 +9,20 @@ from unicodedata import normalize
 
 from memtriage.secrets.values import (
     REDACTED,
+    is_argument,
     is_filled_in,
+    is_in_other_script,
+    is_key,
     is_literal,
+    is_numbered_word,
     is_password_alone,
     is_phrase,
     is_random,
+    is_spaced_password,
     is_unlike_a_word,
     is_unmistakable,
+    is_url_password,
+    is_word_list,
 )
 
 
@@ -30,6 +37,7 @@ class Shape:
     cues: tuple[str, ...]
     source: str
     accepts: Callable[[str], bool]
+    after: str = ""  # a pattern that the text just before the cue must hold
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
@@ -48,8 +56,10 @@ def compiled(pattern: str, flags: int = 0) -> re.Pattern[str]:
     return re.compile(either, flags)
 
 
-def _shape(kind: str, cues: str, pattern: str, accepts: Callable[[str], bool]) -> Shape:
-    return Shape(kind, _spellings(cues), pattern, accepts)
+def _shape(
+    kind: str, cues: str, pattern: str, accepts: Callable[[str], bool], after: str = ""
+) -> Shape:
+    return Shape(kind, _spellings(cues), pattern, accepts, after)
 
 
 def _token(kind: str, cues: str, pattern: str) -> Shape:
@@ -58,12 +68,29 @@ def _token(kind: str, cues: str, pattern: str) -> Shape:
     return _shape(kind, cues, rf"(?<![A-Za-z0-9])({pattern})", lambda v: not sample.search(v))
 
 
-_PASSWORD_WORDS = "비밀번호 비번 암호 패스워드 パスワード 密码 密碼"
-_PASSWORD_CUES = f"pass pw {_PASSWORD_WORDS}"
+_PASSWORD_WORDS = "비밀번호 비번 암호 패스워드 パスワード 暗証番号 密码 密碼 口令"
+# In languages that are written with spaces. "passe" is that of "mot de passe".
+_OTHER_WORDS = (
+    "passwort kennwort contraseña senha mdp wachtwoord hasło heslo jelszó lösenord passord "
+    "adgangskode salasana şifre parola пароль khẩu"
+)
+_PASSWORD_CUES = f"pass pw {_PASSWORD_WORDS} {_OTHER_WORDS}"
 PASSWORD_LABELS = _spellings(_PASSWORD_CUES)
-_PASSWORD = (
+_ENGLISH = (
     r"(?:(?i:pass(?:word|wd|phrase|code)|(?<=_)pass|(?<![a-z$])pw|(?<=_)pwd)(?![A-Za-z])|"
-    r"(?<![A-Za-z$])[Pp]wd|" + "|".join(_PASSWORD_WORDS.split()) + ")"
+    r"(?<![A-Za-z$])[Pp]wd|(?<![A-Za-z$])PWD(?![A-Za-z]))"
+)
+# A plain word after one of these is taken for a password. The words that only describe one
+# ("required", "hashed") are known in English alone, and in these scripts they are not ASCII.
+_SURE_LABEL = f"(?:{_ENGLISH}|{'|'.join(_PASSWORD_WORDS.split())})"
+_PASSWORD = (
+    rf"(?:{_SURE_LABEL}|(?iu:{'|'.join(_spellings(_OTHER_WORDS))}|(?<=mot de )passe)(?![A-Za-z]))"
+)
+# Also a verb and a noun: "tests pass: 42", "first pass=done".
+_PASS = r"(?<![A-Za-z])(?i:pass)"
+USER_LABEL = (
+    r"(?iu:(?<![a-z])(?:user(?: ?name)?|usr|login|account|e-?mail|ssid|benutzer(?:name)?|usu[aá]rio"
+    r"|utilisateur|логин|пользователь)|아이디|계정|ユーザー名?|用户名?|账号)"
 )
 _GAP = r"[ \t　]{0,40}+"
 _QUOTE = r"""(?:\\?["']|[`“”‘’「」])"""
@@ -72,12 +99,16 @@ _ASSIGN = rf"{_CLOSE_LABEL}(?:=>|:=|[:：=](?!=))(?:\*\*(?= ))?{_GAP}"
 _NEXT_CELL = rf"{_CLOSE_LABEL}\|{_GAP}"
 _SAYS = (
     rf"{_CLOSE_LABEL}(?:(?:for|of|on|to)(?: [\w.@`-]{{1,40}}){{1,4}}?(?: is|:)"
-    rf"|(?:is|was)(?: now| still| set to)?:?|(?:set |changed |reset )?to|는|은|을|를|は|是|为|為)"
+    rf"|(?:is|was)(?: now| still| set to)?:?|(?:set |changed |reset )?to"
+    r"|(?:ist|lautet|est?|é)(?=[ :])|는|은|을|를|は|是|为|為)"
     rf"[:：]?{_GAP}"
 )
-# ASCII only, which leaves out a Korean or Japanese particle. Quotes, escapes and closing
+# Latin, Greek and Cyrillic letters with their accents, and some signs that keyboards have.
+_ACCENTED = r"£§°µ€\u00c0-\u052f\u1e00-\u1eff"
+# A Korean or Japanese particle is left out. Quotes, escapes and closing
 # punctuation stay outside as well, for they may belong to the YAML around the value.
-_CHARACTER = r"[!#-&(-+\--:<-\[^_a-{~]"
+_NO_NEXT_PARAMETER = r"(?!&[A-Za-z_]{3,30}+=)"
+_CHARACTER = rf"{_NO_NEXT_PARAMETER}[!#-&(-+\--:<-\[^_a-{{~{_ACCENTED}]"
 # Inside a value they belong to it, unless the next setting begins there: "Password=x;User Id=y".
 _NEXT_SETTING = (
     r"(?:(?:[A-Z]?[a-z]{2,30}+|[A-Z]{2,30}+|Id|Db|[_.-]){1,8}+\d?[=:]"
@@ -86,14 +117,25 @@ _NEXT_SETTING = (
 )
 _INNER = (
     rf"[,;]{{1,3}}+(?!{_NEXT_SETTING})|[\]}}](?=[A-Za-z0-9!#$%&@])"
+    r"|(?<=[A-Za-z0-9])\\(?![nrt])(?=[A-Za-z0-9])"
     r"|(?<=[A-Za-z0-9]{3})'(?=[A-Za-z0-9]{2})"  # not the quote of f'…' in code
 )
-_BARE = rf"((?![,;\]}}'])(?:{_CHARACTER}|{_INNER})*[A-Za-z0-9!#$%&+=@^_-])"
-_QUOTED = rf"(?:{_QUOTE}{{1,2}}|\*\*)([!#-&(-\[\]-_a-~]{{1,200}}?)(?:{_QUOTE}|\*\*)"
+_BARE = rf"((?![,;\]}}'])(?:{_CHARACTER}|{_INNER})*{_NO_NEXT_PARAMETER}[A-Za-z0-9!#$%&+=@^_{_ACCENTED}-])"
+_APOSTROPHE = r"(?<=\w)'(?=\w)"
+_QUOTED = (
+    rf"(?:{_QUOTE}{{1,2}}|\*\*)(?!{_PASSWORD}{_QUOTE})"  # not a label's translation
+    rf"((?:[!#-&(-\[\]-_a-~{_ACCENTED}]|{_APOSTROPHE}|\\(?=\w)){{1,200}}?)"
+    rf"(?!{_APOSTROPHE})(?:{_QUOTE}|\*\*)"
+)
 _VALUE = rf"(?:{_QUOTED}|{_BARE})"
 _PHRASE = rf"{_QUOTE}(\w[\w -]{{1,200}}+){_QUOTE}"
 _ENDS_LINE = r"(?=[ \t]{0,40}(?:[\r\n]|\Z))"
 _SENTENCE = r"""(?:\\?"|''?|[“‘「])(?! )([ !#-&(-\[\]-_a-~]{2,100}+)(?:\\?["']|[”’」])"""
+_WORD = rf"[!#-&*+\-0-9?-Z^_a-z~{_ACCENTED}]{{1,40}}+"
+_WORDS = rf"({_WORD}(?: {_WORD}){{1,7}})"
+_ENDS_VALUE = rf"(?={_QUOTE}|[.,;]?{_GAP}(?:[\r\n|]|\Z)|[.,;] | [(—–])"
+_WORD_WITH_SIGN = rf"(?=\S{{0,40}}?\d)(?=\S{{0,40}}?\w[!@$%^&*]){_WORD}"
+_ANY_SCRIPT = r"((?u:[\w!@#$%^&*+-]){4,60}+)"
 _LINE_BELOW = r"(?:\r?\n[ \t>]{0,40}+){1,2}+"
 _FENCE = rf"(?:```|~~~)\w{{0,12}}+{_LINE_BELOW}"
 _AFTER_USER_LABEL = "|".join(f"(?<={words})" for words in ("[/&·・／号號戶户名]", "[/&] ", " and "))
@@ -107,6 +149,29 @@ _OWN_LABEL = (
     rf"(?=\S{{4}})\S{{0,80}}?(?:[\d@#%^&*!•]|{REDACTED})){_PASSWORD}"
 )
 _SAME_COMMAND = r"[^\r\n|;`]{0,160}? "
+_PASSWORD_OPTION = (
+    r"(?:--pass(?:word|wd|phrase)?[= ]"
+    r"|(?<=--(?:db|pg)-)password |(?<=--(?:ftp|ssh|key)-)password "
+    r"|(?<=--(?:http|root|user)-)password |(?<=--(?:admin|proxy)-)password "
+    r"|--pwd?[= ]|-(?:store|key)pass "
+    r"|-pass(?:in|out)? pass:|sshpass -p ?"
+    rf"|(?:mysql|mariadb|7z){_SAME_COMMAND}-p|redis-cli{_SAME_COMMAND}-a "
+    rf"|(?:mongo(?:sh|dump|restore|import|export)?(?= -| mongodb)|login(?= -| \S++ -u))"
+    rf"{_SAME_COMMAND}-p "
+    r"(?!\d{2,5}\b)"
+    rf"|(?:sqlcmd|zip|mosquitto_[ps]ub|ipmitool){_SAME_COMMAND}-P ?"
+    rf"|ldap[a-z]{{3,6}}{_SAME_COMMAND}-w "
+    rf"|smbclient{_SAME_COMMAND}-U ?[\w.-]{{1,60}}%"
+    rf"""|curl{_SAME_COMMAND}(?:-[a-zA-Z]{{0,4}}u ?|--user[ =])["']?[\w.@-]{{1,60}}:"""
+    r"|(?i:identified by) (?='))(?!-)"
+)
+_COMMAND_CUES = (
+    "--pass --pw password -pass -storepass -keypass sshpass mysql mariadb 7z redis-cli mongo "
+    "login sqlcmd zip mosquitto_ ipmitool ldap smbclient curl identified"
+)
+# These keys are meant to be seen, or only find a record.
+_OPEN_KEYS = "public pub publishable site cache idempotency partition object row host gpg primary"
+_NO_OPEN_KEY = "".join(f"(?<!{word})(?<!{word}[_-])" for word in _OPEN_KEYS.split())
 
 # Of two shapes that find the same value, the earlier one names it.
 SHAPES = (
@@ -137,7 +202,11 @@ SHAPES = (
         bool,
     ),
     _shape(
-        "password in a URL", "://", r"""://[\w.%+-]{0,100}+:([^\s/"'`\\]+)@(?=\w)""", is_literal
+        "password in a URL",
+        "://",
+        r"""://[\w.%+-]{0,100}+(?:@[\w.-]{1,100}+)?:"""
+        r"""([^\s/"'`\\]+(?=@\w)|(?:(?!://)[^\s@"'`\\]){1,100}+)@(?=\w)""",
+        is_url_password,
     ),
     _shape("bearer token", "bearer", r"(?i:bearer) {1,9}([\w.~+/=-]{11,}[\w=])", is_random),
     _shape(
@@ -157,12 +226,19 @@ SHAPES = (
         r"([\w+/=-][\w.~+/=-]{10,}[\w+/=-])",
         is_random,
     ),
+    _shape(
+        "key or token",
+        "key",
+        rf"(?i:{_NO_OPEN_KEY})(?:(?<=[A-Za-z0-9][_-])(?i:key)|(?<=[a-z])Key){_ASSIGN}{_QUOTE}{{0,2}}"
+        r"([\w+/-]{20,}+={0,2})",
+        is_key,
+    ),
     # A plain word counts only where nothing else could be meant: quoted, or alone after a label.
     _shape("password", _PASSWORD_CUES, rf"{_OWN_LABEL}(?:{_ASSIGN}|{_SAYS}){_QUOTED}", is_literal),
     _shape(
         "password",
         _PASSWORD_CUES,
-        rf"{_PASSWORD}(?:{_ASSIGN}([\w-]++){_ENDS_LINE}|(?<![a-z])={_BARE})",
+        rf"{_SURE_LABEL}(?:{_ASSIGN}([\w-]++){_ENDS_LINE}|(?<![a-z])={_BARE})",
         is_literal,
     ),
     _shape(
@@ -198,19 +274,51 @@ SHAPES = (
         is_unmistakable,
     ),
     _shape("password", "passphrase", rf"(?i:passphrase)(?:{_ASSIGN}|{_SAYS}){_PHRASE}", is_literal),
+    _shape("password", _COMMAND_CUES, _PASSWORD_OPTION + _VALUE, is_argument),
+    _shape("password", _COMMAND_CUES, _PASSWORD_OPTION + _SENTENCE, is_filled_in),
+    _shape("password", "pass", rf"PASSWORD(?:=| (?=')){_SENTENCE}", is_argument),
+    _shape("password", "pass", rf"{_PASS}(?:{_ASSIGN}|{_NEXT_CELL}){_VALUE}", is_unmistakable),
     _shape(
         "password",
-        "--pass sshpass mysql redis-cli curl identified",
-        rf"(?:--password[= ]|sshpass -p ?|mysql{_SAME_COMMAND}-p|redis-cli{_SAME_COMMAND}-a "
-        rf"""|curl{_SAME_COMMAND}(?:-u|--user) ["']?[\w.@-]{{1,60}}:|IDENTIFIED BY (?='))(?!-)"""
-        + _VALUE,
-        is_literal,
+        "pass",
+        rf"(?!PASS:){_PASS}{_ASSIGN}{_VALUE}",
+        is_numbered_word,
+        after=r"(?i)(?:^|[^a-z ]|\b(?:db|ssh|ftp|vpn|smtp|wi-?fi|root|admin|sudo)) *\Z",
+    ),
+    _shape(
+        "password",
+        _PASSWORD_CUES,
+        rf"(?:{_PASS}|{_PASSWORD}){_ASSIGN}{_VALUE}(?! [^\W\d]++(?![=:]))",
+        is_argument,
+        after=rf"{USER_LABEL}{_ASSIGN}[^\s,;]{{1,80}}+[\s,;/|*>-]{{1,20}}+\Z",
+    ),
+    # Values with spaces, or in a script that has none.
+    _shape(
+        "password",
+        _PASSWORD_CUES,
+        rf"{_OWN_LABEL}(?:{_ASSIGN}|{_NEXT_CELL}| is )(?<!=){_QUOTE}?{_WORDS}{_ENDS_VALUE}",
+        is_spaced_password,
+    ),
+    _shape(
+        "password",
+        _PASSWORD_CUES,
+        rf"{_OWN_LABEL}{_ASSIGN}(?<!=)({_WORD}(?: {_WORD_WITH_SIGN}){{1,4}})",
+        is_spaced_password,
+    ),
+    _shape("password", "pass", rf"{_ENGLISH}{_ASSIGN}`?{_WORDS}`?{_ENDS_LINE}", is_word_list),
+    _shape(
+        "password",
+        _PASSWORD_CUES,
+        rf"{_PASSWORD}{_ASSIGN}{_QUOTE}?{_ANY_SCRIPT}{_ENDS_VALUE}",
+        is_in_other_script,
     ),
 )
 CUES = {cue: cue[-1] for shape in SHAPES for cue in shape.cues}
 # Whoever stores that a text was clean stores this too, and searches again when it changes.
-SHAPES_VERSION = zlib.crc32("".join(shape.source for shape in SHAPES).encode())
+SHAPES_VERSION = zlib.crc32("".join(shape.source + shape.after for shape in SHAPES).encode())
 
-
-PASSWORD_HEADING = rf"[\s*]*+(?:\w{{1,12}} )?{_PASSWORD}[\s*]*"
-CELL = rf"\s*+{_VALUE}\s*"
+_REMARK = r"(?:\([^()]{0,80}\))?"
+PASSWORD_HEADING = rf"[\s*`]*+(?:(?u:\w){{1,12}}[ _-]?){{0,2}}?{_PASSWORD}[\s*`]*+{_REMARK}\s*"
+SHORT_PASSWORD_HEADING = rf"[\s*`]*+{_PASS}[\s*`]*"
+KEY_HEADING = r"(?i)[\s*`]*+(?:\w{1,12} )?(?:(?:api|access|secret)[ _]key|token|secret)[\s*`]*"
+CELL = rf"\s*+(?:{_VALUE}|{_QUOTE}?(?:{_WORDS}|{_ANY_SCRIPT}){_QUOTE}?)\s*+{_REMARK}\s*"

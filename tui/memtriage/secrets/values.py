@@ -7,8 +7,23 @@ REDACTED = "REDACTED"
 
 _PLACEHOLDER = re.compile(
     rf"""{REDACTED}|•|\.\.\.|…|\*\*\*|xxx|your|example|placeholder|dummy|change[-_]?(?:me|this)
-    |^my[-_]?(?:pass(?:word)?|secret)$|[-_]here$|^[$%<{{\[(/~]|^\.+/|\$\{{|\{{\{{""",
+    |^my[-_]?(?:pass(?:word)?|secret)$|[-_]here$|^\.+/|\$\{{|\{{\{{""",
     re.IGNORECASE | re.VERBOSE,
+)
+# A variable, a placeholder and a path begin with one of these signs, and so do some passwords.
+_SIGNS = tuple("$%<{[(/~")
+_PASSWORD_AFTER_SIGN = re.compile(
+    r"(?!.*(?i:pass|pw|secret|token))(?!\$(?:\d\w?|argon2\w*)\$)(?=.*[a-z])(?=.*[\d!@#])"
+    r".(?:[^\W_]|[!@#$%^&*+?-]){5,}+(?<!%)"
+)
+_ALGORITHM = (
+    r"(?:scram|s?sha|hmac|md[45]|pbkdf|argon2(?:id|i|d)?|[bs]crypt|yescrypt|crypt|aes|3?des|rsa"
+    r"|ecdsa|ed25519|x?chacha|poly|blake[23][bs]?|ntlm(?:v2)?|kerberos|gssapi|oauth|saml|[ht]otp"
+    r"|tls|wpa|srp|cram|digest|[hre]s(?=256|384|512)|caching_sha2_password)"
+)
+_ALGORITHM_NAME = re.compile(
+    rf"(?i)(?:{_ALGORITHM}|gcm|cbc|ctr|psk|plus|with|[-_/+.v]|512|384|256|224|192|128|1305|2048"
+    r"|4096|20|[123](?!\d))++"
 )
 _REFERENCE = re.compile(
     r"""[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+          # DB_PASSWORD
@@ -33,12 +48,14 @@ _PROSE = re.compile(
     |see|ask|use[ds]?|same|enter|type|set|new|old|current|wrong|invalid|incorrect|required?s?
     |optional|missing|empty|blank|min(?:imum)?|max(?:imum)?|least|length|char(?:acter)?s?|digits?
     |letters?|numbers?|symbols?|(?:upper|lower)case|days?|expire[ds]|failed|error|step|field|value
-    |string|random|stored|hash(?:ed)?|vault|[1]?pass(?:word|wort|e)?s?|caracteres|zeichen)\b""",
+    |option|flag|argument|parameter|string|random|stored|hash(?:ed)?|vault|[1]?pass(?:word|wort|e)?s?|caracteres|zeichen)\b""",
     re.VERBOSE,
 )
 
 
 def is_filled_in(value: str) -> bool:
+    if value.startswith(_SIGNS) and not _PASSWORD_AFTER_SIGN.fullmatch(value):
+        return False
     return not _PLACEHOLDER.search(value) and len(set(value)) > 1
 
 
@@ -56,11 +73,15 @@ def is_literal(value: str) -> bool:
 
 
 def _is_name(value: str) -> bool:
-    if _DESCRIPTION.fullmatch(value):
+    if _DESCRIPTION.fullmatch(value) or _is_algorithm(value):
         return True
     # No code goes on with a word straight after a closing bracket.
     is_no_code = "/" not in value and (_is_scrambled(value) or re.search(r"\w[)\]]\w", value))
     return bool(_REFERENCE.fullmatch(value)) and not is_no_code
+
+
+def _is_algorithm(value: str) -> bool:
+    return bool(re.match(_ALGORITHM, value, re.IGNORECASE) and _ALGORITHM_NAME.fullmatch(value))
 
 
 def _is_scrambled(value: str) -> bool:
@@ -80,10 +101,10 @@ def is_unmistakable(value: str) -> bool:
 
 def is_password_alone(value: str) -> bool:
     """On a line of its own, where a command, a file or a ticket might stand as well."""
-    is_numbered_word = re.fullmatch(r"[A-Za-z][a-z]{3,}\d{2,}[a-z]*", value)
+    ends_in_number = re.fullmatch(r"[A-Za-z][a-z]{3,}\d{2,}[a-z]*", value)
     is_setting = re.match(r"[A-Za-z_]{3,}[=:]", value)
     return not is_setting and (
-        is_unmistakable(value) or (bool(is_numbered_word) and is_literal(value))
+        is_unmistakable(value) or (bool(ends_in_number) and is_literal(value))
     )
 
 
@@ -92,10 +113,62 @@ def is_phrase(value: str) -> bool:
     words = value.split()
     if len(words) < 2 or not is_filled_in(value) or _PROSE.search(value):
         return False
-    is_word_list = len(words) >= 4 and all(re.fullmatch("[a-z]{3,}", word) for word in words)
+    are_words = len(words) >= 4 and all(re.fullmatch("[a-z]{3,}", word) for word in words)
     is_plain = all(re.fullmatch(r"[A-Za-z0-9][\w!@#$%^&*]*", word) for word in words)
     has_number = re.search(r"\d{4}|\d[!@#$%^&*]|[a-z]\d+[a-z]", value)
-    return is_word_list or bool(is_plain and has_number and re.search("[A-Za-z]{3}", value))
+    return are_words or bool(is_plain and has_number and re.search("[A-Za-z]{3}", value))
+
+
+def is_spaced_password(value: str) -> bool:
+    """Whether several words are one password, and not a remark about one."""
+    words = value.split()
+    if len(words) < 2 or not is_filled_in(value) or _PROSE.search(value):
+        return False
+    if any(map(_is_name, words)) or any(word.startswith(("-", "#")) for word in words):
+        return False
+    last = words[-1]
+    has_sign = re.search(r"\w[!@$%^&*]", last) and re.search(r"\d", value)
+    is_mixed = re.search(r"[a-z]\d+[a-z]|[^\W\d]{3}\d{3}", last)
+    is_dated_name = value.istitle() and re.fullmatch(r"\d{4}", last)
+    return bool(has_sign or is_mixed or is_dated_name)
+
+
+def is_word_list(value: str) -> bool:
+    """A passphrase of ordinary words, written without quotes."""
+    return is_phrase(value) and not any(map(_is_name, value.split()))
+
+
+def is_numbered_word(value: str) -> bool:
+    """Such as "s3cret" or "kettle47", but no count, commit or name of a test."""
+    is_shaped = re.fullmatch(r"(?=.{6})[^\W\d_][^\W\d_A-Z]*+\d[^\W_]*+[!@#$%^&*]*+", value)
+    is_other = re.match(r"(?i)[0-9a-f]+$|(?:test|phase|round|step|stage|case)\d\d?$", value)
+    return bool(is_shaped) and not is_other and is_literal(value)
+
+
+def is_in_other_script(value: str) -> bool:
+    """Chinese and Japanese put no space between words, so a remark is one run of letters too."""
+    has_digits = re.search(r"\d{3}", value) and re.search(r"[!-~]$", value)
+    return bool(has_digits) and not value.isascii() and is_literal(value)
+
+
+def is_argument(value: str) -> bool:
+    """What follows an option such as --password, unless a sentence is about the option."""
+    return is_literal(value) and not _PROSE.fullmatch(value) and not re.fullmatch(r"\d+:\d+", value)
+
+
+def is_url_password(value: str) -> bool:
+    """In "host:8080/@scope" the part before the slash is a port."""
+    is_port = re.match(r"(?i)(?:\d{1,5}|[a-z_]*port)/", value)
+    return not is_port and is_literal(value[0] + value[1:].replace("/", "-"))
+
+
+def is_key(value: str) -> bool:
+    """Hexadecimal or Base64, for a label that may as well name the key of a table or a cache."""
+    is_hexadecimal = re.fullmatch(r"(?i)[0-9a-f]{20,}", value)
+    runs = re.findall(r"[A-Za-z0-9]{16,}", value)
+    is_encoded = re.fullmatch(r"[A-Za-z0-9+/]{40,}={1,2}", value)
+    changes_often = any(len(re.findall(r"\d[A-Za-z]", run)) >= 3 for run in runs)
+    return is_random(value) and bool(is_hexadecimal or is_encoded or changes_often)
 
 
 def is_unlike_a_word(value: str) -> bool:
