@@ -24,7 +24,7 @@ class Question(Refusal):
     ) -> None:
         super().__init__(message)
         self.field = field
-        self.choices = choices  # a label and a value each
+        self.choices = choices  # a label and a value each; with none, the answer is typed
         self.option = option  # how to answer on the command line
 
 
@@ -108,6 +108,7 @@ class Complete(Intent):
 class DateValues(Intent):
     id: str
     sentences: tuple[str, ...]
+    day: str = ""  # as YYYY-MM-DD; without it, the day on which each was written
 
 
 @dataclass(frozen=True)

@@ -55,6 +55,9 @@ def fix(
     answer: Annotated[
         list[str] | None, typer.Option(help="For each thing that the fix asks.")
     ] = None,
+    day: Annotated[
+        str, typer.Option(metavar="YYYY-MM-DD", help="For “Date it”: when the values held.")
+    ] = "",
     share: Share = False,
     dry_run: DryRun = False,
     as_json: AsJson = False,
@@ -73,6 +76,10 @@ def fix(
     values: dict[str, Any] = {
         ask.field: text for ask, text in zip(chosen.asks, answers, strict=False)
     }
+    if day:
+        if not isinstance(chosen.intent, intents.DateValues):
+            raise Refusal(f"“{chosen.label}” takes no --day.")
+        values["day"] = day
     if hasattr(chosen.intent, "share"):
         values["share"] = share
     change(workspace, replace(chosen.intent, **values), dry_run=dry_run, as_json=as_json)

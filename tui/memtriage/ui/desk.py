@@ -132,11 +132,18 @@ class Desk:
             try:
                 return intent, await self._preview(intent, memory)
             except Question as question:
-                answer = await self.ask(_dialog_for(question))
+                answer = await self._answer_to(question)
                 if not answer:
                     return None
                 changes: dict[str, Any] = {question.field: answer}
                 intent = replace(intent, **changes)
+
+    async def _answer_to(self, question: Question) -> object:
+        if question.choices:
+            return await self.ask(_dialog_for(question))
+        field = Field(question.field, question.field.capitalize(), required=True)
+        values = await self.ask(Form("One question", [field], [ink(str(question))]))
+        return values[question.field] if values else None
 
     async def offer(self, intent: Intent, memory: Memory | None = None) -> Offer:
         try:

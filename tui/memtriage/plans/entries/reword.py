@@ -7,14 +7,22 @@ from unicodedata import normalize
 
 from memtriage import intents
 from memtriage.errors import Refusal
+from memtriage.markdown.blocks import Block, walk
+from memtriage.markdown.code import code_spans, without_code
 from memtriage.memory import frontmatter
+from memtriage.memory.citations import cited_paths
+from memtriage.memory.document import Document
 from memtriage.memory.entry import Entry, Kind
+from memtriage.memory.line_dates import days_written
 from memtriage.plans import splice
 from memtriage.plans.draft import Draft
 from memtriage.plans.redaction import redact_everywhere
 from memtriage.text.markup import BULLET
 from memtriage.text.plain import clip
 from memtriage.text.secrets import MASK, find_secrets
+
+_Offsets = tuple[int, int]
+_Finder = Callable[[str, re.Pattern[str]], list[_Offsets]]
 
 _LABELS = {"reason": "Why", "alternative": "Instead"}
 # "./src/a.ts" is "src/a.ts"; "web/src/a.ts" and "src/a.ts.map" are other files.
@@ -35,20 +43,36 @@ def typed(text: str, what: str) -> str:
 def add_lines(draft: Draft, entry: Entry, paragraphs: list[str]) -> None:
     """Write more at the end of an entry, in a way that keeps it one entry."""
     document = entry.document
-    if entry.rows is None:
-        text = splice.appended(document, "\n\n".join(paragraphs))
-    elif entry.kind is Kind.ALWAYS:
-        last = range(entry.rows.stop - 1, entry.rows.stop)
+    rows = entry.rows or range(document.body_row, len(document.lines))
+    blocks = [block for block in walk(document.blocks) if block.rows.start in rows]
+    is_one_item = entry.is_part and blocks and blocks[0].rows.stop >= rows.stop
+    item = _ITEM.match(entry.source) if is_one_item else None
+    is_one_paragraph = [b.kind for b in blocks] in (["paragraph"], ["item", "paragraph"])
+    if entry.kind is Kind.ALWAYS and is_one_paragraph:
+        last = range(rows.stop - 1, rows.stop)
         words = " ".join([document.slice(last).rstrip(), *" ".join(paragraphs).split()])
-        text = document.spliced(last, words + "\n")
-    elif item := _ITEM.match(entry.source):
+        draft.write(entry.path, document.spliced(last, words + "\n"))
+        return
+    row = rows.stop
+    if blocks and blocks[-1].is_unclosed:
+        row = blocks[-1].rows.stop
+        closing = _closing_line(document, blocks[-1])
+        document = Document(document.path, splice.with_lines(document, row, closing))
+        row += 1
+    if item:
         lines = "\n".join(paragraphs).split("\n")
-        text = splice.with_lines(
-            document, entry.rows.stop, "\n".join(" " * item.end() + x for x in lines)
-        )
+        indented = "\n".join(" " * len(item[0].expandtabs(4)) + line for line in lines)
+        # Directly below a nested item or a table, a line would become a part of that.
+        text = splice.with_lines(document, row, indented if is_one_paragraph else f"\n{indented}")
     else:
-        text = splice.with_block(document, entry.rows.stop, "\n\n".join(paragraphs))
+        text = splice.with_block(document, row, "\n\n".join(paragraphs))
     draft.write(entry.path, text)
+
+
+def _closing_line(document: Document, block: Block) -> str:
+    """What ends an open fence or comment, inside the items and quotes that hold it."""
+    margin = document.slice(block.rows).partition(block.fence or "<!--")[0]
+    return re.sub(r"[^>\t]", " ", margin) + (block.fence or "-->")
 
 
 def scope(draft: Draft, intent: intents.Scope) -> str:
@@ -69,31 +93,53 @@ def complete(draft: Draft, intent: intents.Complete) -> str:
     return f"Add the {intent.gap} to {entry.id}"
 
 
-def _day_written(entry: Entry) -> str:
-    """A clone or a copy resets a file's time, so what the entry itself says comes first."""
-    stamp = entry.document.modified
-    saved = str(date.fromtimestamp(stamp) if stamp else date.today())
-    for text in (entry.meta.get("modified", ""), entry.path.name, entry.body):
-        if days := [day for day in re.findall(r"20\d\d-[01]\d-[0-3]\d", text) if day <= saved]:
-            return str(max(days))
-    return saved
-
-
 def date_values(draft: Draft, intent: intents.DateValues) -> str:
     entry = draft.memory.entry(intent.id)
-    day = _day_written(entry)
+    document, pattern = entry.document, _pattern(intent.sentences)
+    spans = _in_body(entry, pattern, _in_prose)
+    rows = {document.row_at(start) for start, _ in spans}
+    if _in_prose(entry.meta.get("description", ""), pattern):
+        rows.add(_description_row(document))
+    if intent.day:
+        days = dict.fromkeys(rows, _valid_day(intent.day))
+    else:
+        days = {row: day for row, day in days_written(document, rows).items() if day}
+    if rows - days.keys():
+        message = (
+            f"Neither git nor the file tells when line {min(rows - days.keys()) + 1} of "
+            f"{draft.places.name_of(entry.path)} was written. Give the day as YYYY-MM-DD."
+        )
+        raise intents.Question(message, "day", [], "--day YYYY-MM-DD")
 
-    def dated(sentence: str) -> str:
-        end = len(sentence.rstrip(".。| "))
-        return f"{sentence[:end]} (as of {day}){sentence[end:]}"
+    def dated(sentence: str, row: int) -> str:
+        # A lead-in must still end in its colon, and a line in bold in its asterisks.
+        is_bold_line = sentence.startswith("**") and sentence.count("**") == 2
+        end = len(sentence.rstrip(".。|:：* " if is_bold_line else ".。|:： "))
+        return f"{sentence[:end]} (as of {days[row]}){sentence[end:]}"
 
-    _replace(draft, entry, intent.sentences, dated)
+    _replace(draft, entry, intent.sentences, dated, _in_prose)
     return f"Date the values in {entry.id}"
+
+
+def _valid_day(text: str) -> str:
+    try:
+        day = date.fromisoformat(text.strip())
+    except ValueError:
+        raise Refusal("The day must be a date in the form YYYY-MM-DD.") from None
+    if day > date.today():
+        raise Refusal(f"{day} is in the future.")
+    return str(day)
+
+
+def _description_row(document: Document) -> int:
+    header = enumerate(document.lines[: document.body_row])
+    return next((row for row, line in header if line.lstrip().startswith("description")), 0)
 
 
 def reword(draft: Draft, intent: intents.Reword) -> str:
     entry, new = draft.memory.entry(intent.id), typed(intent.new, "The new text")
-    _replace(draft, entry, (intent.old,), lambda old: new)
+    is_path = normalize("NFC", intent.old) in cited_paths(entry)
+    _replace(draft, entry, (intent.old,), lambda *_: new, _as_path if is_path else _in_prose)
     return f"Reword {entry.id}"
 
 
@@ -103,21 +149,58 @@ def _whole_words(old: str) -> str:
     return _WORD_START + re.escape(old) + _WORD_END
 
 
-def _replace(draft: Draft, entry: Entry, olds: tuple[str, ...], new: Callable[[str], str]) -> None:
+def _pattern(olds: tuple[str, ...]) -> re.Pattern[str]:
     forms = {normalize(form, old) for old in olds for form in ("NFC", "NFD")}
-    pattern = re.compile("|".join(map(_whole_words, sorted(forms, key=len, reverse=True))))
+    return re.compile("|".join(map(_whole_words, sorted(forms, key=len, reverse=True))))
+
+
+def _in_prose(text: str, pattern: re.Pattern[str]) -> list[_Offsets]:
+    """Matches that code only quotes are left out. One that reaches into code takes all of that."""
+    code, found = code_spans(text), []
+    for match in pattern.finditer(text):
+        start, end = match.span()
+        touched = [span for span in code if span.start < end and start < span.end]
+        is_quoted = any(span.start < start and end < span.end for span in touched)
+        if not is_quoted and not any(span.is_block for span in touched):
+            edges = [start, end, *(edge for span in touched for edge in (span.start, span.end))]
+            found.append((min(edges), max(edges)))
+    return found
+
+
+def _as_path(text: str, pattern: re.Pattern[str]) -> list[_Offsets]:
+    """A path is mended in code spans too, but in a block of code only if it is nowhere else."""
+    outside_blocks = [match.span() for match in pattern.finditer(without_code(text, inline=False))]
+    return outside_blocks or [match.span() for match in pattern.finditer(text)]
+
+
+def _in_body(entry: Entry, pattern: re.Pattern[str], find: _Finder) -> list[_Offsets]:
     document = entry.document
     start, end = (
         document.span(entry.rows) if entry.rows else (document.body_start, len(document.text))
     )
-    body = pattern.sub(lambda match: new(match[0]), document.text[start:end])
-    text = document.text[:start] + body + document.text[end:]
-    description = entry.meta.get("description", "")
-    if pattern.search(description):
-        changed = pattern.sub(lambda match: new(match[0]), description)
-        text = frontmatter.with_keys(text, {"description": changed})
+    return [
+        (start + first, start + last) for first, last in find(document.text[start:end], pattern)
+    ]
+
+
+def _replace(
+    draft: Draft, entry: Entry, olds: tuple[str, ...], new: Callable[[str, int], str], find: _Finder
+) -> None:
+    """`new` is given the words that were found, and their row."""
+    document, pattern = entry.document, _pattern(olds)
+    edits = [
+        ((start, end), new(document.text[start:end], document.row_at(start)))
+        for start, end in _in_body(entry, pattern, find)
+    ]
+    text = splice.with_spans(document.text, edits)
+    description, row = entry.meta.get("description", ""), _description_row(document)
+    if spans := find(description, pattern):
+        edits = [(span, new(description[slice(*span)], row)) for span in spans]
+        text = frontmatter.with_keys(text, {"description": splice.with_spans(description, edits)})
     if text == document.text and any(MASK in old for old in olds):
         raise Refusal(f"Those words of {entry.id} hold a secret. Redact it first.")
+    if text == document.text and pattern.search(entry.body):
+        raise Refusal(f"{entry.id} has those words only in code, which is left as it is.")
     if text == document.text:
         raise Refusal(f"{entry.id} no longer has those words.")
     draft.write(entry.path, text)
