@@ -59,14 +59,14 @@ class _Writer:
 
 def make_store(folder: Path, memos: int, median: int = MEDIAN_BYTES) -> Path:
     """One memo in twenty is archived, and one in a hundred is a copy of the one before."""
-    (folder / "archive").mkdir(parents=True)
+    (folder / ".archive").mkdir(parents=True)
     writer, pointers, last = _Writer(), ["# Memory", ""], ""
     for number in range(memos):
         title, text = writer.memo(number, median)
         last = text = last if number % 100 == 99 else text
         name = f"memo-{number:05}.md"
         if number % 20 == 10:
-            name = f"archive/{name}"
+            name = f".archive/{name}"
         else:
             pointers.append(f"- [{title}]({name}) — when {title.lower()} comes up")
         (folder / name).write_text(text, encoding="utf-8")

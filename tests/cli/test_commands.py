@@ -71,7 +71,7 @@ def test_undo_keeps_a_line_that_the_agent_appended(shop, run):
 
 def test_dry_run_prints_the_diff(shop, run):
     out = run("move", "cdn.md", "archive", "--dry-run").out
-    assert "rename cdn.md → archive/cdn.md" in out
+    assert "rename cdn.md → .archive/cdn.md" in out
     assert "-- [Purge the CDN](cdn.md) — after replacing a photo" in out
 
 
@@ -98,8 +98,8 @@ def test_the_queue_follows_a_move_and_can_be_left(shop, run):
     run("promote", "pnpm.md")
     assert queued() == ["pnpm.md"]
     run("move", "pnpm.md", "archive")
-    assert queued() == ["archive/pnpm.md"]
-    run("promote", "archive/pnpm.md", "--remove")
+    assert queued() == [".archive/pnpm.md"]
+    run("promote", ".archive/pnpm.md", "--remove")
     assert queued() == []
 
 

@@ -27,7 +27,7 @@ def plant(store, place, secret):
             "MEMORY.md": f"- [Staging {said}](login.md) — {said}\n",
         },
         "block": {"MEMORY.md": f"## Staging {said}\n\n- {said}\n- as admin\n- on Mondays\n"},
-        "archive": {"archive/login.md": memo(f"{text} {said}"), "MEMORY.md": ""},
+        "archive": {".archive/login.md": memo(f"{text} {said}"), "MEMORY.md": ""},
     }
     if place == "bank":
         return store.files({"memory-bank/techContext.md": f"## Staging {said}\n\n{text}\n"})
@@ -105,7 +105,7 @@ def test_a_dismissal_holds_across_moves_and_ends_with_the_text(shop, run, home, 
     shop.memos({"suite.md": memo(text, "How large the suite is")})
     assert run("dismiss", "perishable", "suite.md").code == 0
     for tier in tiers:
-        name = "suite.md" if (shop.folder / "suite.md").exists() else "archive/suite.md"
+        name = "suite.md" if (shop.folder / "suite.md").exists() else ".archive/suite.md"
         into = ["--file", "techContext"] * (tier == "structured")
         assert run("move", name, tier, "--share", *into).code == 0
     assert findings(run, "perishable") == []
@@ -158,7 +158,7 @@ def test_a_copy_goes_stale_with_its_source(shop, run):
     shop.files({"docs/cdn.md": "One hour.\n"})
     run("fix", "stale-copy", "cdn.md")
     assert "read `docs/cdn.md` in the project" in shop.read("MEMORY.md")
-    assert "for a year" in shop.read("archive/cdn.md")
+    assert "for a year" in shop.read(".archive/cdn.md")
 
 
 def test_a_mark_comes_off_without_a_trace(shop, run):

@@ -40,7 +40,7 @@ CHANGING = [
         "hooks install pnpm --scope team --share",
         "dismiss dead-link MEMORY.md",
         "move cdn archive",
-        "move archive/cdn.md on-demand",
+        "move .archive/cdn.md on-demand",
         "move cdn structured --share --file progress",
         "move postcodes rules --share",
         "merge pnpm force",

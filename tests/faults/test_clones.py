@@ -33,7 +33,7 @@ def name_memory(store, folder, file="settings.json"):
     store.files({f".claude/{file}": json.dumps({"autoMemoryDirectory": str(folder)})}).commit()
 
 
-FOLDERS = ["memory-bank", "work", ".claude", "notes/archive", "notes/.memtriage"]
+FOLDERS = ["memory-bank", "work", ".claude", "notes/.archive", "notes/.memtriage"]
 INNER = ["memory-bank/archive", "work/archive", ".claude/hooks", ".claude/rules", "notes/cdn.md"]
 FILES = ["memory-bank/progress.md", "work/refunds/log.md", "work/refunds/context.md", "CLAUDE.md"]
 FILES += [".claude/settings.local.json", "notes/.memtriage/queue.jsonl", "notes/MEMORY.md"]
@@ -50,7 +50,7 @@ def test_symlinks_lead_no_write_outside(full, run, outside, names):
         assert tree(outside) == before, words
 
 
-@pytest.mark.parametrize("name", ["archive", ".memtriage", "MEMORY.md", "force.md"])
+@pytest.mark.parametrize("name", ["archive", ".archive", ".memtriage", "MEMORY.md", "force.md"])
 def test_nor_do_those_of_a_repository_that_is_a_memory_folder(full, run, home, outside, name):
     clone = shutil.move(full.folder, home / "their-memory")
     git(clone, "init", "-q")

@@ -74,7 +74,7 @@ def test_damage_is_refused_or_passed_over(own_files, run, name):
         else:
             path.unlink()
             path.mkdir()
-    changing = [["undo"], ["move", "archive/cdn.md", "on-demand"], *CHANGING[1:7], ["undismiss"]]
+    changing = [["undo"], ["move", ".archive/cdn.md", "on-demand"], *CHANGING[1:7], ["undismiss"]]
     assert crashes(run, [*LOOKING, *changing, ["history", "--purge"]]) == []
 
 

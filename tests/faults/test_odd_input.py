@@ -130,7 +130,7 @@ def test_a_closed_pipe_leaves_a_whole_change_and_no_noise(full):
     environment = {k: v for k, v in os.environ.items() if k != "PYTHONUNBUFFERED"}
     ran = subprocess.run(words, stdout=writer, stderr=subprocess.PIPE, env=environment)
     os.close(writer)
-    assert (full.folder / "archive" / "cdn.md").exists()
+    assert (full.folder / ".archive" / "cdn.md").exists()
     assert ran.stderr == b""
 
 

@@ -160,10 +160,10 @@ def test_a_moved_memo_keeps_its_rule(queued, run, is_enforced):
     if is_enforced:
         run("hooks", "install")
     run("move", "pnpm", "archive")
-    assert run("hooks", "install", "archive/pnpm.md").code == 0
+    assert run("hooks", "install", ".archive/pnpm.md").code == 0
     assert len(guards(run)) == 1
-    assert run("hooks", "remove", "archive/pnpm.md").code == 0
-    assert "enforced" not in queued.read("archive/pnpm.md")
+    assert run("hooks", "remove", ".archive/pnpm.md").code == 0
+    assert "enforced" not in queued.read(".archive/pnpm.md")
 
 
 def test_a_dropped_memo_leaves_the_queue_but_its_guard_stays(queued, run):

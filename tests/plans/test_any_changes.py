@@ -135,7 +135,7 @@ FIXED = {
     "gotchas.md": "# Gotchas\n\n## Clock\n\nUse [UTC](dns.md).\n\n## Cache\n\nClear it.\n",
     "stale.md": memo("The suite currently has 412 tests. See [gone](gone.md).", "Suite size"),
     "leak.md": memo("Log in with password: hunter2-Zq81xw"),
-    "archive/old.md": memo("Finished long ago, see [fonts](../fonts.md)."),
+    ".archive/old.md": memo("Finished long ago, see [fonts](../fonts.md)."),
 }
 PROJECT = {
     "CLAUDE.md": "# Team\n\n- Use tabs.\n- Sign commits.\n",

@@ -63,14 +63,14 @@ def test_a_split_gives_each_memo_the_definitions_that_it_uses(store, name, newli
     assert body(store, "fonts.md") == FONTS
     assert "as the manual says." in store.read("MEMORY.md")
     assert "[^1]" not in store.read("MEMORY.md")
-    assert store.read(f"archive/{name}").strip() == "# Debugging"
+    assert store.read(f".archive/{name}").strip() == "# Debugging"
 
 
 def test_a_list_with_definitions_is_split(store):
     store.memos({"server.md": f"# Server\n\n- Read [m].\n- Ask [faq].\n\n{MANUAL}\n{FAQ}"})
     apply(store, Split("server.md"))
     assert body(store, "read-m.md") == f"- Read [m].\n\n{MANUAL}"
-    assert store.read("archive/server.md") == "# Server\n"
+    assert store.read(".archive/server.md") == "# Server\n"
 
 
 def test_a_definition_leaves_with_its_last_use(store, move):
@@ -82,7 +82,7 @@ def test_a_definition_that_both_use_is_in_both(store, move):
     store.memos({"debugging.md": NOTES.replace("`[m]`", "[m]")})
     move("debugging.md#port", "archive")
     assert MANUAL in store.read("debugging.md")
-    assert MANUAL in store.read("archive/port.md")
+    assert MANUAL in store.read(".archive/port.md")
 
 
 def test_the_part_that_holds_the_definitions_leaves_them(store, move):
@@ -107,7 +107,7 @@ def test_a_carried_definition_is_aimed_from_its_new_home(store, move, target):
     store.memos({"debugging.md": NOTES.replace("https://example.com/manual", target)})
     move("debugging.md#port", "archive")
     aimed = "<../my%20ports.md>" if "<" in target else f"../{target}"
-    assert body(store, "archive/port.md") == f'{PORT}\n[m]: {aimed} "Manual"\n'
+    assert body(store, ".archive/port.md") == f'{PORT}\n[m]: {aimed} "Manual"\n'
 
 
 def test_a_link_that_the_team_cannot_follow_becomes_its_words(store, move):

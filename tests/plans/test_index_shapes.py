@@ -34,7 +34,7 @@ def test_the_archive_gives_the_index_back(store, move, shape, name):
     store.memos({"MEMORY.md": SHAPES[shape], **MEMOS})
     move(name, "archive")
     assert name not in store.read("MEMORY.md")
-    move(f"archive/{name}", "on-demand")
+    move(f".archive/{name}", "on-demand")
     assert store.read("MEMORY.md") == SHAPES[shape]
 
 
@@ -77,8 +77,8 @@ def test_names_with_hangul_and_spaces(store, move, form, link):
     store.memos({"MEMORY.md": index, name: "먼저 백업한다.\n", "a.md": f"[배포]({link})\n"})
     move("배포 순서.md", "archive")
     assert store.read("MEMORY.md") == "- [A](a.md)\n"
-    assert "archive/배포%20순서.md" in normalize("NFC", store.read("a.md"))
-    move("archive/배포 순서.md", "on-demand")
+    assert ".archive/배포%20순서.md" in normalize("NFC", store.read("a.md"))
+    move(".archive/배포 순서.md", "on-demand")
     assert (store.read("MEMORY.md"), store.read(name)) == (index, "먼저 백업한다.\n")
 
 
@@ -89,7 +89,7 @@ def test_a_pointer_returns_to_its_sub_index(store, move):
     assert "- Always check b. [B](b.md) — two\n" in store.read("MEMORY.md")
     move("b.md", "archive")
     assert store.read("topic/list.md") == listing.replace("- [B](../b.md) — two\n", "")
-    move("archive/b.md", "on-demand")
+    move(".archive/b.md", "on-demand")
     assert store.read("topic/list.md") == listing
     assert store.read("MEMORY.md") == "- [Topic](topic/list.md)\n"
 

@@ -78,7 +78,7 @@ def test_only_what_is_new_is_added_and_where_it_belongs(store, merge, other, mer
     store.memos({"a.md": memo(KEPT), "b.md": memo(other)})
     merge()
     assert store.read("a.md") == memo(merged)
-    assert store.read("archive/b.md") == memo(other)
+    assert store.read(".archive/b.md") == memo(other)
     assert store.read("MEMORY.md") == "- [a](a.md)\n"
 
 
@@ -229,7 +229,7 @@ def test_a_memo_that_adds_nothing_leaves_a_shared_file_alone(store, merge, file,
     store.files({file: text.format(RULE)}).memos({"b.md": memo(RULE)})
     merge(part(store, file))
     assert (store.project / file).read_text() == text.format(RULE)
-    assert store.read("archive/b.md") == memo(RULE)
+    assert store.read(".archive/b.md") == memo(RULE)
 
 
 def test_a_team_rule_is_archived_in_the_repository(store, merge):
@@ -248,7 +248,7 @@ def test_a_secret_is_never_copied(store, merge):
     merge()
     assert "as the bot" in store.read("a.md")
     assert TOKEN not in store.read("a.md")
-    assert TOKEN in store.read("archive/b.md")
+    assert TOKEN in store.read(".archive/b.md")
 
 
 @pytest.mark.parametrize(
@@ -256,14 +256,14 @@ def test_a_secret_is_never_copied(store, merge):
     [
         ("a.md", "a.md", "itself"),
         ("debugging.md", "debugging.md#tax", "the file that holds it"),
-        ("a.md", "archive/old.md", "archived"),
-        ("archive/old.md", "a.md", "archived"),
+        ("a.md", ".archive/old.md", "archived"),
+        (".archive/old.md", "a.md", "archived"),
         ("debugging.md#tax", "a.md", "only a memo can count"),
     ],
 )
 def test_what_cannot_be_merged(store, merge, keep, other, cause):
     notes = "## Tax\n\nNever round VAT.\n\n## Mail\n\nNever send twice.\n"
-    store.memos({"a.md": memo(KEPT), "debugging.md": notes, "archive/old.md": memo(RULE)})
+    store.memos({"a.md": memo(KEPT), "debugging.md": notes, ".archive/old.md": memo(RULE)})
     with pytest.raises(Refusal, match=cause):
         merge(keep, other, repeated=True)
 

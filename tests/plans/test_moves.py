@@ -85,8 +85,8 @@ def test_to_the_archive_and_back(store, move):
     plan = move("tags.md", "archive")
     assert plan.notes == ()
     assert store.read("MEMORY.md") == f"# Shop\n\n## Releases\n\n## Local\n\n{PORTS}"
-    assert store.read("archive/tags.md") == MEMOS["tags.md"]
-    move("archive/tags.md", "on-demand")
+    assert store.read(".archive/tags.md") == MEMOS["tags.md"]
+    move(".archive/tags.md", "on-demand")
     assert (store.read("MEMORY.md"), store.read("tags.md")) == (INDEX, MEMOS["tags.md"])
     assert not (store.folder / ".memtriage/pointers.jsonl").exists()
 
@@ -95,14 +95,14 @@ def test_a_rule_is_archived_with_its_former_pointer(store, move):
     move("tags.md", "index")
     move("tags.md", "archive")
     assert store.read("MEMORY.md") == f"# Shop\n\n## Releases\n\n## Local\n\n{PORTS}"
-    move("archive/tags.md", "on-demand")
+    move(".archive/tags.md", "on-demand")
     assert store.read("MEMORY.md") == INDEX
 
 
 def test_a_memo_returns_beside_one_that_took_its_name(store, move):
     move("tags.md", "archive")
     store.memos({"Tags.md": memo("Price tags are printed on Fridays.")})
-    move("archive/tags.md", "on-demand")
+    move(".archive/tags.md", "on-demand")
     assert store.read("tags-2.md") == MEMOS["tags.md"]
     assert "- [Tags](tags-2.md) — in my own words\n" in store.read("MEMORY.md")
 
@@ -111,9 +111,9 @@ def test_links_follow_a_memo_in_both_directions(store, move):
     texts = {"tags.md": "See [ports](ports.md).\n", "ports.md": "See [tags](tags.md#why).\n"}
     store.memos({"MEMORY.md": INDEX, **texts})
     assert move("tags.md", "archive").notes == ("tags.md is referred to by ports.md:1.",)
-    assert store.read("archive/tags.md") == "See [ports](../ports.md).\n"
-    assert store.read("ports.md") == "See [tags](archive/tags.md#why).\n"
-    move("archive/tags.md", "on-demand")
+    assert store.read(".archive/tags.md") == "See [ports](../ports.md).\n"
+    assert store.read("ports.md") == "See [tags](.archive/tags.md#why).\n"
+    move(".archive/tags.md", "on-demand")
     assert {name: store.read(name) for name in texts} == texts
 
 
@@ -138,7 +138,7 @@ def test_a_lesson_leaves_its_catch_all(store, move):
     store.memos({"gotchas.md": "# Gotchas\n\n## Clock\n\nUse UTC.\n\n## Cache\n\nClear it.\n"})
     move("gotchas.md#clock", "archive")
     assert store.read("gotchas.md") == "# Gotchas\n\n## Cache\n\nClear it.\n"
-    assert store.read("archive/clock.md").endswith(
+    assert store.read(".archive/clock.md").endswith(
         "  from: gotchas.md\n---\n\n## Clock\n\nUse UTC.\n"
     )
 
@@ -171,7 +171,7 @@ def test_the_bank_absorbs_a_memo(store, move):
         "# Tech context\n\n## Ports\n\nSee tags.\n\n### Proxy\n\n8443\n"
     )
     assert store.read("MEMORY.md") == TAGS + BANK_LINE
-    assert (store.folder / "archive/ports.md").exists()
+    assert (store.folder / ".archive/ports.md").exists()
 
 
 def test_the_bank_is_pointed_at_once(store, move):
@@ -229,7 +229,7 @@ def test_the_diff(store):
     workspace = Workspace.open(store.project)
     plan = workspace.preview(MoveTo(("ports.md",), Tier.ARCHIVE))
     assert diff(plan, workspace.places).startswith(
-        "rename ports.md → archive/ports.md\n--- MEMORY.md\n+++ MEMORY.md\n"
+        "rename ports.md → .archive/ports.md\n--- MEMORY.md\n+++ MEMORY.md\n"
         f"@@ -6,4 +6,2 @@\n \n ## Local\n-\n-{PORTS}"
     )
 
@@ -237,7 +237,7 @@ def test_the_diff(store):
 def test_a_link_of_a_memo_to_itself_stays_true(store, move):
     store.memos({"MEMORY.md": INDEX, "tags.md": "See [below](tags.md#why).\n"})
     move("tags.md", "archive")
-    assert store.read("archive/tags.md") == "See [below](tags.md#why).\n"
+    assert store.read(".archive/tags.md") == "See [below](tags.md#why).\n"
 
 
 def test_a_comment_is_not_quoted_in_the_index(store, move):
@@ -257,8 +257,8 @@ def test_a_heading_that_the_user_wrote_outlasts_always(store, move):
 def test_a_name_in_prose_returns_as_it_was_typed(store, move):
     store.memos({"ops/release.md": "Read tags.md first.\n"})
     move("tags.md", "archive")
-    assert store.read("ops/release.md") == "Read archive/tags.md first.\n"
-    move("archive/tags.md", "on-demand")
+    assert store.read("ops/release.md") == "Read .archive/tags.md first.\n"
+    move(".archive/tags.md", "on-demand")
     assert store.read("ops/release.md") == "Read tags.md first.\n"
 
 

@@ -58,7 +58,7 @@ def test_a_section_of_the_index_goes_whole(store, move):
     store.memos({"MEMORY.md": f"# Shop\n\n{API}{BELOW}\n{STYLE}"})
     move("MEMORY.md#routes-are-versioned", "archive")
     assert store.read("MEMORY.md") == f"# Shop\n\n{STYLE}"
-    assert store.read("archive/api.md").endswith(API + BELOW)
+    assert store.read(".archive/api.md").endswith(API + BELOW)
 
 
 def test_pointers_stay_in_the_index_under_their_headings(store, move):

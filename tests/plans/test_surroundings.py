@@ -58,8 +58,8 @@ def test_a_memo_that_is_a_relative_symlink_survives_the_archive(store, move):
     (store.folder / "a.md").rename(store.folder.parent / "real.md")
     (store.folder / "a.md").symlink_to("../real.md")
     move("a.md", "archive")
-    assert store.read("archive/a.md") == FILES["a.md"]
-    move("archive/a.md", "on-demand")
+    assert store.read(".archive/a.md") == FILES["a.md"]
+    move(".archive/a.md", "on-demand")
     assert (store.folder / "a.md").is_symlink()
     assert store.read("a.md") == FILES["a.md"]
 
@@ -67,7 +67,7 @@ def test_a_memo_that_is_a_relative_symlink_survives_the_archive(store, move):
 @pytest.mark.parametrize(
     ("link", "tier"),
     [
-        (".claude/memory/archive", Tier.ARCHIVE),
+        (".claude/memory/.archive", Tier.ARCHIVE),
         (".claude/memory/.memtriage", Tier.ARCHIVE),
         (".claude/rules", Tier.RULES),
         ("memory-bank", Tier.STRUCTURED),
@@ -100,11 +100,11 @@ def test_a_cloned_symlink_leads_no_write_outside(store, team, outside, link, tie
     ids=lambda fields: ascii(fields)[:40],
 )
 def test_a_hostile_record_is_passed_over(team, outside, fields):
-    record = {"id": "archive/old.md", "was": "old.md", "file": "MEMORY.md"}
+    record = {"id": ".archive/old.md", "was": "old.md", "file": "MEMORY.md"}
     record |= {"line": "", "heading": "", "above": ""} | fields
-    write(team, {"archive/old.md": "Old.\n", ".memtriage/pointers.jsonl": json.dumps(record)})
+    write(team, {".archive/old.md": "Old.\n", ".memtriage/pointers.jsonl": json.dumps(record)})
     before = tree(outside)
-    Workspace.open(team).apply(MoveTo(("archive/old.md",), Tier.ON_DEMAND))
+    Workspace.open(team).apply(MoveTo((".archive/old.md",), Tier.ON_DEMAND))
     assert (team / "old.md").read_bytes() == b"Old.\n"
     assert (team / "MEMORY.md").read_bytes().decode() == f"{INDEX}- [Old](old.md) — Old.\n"
     assert tree(outside) == before

@@ -16,7 +16,7 @@ async def test_a_duplicate_is_flagged_shown_side_by_side_and_merged(shop):
         assert "Both say" in app.text
         assert "Only here" in app.text
         await app.press("2", "enter")
-    [archived] = (shop.folder / "archive").iterdir()
+    [archived] = (shop.folder / ".archive").iterdir()
     kept = shop.read(({"pnpm.md", "twin.md"} - {archived.name}).pop())
     assert kept.count("Never run `npm install`") == 1
     assert "The hoisting differs on Windows too." in kept

@@ -27,14 +27,14 @@ async def test_a_cleanup_from_first_key_to_files(untidy):
         assert "-- [A](a.md)" in app.text
         await app.press("A", "enter")
         assert "3 of 4" in app.screen
-        assert "rename suite.md → archive/suite.md" in app.text
+        assert "rename suite.md → .archive/suite.md" in app.text
         await app.press("enter", "k")
         assert "Lines loaded at each start 9 6 -3" in app.text
         assert "Findings 4 0 -4" in app.text
         await app.press("enter")
         assert f"review {date.today()}" in app.screen
     assert "a.md" not in untidy.read("MEMORY.md")
-    assert untidy.read("archive/suite.md") == STALE
+    assert untidy.read(".archive/suite.md") == STALE
     assert (untidy.folder / "care.md").exists()
 
 
@@ -84,7 +84,7 @@ async def test_a_pair_review_from_first_key_to_the_report(untidy, home):
         assert untidy.tree() == before
         assert "Pair review by Left and @right: 2 changes" in app.screen
         await app.press("enter", "enter")
-        assert untidy.read("archive/suite.md") == STALE
+        assert untidy.read(".archive/suite.md") == STALE
         assert "(a.md)" not in untidy.read("MEMORY.md")
         assert "(b.md)" in untidy.read("MEMORY.md")
         await app.press("u")

@@ -66,13 +66,13 @@ async def test_placing_by_the_four_questions_then_undo_after_a_restart(shop):
         assert "Move cdn.md to archive" in app.screen
         assert shop.tree() == before
         await app.press("enter")
-    assert (shop.folder / "archive/cdn.md").exists()
+    assert (shop.folder / ".archive/cdn.md").exists()
     async with driving(shop) as app:
         await app.press("u")
         assert "Undone: Move cdn.md to archive" in app.told
         assert shop.tree() == before
         await app.press("U")
-    assert (shop.folder / "archive/cdn.md").exists()
+    assert (shop.folder / ".archive/cdn.md").exists()
 
 
 async def test_accepting_the_proposals_names_the_tier(shop):
@@ -92,7 +92,7 @@ async def test_a_selection_moves_as_one_change(shop):
     before = shop.tree()
     async with driving(shop) as app:
         await app.press("space", "space", "m", "4", "enter")
-        assert {path.name for path in (shop.folder / "archive").iterdir()} == {"pnpm.md", "cdn.md"}
+        assert {path.name for path in (shop.folder / ".archive").iterdir()} == {"pnpm.md", "cdn.md"}
         await app.press("u")
     assert shop.tree() == before
 
@@ -200,7 +200,7 @@ async def test_keys_typed_ahead_reach_the_dialog_that_they_are_meant_for(shop):
         for key in ("slash", "c", "d", "n", "enter", "m", "4", "enter"):
             app.app.post_message(events.Key(key, key if len(key) == 1 else None))
         await app.until(lambda: "Done" in app.told)
-    assert [path.name for path in (shop.folder / "archive").iterdir()] == ["cdn.md"]
+    assert [path.name for path in (shop.folder / ".archive").iterdir()] == ["cdn.md"]
 
 
 async def test_the_mouse_picks_rows_and_views(shop):

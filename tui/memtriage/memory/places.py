@@ -45,6 +45,12 @@ class Places:
 
     @cached_property
     def archive(self) -> Path:
+        """Claude Code passes over folders that start with a dot."""
+        return self.memory / ".archive"
+
+    @cached_property
+    def visible_archive(self) -> Path:
+        """Also of the archive tier, but Claude Code can recall its memos and index them."""
         return self.memory / "archive"
 
     @cached_property
@@ -95,6 +101,7 @@ class Places:
     def _prefixes(self) -> list[tuple[str, Area]]:
         folders = [
             (self.archive, Area.ARCHIVE),
+            (self.visible_archive, Area.ARCHIVE),
             (self.bank and self.bank / "archive", Area.ARCHIVE),
             (self.rules_archive, Area.ARCHIVE),
             (self.bank, Area.BANK),

@@ -27,7 +27,7 @@ def read_memory(
     `clean` has the hashed stamps of files that are known to hold no secret.
     """
     reader = _Reader(places, previous.documents if previous else {})
-    for folder in (places.memory, places.bank, places.rules_archive):
+    for folder in (places.memory, places.archive, places.bank, places.rules_archive):
         if folder:
             reader.read_folder(folder, ".md")
     reader.read_folder(places.state, ".jsonl")

@@ -36,7 +36,7 @@ def _travel_together(places: Places, one: Path, other: Path) -> bool:
 
 def _is_named_from_the_top(places: Places, link: Link, holder: Path, target: Path) -> bool:
     """A name in prose reads better from the memory folder than with ../ before it."""
-    is_bare = link.style is Style.NAME and not link.target.startswith(".")
+    is_bare = link.style is Style.NAME and not link.target.startswith(("./", "../"))
     if not is_bare or not inside(holder, places.memory) or inside(target, holder.parent):
         return False
     return not (holder.parent / relative(target, places.index)).exists()

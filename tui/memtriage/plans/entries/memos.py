@@ -7,6 +7,7 @@ from pathlib import Path
 from memtriage.memory import frontmatter
 from memtriage.memory.document import Document
 from memtriage.memory.entry import Entry, Kind
+from memtriage.memory.places import Area
 from memtriage.plans import definitions, relink, splice
 from memtriage.plans.draft import Draft
 from memtriage.plans.entries import subsections
@@ -58,7 +59,7 @@ def copy_to_memo(draft: Draft, entry: Entry, folder: Path) -> Path:
         text = relink.carried(draft, entry, path)
         is_lesson = entry.kind in (Kind.LESSON, Kind.ALWAYS, Kind.RULE)
         metadata = {"type": "feedback" if is_lesson else "project"}
-        if folder.name == "archive":
+        if draft.places.area_of(path) is Area.ARCHIVE:
             metadata["from"] = draft.places.name_of(entry.path)
         body = textwrap.dedent(text.replace("\r\n", "\n")) if text[:4].strip() else text
         text = memo_text(path.stem, summary_of(entry), body.replace("\r\n", "\n"), metadata)

@@ -96,7 +96,7 @@ def former_path(draft: Draft, archived: Path) -> Path | None:
     places = draft.places
     records = state.records(draft.memory, POINTERS, "id", "was")
     names = [record["was"] for record in records if record["id"] == places.name_of(archived)]
-    mirrored = places.memory / archived.relative_to(places.archive)
+    mirrored = places.memory.joinpath(*archived.relative_to(places.memory).parts[1:])
     # Ids are in NFC, and the file's own name may not be.
     other = [name for name in names if _is_plain_name(name) and name != places.name_of(mirrored)]
     paths = [*(places.memory / name for name in other), mirrored]
