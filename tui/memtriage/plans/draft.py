@@ -1,6 +1,8 @@
 """A change in the making: edits pile up on a copy of the Memory, and become one Plan."""
 
 import os
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -37,12 +39,12 @@ class Draft:
         return self.memory.document(path) or Document(path, "")
 
     def write(self, path: Path, text: str | None, *, mode_from: Path | None = None) -> None:
-        self.write_all({path: text})
-        if mode_from:
-            self._mode_from[path] = self._origins.get(mode_from, mode_from)
+        self.write_all({path: text}, mode_from=mode_from)
 
-    def write_all(self, texts: dict[Path, str | None]) -> None:
+    def write_all(self, texts: dict[Path, str | None], *, mode_from: Path | None = None) -> None:
         """None deletes a file."""
+        if mode_from:
+            self._mode_from |= dict.fromkeys(texts, self._origins.get(mode_from, mode_from))
         for path in texts.keys() - self._before.keys():
             document = self.memory.document(path)
             self._before[path] = document.text if document else None
@@ -62,15 +64,23 @@ class Draft:
         return next((now for now, origin in self._origins.items() if origin == path), path)
 
     def free_path(self, folder: Path, stem: str) -> Path:
-        """A name that is new also where letter case does not count."""
+        return self.free_paths(folder, [stem])[0]
+
+    def free_paths(self, folder: Path, stems: list[str]) -> list[Path]:
+        """Names that are new, and differ from each other, also where letter case does not count."""
         taken = {name.casefold() for name in (os.listdir(folder) if folder.is_dir() else ())}
         taken |= {path.name.casefold() for path in self._before if path.parent == folder}
-        is_sub_index = stem == "MEMORY" and folder != self.places.memory
-        if stem.casefold() in _RESERVED and not is_sub_index:
-            stem = f"{stem}-memo"
-        stem = stem or "memo"
-        names = (f"{stem}.md" if number == 1 else f"{stem}-{number}.md" for number in count(1))
-        return folder / next(name for name in names if name.casefold() not in taken)
+        numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
+        paths = []
+        for wanted in stems:
+            is_sub_index = wanted == "MEMORY" and folder != self.places.memory
+            is_reserved = wanted.casefold() in _RESERVED and not is_sub_index
+            stem = f"{wanted}-memo" if is_reserved else wanted or "memo"
+            names = (f"{stem}.md" if n == 1 else f"{stem}-{n}.md" for n in numbers[stem])
+            name = next(name for name in names if name.casefold() not in taken)
+            taken.add(name.casefold())
+            paths.append(folder / name)
+        return paths
 
     def find(self, entry: Entry) -> Entry:
         """An entry of an earlier version, as it now stands."""

@@ -115,9 +115,20 @@ def _anchor(reference: Reference) -> str:
 
 def repoint(draft: Draft, found: list[Reference], target: Path | None) -> None:
     """Aim links at a new file or, with None, leave only their words."""
+    _repoint_each(draft, [(reference, target) for reference in found])
+
+
+def repoint_headings(draft: Draft, source: Path, homes: dict[str, Path]) -> None:
+    """Aim the links to a file's headings, given by their slugs, at the files that they went to."""
+    found = draft.memory.graph.references_to(source)
+    aims = [(reference, homes.get(slug(unquote(_anchor(reference))))) for reference in found]
+    _repoint_each(draft, [(reference, home) for reference, home in aims if home])
+
+
+def _repoint_each(draft: Draft, aims: list[tuple[Reference, Path | None]]) -> None:
     places = draft.places
     edits: dict[Document, list[Replacement]] = defaultdict(list)
-    for document, link in found:
+    for (document, link), target in aims:
         if link.in_code or draft.memory.documents.get(document.path) is not document:
             continue
         if not target or (places.is_shared(document.path) and not places.is_shared(target)):
