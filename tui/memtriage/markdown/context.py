@@ -42,6 +42,13 @@ def context_at(blocks: Sequence[Block], row: int, paths: tuple[str, ...] = ()) -
     return Context(_headings(blocks, position), _lead_ins(blocks, position), tuple(parents), paths)
 
 
+def is_caption(block: Block) -> bool:
+    """Whether a paragraph or an item says that it introduces what follows: by a colon, or bold."""
+    if block.kind not in ("paragraph", "item"):
+        return False
+    return bool(_BOLD_LINE.fullmatch(block.text) or _ENDS_IN_COLON.search(block.text))
+
+
 def _position_of(blocks: Sequence[Block], row: int) -> int:
     return bisect_right(blocks, row, key=lambda block: block.rows.start) - 1
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from memtriage.markdown.blocks import Block
+from memtriage.markdown.context import is_caption
 from memtriage.memory.document import Document
 from memtriage.memory.entry import Kind
 from memtriage.memory.outline import Section, sections
@@ -19,7 +20,7 @@ _GENERIC_NAME = re.compile(
 )
 _WHY = re.compile(r"(?i)\*\*(?:why|왜|이유|理由|なぜ|原因|为什么)\s?[:：*]")
 _TABLE_RULE = re.compile(r"\s*\|[-:| \t]+\|\s*")
-_CAPTION = re.compile(r".{1,80}[:：]\**")
+CAPTION_WIDTH = 160  # A longer paragraph above pointers is content as well.
 
 
 class Part(NamedTuple):
@@ -36,12 +37,32 @@ def _content(blocks: Sequence[Block]) -> list[Block]:
     return [block for block in blocks if block.kind not in ("comment", "ruler")]
 
 
+def _items(blocks: Sequence[Block]) -> list[Block]:
+    return [block for block in blocks if block.kind == "item"]
+
+
 def _whole(kind: Kind, section: Section) -> Iterator[Part]:
     """A section as one part. The file's own title stays behind when the part leaves."""
     if content := _content(section.blocks):
         titled = section.heading and section.heading.level > 1
         start = section.rows.start if titled else content[0].rows.start
         yield Part(kind, range(start, content[-1].rows.stop), section.title)
+
+
+def _units(blocks: Sequence[Block]) -> list[range]:
+    """The rows of each block, but as one: the steps of a procedure, and a lead-in with its list."""
+    units: list[range] = []
+    is_introduced = False
+    for above, block in zip([None, *blocks], blocks, strict=False):
+        if above is None:
+            joins = False
+        elif block.kind == "item" and above.list_row == block.list_row:
+            joins = block.is_step or is_introduced
+        else:
+            introduces = above.kind == "paragraph" and block.kind != "paragraph"
+            joins = is_introduced = introduces or is_caption(above) or above.kind == "heading"
+        units.append(range(units.pop().start, block.rows.stop) if joins else block.rows)
+    return units
 
 
 def index_parts(
@@ -58,7 +79,7 @@ def index_parts(
             and following.heading.level > section.heading.level
         )
         if is_always(section):
-            parts += [Part(Kind.ALWAYS, block.rows) for block in content]
+            parts += [Part(Kind.ALWAYS, rows) for rows in _units(content)]
         elif not pointers and not has_children:
             parts += _whole(Kind.BLOCK, section)
         else:
@@ -76,14 +97,22 @@ def index_parts(
 
 
 def _leads_in(index: Document, block: Block, pointer_rows: frozenset[int]) -> bool:
-    """Whether a block only introduces pointers: the head of their table, or a caption."""
+    """Whether a block only introduces pointers: their table's head, caption or parent item."""
     below = block.rows.stop
     if below in pointer_rows and _TABLE_RULE.fullmatch(index.lines[below - 1]):
         return True
-    if block.kind != "paragraph" or len(block.rows) > 1:
+    if block.kind == "item" and len(block.children) == 1 and below in pointer_rows:
+        return _indent(index.lines[below]) > _indent(index.lines[block.rows.start])
+    if block.kind != "paragraph" or len(normalize("NFC", block.text)) > CAPTION_WIDTH:
         return False
-    is_caption = _CAPTION.fullmatch(normalize("NFC", index.slice(block.rows)).strip())
-    return bool(is_caption) and not pointer_rows.isdisjoint((below, below + 1))
+    is_above = below in pointer_rows or (
+        below + 1 in pointer_rows and not index.lines[below].strip()
+    )
+    return is_above and is_caption(block)
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def _has_reason(text: str) -> bool:
@@ -102,9 +131,10 @@ def lessons(document: Document) -> list[Part]:
     if len(headed) > 1 and (generic or all(_has_reason(document.slice(s.rows)) for s in headed)):
         return [part for section in headed for part in _whole(Kind.LESSON, section)]
     blocks = [block for section in found for block in _content(section.blocks)]
-    items = [block for block in blocks if block.kind == "item"]
+    items = _items(blocks)
     if generic and len(items) > 2 and len(blocks) - len(items) < 2 and not _has_reason(text):
-        return [Part(Kind.LESSON, item.rows) for item in items]
+        units = [rows for section in found for rows in _units(_items(section.blocks))]
+        return [Part(Kind.LESSON, rows) for rows in units] if len(units) > 1 else []
     return []
 
 
@@ -113,12 +143,13 @@ def bank_sections(document: Document) -> list[Part]:
 
 
 def rules(document: Document) -> list[Part]:
-    """Each item of a plain list is a rule; any other section is one as a whole."""
+    """Each item of a plain list is a rule, and so is a numbered list or any other section."""
     parts: list[Part] = []
     for section in sections(document, 3):
         content = _content(section.blocks)
-        if len(content) > 1 and all(block.kind == "item" for block in content):
-            parts += [Part(Kind.RULE, block.rows) for block in content]
+        units = _units(content)
+        if len(units) > 1 and all(block.kind == "item" for block in content):
+            parts += [Part(Kind.RULE, rows) for rows in units]
         else:
             parts += _whole(Kind.RULE, section)
     return parts

@@ -1,15 +1,17 @@
 """Absorb text into the memory bank or the team's rules."""
 
+import json
 import re
 from pathlib import Path
 
 from memtriage.errors import Refusal
 from memtriage.markdown.blocks import Block
+from memtriage.markdown.code import closing_line
 from memtriage.memory import outline
 from memtriage.memory.document import Document
 from memtriage.memory.entry import Entry
 from memtriage.memory.places import BANK_FILES
-from memtriage.plans import definitions, relink, splice
+from memtriage.plans import carry, definitions, relink, splice
 from memtriage.plans.draft import Draft
 from memtriage.plans.index import pointers
 from memtriage.text.plain import plain, slug
@@ -60,30 +62,55 @@ def point_at_bank(draft: Draft) -> None:
         pointers.add_pointer(draft, BANK_POINTER)
 
 
-def _is_title(entry: Entry, heading: Block) -> bool:
-    """A part that became a file has kept its heading, and is named after it."""
-    was_part = "from" in entry.meta or slug(heading.text) == entry.path.stem
-    return entry.is_part or was_part or heading.level == 1
+def _is_title(entry: Entry, headings: list[Block]) -> bool:
+    """Whether the first heading is over the whole text. A part that became a file kept its own."""
+    first, *others = headings
+    if first.rows.start != 1 or any(other.level <= first.level for other in others):
+        return False
+    was_part = "from" in entry.meta or slug(first.text) == entry.path.stem
+    return entry.is_part or was_part or first.level == 1
+
+
+def as_rule_file(draft: Draft, entry: Entry, home: Path) -> str:
+    """An entry as a file in .claude/rules/, for the same paths as before."""
+    globs = "".join(f"  - {json.dumps(glob, ensure_ascii=False)}\n" for glob in entry.context.paths)
+    title, body = _titled(draft, entry, home, 1)
+    return (f"---\npaths:\n{globs}---\n\n" if globs else "") + f"# {title}\n\n{body}"
 
 
 def as_section(draft: Draft, entry: Entry, home: Path, level: int) -> str:
     """An entry's text under one heading of this level, with its own headings below that."""
+    title, body = _titled(draft, entry, home, level)
+    return f"{'#' * level} {title}\n\n{carry.with_scope(body, entry)}"
+
+
+def _titled(draft: Draft, entry: Entry, home: Path, level: int) -> tuple[str, str]:
     source = entry.document
     if entry.is_part:
-        body = relink.carried(draft, entry, home)
+        body = carry.carried(draft, entry, home)
     else:
         body = relink.rebased(draft, source, (source.body_start, len(source.text)), home)
     body = definitions.fitted(body.replace("\r\n", "\n"), draft.document(home)).strip("\n")
+    body = carry.without_scope(body, entry)
     document = Document(home, f"\n{body}\n")  # The blank line keeps a leading --- from being YAML.
     headings = outline.headings(document)
-    title, lines = definitions.as_words(entry.title, source), list(document.lines)
-    if headings and headings[0].rows.start == 1 and _is_title(entry, headings[0]):
+    title, lines = carry.title_of(entry), list(document.lines)
+    if "from" in entry.meta:  # An archived part's name lacks the context that its description has.
+        title = entry.description or title
+    if headings and _is_title(entry, headings):
         own = headings.pop(0)
         title, lines[: own.rows.stop] = own.text, [""] * own.rows.stop
     deeper = max(level + 1 - min((heading.level for heading in headings), default=6), 0)
     for heading in headings if deeper else ():
         line = f"{'#' * min(heading.level + deeper, 6)} {heading.text}\n"
         lines[heading.rows.start : heading.rows.stop] = [line] + [""] * (len(heading.rows) - 1)
-    said = plain(entry.description).casefold() in f"{plain(title)} {plain(body)}".casefold()
-    lead = "" if said else f"{entry.description}\n\n"
-    return f"{'#' * level} {title}\n\n{lead}" + "".join(lines).strip("\n") + "\n"
+    lead = "" if _is_said(entry.description, f"{title}\n{body}") else f"{entry.description}\n\n"
+    text = lead + "".join(lines).strip("\n") + "\n"
+    return title, text + closing_line(text)
+
+
+def _is_said(description: str, text: str) -> bool:
+    """A description that was made from a text has its labels and its opening words."""
+    said = plain(text).casefold()
+    pieces = re.split(": | › ", plain(description).casefold().removesuffix("…"))
+    return all(piece in said for piece in pieces)

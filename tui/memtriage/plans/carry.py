@@ -6,14 +6,14 @@ from pathlib import Path
 
 from memtriage.markdown.code import closing_line
 from memtriage.markdown.context import Context
-from memtriage.markdown.render import with_context
+from memtriage.markdown.render import labelled, scope_sentence, with_context
 from memtriage.memory.document import Document
 from memtriage.memory.entry import Entry
 from memtriage.memory.outline import headings
 from memtriage.memory.places import BANK_FILES
 from memtriage.plans import definitions, relink
 from memtriage.plans.draft import Draft
-from memtriage.text.plain import slug
+from memtriage.text.plain import plain, slug
 
 ALWAYS_HEADING = "Always"
 OTHER_HEADING = "Other memos"
@@ -50,13 +50,43 @@ def in_context(draft: Draft, entry: Entry) -> str:
     """An entry's source below its context, with the definitions that either uses."""
     if not entry.is_part:
         return entry.source
-    text = definitions.standing_alone(draft, entry).replace("\r\n", "\n")
+    text = at_margin(definitions.standing_alone(draft, entry).replace("\r\n", "\n"), entry)
     context = context_of(entry.document, entry.line - 1)
-    margin = len(text) - len(text.lstrip(" \t"))
-    if context.parents or margin < 4:  # Four spaces at the top level make code.
-        text = re.sub(rf"(?m)^[ \t]{{0,{margin}}}", "", text)
     text = with_context(text.rstrip("\n") + "\n", context)
     return definitions.completed(text + closing_line(text), entry.document)
+
+
+def at_margin(text: str, entry: Entry) -> str:
+    """An entry's text without the indentation that it has as a nested item."""
+    margin = len(text) - len(text.lstrip(" \t"))
+    is_code = margin >= 4 and not entry.context.parents
+    return text if is_code else re.sub(rf"(?m)^[ \t]{{0,{margin}}}", "", text)
+
+
+def labels_of(entry: Entry) -> list[str]:
+    """The context of a part in words, each label on one line and without secrets."""
+    if not entry.is_part:
+        return []
+    document = entry.document
+    labels = context_of(document, entry.line - 1).labels
+    return [document.redact(definitions.as_words(label, document)).strip() for label in labels]
+
+
+def title_of(entry: Entry) -> str:
+    """A title that does not say the opposite of the entry once it stands alone."""
+    title = definitions.as_words(entry.title, entry.document)
+    labels = [label for label in map(plain, labels_of(entry)) if label != title]
+    return labelled(title, labels)
+
+
+def with_scope(text: str, entry: Entry) -> str:
+    """Text that opens by saying which files its rule is for, if it is not for all."""
+    return "\n\n".join(filter(None, [scope_sentence(entry.context.paths), text]))
+
+
+def without_scope(text: str, entry: Entry) -> str:
+    sentence = scope_sentence(entry.context.paths)
+    return text.lstrip("\r\n").removeprefix(sentence).lstrip("\r\n") if sentence else text
 
 
 def carried(draft: Draft, part: Entry, home: Path) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from memtriage.markdown.code import closing_line
 from memtriage.memory.document import Document
 
 Replacement = tuple[tuple[int, int], str]
@@ -26,7 +27,14 @@ def without_rows(document: Document, rows: range) -> str:
 
 
 def with_lines(document: Document, row: int, text: str) -> str:
-    return replaced(document, range(row, row), text.rstrip("\r\n") + "\n")
+    return replaced(document, range(row, row), _closing(document, row) + text.rstrip("\r\n") + "\n")
+
+
+def _closing(document: Document, row: int) -> str:
+    """The line that ends a fence or a comment which is still open at the end of the file."""
+    if any(line.strip() for line in document.lines[row:]):
+        return ""
+    return closing_line(document.text[document.body_start :])
 
 
 def with_block(document: Document, row: int, text: str) -> str:
@@ -34,6 +42,8 @@ def with_block(document: Document, row: int, text: str) -> str:
     lines = document.lines
     above = "\n" if row > 0 and lines[row - 1].strip("\ufeff \t\r\n") else ""
     below = "\n" if row < len(lines) and lines[row].strip("\ufeff \t\r\n") else ""
+    if closing := _closing(document, row):
+        above = f"{closing}\n"
     return replaced(document, range(row, row), above + text.strip("\r\n") + "\n" + below)
 
 

@@ -2,7 +2,7 @@
 
 from memtriage.intents import Drop
 from memtriage.memory.entry import Entry, Tier
-from memtriage.plans import relink
+from memtriage.plans import imports, relink
 from memtriage.plans.draft import Draft
 from memtriage.plans.entries import memos
 from memtriage.plans.entries.move import chosen, named
@@ -15,6 +15,8 @@ def drop(draft: Draft, intent: Drop) -> str:
     for entry in sorted(entries, key=lambda entry: -entry.line):
         now = draft.find(entry)
         relink.note_referrers(draft, now)
+        if names := imports.imports_in(draft, now):
+            draft.note(f"{now.id} imports {', '.join(names)}, which it will no longer load.")
         delete(draft, now)
     return f"Drop {named(entries)}"
 

@@ -1,19 +1,19 @@
 """New memo files, in Claude Code's own format."""
 
 import re
-import textwrap
 from pathlib import Path
 
+from memtriage.markdown.render import labelled, scope_sentence
 from memtriage.memory import frontmatter
 from memtriage.memory.document import Document
 from memtriage.memory.entry import Entry, Kind
 from memtriage.memory.places import Area
-from memtriage.plans import definitions, relink, splice
+from memtriage.plans import carry, definitions, imports, relink, removal, splice
 from memtriage.plans.draft import Draft
 from memtriage.plans.entries import subsections
-from memtriage.plans.index.pointers import pointer_line
+from memtriage.plans.index.pointers import LABEL_WIDTH, pointer_line
 from memtriage.secrets import redact
-from memtriage.text.plain import clip, first_line, plain, slug
+from memtriage.text.plain import first_line, phrase, slug
 
 DESCRIPTION_WIDTH = 160
 
@@ -31,7 +31,7 @@ def without_comments(text: str) -> str:
 def summary_of(entry: Entry) -> str:
     """What a pointer can say of an entry."""
     if entry.description:
-        return clip(plain(redact(entry.description)), DESCRIPTION_WIDTH)
+        return phrase(redact(entry.description), DESCRIPTION_WIDTH)
     text = without_comments(redact(definitions.as_words(entry.body, entry.document)))
     lines = [line for line in text.split("\n") if not line.startswith("#")]
     opening = first_line("\n".join(lines), DESCRIPTION_WIDTH)
@@ -41,11 +41,22 @@ def summary_of(entry: Entry) -> str:
     return opening or entry.title
 
 
+def _description_of(part: Entry) -> str:
+    """A description is read without the text, so it opens with the context of its words."""
+    summary = summary_of(part)
+    own = [part.title] if subsections.own_heading(part) else []
+    labels = [phrase(label, DESCRIPTION_WIDTH) for label in (*carry.labels_of(part), *own)]
+    return labelled(summary, [label for label in labels if label != summary])
+
+
 def pointer_to(draft: Draft, entry: Entry, path: Path) -> str:
     role = entry.meta.get("role")
     mark = f"({role}) " if role in ("original", "copy") else ""
-    title = definitions.as_words(entry.title, entry.document)
-    return pointer_line(title, path, mark + summary_of(entry), draft.places.index)
+    title, summary = carry.title_of(entry), summary_of(entry)
+    hook = "" if len(title) <= LABEL_WIDTH and title.endswith(f": {summary}") else summary
+    scope = scope_sentence(entry.context.paths)
+    hook = " ".join(filter(None, [scope, mark + hook]))
+    return pointer_line(title, path, hook, draft.places.index)
 
 
 def copy_to_memo(draft: Draft, entry: Entry, folder: Path) -> Path:
@@ -56,13 +67,14 @@ def copy_to_memo(draft: Draft, entry: Entry, folder: Path) -> Path:
     if not entry.is_part:
         text = relink.rebased(draft, document, (0, len(document.text)), path)
     else:
-        text = relink.carried(draft, entry, path)
+        text = carry.with_scope(carry.carried(draft, entry, path), entry)
         is_lesson = entry.kind in (Kind.LESSON, Kind.ALWAYS, Kind.RULE)
         metadata = {"type": "feedback" if is_lesson else "project"}
         if draft.places.area_of(path) is Area.ARCHIVE:
             metadata["from"] = draft.places.name_of(entry.path)
-        body = textwrap.dedent(text.replace("\r\n", "\n")) if text[:4].strip() else text
-        text = memo_text(path.stem, summary_of(entry), body.replace("\r\n", "\n"), metadata)
+        if entry.context.paths:
+            metadata["paths"] = ", ".join(entry.context.paths)
+        text = memo_text(path.stem, _description_of(entry), text.replace("\r\n", "\n"), metadata)
     draft.write(path, text, mode_from=entry.path)
     return path
 
@@ -70,29 +82,51 @@ def copy_to_memo(draft: Draft, entry: Entry, folder: Path) -> Path:
 def remove_part(draft: Draft, entry: Entry, successor: Path | None, pointer: str = "") -> None:
     """Take a part out of its file. Links to it go to its successor; a pointer takes its place.
 
-    What the rest of the file needs stays: the heading over subsections, and definitions.
+    What the rest of the file needs stays: the context of the blocks below, and definitions.
+    So do the imports of a part that moves. A heading or a caption that is left empty goes.
     """
     if successor:
         relink.repoint(draft, relink.references(draft, entry), successor)
     entry = draft.find(entry)
     assert entry.rows is not None
     document, rows = entry.document, entry.rows
-    heading = subsections.own_heading(entry)
-    has_subsections = heading and subsections.below(entry, heading)
-    staying = [
-        document.slice(heading.rows) if heading and has_subsections else "",
-        pointer + "\n" if pointer else "",
-        definitions.left_behind(document, rows),
-    ]
     if pointer:
         draft.new_lines.add(pointer)
-    if staying[-1]:  # Next to other text, a definition would be read as part of that.
-        staying[-1] = _set_apart(document, rows, staying[-1], opens=not any(staying[:-1]))
-    if any(staying):
-        _write_rest(draft, entry, document.spliced(rows, "\n".join(filter(None, staying))))
+    in_place = [pointer] if pointer else []
+    if successor and (names := imports.imports_in(draft, entry)):
+        in_place += [f"- {name}" for name in names]
+        holder = draft.places.name_of(entry.path)
+        draft.note(f"The import of {', '.join(names)} stays in {holder}, and loads as before.")
+    if staying := _staying(entry, in_place):
+        _write_rest(draft, entry, document.spliced(rows, staying))
     else:
-        _write_rest(draft, entry, splice.without_rows(document, rows))
+        _write_rest(
+            draft, entry, splice.without_rows(document, removal.with_emptied(document, rows))
+        )
     draft.new_ids[entry.id] = draft.places.name_of(successor) if successor else None
+
+
+def _staying(part: Entry, in_place: list[str]) -> str:
+    """The text that takes the place of a part's rows."""
+    assert part.rows is not None
+    document, rows = part.document, part.rows
+    heading = subsections.own_heading(part)
+    opening = []
+    if heading and (in_place or subsections.below(part, heading)):
+        opening.append(document.slice(heading.rows))
+    if in_place:
+        first = document.lines[rows.start]
+        margin = first[: len(first) - len(first.lstrip(" \t"))] if part.context.parents else ""
+        opening.append("".join(f"{margin}{line}\n" for line in in_place))
+    needed = removal.needed_below(
+        document, range(heading.rows.stop, rows.stop) if opening and heading else rows
+    )
+    if not needed and removal.would_fall_under_caption(document, rows):
+        needed = "---\n"
+    # Next to other text, a definition or a ruler would be read as part of that.
+    apart = "\n".join(filter(None, [definitions.left_behind(document, rows), needed]))
+    closing = _set_apart(document, rows, apart, opens=not opening) if apart else ""
+    return "\n".join(filter(None, [*opening, closing]))
 
 
 def _set_apart(document: Document, rows: range, text: str, *, opens: bool) -> str:
@@ -111,6 +145,7 @@ def remove_spent_definitions(draft: Draft, parts: list[Entry]) -> None:
 
 
 def _write_rest(draft: Draft, part: Entry, text: str) -> None:
-    # A rule file's title has gone along as the title of its one rule.
-    is_spent = part.path.parent.name == "rules" and text.strip() in ("", f"# {part.label}")
+    # A rule file's title has gone along with its rules, and so have its `paths:`.
+    blocks = Document(part.path, text).blocks if part.path.parent.name == "rules" else None
+    is_spent = blocks is not None and [block.level for block in blocks] in ([], [1])
     draft.write(part.path, None if is_spent else text)

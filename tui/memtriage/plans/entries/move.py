@@ -8,7 +8,7 @@ from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.outline import headings
 from memtriage.memory.places import BANK_FILES, inside, shorten
 from memtriage.placement.bank import bank_file_for
-from memtriage.plans import bank, definitions, relink
+from memtriage.plans import bank, carry, imports, relink
 from memtriage.plans.draft import Draft
 from memtriage.plans.entries import memos, subsections
 from memtriage.plans.index import always, kept, pointers
@@ -22,6 +22,8 @@ def move(draft: Draft, intent: MoveTo) -> str:
     if not moving:
         subject = f"{entries[0].id} is" if len(entries) == 1 else "They are"
         raise Refusal(f"{subject} already in {intent.tier}.")
+    for entry in moving:
+        imports.refuse_unloading(draft, entry)
     wide = {entry: subsections.with_subsections(draft, entry) for entry in moving}
     trees = [tree for entry, tree in wide.items() if tree is not entry]
     moving = [e for e in wide.values() if not any(subsections.holds(tree, e) for tree in trees)]
@@ -105,7 +107,7 @@ def require_consent(draft: Draft, entry: Entry, home: Path, share: bool) -> None
     """Private text enters the repository only on request, and a secret never."""
     if not draft.places.is_shared(home):
         return
-    if to_hide(definitions.standing_alone(draft, entry), entry.document.secret_values):
+    if to_hide(carry.in_context(draft, entry), entry.document.secret_values):
         raise Refusal(f"{entry.id} holds a secret, so it cannot go there. Redact it first.")
     if not share and not draft.places.is_shared(entry.path):
         message = (
@@ -161,7 +163,7 @@ def _into_project(draft: Draft, entry: Entry, intent: MoveTo) -> None:
         folder = bank.project_of(draft) / ".claude" / "rules"
         home = draft.free_path(folder, slug(entry.title))
         require_consent(draft, entry, home, intent.share)
-        draft.write(home, bank.as_section(draft, entry, home, 1))
+        draft.write(home, bank.as_rule_file(draft, entry, home))
     draft.note(f"{entry.id} goes into {draft.places.name_of(home)}.")
     entry = draft.find(entry)
     if entry.tier is Tier.ARCHIVE:

@@ -34,6 +34,7 @@ def with_subsections(draft: Draft, entry: Entry) -> Entry:
     """A section with all that stands under its heading. Any other entry is left as it is."""
     if not entry.rows or entry.kind is Kind.ALWAYS:
         return entry
+    entry = _with_all_steps(entry)
     heading = own_heading(entry) or _heading_of_block(entry)
     if not heading or not (blocks := below(entry, heading)):
         return entry
@@ -41,6 +42,18 @@ def with_subsections(draft: Draft, entry: Entry) -> Entry:
     if entry.kind is Kind.BLOCK and {*memory.pointer_rows, *memory.always_rows}.intersection(rows):
         return entry  # Pointers stay in the index, and their headings with them.
     return replace(entry, rows=rows, label=heading.text, cache={})
+
+
+def _with_all_steps(part: Entry) -> Entry:
+    """In the index, a step that holds a pointer divides a procedure into several parts."""
+    assert part.rows is not None
+    if part.kind is not Kind.BLOCK:
+        return part
+    steps = [block for block in part.document.blocks if block.is_step]
+    lists = {step.list_row for step in steps if step.rows.start in part.rows}
+    spans = [part.rows, *(step.rows for step in steps if step.list_row in lists)]
+    rows = range(min(span.start for span in spans), max(span.stop for span in spans))
+    return part if rows == part.rows else replace(part, rows=rows, cache={})
 
 
 def _heading_of_block(part: Entry) -> Block | None:

@@ -3,30 +3,23 @@
 from dataclasses import replace
 from pathlib import Path
 
+from memtriage.markdown.render import labelled
 from memtriage.memory.document import Document
 from memtriage.memory.entry import Entry, Kind, Tier
-from memtriage.plans import definitions, splice
+from memtriage.plans import carry, splice
 from memtriage.plans.draft import Draft
-from memtriage.plans.entries.memos import pointer_to, summary_of, without_comments
-from memtriage.plans.index import kept, pointers
+from memtriage.plans.entries.memos import pointer_to
+from memtriage.plans.index import kept, pointers, surroundings
+from memtriage.plans.index.statement import RULE_WIDTH as RULE_WIDTH
+from memtriage.plans.index.statement import rule_of
 from memtriage.secrets import redact
-from memtriage.text.lesson import rule_sentence
-from memtriage.text.plain import clip, plain, without_bullet
+from memtriage.text.plain import plain, without_bullet
 
-RULE_WIDTH = 200
 INTRODUCTION_ROWS = 8
 
 
 def always_entries(draft: Draft) -> list[Entry]:
     return [e for e in draft.memory.entries if e.tier is Tier.INDEX and e.kind is not Kind.BLOCK]
-
-
-def rule_of(entry: Entry) -> str:
-    body = definitions.as_words(without_comments(entry.body), entry.document)
-    sentence = " ".join(without_bullet(redact(rule_sentence(body))).split())
-    if "](" in sentence or "[[" in sentence or len(sentence) > RULE_WIDTH:
-        sentence = plain(sentence).replace("[[", "").replace("]]", "")
-    return clip(sentence, RULE_WIDTH) or summary_of(entry)
 
 
 def _unlinked(draft: Draft, rule: str) -> str:
@@ -45,9 +38,7 @@ def raise_to_always(draft: Draft, entry: Entry, path: Path, rule: str | None) ->
     cut = pointers.cut_pointers(draft, path, mentions=False)
     kept.keep_pointers(draft, path, path, cut)
     carried = [pointers.line_for_index(draft, pointer) for pointer in cut]
-    own = (
-        carried[0] if carried else pointers.pointer_line(entry.title, path, "", draft.places.index)
-    )
+    own = carried[0] if carried else _new_pointer(entry, path, draft.places.index)
     stated = _unlinked(draft, " ".join(redact(rule).split()) if rule else rule_of(entry))
     if plain(stated).rstrip(".").casefold() not in plain(own).casefold():
         own = f"- {stated} {without_bullet(own)}"
@@ -55,20 +46,26 @@ def raise_to_always(draft: Draft, entry: Entry, path: Path, rule: str | None) ->
     _insert(draft, own)
 
 
+def _new_pointer(entry: Entry, path: Path, holder: Path) -> str:
+    return pointers.pointer_line(carry.title_of(entry), path, "", holder)
+
+
 def _insert(draft: Draft, line: str) -> None:
     memory = draft.memory
     index = draft.document(draft.places.index)
     if rows := memory.always_rows:
-        row = splice.end_of(index, rows)
+        # Below a caption or a subheading, the rule would be read as one of its items.
+        divider = surroundings.first_divider(index, rows[1:])
+        row = splice.end_of(index, range(rows.start, divider or rows.stop))
         line = pointers.bulleted_like(index.lines[row - 1], line)
-        insert = splice.with_block if row == rows.start + 1 else splice.with_lines
+        insert = splice.with_block if divider or row == rows.start + 1 else splice.with_lines
         text = insert(index, row, line)
     else:
         row = _top(draft)
         following = next((text for text in index.lines[row:] if text.strip()), "## ")
         # Without a heading of its own, all that follows would become part of "## Always".
         is_closed = following.lstrip("\ufeff").startswith(("# ", "## "))
-        closing = "" if is_closed else f"\n\n## {pointers.FLAT_HEADING}"
+        closing = "" if is_closed else f"\n\n## {carry.FLAT_HEADING}"
         text = splice.with_block(index, row, f"## Always\n\n{line}{closing}")
         if closing:
             kept.keep_flat_heading(draft)
@@ -105,10 +102,12 @@ def cut_from_always(draft: Draft, entry: Entry, *, mentions: bool) -> list[point
         if rule.left is not None or _is_as_raised(draft, entry, rule, earlier):
             continue
         if earlier and earlier[0].file == rule.file and not earlier[0].line.startswith("|"):
-            earlier[0] = replace(earlier[0], line=rule.line)
+            # Back in its old place, the line no longer needs to name its context.
+            context = labelled("[", surroundings.labels(earlier[0].over))
+            earlier[0] = replace(earlier[0], line=rule.line.replace(context, "[", 1))
         else:
             earlier.insert(0, rule)
-    if pointers.remove_if_empty(draft, "Always") and kept.take_flat_heading(draft):
+    if not draft.memory.always_rows and kept.take_flat_heading(draft):
         _remove_flat_heading(draft)
     return earlier + [pointer for pointer in cut if not _is_rule(pointer)]
 
@@ -120,7 +119,7 @@ def _is_rule(pointer: pointers.Pointer) -> bool:
 def _remove_flat_heading(draft: Draft) -> None:
     index = draft.document(draft.places.index)
     headings = [s.heading for s in draft.memory.index_sections if s.heading and s.heading.level > 1]
-    if headings and headings[0].text == pointers.FLAT_HEADING:
+    if headings and headings[0].text == carry.FLAT_HEADING:
         draft.write(index.path, splice.without_rows(index, headings[0].rows))
 
 
@@ -131,7 +130,7 @@ def _is_as_raised(
     if earlier:
         old = without_bullet(pointers.line_for_index(draft, earlier[0]))
         return without_bullet(now.line) in (old, f"{stated} {old}")
-    own = without_bullet(pointers.pointer_line(entry.title, entry.path, "", now.file))
+    own = without_bullet(_new_pointer(entry, entry.path, now.file))
     return without_bullet(now.line) == f"{stated} {own}"
 
 

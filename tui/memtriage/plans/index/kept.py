@@ -34,6 +34,12 @@ def keep_pointers(draft: Draft, path: Path, former: Path, pointers: list[Pointer
             "above": redact(pointer.above, known),
         }
         | ({} if pointer.left is None else {"left": redact(pointer.left, known)})
+        | {
+            key: [redact(line, known) for line in lines]
+            for key, lines in (("over", pointer.over), ("after", pointer.after))
+            if lines
+        }
+        | ({"twins": pointer.twins} if pointer.twins else {})
         for pointer in pointers
     ]
     if any(redact(pointer.line, known) != pointer.line for pointer in pointers):
@@ -54,10 +60,18 @@ def take_pointers(draft: Draft, path: Path) -> list[Pointer]:
             and places.area_of(file) is Area.MEMORY
             and _leads_to(draft, record, path)
         ):
-            pointers.append(Pointer(file, record["line"], record["heading"], record["above"], left))
+            place = (record["heading"], record["above"])
+            twins = record["twins"] if isinstance(record.get("twins"), int) else 0
+            around = (_lines(record.get("over")), _lines(record.get("after")))
+            pointers.append(Pointer(file, record["line"], *place, left, *around, twins))
     if any(record["id"] == name for record in records):
         change_state(draft, POINTERS, without=name)
     return pointers
+
+
+def _lines(value: object) -> tuple[str, ...]:
+    lines = value if isinstance(value, list) else []
+    return tuple(line for line in lines if isinstance(line, str) and not _NOT_TEXT.search(line))
 
 
 def _leads_to(draft: Draft, record: state.Record, path: Path) -> bool:

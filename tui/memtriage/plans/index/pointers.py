@@ -1,24 +1,28 @@
 """Take pointers out of an index and put them in. A line is carried along, never made anew."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from pathlib import Path
 
+from memtriage.markdown.blocks import walk
+from memtriage.markdown.render import labelled
 from memtriage.memory import parts
 from memtriage.memory.document import Document
 from memtriage.memory.links import Link
 from memtriage.memory.outline import Section, sections
 from memtriage.memory.places import Area
-from memtriage.plans import splice
+from memtriage.plans import carry, removal, splice
 from memtriage.plans.draft import Draft
+from memtriage.plans.index import surroundings
 from memtriage.plans.relink import href, rebased
 from memtriage.secrets import redact
 from memtriage.text.markup import LIST_ITEM
-from memtriage.text.plain import clip, plain
+from memtriage.text.plain import clip, phrase
 
-OTHER_HEADING = "Other memos"
-FLAT_HEADING = "Memos"  # ends "## Always" in an index that has no topics
+OTHER_HEADING = carry.OTHER_HEADING
+FLAT_HEADING = carry.FLAT_HEADING
+LABEL_WIDTH = 80
 HOOK_WIDTH = 120
 
 
@@ -31,11 +35,14 @@ class Pointer:
     heading: str = ""
     above: str = ""  # the item or line before it, and a line end if a blank line came between
     left: str | None = None  # what stayed behind of a line that says more than this pointer
+    over: tuple[str, ...] = ()  # its headings, captions and parent items, as written
+    after: tuple[str, ...] = ()  # the headings and captions that came next
+    twins: int = 0  # how many headings were written like the one that it took along, if several
 
 
 def pointer_line(title: str, path: Path, hook: str, holder: Path) -> str:
-    label = re.sub(r"([][\\])", r"\\\1", clip(title, 80))
-    hook = clip(plain(redact(hook)), HOOK_WIDTH)
+    label = re.sub(r"([][\\])", r"\\\1", clip(title, LABEL_WIDTH))
+    hook = phrase(redact(hook), HOOK_WIDTH)
     return f"- [{label}]({href(path, holder)})" + (f" — {hook}" if hook and hook != title else "")
 
 
@@ -72,8 +79,6 @@ def cut_pointers(draft: Draft, path: Path, *, mentions: bool = True) -> list[Poi
     for file in sorted(rows, key=lambda file: file != draft.places.index):
         found = [_cut(draft, file, row, path, mentions) for row in sorted(rows[file], reverse=True)]
         cut += [pointer for pointer in reversed(found) if pointer]
-    if any(pointer.heading == OTHER_HEADING for pointer in cut):
-        remove_if_empty(draft, OTHER_HEADING)
     return cut
 
 
@@ -88,16 +93,36 @@ def _cut(draft: Draft, file: Path, row: int, path: Path, mentions: bool) -> Poin
     heading = _heading_above(document, row)
     above = _line_above(document, row)
     is_own = all(target == path for _, target in here) and row in graph.pointer_rows(document)
-    if is_own and stands_alone(document, row):
-        [rows] = pointer_spans(draft, document, [row])
-        draft.write(file, splice.without_rows(document, rows))
-        return Pointer(file, _plain_ends(document.slice(rows)), heading, above)
+    around = surroundings.near(document, row)
+    [rows] = pointer_spans(draft, document, [row])
+    nested = _nested_rows(around, row)
+    # What is nested under a pointer moves with it within the indexes, but never into a state file.
+    holds_more = bool(nested) and (mentions or nested.stop > rows.stop)
+    if is_own and stands_alone(document, row) and not holds_more:
+        if mentions and len(rows) > 1:
+            rest = phrase(document.redact(document.slice(rows[1:])), HOOK_WIDTH)
+            draft.note(
+                f"The pointer to {draft.places.name_of(path)} leaves with its words “{rest}”."
+            )
+        leaving = removal.with_emptied(around, rows)
+        draft.write(file, splice.without_rows(document, leaving))
+        over, after = surroundings.lines_over(around, row), surroundings.lines_after(around, row)
+        twins = surroundings.namesakes(around, over) if leaving != rows else 0
+        text = _plain_ends(document.slice(rows))
+        return Pointer(file, text, heading, above, None, over, after, twins if twins > 1 else 0)
     if not mentions:
         return None
     own = [link for link, target in here if target == path]
     draft.write(file, splice.with_spans(document.text, [_unmention(document, k) for k in own]))
     left = draft.document(file).slice(range(row, row + 1))
     return Pointer(file, _plain_ends(line), heading, above, _plain_ends(left))
+
+
+def _nested_rows(document: Document, row: int) -> range:
+    """The rows of the blocks that are nested in the item which starts here."""
+    items = (b for b in walk(document.blocks) if b.kind == "item" and b.rows.start == row)
+    item = next(items, None)
+    return range(removal.own_rows(item).stop, item.rows.stop) if item else range(0)
 
 
 def _line_above(document: Document, row: int) -> str:
@@ -144,10 +169,13 @@ def _unmention(document: Document, link: Link) -> tuple[tuple[int, int], str]:
 
 
 def line_for_index(draft: Draft, pointer: Pointer) -> str:
-    """A carried line as an item of a list in MEMORY.md."""
+    """A carried line as an item of a list in MEMORY.md, after the context that it had."""
     holder = Document(pointer.file, pointer.line)
-    line = rebased(draft, holder, (0, len(pointer.line)), draft.places.index).lstrip()
-    return line if LIST_ITEM.match(line) else f"- {line.strip('| ')}"
+    line = rebased(draft, holder, (0, len(pointer.line)), draft.places.index)
+    line = re.sub(rf"(?m)^[ \t]{{0,{_indent(line)}}}", "", line)
+    bullet = LIST_ITEM.match(line)
+    words = line[bullet.end() :] if bullet else line.strip("| ")
+    return (bullet[0] if bullet else "- ") + labelled(words, surroundings.labels(pointer.over))
 
 
 def put_back(draft: Draft, pointer: Pointer) -> bool:
@@ -163,6 +191,10 @@ def put_back(draft: Draft, pointer: Pointer) -> bool:
             return False
         row = lines.index(pointer.left.strip())
         text = splice.replaced(document, range(row, row + 1), pointer.line + "\n")
+    elif rebuilt := surroundings.rebuilt(
+        document, pointer.line, pointer.over, pointer.after, pointer.twins
+    ):
+        row, text = rebuilt
     else:
         section = _section_of(document, pointer)
         if not section:
@@ -187,16 +219,24 @@ def _section_of(document: Document, pointer: Pointer) -> Section | None:
     elif not named and pointer.heading == FLAT_HEADING:
         named = [s for s in found[:1] if not s.heading or s.heading.level == 1]
 
-    def fit(section: Section) -> tuple[bool, bool]:
-        """Of two with one title, the one that holds its neighbour, or that it left empty."""
+    def fit(section: Section) -> tuple[bool, bool, bool]:
+        """Of two with one title, the one below the same headings, or that holds its neighbour."""
         text = document.slice(section.rows)
-        return pointer.above.strip() in text, ".md" not in text
+        outer = surroundings.lines_over(document, section.rows.start) if len(named) > 1 else ()
+        is_below = surroundings.labels(outer) == surroundings.labels(pointer.over[: len(outer)])
+        return is_below, pointer.above.strip() in text, ".md" not in text
 
     return max(named, key=fit, default=None)
 
 
 def _in_place(document: Document, section: Section, pointer: Pointer) -> tuple[int, str]:
     lines = {row: document.slice(range(row, row + 1)).strip() for row in section.rows}
+    is_divided = surroundings.first_divider(document, section.rows[1:]) is not None
+    if pointer.above.strip() not in lines.values() and (is_divided or _indent(pointer.line)):
+        # At the end of the section, it would stand below another caption or parent.
+        nearest = pointer.over[-1].rstrip().rpartition("\n")[2].strip() if pointer.over else ""
+        nearest += "\n" if nearest and pointer.over[-1].endswith("\n") else ""
+        pointer = replace(pointer, above=nearest)
     above, line = pointer.above.strip(), pointer.line
     row = next((row + 1 for row, text in lines.items() if above and text == above), None)
     while row is not None and row in lines and _indent(document.lines[row]) > _indent(line):
@@ -252,7 +292,7 @@ def add_pointers(draft: Draft, lines: list[str]) -> None:
         while last + 1 in memory.pointer_rows and index.lines[last + 1][0].isspace():
             last += 1
         text = splice.with_lines(index, last + 1, line)
-    elif topics or memory.cutoff.first_unloaded_row is not None:
+    elif topics or memory.cutoff.first_unloaded_row is not None or _ends_under_caption(index):
         text = splice.with_block(
             index, _new_section_row(draft, last), f"## {OTHER_HEADING}\n\n{line}"
         )
@@ -266,7 +306,15 @@ def _ends_flat_list(index: Document, topics: list[Section], row: int) -> bool:
     """Whether a row is in a list with no topic, where any pointer is at home."""
     if not (LIST_ITEM.match(index.lines[row]) or _indent(index.lines[row])):
         return False
+    if surroundings.has_caption(surroundings.near(index, row), row):
+        return False
     return all(row not in section.rows or section.title == FLAT_HEADING for section in topics)
+
+
+def _ends_under_caption(index: Document) -> bool:
+    with_item = Document(index.path, splice.appended(index, "- item"))
+    row = len(with_item.lines) - 1
+    return surroundings.has_caption(surroundings.near(with_item, row), row)
 
 
 def _new_section_row(draft: Draft, last_pointer: int | None) -> int:
@@ -282,17 +330,6 @@ def _new_section_row(draft: Draft, last_pointer: int | None) -> int:
     if not starts:
         return memory.always_rows.stop or top_row(draft)
     return next((start for start in starts if start > (last_pointer or 0)), starts[-1])
-
-
-def remove_if_empty(draft: Draft, title: str) -> bool:
-    """Take away a heading of memtriage's own once nothing stands under it."""
-    index = draft.document(draft.places.index)
-    empty = re.search(rf"(?m)^\ufeff?## {title}[ \t]*(?:\r?\n\s*(?=^##? )|\s*\Z)", index.text)
-    if empty:
-        rows = range(index.row_at(empty.start()), index.row_at(empty.end() - 1) + 1)
-        rows = range(rows.start, splice.end_of(index, rows))
-        draft.write(index.path, splice.without_rows(index, rows))
-    return bool(empty)
 
 
 def top_row(draft: Draft) -> int:
