@@ -7,7 +7,7 @@ from collections import Counter
 from memtriage.memory.entry import Tier
 from memtriage.memory.links import Style
 from memtriage.memory.places import BANK_FILES, Area
-from memtriage.plans.index.always import rule_of
+from memtriage.plans.index.statement import rule_of
 from memtriage.plans.plan import Move
 from memtriage.plans.splice import with_spans
 

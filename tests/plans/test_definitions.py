@@ -14,7 +14,8 @@ FONTS = "## Fonts\n\nSave as UTF-8, not `[m]`.\n"
 MANUAL = '[m]: https://example.com/manual "Manual"\n'
 NOTE = "[^1]: Twice, see [faq].\n\n    And wait.\n"
 FAQ = "[faq]: https://example.com/faq\n"
-NOTES = f"# Debugging\n\n{PORT}\n{CACHE}\n{FONTS}\n{MANUAL}{NOTE}{FAQ}"
+TITLE = "# Debugging\n\n"
+NOTES = f"{TITLE}{PORT}\n{CACHE}\n{FONTS}\n{MANUAL}{NOTE}{FAQ}"
 BANK = "memory-bank/techContext.md"
 
 
@@ -58,9 +59,9 @@ def test_what_uses_a_label(text, used):
 def test_a_split_gives_each_memo_the_definitions_that_it_uses(store, name, newline):
     store.memos({name: NOTES.replace("\n", newline)})
     apply(store, Split(name))
-    assert body(store, "port.md") == f"{PORT}\n{MANUAL}"
-    assert body(store, "cache.md") == f"{CACHE}\n{NOTE}{FAQ}"
-    assert body(store, "fonts.md") == FONTS
+    assert body(store, "port.md") == f"{TITLE}{PORT}\n{MANUAL}"
+    assert body(store, "cache.md") == f"{TITLE}{CACHE}\n{NOTE}{FAQ}"
+    assert body(store, "fonts.md") == TITLE + FONTS
     assert "as the manual says." in store.read("MEMORY.md")
     assert "[^1]" not in store.read("MEMORY.md")
     assert store.read(f".archive/{name}").strip() == "# Debugging"
@@ -69,7 +70,7 @@ def test_a_split_gives_each_memo_the_definitions_that_it_uses(store, name, newli
 def test_a_list_with_definitions_is_split(store):
     store.memos({"server.md": f"# Server\n\n- Read [m].\n- Ask [faq].\n\n{MANUAL}\n{FAQ}"})
     apply(store, Split("server.md"))
-    assert body(store, "read-m.md") == f"- Read [m].\n\n{MANUAL}"
+    assert body(store, "read-m.md") == f"# Server\n\n- Read [m].\n\n{MANUAL}"
     assert store.read(".archive/server.md") == "# Server\n"
 
 
@@ -87,7 +88,7 @@ def test_a_definition_that_both_use_is_in_both(store, move):
 
 def test_the_part_that_holds_the_definitions_leaves_them(store, move):
     move("debugging.md#fonts", "on-demand")
-    assert body(store, "fonts.md") == FONTS
+    assert body(store, "fonts.md") == TITLE + FONTS
     assert store.read("debugging.md") == NOTES.replace(f"{FONTS}\n", "")
 
 
@@ -99,7 +100,7 @@ def test_a_drop_leaves_them_too(store):
 def test_a_definition_that_nothing_uses_is_not_lost(store):
     store.memos({"debugging.md": f"{NOTES}[spare]: https://example.com/spare\n"})
     apply(store, Split("debugging.md"))
-    assert body(store, "fonts.md") == f"{FONTS}\n[spare]: https://example.com/spare\n"
+    assert body(store, "fonts.md") == f"{TITLE}{FONTS}\n[spare]: https://example.com/spare\n"
 
 
 @pytest.mark.parametrize("target", ["ports.md#a", "img/ports.png", "<my ports.md>"])
@@ -107,7 +108,7 @@ def test_a_carried_definition_is_aimed_from_its_new_home(store, move, target):
     store.memos({"debugging.md": NOTES.replace("https://example.com/manual", target)})
     move("debugging.md#port", "archive")
     aimed = "<../my%20ports.md>" if "<" in target else f"../{target}"
-    assert body(store, ".archive/port.md") == f'{PORT}\n[m]: {aimed} "Manual"\n'
+    assert body(store, ".archive/port.md") == f'{TITLE}{PORT}\n[m]: {aimed} "Manual"\n'
 
 
 def test_a_link_that_the_team_cannot_follow_becomes_its_words(store, move):
@@ -129,8 +130,9 @@ def test_labels_that_the_bank_has_taken_are_renamed(store, move):
     store.files({BANK: old})
     to_bank(store, move, "debugging.md#cache")
     assert to_bank(store, move, "debugging.md#port") == (
-        f"{old}\n## Cache\n\nClear it.[^2]\n\n[^2]: Twice, see [faq][faq-2].\n\n    And wait.\n"
-        f"[faq-2]: https://example.com/faq\n\n{PORT}"
+        f"{old}\n## Debugging\n\n### Cache\n\nClear it.[^2]\n\n"
+        "[^2]: Twice, see [faq][faq-2].\n\n    And wait.\n"
+        f"[faq-2]: https://example.com/faq\n\n## Debugging\n\n#{PORT}"
     )
 
 

@@ -34,8 +34,8 @@ def test_to_the_index_and_back(store, move):
     before = store.tree()
     move("tags.md", "index")
     assert store.read("MEMORY.md") == (
-        f"# Shop\n\n## Always\n\n- Never move a published tag. {TAGS[2:]}\n"
-        f"## Releases\n\n## Local\n\n{PORTS}"
+        f"# Shop\n\n## Always\n\n- Never move a published tag. Releases: {TAGS[2:]}\n"
+        f"## Local\n\n{PORTS}"
     )
     move("tags.md", "on-demand")
     assert {p: text for p, text in store.tree().items() if p.name != ".memtriage"} == before
@@ -45,7 +45,7 @@ def test_always_goes_below_a_short_introduction(store, move):
     store.memos({"MEMORY.md": f"# Shop\n\nMy notes.\n\n## Local\n\n{PORTS}{TAGS}"})
     move("tags.md", "index", rule="Tags stay.")
     assert store.read("MEMORY.md") == (
-        f"# Shop\n\nMy notes.\n\n## Always\n\n- Tags stay. {TAGS[2:]}\n## Local\n\n{PORTS}"
+        f"# Shop\n\nMy notes.\n\n## Always\n\n- Tags stay. Local: {TAGS[2:]}\n## Local\n\n{PORTS}"
     )
 
 
@@ -84,7 +84,7 @@ def test_a_full_always_asks_which_rule_leaves(store, move):
 def test_to_the_archive_and_back(store, move):
     plan = move("tags.md", "archive")
     assert plan.notes == ()
-    assert store.read("MEMORY.md") == f"# Shop\n\n## Releases\n\n## Local\n\n{PORTS}"
+    assert store.read("MEMORY.md") == f"# Shop\n\n## Local\n\n{PORTS}"
     assert store.read(".archive/tags.md") == MEMOS["tags.md"]
     move(".archive/tags.md", "on-demand")
     assert (store.read("MEMORY.md"), store.read("tags.md")) == (INDEX, MEMOS["tags.md"])
@@ -94,7 +94,7 @@ def test_to_the_archive_and_back(store, move):
 def test_a_rule_is_archived_with_its_former_pointer(store, move):
     move("tags.md", "index")
     move("tags.md", "archive")
-    assert store.read("MEMORY.md") == f"# Shop\n\n## Releases\n\n## Local\n\n{PORTS}"
+    assert store.read("MEMORY.md") == f"# Shop\n\n## Local\n\n{PORTS}"
     move(".archive/tags.md", "on-demand")
     assert store.read("MEMORY.md") == INDEX
 
@@ -128,7 +128,7 @@ def test_content_of_the_index_becomes_a_memo(store, move):
     move("MEMORY.md#queues", "on-demand")
     assert store.read("MEMORY.md") == f"{TAGS}{PORTS}- [Queues](queues.md) — A table of Name, Use\n"
     assert store.read("queues.md") == (
-        '---\nname: queues\ndescription: "A table of Name, Use"\nmetadata:\n'
+        '---\nname: queues\ndescription: "Queues: A table of Name, Use"\nmetadata:\n'
         "  node_type: memory\n  type: project\n---\n\n"
         "## Queues\n\n| Name | Use |\n|-|-|\n| a | mail |\n"
     )
@@ -139,7 +139,7 @@ def test_a_lesson_leaves_its_catch_all(store, move):
     move("gotchas.md#clock", "archive")
     assert store.read("gotchas.md") == "# Gotchas\n\n## Cache\n\nClear it.\n"
     assert store.read(".archive/clock.md").endswith(
-        "  from: gotchas.md\n---\n\n## Clock\n\nUse UTC.\n"
+        "  from: gotchas.md\n---\n\n# Gotchas\n\n## Clock\n\nUse UTC.\n"
     )
 
 
@@ -207,7 +207,9 @@ def test_the_team_keeps_a_rule_that_moves_into_private_memory(store, move):
     move("CLAUDE.md#use-tabs", "on-demand")
     assert shared(store, "CLAUDE.md") == "# Rules\n\n- Sign commits.\n"
     assert shared(store, ".claude/archive/use-tabs.md").endswith("\n- Use tabs.\n")
-    assert store.read("MEMORY.md") == f"{INDEX}\n## Other memos\n\n- [Use tabs.](use-tabs.md)\n"
+    assert (
+        store.read("MEMORY.md") == f"{INDEX}\n## Other memos\n\n- [Rules: Use tabs.](use-tabs.md)\n"
+    )
     move("use-tabs.md", "archive")
     assert store.read("MEMORY.md") == INDEX
 
@@ -216,7 +218,7 @@ def test_a_drop_leaves_the_words_of_links(store):
     store.memos({"MEMORY.md": INDEX, "ports.md": "See [the rule](tags.md) and [[tags]].\n"})
     Workspace.open(store.project).apply(Drop(("tags.md",)))
     assert store.read("ports.md") == "See the rule and tags.\n"
-    assert store.read("MEMORY.md") == INDEX.replace(f"{TAGS}\n", "")
+    assert store.read("MEMORY.md") == INDEX.replace(f"## Releases\n\n{TAGS}\n", "")
     assert not (store.folder / "tags.md").exists()
 
 
@@ -230,7 +232,7 @@ def test_the_diff(store):
     plan = workspace.preview(MoveTo(("ports.md",), Tier.ARCHIVE))
     assert diff(plan, workspace.places).startswith(
         "rename ports.md → .archive/ports.md\n--- MEMORY.md\n+++ MEMORY.md\n"
-        f"@@ -6,4 +6,2 @@\n \n ## Local\n-\n-{PORTS}"
+        f"@@ -4,6 +4,2 @@\n \n {TAGS}-\n-## Local\n-\n-{PORTS}"
     )
 
 
@@ -265,7 +267,7 @@ def test_a_name_in_prose_returns_as_it_was_typed(store, move):
 def test_a_rule_that_names_another_memo_does_not_raise_that_one(store, move):
     store.memos({"MEMORY.md": INDEX, "tags.md": "Never tag before reading `ports.md`.\n"})
     move("tags.md", "index")
-    assert f"- Never tag before reading ports. {TAGS[2:]}" in store.read("MEMORY.md")
+    assert f"- Never tag before reading ports. Releases: {TAGS[2:]}" in store.read("MEMORY.md")
     assert [entry.id for entry in store.memory().entries if entry.tier == "index"] == ["tags.md"]
     move("tags.md", "on-demand")
     assert store.read("MEMORY.md") == INDEX

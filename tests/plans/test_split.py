@@ -23,7 +23,7 @@ def test_each_lesson_gets_a_memo_and_a_pointer(shop, run, name, ends, pattern):
     for title, text in LESSONS.items():
         [entry] = [entry for entry in memory.entries if text in entry.body]
         assert entry.description and not entry.is_part
-        assert f"[{title}" in index and memory.route(entry).hops == 1
+        assert f"[Odds and ends: {title}" in index and memory.route(entry).hops == 1
     assert name not in index
     run("undo")
     assert shop.tree() == before

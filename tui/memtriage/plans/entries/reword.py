@@ -57,7 +57,9 @@ def add_lines(draft: Draft, entry: Entry, paragraphs: list[str]) -> None:
     if blocks and blocks[-1].is_unclosed:
         row = blocks[-1].rows.stop
         closing = _closing_line(document, blocks[-1])
-        document = Document(document.path, splice.with_lines(document, row, closing))
+        document = Document(
+            document.path, splice.replaced(document, range(row, row), f"{closing}\n")
+        )
         row += 1
     if item:
         lines = "\n".join(paragraphs).split("\n")

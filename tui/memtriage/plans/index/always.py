@@ -38,16 +38,13 @@ def raise_to_always(draft: Draft, entry: Entry, path: Path, rule: str | None) ->
     cut = pointers.cut_pointers(draft, path, mentions=False)
     kept.keep_pointers(draft, path, path, cut)
     carried = [pointers.line_for_index(draft, pointer) for pointer in cut]
-    own = carried[0] if carried else _new_pointer(entry, path, draft.places.index)
+    title = entry.title if rule else carry.title_of(entry)
+    own = carried[0] if carried else pointers.pointer_line(title, path, "", draft.places.index)
     stated = _unlinked(draft, " ".join(redact(rule).split()) if rule else rule_of(entry))
     if plain(stated).rstrip(".").casefold() not in plain(own).casefold():
         own = f"- {stated} {without_bullet(own)}"
     draft.raised.add(path)
     _insert(draft, own)
-
-
-def _new_pointer(entry: Entry, path: Path, holder: Path) -> str:
-    return pointers.pointer_line(carry.title_of(entry), path, "", holder)
 
 
 def _insert(draft: Draft, line: str) -> None:
@@ -130,7 +127,7 @@ def _is_as_raised(
     if earlier:
         old = without_bullet(pointers.line_for_index(draft, earlier[0]))
         return without_bullet(now.line) in (old, f"{stated} {old}")
-    own = without_bullet(_new_pointer(entry, entry.path, now.file))
+    own = without_bullet(pointers.pointer_line(entry.title, entry.path, "", now.file))
     return without_bullet(now.line) == f"{stated} {own}"
 
 
