@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
+from memtriage.markdown.blocks import walk
 from memtriage.memory.cutoff import cutoff
 from memtriage.memory.derived import per_document
 from memtriage.memory.document import Document
@@ -16,7 +17,7 @@ from memtriage.memory.links import Link, Style
 from memtriage.memory.places import Area, Places
 
 _CONTINUATION = re.compile(r"[ \t]+\S")
-_PROSE = re.compile(r"\s*+(?![-*+] |\d+[.)] |[#|<]|---|```)\S")
+_PROSE = re.compile(r"\s*+(?![-*+] |\d+[.)] |[#|<]|---)\S")
 _SENTENCE_ENDS = (*".:!?。：)*", ".md", "`")
 _MAX_LEAD = 400  # characters before a bare file name, on a line that is still a pointer
 
@@ -226,6 +227,7 @@ def _is_in_passing(document: Document, link: Link) -> bool:
         return (
             document.body_row <= upper < len(lines) - 1
             and bool(_PROSE.match(lines[upper]) and _PROSE.match(lines[upper + 1]))
+            and _fenced_rows(document).isdisjoint((upper, upper + 1))
             and not lines[upper].rstrip().endswith(_SENTENCE_ENDS)
         )
 
@@ -244,16 +246,9 @@ def _linked_names(document: Document) -> frozenset[str]:
     return frozenset(map(_folded, names))
 
 
+@per_document
 def _fenced_rows(document: Document) -> set[int]:
-    rows: set[int] = set()
-    fence = ""
-    has_fence = "```" in document.text or "~~~" in document.text
-    for row, line in enumerate(_bare_lines(document) if has_fence else ()):
-        mark = re.match(r"\s*(`{3,}+|~{3,}+)[^`]*$", line)
-        if fence or mark:
-            rows.add(row)
-        if mark and not fence:
-            fence = mark[1]
-        elif mark and mark[1].startswith(fence):
-            fence = ""
-    return rows
+    """Only fenced code: a pointer that is merely indented too far still leads the agent on."""
+    if "```" not in document.text and "~~~" not in document.text:
+        return set()
+    return {row for block in walk(document.blocks) if block.fence for row in block.rows}

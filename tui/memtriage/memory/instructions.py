@@ -4,13 +4,13 @@ import os
 import re
 from pathlib import Path
 
+from memtriage.markdown.code import without_code
 from memtriage.memory import git
 from memtriage.memory.document import Document
 from memtriage.memory.places import Places, inside
 
 MAX_IMPORT_HOPS = 4
 _CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
-_CODE = re.compile(r"(?s)```.*?```|`[^`\n]*`")
 _IMPORT = re.compile(r"(?<!\S)@((?:\\ |\S){1,300}?\.md)\b")
 
 
@@ -41,7 +41,7 @@ def _is_the_repositorys(places: Places, path: Path) -> bool:
 
 def imports(places: Places, document: Document) -> list[Path]:
     """The Markdown files that `@path` pulls in. A repository cannot pull in what is outside it."""
-    names = _IMPORT.findall(_CODE.sub("", document.text)) if "@" in document.text else []
+    names = _IMPORT.findall(without_code(document.text)) if "@" in document.text else []
     paths = [
         Path(os.path.normpath(document.path.parent / os.path.expanduser(name.replace("\\ ", " "))))
         for name in names

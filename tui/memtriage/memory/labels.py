@@ -6,7 +6,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import unquote
 
-from memtriage.markdown.code import code_mask
+from memtriage.markdown.code import block_spans, code_mask
 from memtriage.memory.links import REMOTE, Link, Style
 
 Span = tuple[int, int]
@@ -16,7 +16,7 @@ _DEFINITION = re.compile(
     rf"""(?mx) (?:^|(?<=\ufeff)) [ ]{{0,3}}
     (?: \[(?P<note>\^[^][\s]{{1,200}})\]: .*
         # A footnote runs on to the end of its paragraph, and through indented ones.
-        (?: \n(?![ ]{{0,3}}(?:\[[^][\n]+\]:|[-*+][ ]|\d+[.)][ ]|[#>|]|```|~~~|---))[ \t]*\S.*
+        (?: \n(?![ ]{{0,3}}(?:\[[^][\n]+\]:|[-*+][ ]|\d+[.)][ ]|[#>|]|---))[ \t]*\S.*
           | (?:\n[ \t\r]*+)*?\n(?:[ ]{{4}}|\t)[ \t]*\S.* )*
       | \[(?P<label>[^][\n]{{1,200}})\]: [ \t]*+ (?:\r?\n[ \t]+)?
         (?: <(?P<angled>[^<>\n#]*)[^<>\n]*> | (?=\S)(?P<target>[^\s#]*+)\S*+ )
@@ -66,7 +66,8 @@ class Labels:
             group = "note" if match["note"] else "label"
             start, end = match.span(group)
             if not hidden[start]:
-                found = Definition(_folded(match[group]), match.span(), (start, end), _link(match))
+                span = match.start(), _end_of(match)
+                found = Definition(_folded(match[group]), span, (start, end), _link(match))
                 self.definitions.setdefault(found.label, found)  # The first one counts.
                 end = end if match["note"] else match.end()
                 hidden[start - 1 : end] = b"\1" * (end - start + 1)
@@ -104,6 +105,18 @@ class Labels:
 
     def within(self, span: Span) -> list[Definition]:
         return [each for each in self.definitions.values() if span[0] <= each.span[0] < span[1]]
+
+
+def _end_of(definition: re.Match[str]) -> int:
+    """A footnote ends before code or a comment that is not indented under it."""
+    text = definition.string
+    starts = (
+        span.start
+        for span in block_spans(text)
+        if definition.start() < span.start < definition.end()
+        if not text.startswith(("    ", "\t"), span.start)
+    )
+    return next(starts, definition.end())
 
 
 def _link(match: re.Match[str]) -> Link | None:

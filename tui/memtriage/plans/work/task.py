@@ -9,6 +9,7 @@ from unicodedata import normalize
 
 from memtriage import intents
 from memtriage.errors import Refusal
+from memtriage.markdown.blocks import parse
 from memtriage.memory.document import Document
 from memtriage.memory.work.resume import lesson_lines
 from memtriage.memory.work.task import (
@@ -33,9 +34,6 @@ from memtriage.text.plain import count as counted
 
 _PARTS = {"done": "Done", "blocked": "Blocked", "next": "Next"}
 _BOX = re.compile(rf"( ?{BULLET} +)(?:\[[ xX]?\] *)?")
-# What would open a heading, a fence or a comment, and so swallow the sections below it.
-_BLOCK_START = re.compile(r"(?=#+(?: |$)|```|~~~|<)")
-_STRUCTURE = re.compile(rf"(?m)^(?:[ \t]|{BULLET} |```|~~~|\||$(?!\Z))")
 NAMED_LESSONS = 10
 
 
@@ -49,7 +47,7 @@ def start(draft: Draft, intent: intents.StartTask) -> str:
     blocks = [
         f"# {title}",
         "## Goal",
-        f"\\{goal}" if _BLOCK_START.match(goal) else goal,
+        f"\\{goal}" if _opens_section_or_code(goal) else goal,
         "## Done when",
         "\n".join(criteria),
         "## Before starting",
@@ -62,6 +60,11 @@ def start(draft: Draft, intent: intents.StartTask) -> str:
     if not criteria:
         draft.note("It has no criteria, so nobody can tell when it is done. Add some to task.md.")
     return f"Start {draft.places.name_of(folder)}"
+
+
+def _opens_section_or_code(line: str) -> bool:
+    """Such a line would end its section, or take in the sections below it."""
+    return any(block.kind in ("heading", "code", "comment", "html") for block in parse(line))
 
 
 def _new_folder(draft: Draft, title: str) -> Path:
@@ -99,7 +102,7 @@ def update_context(draft: Draft, intent: intents.UpdateContext) -> str:
 
 def _with_part(document: Document, key: str, words: str) -> str:
     """Lists and code stay as typed, unless they would run into the other parts."""
-    if _STRUCTURE.search(words):
+    if _has_structure(words):
         text = _with_block(document, key, f"{words}\n")
         written = Document(document.path, text)
         if part_of(written, key).split() == readable(written, words).split():
@@ -109,6 +112,13 @@ def _with_part(document: Document, key: str, words: str) -> str:
         rows, label = labelled
         return splice.replaced(document, rows, f"{label} {'; '.join(items)}".rstrip() + "\n")
     return _with_block(document, key, "".join(f"- {item}\n" for item in items))
+
+
+def _has_structure(words: str) -> bool:
+    """Whether a text is more than plain lines, which become one item each."""
+    blocks = parse(words)
+    is_laid_out = any(not line[:1].strip() for line in words.splitlines())
+    return is_laid_out or any(block.kind in ("item", "code", "table") for block in blocks)
 
 
 def _with_block(document: Document, key: str, block: str) -> str:
