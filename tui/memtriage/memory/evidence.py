@@ -38,7 +38,7 @@ def search(memory: Memory, entry: Entry) -> list[Claim]:
 def _grep(memory: Memory, project: Path, name: str) -> list[str]:
     """Memory cannot vouch for itself, so its own files do not count."""
     scope = "--untracked" if (project / ".git").exists() else "--no-index"
-    options = ("--exclude-standard", "--no-color", "-I", "-n", "-z", "-o", "-w", "-F")
+    options = ("--exclude-standard", "-I", "-n", "-z", "-o", "-w", "-F")
     found = git.run(project, "grep", scope, *options, "-e", name) or ""
     hits: dict[str, str] = {}
     for path, line, *_ in (row.split("\0") for row in found.split("\n") if "\0" in row):

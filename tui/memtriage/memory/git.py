@@ -2,9 +2,43 @@
 
 import os
 import subprocess
+from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 
 TIMEOUT_SECONDS = 20
+# These override the user's and the repository's configuration.
+_SETTINGS = (
+    # The file monitor is a command from the repository's own configuration.
+    "core.fsmonitor=",
+    # A clone can make a folder look like a bare repository, whose configuration names a command
+    # to fetch missing objects with.
+    "safe.bareRepository=explicit",
+    # The rest change what a command finds, or how it prints that.
+    "color.ui=never",
+    "color.branch=never",
+    "color.diff=never",
+    "color.grep=never",
+    "core.abbrev=auto",
+    "core.quotePath=false",
+    "diff.relative=false",
+    "diff.renameLimit=1000",
+    "diff.renames=true",
+    f"diff.orderFile={os.devnull}",
+    "grep.column=false",
+    "grep.fullName=false",
+    "i18n.logOutputEncoding=UTF-8",
+    "log.date=default",
+    "log.follow=false",
+    "log.showRoot=true",
+    "log.showSignature=false",
+    "submodule.recurse=false",
+)
+# These name another repository, as they do inside a git hook, or change how paths are matched.
+_OVERRIDING_VARIABLES = {
+    *("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY"),
+    *(f"GIT_{kind}_PATHSPECS" for kind in ("LITERAL", "GLOB", "NOGLOB", "ICASE")),
+}
 
 
 def checkout_root(start: Path) -> Path | None:
@@ -27,16 +61,13 @@ def main_root(checkout: Path) -> Path:
 
 def run(folder: Path, *words: str, stdin: str = "") -> str | None:
     """What git prints, or None if it fails or is not installed."""
-    # The file monitor is a command from the repository's own configuration.
-    command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=", "-c", "core.quotePath=false"]
-    # A clone can make a folder look like a bare repository, whose configuration names a command
-    # to fetch missing objects with.
-    command += ["-c", "safe.bareRepository=explicit"]
-    offline = os.environ | {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}
+    command = ["git", "--no-optional-locks", *(w for each in _SETTINGS for w in ("-c", each))]
+    inherited = {k: v for k, v in os.environ.items() if k not in _OVERRIDING_VARIABLES}
+    offline = inherited | {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}
     try:
         done = subprocess.run(
             [*command, "-C", str(folder), *words],
-            input=stdin.encode(),
+            input=os.fsencode(stdin),
             capture_output=True,
             env=offline,
             timeout=TIMEOUT_SECONDS,
@@ -48,3 +79,40 @@ def run(folder: Path, *words: str, stdin: str = "") -> str | None:
 
 def ignores(checkout: Path, path: Path) -> bool:
     return run(checkout, "check-ignore", "--quiet", "--", str(path)) is not None
+
+
+def ignore_rules(paths: Iterable[Path]) -> dict[Path, Path]:
+    """The paths that their repository ignores, each with the file that holds the rule.
+
+    A path need not exist. A tracked file is not ignored.
+    """
+    found = {}
+    for checkout, named in _by_checkout(paths).items():
+        names = "".join(f"{name}\0" for name in named)
+        answer = run(checkout, "check-ignore", "-z", "-v", "--non-matching", "--stdin", stdin=names)
+        fields = (answer or "").split("\0")[:-1]
+        # Four fields for each name, in the order of the names.
+        for same, source, rule in zip(named.values(), fields[::4], fields[2::4], strict=False):
+            if rule and not rule.startswith("!"):
+                found |= dict.fromkeys(same, checkout / source)
+    return found
+
+
+def would_see(paths: Iterable[Path]) -> set[Path]:
+    """The paths that lie in a repository which does not ignore them."""
+    held = [p for named in _by_checkout(paths).values() for same in named.values() for p in same]
+    return set(held) - ignore_rules(held).keys()
+
+
+def _by_checkout(paths: Iterable[Path]) -> dict[Path, dict[str, list[Path]]]:
+    """Paths by their repository, then by their real name, as git does not follow symlinks."""
+    found: dict[Path, dict[str, list[Path]]] = defaultdict(lambda: defaultdict(list))
+    checkouts: dict[str, Path | None] = {}
+    for path in paths:
+        real = os.path.realpath(path)
+        folder = os.path.dirname(real)
+        if folder not in checkouts:
+            checkouts[folder] = checkout_root(Path(folder))
+        if checkout := checkouts[folder]:
+            found[checkout][real].append(path)
+    return found

@@ -30,7 +30,7 @@ class Lineage:
         log = git.run(
             self._project,
             *("log", f"--max-count={MAX_COMMITS}", "--find-renames", "--diff-filter=DR"),
-            *("--no-show-signature", "--name-status", "--format=@%h %as"),
+            *("--name-status", "--format=@%h %as"),
         )
         found: dict[str, Departure] = {}
         commit = day = ""

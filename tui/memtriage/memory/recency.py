@@ -10,7 +10,7 @@ from memtriage.memory.document import Document
 from memtriage.memory.model import Memory
 
 MAX_COMMITS = 500
-_LOG = ("log", "--no-show-signature", "--no-merges")
+_LOG = ("log", "--no-merges")
 
 
 class Commit(NamedTuple):
@@ -33,7 +33,7 @@ def written(memory: Memory, document: Document) -> float:
 def _written(document: Document, head: str) -> float:
     """`head` is only a part of the cache's key, so that a new commit is seen."""
     path, modified = document.path, document.modified
-    time = git.run(path.parent, *_LOG, "-1", "--format=%ct", "--", path.name)
+    time = git.run(path.parent, *_LOG, "-1", "--format=%ct", "--", f":(literal){path.name}")
     if not time or int(time) >= modified:
         return modified
     # Not `git status`, which would run the filters that the repository's configuration names.
