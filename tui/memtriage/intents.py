@@ -1,6 +1,6 @@
 """What a user wants done, as plain data. `plans` turns each into a Plan."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -16,6 +16,14 @@ class Intent:
     pass
 
 
+@dataclass(frozen=True)
+class Shareable(Intent):
+    """It may carry text or files to where git sees them."""
+
+    _: KW_ONLY
+    share: bool = False  # also what is private, or what git ignores
+
+
 class Question(Refusal):
     """Planning needs a decision. Set the intent's `field` to one of the choices and plan again."""
 
@@ -29,7 +37,7 @@ class Question(Refusal):
 
 
 @dataclass(frozen=True)
-class Several(Intent):
+class Several(Shareable):
     """One undoable step. Each intent is planned on the result of those before it."""
 
     intents: tuple[Intent, ...]
@@ -47,7 +55,12 @@ class MoveTo(Intent):
 
 
 @dataclass(frozen=True)
-class Drop(Intent):
+class HideArchive(Shareable):
+    """Move everything in the memory's archive/ to .archive/."""
+
+
+@dataclass(frozen=True)
+class Drop(Shareable):
     ids: tuple[str, ...]
 
 
@@ -81,38 +94,38 @@ class Merge(Intent):
 
 
 @dataclass(frozen=True)
-class Slim(Intent):
+class Slim(Shareable):
     to: int | None = None  # lines; by default as many as load with room to spare
 
 
 @dataclass(frozen=True)
-class Split(Intent):
+class Split(Shareable):
     id: str
 
 
 @dataclass(frozen=True)
-class Scope(Intent):
+class Scope(Shareable):
     id: str
     when: str = ""
     unless: str = ""
 
 
 @dataclass(frozen=True)
-class Complete(Intent):
+class Complete(Shareable):
     id: str
     gap: Literal["reason", "alternative", "description"]
     text: str = ""
 
 
 @dataclass(frozen=True)
-class DateValues(Intent):
+class DateValues(Shareable):
     id: str
     sentences: tuple[str, ...]
     day: str = ""  # as YYYY-MM-DD; without it, the day on which each was written
 
 
 @dataclass(frozen=True)
-class Reword(Intent):
+class Reword(Shareable):
     """Replace some words wherever the entry has them."""
 
     id: str
@@ -126,7 +139,7 @@ class Redact(Intent):
 
 
 @dataclass(frozen=True)
-class Relink(Intent):
+class Relink(Shareable):
     """Aim a file's dead links at another file or, with None, take them out."""
 
     path: Path
@@ -148,7 +161,7 @@ class Verify(Intent):
 
 
 @dataclass(frozen=True)
-class PointAtSource(Intent):
+class PointAtSource(Shareable):
     id: str
 
 
@@ -219,7 +232,7 @@ class InstallSkill(Intent):
 
 
 @dataclass(frozen=True)
-class Restore(Intent):
+class Restore(Shareable):
     """Bring back a memo that something else deleted."""
 
     id: str
@@ -282,7 +295,7 @@ class CorrectLog(Intent):
 
 
 @dataclass(frozen=True)
-class CloseTask(Intent):
+class CloseTask(Shareable):
     task: str
     met: tuple[int, ...] = ()  # the rows of the criteria that the user has found to be met
     anyway: bool = False  # although some are not
@@ -302,14 +315,14 @@ class AddBankFiles(Intent):
 
 
 @dataclass(frozen=True)
-class AbsorbBankFiles(Intent):
+class AbsorbBankFiles(Shareable):
     """Put each extra file's text into the core file that fits, and archive the file."""
 
     paths: tuple[Path, ...]
 
 
 @dataclass(frozen=True)
-class ArchiveBankFiles(Intent):
+class ArchiveBankFiles(Shareable):
     paths: tuple[Path, ...]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from memtriage.checks.finding import Finding, Severity
 from memtriage.memory import state
 from memtriage.memory.model import Memory
+from memtriage.memory.work.unsearched import unsearched_files
 
 
 def check(memory: Memory) -> Iterator[Finding]:
@@ -14,7 +15,10 @@ def check(memory: Memory) -> Iterator[Finding]:
             causes[path] = problem
     logs = (task.log for task in memory.tasks if task.log)
     causes |= {log.path: "it is not UTF-8 text" for log in logs if not log.ends_in_utf8}
-    for path, cause in causes.items():
+    unsearched = unsearched_files(memory)
+    for path, cause in (causes | unsearched).items():
         name = memory.places.name_of(path)
         message = f"{name} cannot be read: {cause}. memtriage leaves it as it is."
+        if path in unsearched:
+            message += " It was not searched for secrets."
         yield Finding("unreadable", Severity.ERROR, (name,), message, (cause,), at=(path, 1))

@@ -34,10 +34,19 @@ def move(
 
 @commands.command()
 def drop(
-    context: typer.Context, names: Ids, dry_run: DryRun = False, as_json: AsJson = False
+    context: typer.Context,
+    names: Ids,
+    share: Share = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
 ) -> None:
     """Delete entries and their pointers. `undo` brings them back."""
-    change(open_workspace(context), intents.Drop(tuple(names)), dry_run=dry_run, as_json=as_json)
+    change(
+        open_workspace(context),
+        intents.Drop(tuple(names), share=share),
+        dry_run=dry_run,
+        as_json=as_json,
+    )
 
 
 @commands.command()
@@ -63,16 +72,23 @@ def slim(
     to: Annotated[
         int | None, typer.Option(metavar="LINES", help="Group until it is this short.")
     ] = None,
+    share: Share = False,
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
     """Turn an overgrown index into pointers. No text is lost."""
-    change(open_workspace(context), intents.Slim(to), dry_run=dry_run, as_json=as_json)
+    change(open_workspace(context), intents.Slim(to, share=share), dry_run=dry_run, as_json=as_json)
 
 
 @commands.command()
 def split(
-    context: typer.Context, name: Id, dry_run: DryRun = False, as_json: AsJson = False
+    context: typer.Context,
+    name: Id,
+    share: Share = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
 ) -> None:
     """Split a catch-all file into one memo for each lesson."""
-    change(open_workspace(context), intents.Split(name), dry_run=dry_run, as_json=as_json)
+    change(
+        open_workspace(context), intents.Split(name, share=share), dry_run=dry_run, as_json=as_json
+    )

@@ -24,7 +24,7 @@ from memtriage.errors import Refusal
 from memtriage.memory.entry import Tier
 from memtriage.memory.work import resume as resuming
 from memtriage.memory.work.log import LogLine
-from memtriage.memory.work.task import Task
+from memtriage.memory.work.task import LOG, Task
 from memtriage.text.plain import first_line
 
 commands = typer.Typer()
@@ -48,6 +48,7 @@ def _task_json(task: Task) -> dict[str, Any]:
         "last_worked": task.last_worked and task.last_worked.isoformat(timespec="minutes"),
         "criteria": [{"text": each.text, "met": each.is_met} for each in task.criteria],
         "context": {key: task.context_part(key) for key in ("done", "blocked", "next")},
+        "unreadable": dict(task.unreadable),
     }
 
 
@@ -60,6 +61,8 @@ def list_tasks(context: typer.Context, as_json: AsJson = False) -> None:
         return
     for task in tasks:
         say((f"{task.state:8}", "cyan"), (task.id, "bold"), "  ", first_line(task.goal))
+        for name in task.unreadable:
+            say((f"{'':8}{task.problem_with(name)}", "red"))
     if not tasks:
         say("There are no tasks. `memtriage work new` starts one.")
 
@@ -141,6 +144,8 @@ def tail(
 ) -> None:
     """Print the end of the log."""
     task = open_workspace(context).memory.task(name)
+    if problem := task.problem_with(LOG):
+        raise Refusal(problem)
     lines = task.log.last(number, tag) if task.log else []
     if as_json:
         print_json({"lines": [_line_json(line) for line in lines]})
@@ -208,6 +213,7 @@ def close(
         list[int] | None, typer.Option(metavar="N", help="Tick the Nth criterion. Repeatable.")
     ] = None,
     anyway: Annotated[bool, typer.Option("--anyway", help="Even with criteria unmet.")] = False,
+    share: Share = False,
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
@@ -218,4 +224,5 @@ def close(
         if not 1 <= number <= len(task.criteria):
             raise Refusal(f"There is no criterion {number}: {task.id} has {len(task.criteria)}.")
     rows = tuple(task.criteria[number - 1].row for number in met or ())
-    change(workspace, intents.CloseTask(task.id, rows, anyway), dry_run=dry_run, as_json=as_json)
+    intent = intents.CloseTask(task.id, rows, anyway, share=share)
+    change(workspace, intent, dry_run=dry_run, as_json=as_json)

@@ -38,6 +38,7 @@ class Places:
     given_bank: Path | None = None  # a memory-bank folder that the user named
     data: Path | None = None  # in place of the user's data folder, which holds guards
     settings: Config = field(default_factory=load_config)
+    _ignored: dict[Path, bool] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @cached_property
     def index(self) -> Path:
@@ -84,10 +85,24 @@ class Places:
     def is_shared(self, path: Path) -> bool:
         """Whether the team can read this file, because it is part of the repository."""
         if inside(path, self.memory):
-            return self.memory_is_shared
+            return self.memory_is_shared and not self._is_ignored(path)
         if not self.project or not inside(path, self.project) or inside(path, self.config):
             return False
-        return ".local." not in path.name
+        return ".local." not in path.name and not self._is_ignored(path)
+
+    def _is_ignored(self, path: Path) -> bool:
+        is_ignored = self._ignored.get(path)
+        if is_ignored is None:
+            # One call of git answers for the whole folder.
+            asked = [path, *path.parent.glob("*.md")]
+            rules = git.ignore_rules(each for each in asked if each not in self._ignored)
+            self._ignored.update({p: p in rules for p in asked if p not in self._ignored})
+            is_ignored = path in rules
+        return is_ignored
+
+    def forget_ignored(self) -> None:
+        """Ask git again from now on, as its ignore rules may have changed."""
+        self._ignored.clear()
 
     def area_of(self, path: Path) -> Area | None:
         """The tier folder that holds a Markdown file. Rule files are found, not placed."""

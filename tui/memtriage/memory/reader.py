@@ -26,6 +26,7 @@ def read_memory(
 
     `clean` has the hashed stamps of files that are known to hold no secret.
     """
+    places.forget_ignored()
     reader = _Reader(places, previous.documents if previous else {})
     for folder in (places.memory, places.archive, places.bank, places.rules_archive):
         if folder:
@@ -123,6 +124,7 @@ class _Reader:
                     context,
                     log,
                     self.places.settings.idle_days,
+                    {n: self.unreadable[p] for n, p in files.items() if p in self.unreadable},
                 )
 
     def _log(self, path: Path) -> Log | None:

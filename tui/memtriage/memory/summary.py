@@ -1,6 +1,7 @@
 """Sentences about a store that both front ends show."""
 
 from memtriage.memory.cutoff import MAX_LINES, MAX_UNITS
+from memtriage.memory.document import Unreadable
 from memtriage.memory.model import Memory
 from memtriage.memory.places import Places, shorten
 from memtriage.text.plain import count
@@ -15,6 +16,11 @@ def index_size(memory: Memory) -> str:
 
 
 def where_it_looked(places: Places) -> str:
+    """What to say where there is no index to show."""
+    try:
+        Memory(places, {}).document(places.index)
+    except Unreadable as error:
+        return f"{shorten(places.index)} cannot be read: {error.cause}."
     return (
         f"No memory yet. memtriage looked in {shorten(places.memory)}, "
         f"because {places.found_by}.\n\n"

@@ -7,7 +7,7 @@ from rich.rule import Rule
 from rich.text import Text
 
 from memtriage.memory.work.log import LogLine
-from memtriage.memory.work.task import Task, text_of
+from memtriage.memory.work.task import CONTEXT, LOG, TASK, Task, text_of
 from memtriage.ui.ink import STATE_STYLES, ink
 from memtriage.ui.prose import Prose
 
@@ -24,9 +24,14 @@ def _title(words: str) -> Rule:
     return Rule(ink((words, "muted")), align="left", style="faint")
 
 
+def _absence(task: Task, name: str, otherwise: str) -> Text:
+    problem = task.problem_with(name)
+    return ink((problem, "error") if problem else (otherwise, "muted"))
+
+
 def task_head(task: Task) -> Iterator[RenderableType]:
     yield ink((task.name, "bold"), "  ", (task.state, STATE_STYLES[task.state]))
-    yield Prose(task.goal or "It has no goal.")
+    yield Prose(task.goal) if task.goal else _absence(task, TASK, "It has no goal.")
     for criterion in task.criteria:
         yield ink(("✓ ", "success") if criterion.is_met else ("○ ", "muted"), criterion.text)
 
@@ -36,6 +41,8 @@ def task_files(task: Task, tag: str) -> Iterator[RenderableType]:
     yield _title(f"log.md, only [{tag}]" if tag else "log.md, newest first")
     yield from map(log_text, reversed(lines))
     if not lines:
-        yield ink(("No such lines." if task.log else "There is none.", "muted"))
+        yield _absence(task, LOG, "No such lines." if task.log else "There is none.")
     yield _title("context.md")
-    yield Prose(text_of(task.context)) if task.context else ink(("There is none.", "muted"))
+    yield (
+        Prose(text_of(task.context)) if task.context else _absence(task, CONTEXT, "There is none.")
+    )

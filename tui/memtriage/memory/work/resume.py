@@ -32,7 +32,11 @@ def resume(task: Task) -> str:
         "Context": _marked_context(task, claims),
         "End of the log": "\n".join(tail),
     }
-    sections = (f"{title}:\n{text or '(none)'}" for title, text in parts.items())
+    files = {"Context": CONTEXT, "End of the log": LOG}
+    sections = (
+        f"{title}:\n{text or task.problem_with(files.get(title, TASK)) or '(none)'}"
+        for title, text in parts.items()
+    )
     return "\n\n".join([f"{hand_off(task)}\n{_setting(task.name)}", *sections])
 
 
@@ -60,7 +64,8 @@ def _marked_context(task: Task, doubted: list[LogLine]) -> str:
 
 def hand_off(task: Task) -> str:
     files = {TASK: task.task, CONTEXT: task.context, f"the end of {LOG}": task.log}
-    reading = " and ".join(name for name, file in files.items() if file) or "its files"
+    present = (n for n, file in files.items() if file or n.split()[-1] in task.unreadable)
+    reading = " and ".join(present) or "its files"
     checks = "run the checks, " if task.checks_to_run else ""
     folder = " ".join(task.id.splitlines())
     return (

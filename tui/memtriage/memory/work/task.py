@@ -1,7 +1,8 @@
 """A work folder: one task's goal, its context and its log."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -43,6 +44,12 @@ class Task:
     context: Document | None
     log: Log | None
     idle_days: int
+    unreadable: Mapping[str, str] = field(default_factory=dict, hash=False)  # a cause by name
+
+    def problem_with(self, name: str) -> str:
+        """Why one of the three files is there and yet not shown; empty if nothing is wrong."""
+        cause = self.unreadable.get(name)
+        return f"{name} cannot be read: {cause}." if cause else ""
 
     @property
     def name(self) -> str:
@@ -69,6 +76,8 @@ class Task:
 
     def line_with(self, words: str) -> LogLine:
         """The last line of the log that holds these words."""
+        if problem := self.problem_with(LOG):
+            raise Refusal(problem)
         if line := self.log and self.log.last_with(words):
             return line
         raise Refusal(f"The log of {self.id} has no line{' with those words' if words else ''}.")
