@@ -20,7 +20,9 @@ def first_reading(places: Places, cache: Shelf) -> Memory:
     memory = read_memory(places, clean=known)
     stamps = ((hash(each.stamp), each) for each in memory.documents.values())
     clean = {stamp for stamp, document in stamps if stamp in known or not document.secrets}
-    if clean != known and len(clean) >= WORTH_A_CACHE:
+    blocks = {block for file in memory.searched.values() for block in file.clean_blocks}
+    clean |= blocks
+    if clean != known and (blocks or len(clean) >= WORTH_A_CACHE):
         with suppress(Refusal):  # Without a cache it is only slower.
             cache.put(_NAME, _VERSIONS | {"stamps": list(clean)})
     return memory

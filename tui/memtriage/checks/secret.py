@@ -1,19 +1,31 @@
 """Tokens, keys and passwords, in every tier, in the archive and in work folders."""
 
 import hashlib
+import os
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 from unicodedata import normalize
 
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.intents import Redact
-from memtriage.memory.document import Document
+from memtriage.memory.document import Document, Unreadable, read_document, stamp_of
 from memtriage.memory.model import Memory
-from memtriage.memory.work.log_audit import MAX_KEPT, Audit
-from memtriage.memory.work.log_reading import Leak
-from memtriage.memory.work.unloaded import searched, unloaded_files
-from memtriage.secrets import MASK, mask, recurrences
+from memtriage.memory.work.log_audit import MAX_BYTES, MAX_KEPT, Audit
+from memtriage.memory.work.log_reading import Leak, read_lines
+from memtriage.memory.work.task import LOG
+from memtriage.memory.work.unloaded import unloaded_files
+from memtriage.secrets import MASK, recurrences
 from memtriage.text.plain import clip
+
+
+class _Searched(NamedTuple):
+    """What is left of a file once it has been searched."""
+
+    document: Document | None = None  # only if it holds a secret; never a log
+    leaks: tuple[Leak, ...] = ()  # of a log
 
 
 def check(memory: Memory, audits: Mapping[str, Audit]) -> Iterator[Finding]:
@@ -27,11 +39,31 @@ def check(memory: Memory, audits: Mapping[str, Audit]) -> Iterator[Finding]:
         if task.log and (audit := audits[task.id]).leaks:
             yield _in_log(memory, task.log.path, task.folder, audit.leaks, audit.leak_count)
     for folder, path in unloaded_files(memory):
-        note, leaks = searched(path)
+        note, leaks = _search(path)
         if note:
             yield _in_document(memory, note, folder, [])
         elif leaks:
             yield _in_log(memory, path, folder, leaks[:MAX_KEPT], len(leaks))
+
+
+def _search(path: Path) -> _Searched:
+    """A file that cannot be read cannot be redacted either, and is passed over."""
+    with suppress(OSError):
+        status = path.stat()
+        if status.st_size <= MAX_BYTES:
+            return _search_version(path, stamp_of(status))
+    return _Searched()
+
+
+@lru_cache(maxsize=10_000)
+def _search_version(path: Path, stamp: tuple[int, ...]) -> _Searched:
+    """The app checks after each edit, and these files seldom change."""
+    if LOG not in (os.path.basename(os.path.realpath(path)).lower(), path.name.lower()):
+        with suppress(Unreadable):  # One that is too large, or not UTF-8, is read like a log.
+            document = read_document(path)
+            return _Searched(document if document.secrets else None)
+    with path.open(encoding="utf-8", errors="replace") as file:
+        return _Searched(leaks=tuple(read_lines(file, []).leaks))
 
 
 def _message(memory: Memory, path: Path, folder: Path | None, kinds: list[str]) -> str:
@@ -46,7 +78,7 @@ def _message(memory: Memory, path: Path, folder: Path | None, kinds: list[str]) 
 
 
 def _in_log(memory: Memory, path: Path, folder: Path, leaks: Sequence[Leak], total: int) -> Finding:
-    evidence = [f"line {leak.line}: {mask(leak.text, memory.secret_values)}" for leak in leaks]
+    evidence = [f"line {leak.line}: {memory.secrets.mask(leak.text)}" for leak in leaks]
     return Finding(
         "secret",
         Severity.ERROR,
@@ -70,7 +102,7 @@ def _in_document(
         if entry.rows is None or any(row in entry.rows for row in rows)
     ]
     tasks = [memory.places.name_of(folder)] if folder else []
-    masked = mask(document.text, memory.secret_values).split("\n")
+    masked = memory.secrets.mask(document.text).split("\n")
     evidence = [f"line {row + 1}: {clip(masked[row].strip(), 160)}" for row in rows]
     values = "\0".join(document.text[secret.start : secret.end] for secret in document.secrets)
     return Finding(

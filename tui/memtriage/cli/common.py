@@ -40,7 +40,7 @@ def change(workspace: Workspace, intent: Intent, *, dry_run: bool, as_json: bool
 def show_plan(workspace: Workspace, plan: "Plan", *, as_json: bool) -> None:
     from memtriage.plans.diff import diff
 
-    text = diff(plan, workspace.places)
+    text = diff(plan, workspace.places, workspace.memory.secrets.values)
     if as_json:
         print_json({"summary": plan.summary, "notes": plan.notes, "diff": text, "applied": False})
         return

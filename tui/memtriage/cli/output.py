@@ -1,4 +1,4 @@
-"""What the commands print."""
+"""What the commands print. Every text that passes here has its secrets masked."""
 
 import json
 import sys
@@ -10,24 +10,29 @@ from typing import TYPE_CHECKING, Any
 
 from memtriage.errors import Refusal
 from memtriage.intents import Question
-from memtriage.secrets import MASK, mask, without_known
+from memtriage.secrets import StoreSecrets
 from memtriage.text.plain import visible
 from memtriage.workspace import Workspace
 
 if TYPE_CHECKING:
     from rich.console import Console
 
-# Those of the store that the command works on. No line that it prints may hold one.
-_secret_values: set[str] = set()
+# Those of the store that the command works on, from before the command redacted any.
+_secrets = StoreSecrets()
 
 
 def opened(path: Path) -> Workspace:
-    _secret_values.clear()
+    global _secrets
+    _secrets = StoreSecrets()
     workspace = Workspace.open(path)
-    _secret_values.update(workspace.memory.secret_values)
+    _secrets = workspace.memory.secrets
     for sentence in workspace.recovered:
-        print(visible(sentence), file=sys.stderr)
+        print(_shown(sentence), file=sys.stderr)
     return workspace
+
+
+def _shown(text: str) -> str:
+    return visible(_secrets.mask(text))
 
 
 def explained(refusal: Refusal) -> str:
@@ -35,7 +40,7 @@ def explained(refusal: Refusal) -> str:
     if isinstance(refusal, Question):
         choices = [f"\n  {value}" for _, value in refusal.choices if isinstance(value, str)]
         message += f" Run it again with {refusal.option}.{''.join(choices)}"
-    return visible(mask(message, _secret_values))
+    return _shown(message)
 
 
 @cache
@@ -63,16 +68,15 @@ def is_large(workspace: Workspace) -> bool:
 def say(*pieces: str | tuple[str, str]) -> None:
     """Print one line of texts, or of (text, style) pairs. Nothing in them is markup."""
     pairs = [(piece, "") if isinstance(piece, str) else piece for piece in pieces]
-    pairs = [(without_known(text, _secret_values, MASK), style) for text, style in pairs]
     if sys.stdout.isatty():
         from rich.text import Text
 
-        _console().print(Text.assemble(*((visible(text), style) for text, style in pairs)))
+        _console().print(Text.assemble(*((_shown(text), style) for text, style in pairs)))
     else:
-        print(visible("".join(text for text, _ in pairs)))
+        print("".join(_shown(text) for text, _ in pairs))
 
 
 def print_json(value: Any) -> None:
-    value = without_known(value, _secret_values, MASK)
+    value = _secrets.mask_data(value)
     # ASCII only, so that it reads the same under any locale and holds no control character.
     print(json.dumps(value, indent=2 if sys.stdout.isatty() else None, default=str))

@@ -18,8 +18,9 @@ from memtriage.memory.links import Link
 from memtriage.memory.outline import Section, sections
 from memtriage.memory.places import Area, Places
 from memtriage.memory.secret_values import knowing, values_in
+from memtriage.memory.work.secret_search import SearchedFile
 from memtriage.memory.work.task import Task
-from memtriage.secrets import REDACTED, without_known
+from memtriage.secrets import REDACTED, StoreSecrets, without_known
 from memtriage.text.plain import first_line, slug
 
 _TIERS = {Area.BANK: Tier.STRUCTURED, Area.RULES: Tier.RULES}
@@ -33,7 +34,8 @@ class Memory:
     unreadable: Mapping[Path, str] = field(default_factory=dict)  # the cause for each
     removed: frozenset[Path] = frozenset()  # still on disk, but gone in this version
     tasks: tuple[Task, ...] = ()  # as on disk: a planned change does not show here
-    secret_values: frozenset[str] = field(default=frozenset(), repr=False)  # hidden in every file
+    secrets: StoreSecrets = field(default_factory=StoreSecrets)
+    searched: Mapping[Path, SearchedFile] = field(default_factory=dict, repr=False)  # for secrets
     cache: dict[Any, Any] = field(default_factory=dict, repr=False, init=False)
 
     def after(self, changes: Mapping[Path, str | None]) -> "Memory":
@@ -41,11 +43,15 @@ class Memory:
         gone = {path for path, text in changes.items() if text is None}
         written = {path: Document(path, text) for path, text in changes.items() if text is not None}
         # A secret stays one while the change that removes its label is planned.
-        values = self.secret_values | values_in(written.values())
-        written = {path: knowing(document, values) for path, document in written.items()}
+        secrets = self.secrets.including(values_in(written.values()))
+        written = {path: knowing(document, secrets.values) for path, document in written.items()}
         documents = {p: d for p, d in {**self.documents, **written}.items() if p not in gone}
         removed = frozenset((self.removed | gone) - written.keys())
-        return replace(self, documents=documents, removed=removed, secret_values=values)
+        return replace(self, documents=documents, removed=removed, secrets=secrets)
+
+    @property
+    def secret_values(self) -> frozenset[str]:
+        return self.secrets.values
 
     def document(self, path: Path) -> Document | None:
         """Any file in this version, read from disk if it is not one of the store's own."""
@@ -154,7 +160,7 @@ class Memory:
 
     def _pointer_of(self, document: Document) -> tuple[Tier, str]:
         tier, label = self._pointed_at.get(document.path, (Tier.ON_DEMAND, ""))
-        return tier, without_known(label, self.secret_values, REDACTED)
+        return tier, without_known(label, self.secrets.values, REDACTED)
 
     def entries_of(self, document: Document) -> tuple[Entry, ...]:
         area = self.area_of(document.path)

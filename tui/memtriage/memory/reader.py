@@ -12,7 +12,10 @@ from memtriage.memory.model import Memory
 from memtriage.memory.places import Places
 from memtriage.memory.secret_values import knowing, values_in
 from memtriage.memory.work.log import Log
+from memtriage.memory.work.secret_search import search_files
 from memtriage.memory.work.task import ARCHIVE, CONTEXT, LOG, TASK, Task, own_files
+from memtriage.memory.work.unloaded import logs_and_unloaded_files
+from memtriage.secrets import StoreSecrets
 
 MAX_FILES = 50_000
 MAX_DEPTH = 12
@@ -24,7 +27,8 @@ def read_memory(
 ) -> Memory:
     """Files that are as they were in `previous` are not read or analysed again.
 
-    `clean` has the hashed stamps of files that are known to hold no secret.
+    `clean` has the hashed stamps of files, and the checksums of parts of logs, that are known
+    to hold no secret.
     """
     places.forget_ignored()
     reader = _Reader(places, previous.documents if previous else {})
@@ -34,11 +38,19 @@ def read_memory(
     reader.read_folder(places.state, ".jsonl")
     rule_files = reader.read_rules()
     tasks = tuple(task for root in places.work_roots for task in reader.read_tasks(root))
-    values = values_in(each for each in reader.documents.values() if hash(each.stamp) not in clean)
-    documents = {path: knowing(document, values) for path, document in reader.documents.items()}
-    tasks = tuple(_task_knowing(task, documents, values) for task in tasks)
-    return Memory(
-        places, documents, rule_files, reader.unreadable, tasks=tasks, secret_values=values
+    memory = Memory(places, reader.documents, rule_files, reader.unreadable, tasks=tasks)
+    return _with_secrets(memory, previous, clean)
+
+
+def _with_secrets(memory: Memory, previous: Memory | None, clean: Container[int]) -> Memory:
+    earlier = previous.searched if previous else {}
+    searched = search_files(logs_and_unloaded_files(memory), earlier, clean)
+    values = values_in(each for each in memory.documents.values() if hash(each.stamp) not in clean)
+    values = values.union(*(file.values for file in searched.values()))
+    documents = {path: knowing(document, values) for path, document in memory.documents.items()}
+    tasks = tuple(_task_knowing(task, documents, values) for task in memory.tasks)
+    return replace(
+        memory, documents=documents, tasks=tasks, secrets=StoreSecrets(values), searched=searched
     )
 
 

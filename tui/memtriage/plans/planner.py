@@ -23,9 +23,9 @@ from memtriage.plans.entries import (
 from memtriage.plans.guards import for_work, hooks, queue
 from memtriage.plans.index import slim
 from memtriage.plans.plan import Move, Plan, Write, paths_of
+from memtriage.plans.secret_gate import refuse_typed_secrets, without_leaks
 from memtriage.plans.settle import settle
 from memtriage.plans.work import log, task
-from memtriage.secrets import redact
 
 
 def _several(draft: Draft, intent: intents.Several) -> str:
@@ -85,6 +85,7 @@ _VERBATIM = (intents.Edit, intents.Redact)
 def _drafted(memory: Memory, intent: intents.Intent) -> tuple[Draft, str]:
     if isinstance(intent, intents.Edit):
         log.refuse_rewriting(memory, intent.path)
+    refuse_typed_secrets(memory.secrets, intent)
     draft = Draft(memory)
     try:
         summary = _PLANNERS[type(intent)](draft, intent)
@@ -104,7 +105,7 @@ def outcome(memory: Memory, intent: intents.Intent) -> Memory:
 
 def plan(memory: Memory, intent: intents.Intent) -> Plan:
     draft, summary = _drafted(memory, intent)
-    planned = draft.plan(redact(summary))
+    planned = without_leaks(draft.plan(summary), intent, draft.memory)
     for step in planned.steps:
         if isinstance(step, Move) or (isinstance(step, Write) and step.before is not None):
             log.refuse_rewriting(memory, paths_of(step)[0])

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from memtriage.memory.document import Unreadable
-from memtriage.memory.work.unloaded import unloaded_files
+from memtriage.memory.work.unloaded import logs_and_unloaded_files
 from memtriage.plans.draft import Draft
 from memtriage.plans.work.log import is_log, log_holds, redact_log, values_in_log
 from memtriage.secrets import (
@@ -44,9 +44,7 @@ def _values_in(draft: Draft, path: Path) -> frozenset[str]:
 
 def _other_files(draft: Draft, path: Path) -> list[Path]:
     """Each under one of its names."""
-    memory = draft.memory
-    logs = [task.log.path for task in memory.tasks if task.log]
-    paths = [*memory.documents, *logs, *(each for _, each in unloaded_files(memory))]
+    paths = [*draft.memory.documents, *logs_and_unloaded_files(draft.memory)]
     by_real_path = {os.path.realpath(each): each for each in reversed(paths)}
     by_real_path.pop(os.path.realpath(path), None)
     return list(reversed(by_real_path.values()))

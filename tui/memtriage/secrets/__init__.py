@@ -9,6 +9,7 @@ from memtriage.secrets.recurring import (
     values_of,
 )
 from memtriage.secrets.shapes import SHAPES_VERSION
+from memtriage.secrets.store import StoreSecrets
 from memtriage.secrets.values import MASK, REDACTED
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "REDACTED",
     "SHAPES_VERSION",
     "Secret",
+    "StoreSecrets",
     "find_secrets",
     "mask",
     "recurrences",

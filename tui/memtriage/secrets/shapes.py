@@ -120,7 +120,8 @@ _INNER = (
     r"|(?<=[A-Za-z0-9])\\(?![nrt])(?=[A-Za-z0-9])"
     r"|(?<=[A-Za-z0-9]{3})'(?=[A-Za-z0-9]{2})"  # not the quote of f'…' in code
 )
-_BARE = rf"((?![,;\]}}'])(?:{_CHARACTER}|{_INNER})*{_NO_NEXT_PARAMETER}[A-Za-z0-9!#$%&+=@^_{_ACCENTED}-])"
+_LAST_CHARACTER = rf"{_NO_NEXT_PARAMETER}[A-Za-z0-9!#$%&+=@^_{_ACCENTED}-]"
+_BARE = rf"((?![,;\]}}'])(?:{_CHARACTER}|{_INNER})*{_LAST_CHARACTER})"
 _APOSTROPHE = r"(?<=\w)'(?=\w)"
 _QUOTED = (
     rf"(?:{_QUOTE}{{1,2}}|\*\*)(?!{_PASSWORD}{_QUOTE})"  # not a label's translation

@@ -1,15 +1,32 @@
-"""Styled text. A user's text only ever becomes a Rich Text, which is never read as markup."""
+"""Styled text. A user's text only ever becomes a Rich Text, which is never read as markup.
 
-from collections.abc import Iterable
+Every text that passes here has its secrets masked.
+"""
+
+from collections.abc import Callable, Iterable
 
 from rich.text import Text
 
+from memtriage.secrets import StoreSecrets
 from memtriage.text.plain import visible
 
 Piece = str | tuple[str, str] | Text
 CONTEXT_WIDTH = 72
 STATE_STYLES = {"active": "success", "blocked": "error", "idle": "warning", "done": "muted"}
 SEVERITY_MARKS = {"error": "✖", "warning": "▲", "hint": "·"}
+
+_secrets: Callable[[], StoreSecrets] = StoreSecrets
+
+
+def mask_with(secrets: Callable[[], StoreSecrets]) -> None:
+    """Name where to get the secrets of the open store, which change as its files do."""
+    global _secrets
+    _secrets = secrets
+
+
+def shown(text: str) -> str:
+    """A text as it may reach the screen: no secret, and no control character."""
+    return visible(_secrets().mask(text))
 
 
 def ink(*pieces: Piece) -> Text:
@@ -20,7 +37,7 @@ def ink(*pieces: Piece) -> Text:
             text.append_text(piece)
         else:
             words, style = (piece, "") if isinstance(piece, str) else piece
-            text.append(visible(words).expandtabs(4), style)
+            text.append(shown(words).expandtabs(4), style)
     return text
 
 

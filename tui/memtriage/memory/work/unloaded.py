@@ -1,27 +1,14 @@
 """The Markdown of work folders that no Memory holds: notes, and all files of closed tasks.
 
-It is read only to look for secrets, so neither the first screen nor another check sees it.
+It is read only to look for secrets, so no screen lists it and no other check sees it.
 """
 
 import os
 from collections.abc import Iterator
-from contextlib import suppress
-from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
-from memtriage.memory.document import Document, Unreadable, read_document, stamp_of
 from memtriage.memory.model import Memory
-from memtriage.memory.work.log_audit import MAX_BYTES
-from memtriage.memory.work.log_reading import Leak, read_lines
-from memtriage.memory.work.task import ARCHIVE, LOG, own_files
-
-
-class Searched(NamedTuple):
-    """What is left of a file once it has been searched."""
-
-    document: Document | None = None  # only if it holds a secret; never a log
-    leaks: tuple[Leak, ...] = ()  # of a log
+from memtriage.memory.work.task import ARCHIVE, own_files
 
 
 def unloaded_files(memory: Memory) -> Iterator[tuple[Path, Path]]:
@@ -38,23 +25,9 @@ def unloaded_files(memory: Memory) -> Iterator[tuple[Path, Path]]:
                 yield folder, path
 
 
-def searched(path: Path) -> Searched:
-    """A file that cannot be read cannot be redacted either, and is passed over."""
-    with suppress(OSError, Unreadable):
-        status = path.stat()
-        if status.st_size <= MAX_BYTES:
-            return _searched(path, stamp_of(status))
-    return Searched()
-
-
-@lru_cache(maxsize=10_000)
-def _searched(path: Path, stamp: tuple[int, ...]) -> Searched:
-    """The app checks after each edit, and these files seldom change."""
-    if os.path.basename(os.path.realpath(path)).lower() == LOG or path.name.lower() == LOG:
-        with path.open(encoding="utf-8", errors="replace") as file:
-            return Searched(leaks=tuple(read_lines(file, []).leaks))
-    document = read_document(path)
-    return Searched(document if document.secrets else None)
+def logs_and_unloaded_files(memory: Memory) -> list[Path]:
+    logs = [task.log.path for task in memory.tasks if task.log]
+    return logs + [path for _, path in unloaded_files(memory)]
 
 
 def _closed_folders(memory: Memory) -> Iterator[Path]:

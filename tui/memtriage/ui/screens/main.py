@@ -14,10 +14,9 @@ from textual.timer import Timer
 from memtriage.checks.finding import Finding
 from memtriage.memory.entry import Entry
 from memtriage.memory.reviews import last_review
-from memtriage.text.plain import visible
 from memtriage.ui import gauge, labels
 from memtriage.ui.actions import ACTIONS, BY_ID, Action
-from memtriage.ui.ink import ink, key_hints
+from memtriage.ui.ink import ink, key_hints, mask_with, shown
 from memtriage.ui.items import Installed, Item, key_of
 from memtriage.ui.keymap import key_names
 from memtriage.ui.listing import Listing, Sort, View
@@ -45,6 +44,7 @@ class MainScreen(Screen[None]):
             for key in filter(None, bound.split(",")):
                 self._bindings.bind(key, f"do('{name}')", show=False, priority=True)
         self.workspace = workspace
+        mask_with(lambda: self.workspace.memory.secrets)
         self.listing = Listing(workspace.memory)
         filled = (view for view in (View.ON_DEMAND, *View) if self.listing.size(view))
         self.view = next(filled, View.ON_DEMAND)
@@ -111,7 +111,7 @@ class MainScreen(Screen[None]):
     def _show_views(self) -> None:
         self.views.show(list(View), self.views.cursor)
         day = last_review(self.listing.memory)
-        self.views.border_subtitle = Content(visible(f"review {day}" if day else "never reviewed"))
+        self.views.border_subtitle = Content(shown(f"review {day}" if day else "never reviewed"))
 
     async def take_memory(self, *, anyway: bool = False) -> None:
         """Show the workspace's Memory as it now is. Its findings follow when they are ready."""
@@ -154,7 +154,7 @@ class MainScreen(Screen[None]):
             cursor = next((row for row, item in enumerate(rows) if key_of(item) == key), cursor)
         self.rows.show(rows, cursor)
         self.views.go_to(list(View).index(self.view))
-        self.rows.border_title = Content(visible(f"{self.view} /{query}" if query else self.view))
+        self.rows.border_title = Content(shown(f"{self.view} /{query}" if query else self.view))
         self._after_moving()
 
     def _after_moving(self) -> None:
@@ -176,7 +176,7 @@ class MainScreen(Screen[None]):
             else preview.nothing_here(self.listing, self.view, self.query_text)
         )
         self.preview.show(parts, keep_place=key_of(item) == self._previewed)
-        self.preview.border_title = Content(visible(item.id) if isinstance(item, Entry) else "")
+        self.preview.border_title = Content(shown(item.id) if isinstance(item, Entry) else "")
         self._previewed = key_of(item)
         self._propose_in_sight()
         self.footer.refresh()
