@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from memtriage.checks import (
     bank_shape,
     conflict,
+    conflict_markers,
     dead_link,
     dead_path,
     duplicate,
@@ -21,6 +22,7 @@ from memtriage.checks import (
     unreachable,
     unreadable,
     unverified,
+    visible_archive,
     work_shape,
 )
 from memtriage.checks.beside import can_work_beside, start_beside
@@ -37,6 +39,7 @@ LOG_CHECKS: dict[str, Callable[[Memory, Mapping[str, Audit]], Iterable[Finding]]
 }
 _MEMORY_CHECKS: dict[str, Callable[[Memory], Iterable[Finding]]] = {
     "unreadable": unreadable.check,
+    "conflict-markers": conflict_markers.check,
     "index-overflow": index_overflow.check,
     "conflict": conflict.check,
     "repeated": repeated.check,
@@ -44,6 +47,7 @@ _MEMORY_CHECKS: dict[str, Callable[[Memory], Iterable[Finding]]] = {
     "dead-path": dead_path.check,
     "dead-link": dead_link.check,
     "unreachable": unreachable.check,
+    "visible-archive": visible_archive.check,
     "duplicate": duplicate.check,
     "perishable": perishable.check,
     "over-general": over_general.check,
@@ -85,7 +89,7 @@ def run_checks(
         found = run(names)
     findings = [finding for name in names for finding in found[name]]
     return sorted(
-        without_dismissed(memory, findings),
+        without_dismissed(memory, conflict_markers.without_conflicted(memory, findings)),
         key=lambda finding: list(Severity).index(finding.severity),
     )
 

@@ -1,12 +1,13 @@
 """Memory and an intent to a Plan."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from memtriage import intents
 from memtriage.errors import Refusal
 from memtriage.memory.model import Memory
-from memtriage.plans import bank_shape, dismiss, reviews
+from memtriage.plans import bank_shape, dismiss, hide_archive, left_alone, privacy, reviews
 from memtriage.plans.bounds import refuse_escapes
 from memtriage.plans.draft import Draft
 from memtriage.plans.entries import (
@@ -30,7 +31,8 @@ from memtriage.plans.work import log, task
 
 def _several(draft: Draft, intent: intents.Several) -> str:
     for part in intent.intents:
-        _PLANNERS[type(part)](draft, part)
+        consent: dict[str, Any] = {"share": True} if intent.share and hasattr(part, "share") else {}
+        _PLANNERS[type(part)](draft, replace(part, **consent))
     return intent.summary
 
 
@@ -38,6 +40,7 @@ def _several(draft: Draft, intent: intents.Several) -> str:
 _PLANNERS: dict[type[intents.Intent], Callable[[Draft, Any], str]] = {
     intents.Several: _several,
     intents.MoveTo: move.move,
+    intents.HideArchive: hide_archive.hide_archive,
     intents.Drop: drop.drop,
     intents.Edit: edit.edit,
     intents.Enqueue: queue.enqueue,
@@ -110,4 +113,8 @@ def plan(memory: Memory, intent: intents.Intent) -> Plan:
         if isinstance(step, Move) or (isinstance(step, Write) and step.before is not None):
             log.refuse_rewriting(memory, paths_of(step)[0])
     refuse_escapes(memory.places, [path for step in planned.steps for path in paths_of(step)])
+    if not isinstance(intent, _VERBATIM):  # An edit is how a conflict gets resolved.
+        left_alone.refuse_conflicted(memory, planned)
+    left_alone.refuse_dead_pointers(memory, planned)
+    privacy.require_consent(memory, intent, planned)
     return planned

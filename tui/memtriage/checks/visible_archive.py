@@ -1,0 +1,30 @@
+"""Archived memos in archive/, where Claude Code still finds them."""
+
+from collections.abc import Iterator
+
+from memtriage.checks.finding import Basis, Finding, Fix, Severity
+from memtriage.intents import HideArchive
+from memtriage.memory.model import Memory
+from memtriage.memory.places import inside
+from memtriage.text.plain import count
+
+NAMED_FILES = 3
+
+
+def check(memory: Memory) -> Iterator[Finding]:
+    places = memory.places
+    paths = [
+        p for p in (*memory.documents, *memory.unreadable) if inside(p, places.visible_archive)
+    ]
+    if paths:
+        yield Finding(
+            "visible-archive",
+            Severity.WARNING,
+            (places.visible_archive.name,),
+            f"archive/ holds {count(len(paths), 'memo')}. Claude Code can recall what is there, "
+            "and points at it when it rebuilds a missing index. It passes over .archive/.",
+            tuple(map(places.name_of, paths[:NAMED_FILES])),
+            fixes=(Fix("Move archive/ to .archive/", HideArchive(), loses_nothing=True),),
+            at=(paths[0], 1),
+            basis=Basis.FACT,
+        )
