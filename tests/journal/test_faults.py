@@ -11,8 +11,8 @@ from filelock import FileLock
 
 from memtriage.errors import MovedOn, Refusal
 from memtriage.journal import journal as journal_module
-from memtriage.journal import log, nodes
-from memtriage.plans.plan import Plan, Write
+from memtriage.journal import log, nodes, renaming
+from memtriage.plans.plan import Move, Plan, Write
 
 KILLED = 9
 # Dies just before its nth call that changes the disk, or halfway through writing a file.
@@ -41,7 +41,7 @@ import sys
 from pathlib import Path
 from memtriage.errors import MovedOn
 from memtriage.journal import Journal
-from memtriage.plans.plan import Plan, Write
+from memtriage.plans.plan import Move, Plan, Write
 state, path, done = Path(sys.argv[1]), Path(sys.argv[2]), 0
 while done < 20:
     text = path.read_text()
@@ -174,10 +174,13 @@ def test_a_rollback_that_cannot_write_is_finished_later(journal, store, plan, sn
     assert snapshot(store) == before
 
 
+@pytest.mark.parametrize("can_exchange", [True, False])
 @pytest.mark.parametrize("moment", ["while staging", "between check and swap", "after the swap"])
-def test_a_write_during_the_change_is_kept(journal, store, plan, snapshot, monkeypatch, moment):
+def test_a_write_during_the_change_is_kept(
+    journal, store, plan, snapshot, monkeypatch, moment, can_exchange
+):
     before, index = snapshot(store), store / "MEMORY.md"
-    real_replace, real_create = os.replace, nodes.create
+    real_create = nodes.create
     with index.open("ab", buffering=0) as agent:
         pending = [b"\r\n- agent\r\n"]
 
@@ -189,17 +192,68 @@ def test_a_write_during_the_change_is_kept(journal, store, plan, snapshot, monke
             write_if(moment == "while staging")
             real_create(path, node)
 
-        def replace(source, target):
-            write_if(target == index and moment == "between check and swap")
-            real_replace(source, target)
-            write_if(target == index)
+        def watched(rename):
+            def call(source, target):
+                write_if(target == index and moment == "between check and swap")
+                result = rename(source, target)
+                write_if(target == index)
+                return result
+
+            return call
 
         monkeypatch.setattr(nodes, "create", create)
-        monkeypatch.setattr(os, "replace", replace)
+        monkeypatch.setattr(os, "replace", watched(os.replace))
+        exchange = watched(renaming.exchange) if can_exchange else lambda one, other: False
+        monkeypatch.setattr(renaming, "exchange", exchange)
         with pytest.raises(MovedOn, match="MEMORY"):
             journal.apply(plan)
     mode, text = before["MEMORY.md"]
     assert snapshot(store) == {**before, "MEMORY.md": (mode, text + b"\r\n- agent\r\n")}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs renameat2")
+@pytest.mark.parametrize(
+    ("rename", "name"), [("exchange", "MEMORY.md"), ("rename_to_free_name", "new/c.md")]
+)
+def test_a_file_put_in_place_after_the_check_is_kept(
+    journal, store, plan, monkeypatch, rename, name
+):
+    real, pending = getattr(renaming, rename), ["- agent\n"]
+
+    def overtaken(source, target):
+        if target == store / name and pending:
+            (store / "agent.tmp").write_text(pending.pop())
+            (store / "agent.tmp").replace(target)
+        return real(source, target)
+
+    monkeypatch.setattr(renaming, rename, overtaken)
+    with pytest.raises(MovedOn):
+        journal.apply(plan)
+    assert (store / name).read_text() == "- agent\n"
+    assert (store / "a.md").read_text() == "a\n"
+
+
+def test_a_kill_at_every_step_keeps_hard_links(journal, state, store, tmp_path):
+    note, moved, other = store / "a.md", store / "moved.md", tmp_path / "other.md"
+    other.hardlink_to(note)
+    plan = Plan("Edit", (Move(note, moved), Write(moved, "a\n", "a longer text\n")))
+    for step in itertools.count():
+        was_killed = is_killed(state, plan, step)
+        journal.recover()
+        if moved.exists():
+            assert (other.samefile(moved), other.read_text()) == (True, "a longer text\n")
+            journal.undo()
+        assert (other.samefile(note), other.read_text()) == (True, "a\n")
+        assert not list(store.glob(".memtriage-*"))
+        if not was_killed:
+            break
+
+
+def test_two_names_of_one_file_can_get_different_texts(journal, store):
+    one, two = store / "a.md", store / "twin.md"
+    two.hardlink_to(one)
+    journal.apply(Plan("Edit", (Write(one, "a\n", "one\n"), Write(two, "a\n", "two\n"))))
+    assert (one.read_text(), two.read_text()) == ("one\n", "two\n")
 
 
 def test_two_processes_lose_no_change(journal, state, store):

@@ -68,9 +68,10 @@ class Workspace:
 
     @cached_property
     def journal(self) -> "Journal":
+        from memtriage.guards.scopes import sites
         from memtriage.journal import Journal
 
-        return Journal(self.state_folder / "journal")
+        return Journal(self.state_folder / "journal", sites(self.places))
 
     @cached_property
     def _reports(self) -> "Journal":

@@ -69,6 +69,7 @@ def site_problem(memory: Memory, site: Site) -> str | None:
         document, runner = memory.document(site.settings), memory.document(site.runner)
         if not document or not settings.has_hook(document, launch.hook_entry(site.folder_in_hook)):
             return f"Its hook is missing from {site.settings}, or was changed. {again}"
+        settings.require_accepted(document)
     except Refusal as refusal:
         return str(refusal)
     if not runner or runner.text.replace("\r\n", "\n") != launch.runner_source():
@@ -93,7 +94,10 @@ def _switched_off(memory: Memory) -> str | None:
     for site in sites(memory.places):  # Only the local file can turn hooks on again.
         try:
             document = memory.document(site.settings)
-            values = settings.parsed(document) if document else {}
+            if not document:
+                continue
+            settings.require_accepted(document)  # A file that is ignored switches nothing off.
+            values = settings.parsed(document)
         except Refusal:
             continue
         value = values.get("disableAllHooks") if isinstance(values, dict) else None

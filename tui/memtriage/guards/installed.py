@@ -9,6 +9,7 @@ from memtriage.guards.rule import Rule
 from memtriage.guards.scopes import HookScope, Site, sites
 from memtriage.guards.settings import LEVELS, hook_folders, parsed
 from memtriage.memory.derived import per_memory
+from memtriage.memory.document import Document
 from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
 from memtriage.memory.places import path_key
@@ -31,15 +32,19 @@ class Guard:
 
 def rules_at(memory: Memory, site: Site) -> list[Rule]:
     document = memory.document(site.rules)
-    data = parsed(document) if document else {}
+    return rules_in(document) if document else []
+
+
+def rules_in(document: Document) -> list[Rule]:
+    data = parsed(document)
     if data == {}:
         return []
     if not isinstance(data, dict) or data.get("format") != _LABEL["format"]:
-        raise Refusal(f"{site.rules} is not a file of guards.")
+        raise Refusal(f"{document.path} is not a file of guards.")
     if data.get("version") != _LABEL["version"]:
-        raise Refusal(f"{site.rules} was written by a newer memtriage. Upgrade to use it.")
+        raise Refusal(f"{document.path} was written by a newer memtriage. Upgrade to use it.")
     if not isinstance(data.get("rules"), list):
-        raise Refusal(f"{site.rules} holds no list of rules.")
+        raise Refusal(f"{document.path} holds no list of rules.")
     return [Rule.from_json(each) for each in data["rules"]]
 
 
@@ -51,7 +56,11 @@ def rules_text(rules: list[Rule], settings_had: Sequence[str] = ()) -> str:
 def settings_had(memory: Memory, site: Site) -> list[str]:
     """The LEVELS that the settings file had before the first of the site's rules."""
     document = memory.document(site.rules)
-    had = parsed(document).get("settings_had") if document else None
+    return settings_had_in(document) if document else []
+
+
+def settings_had_in(document: Document) -> list[str]:
+    had = parsed(document).get("settings_had")
     return [level for level in LEVELS if isinstance(had, list) and level in had]
 
 

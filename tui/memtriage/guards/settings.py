@@ -7,6 +7,7 @@ from typing import Any
 
 from memtriage.errors import Refusal
 from memtriage.guards.launch import MATCHER, RUNNER_NAME, is_ours
+from memtriage.guards.refused_values import refused_values
 from memtriage.memory.document import Document
 from memtriage.text import json_text
 
@@ -24,6 +25,14 @@ def parsed(document: Document) -> Any:
         ) from None
     except (RecursionError, ValueError):
         raise Refusal(f"{document.path} holds a value too deep or long to be read.") from None
+
+
+def require_accepted(document: Document) -> None:
+    if clauses := refused_values(parsed(document)):
+        raise Refusal(
+            f"Claude Code ignores {document.path} and all its hooks, "
+            f"because {'; '.join(clauses)}. Mend that by hand."
+        )
 
 
 def levels_in(document: Document | None) -> list[str]:
@@ -82,6 +91,13 @@ def with_hook(document: Document, hook: dict[str, Any]) -> str:
     if _EVENT not in hooks:
         return json_text.with_child(text, ["hooks"], _EVENT, [group])
     return json_text.with_child(text, ["hooks", _EVENT], None, group)
+
+
+def left_without_hook(document: Document, had: Collection[str]) -> str | None:
+    """The file's text once our hook is gone, or None if the file was made only for the hook."""
+    text = without_hook(document, had)
+    is_spent = text != document.text and text.strip() == "{}" and not had
+    return None if is_spent and not document.path.is_symlink() else text
 
 
 def without_hook(document: Document, keep: Collection[str] = ()) -> str:

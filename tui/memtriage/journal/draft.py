@@ -25,6 +25,7 @@ class Draft:
         self.moves: list[MoveFolder] = []  # made last, so every path here is one from before them
         self._on_disk: dict[Path, Node] = {}
         self._changed: dict[Path, Node] = {}
+        self._came_from: dict[Path, Path | None] = {}  # for the paths that a move has touched
         self._size = 0
 
     def all_effects(self) -> tuple[Effect, ...]:
@@ -37,6 +38,16 @@ class Draft:
         for swap in swaps:
             nodes.check_replaceable(swap.path, swap.before)
         return sorted(swaps, key=lambda swap: swap.after is None)
+
+    def origins(self) -> dict[Path, Path]:
+        """For each edited or moved file, the file on disk that it continues."""
+        return {
+            path: origin
+            for path, node in self._changed.items()
+            if isinstance(node, File)
+            and (origin := self._came_from.get(path, path))
+            and isinstance(self._original(origin), File)
+        }
 
     def play(self, step: Step) -> None:
         if isinstance(step, Write):
@@ -183,17 +194,19 @@ class Draft:
         node = nodes.reverted(swap, current)
         if isinstance(current, File) and current not in (swap.before, swap.after):
             self.notes.append(f"Kept what was written to {path} meanwhile.")
-        shown_before = self._text(path)
+        shown_before = self.text(path)
         self._put(path, node)
         is_repointed = isinstance(current, Link) and isinstance(node, Link)
-        if not is_repointed and shown_before != self._text(path):
-            self.steps.append(Write(path, shown_before, self._text(path)))
+        if not is_repointed and shown_before != self.text(path):
+            self.steps.append(Write(path, shown_before, self.text(path)))
 
     def _rename(self, source: Path, target: Path) -> None:
         self._make_parents(target)
         for path in self._tree(source):
             self._changed[target / path.relative_to(source)] = self._at(path)
             self._changed[path] = None
+            self._came_from[target / path.relative_to(source)] = self._came_from.get(path, path)
+            self._came_from[path] = None
         self.effects.append(Rename(source, target))
 
     def _put(self, path: Path, node: Node) -> None:
@@ -221,7 +234,7 @@ class Draft:
     def _at(self, path: Path) -> Node:
         return self._changed[path] if path in self._changed else self._original(path)
 
-    def _text(self, path: Path) -> str | None:
+    def text(self, path: Path) -> str | None:
         node = self._at(self._follow(path))
         return node.text if isinstance(node, File) else None
 

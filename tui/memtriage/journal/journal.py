@@ -1,7 +1,7 @@
 """Apply a Plan, and take it back: each under one lock, as one transaction and one log entry."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -9,7 +9,8 @@ from pathlib import Path
 
 from memtriage.errors import MovedOn, Refusal
 from memtriage.folders import make_private_folder
-from memtriage.journal import transaction
+from memtriage.guards.scopes import Site
+from memtriage.journal import guard_files, transaction
 from memtriage.journal.draft import Draft
 from memtriage.journal.log import Action, Content, Entry, Log, Record
 from memtriage.journal.nodes import Conflict, Swap
@@ -27,8 +28,9 @@ class _Busy(Refusal):
 class Journal:
     """The undo history of one store, in a private folder that the first change creates."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, guard_sites: Sequence[Site] = ()) -> None:
         self._folder = folder.absolute()
+        self._guard_sites = guard_sites
 
     def apply(self, plan: Plan) -> Record:
         only_appends = all(isinstance(step, Append) for step in plan.steps)
@@ -127,8 +129,7 @@ class Journal:
         draft = Draft()
         try:
             _, content = entry.load()
-            for effect in reversed(content.effects):
-                draft.take_back(effect)
+            guard_files.take_back(draft, content.effects, self._guard_sites)
         except (Conflict, Damaged) as cause:
             way_out = " Skip it to reach older changes (undo --skip)." if action == "undo" else ""
             summary = entry.describe()[1].summary

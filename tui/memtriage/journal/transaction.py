@@ -5,18 +5,19 @@
 3. Logs are redacted, folders renamed and lines appended. A line cannot be taken back, so once
    one has landed the change is finished, not rolled back.
 4. The last swap adds the log entry. From then on the change stands.
+5. A replaced file that has other hard links gets the new text, and then its name back.
 """
 
 import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from memtriage.errors import MovedOn, Refusal
 from memtriage.folders import make_private_folder
-from memtriage.journal import in_place, nodes, stored
+from memtriage.journal import identity, in_place, nodes, renaming, stored
 from memtriage.journal.draft import Draft, moved, moved_on
 from memtriage.journal.nodes import Conflict, File, Folder, Link, Swap
 from memtriage.plans.plan import MoveFolder, Overwrite
@@ -41,11 +42,13 @@ def is_pending(folder: Path) -> bool:
 
 def run(folder: Path, summary: str, draft: Draft, entry: Swap) -> None:
     swaps, token = [*draft.swaps(), entry], secrets.token_hex(4)
+    origins = draft.origins()
+    linked = identity.hard_linked(swaps, origins)
     transaction = _Transaction(
-        folder, summary, token, swaps, draft.overwrites, draft.moves, draft.lines
+        folder, summary, token, swaps, draft.overwrites, draft.moves, draft.lines, linked
     )
     try:
-        transaction.commit()
+        transaction.commit(origins)
     except BaseException as error:
         sentences = transaction.settle()
         if isinstance(error, Refusal) and transaction.is_committed():
@@ -85,8 +88,9 @@ class _Transaction:
     overwrites: list[Overwrite]
     moves: list[MoveFolder]
     lines: list[in_place.Line]
+    linked: list[list[int]] = field(default_factory=list)  # see identity.hard_linked
 
-    def commit(self) -> None:
+    def commit(self, origins: dict[Path, Path]) -> None:
         intent = {name: value for name, value in vars(self).items() if name != "folder"}
         with refusing(self.folder):
             nodes.create(self.folder / UNWRITTEN, stored.encode(intent))
@@ -100,6 +104,8 @@ class _Transaction:
                     _make_folder(swap.path, swap.after)
                 elif swap.after is not None:
                     nodes.create(self._spare(index, "new"), swap.after)
+                    if swap.path in origins:
+                        identity.copy_attributes(origins[swap.path], self._spare(index, "new"))
         with refusing(self.folder):
             os.replace(self.folder / STAGING, self.folder / SWAPPING)
         _sync({self.folder})
@@ -145,6 +151,7 @@ class _Transaction:
                     self._finish(missing)
             committed = self.is_committed()
             sentences = [] if committed else self._roll_back()
+            sentences += self._relink(committed)
             self._tidy(committed)
         except (OSError, Refusal) as error:
             raise Refusal(
@@ -184,6 +191,8 @@ class _Transaction:
                 self._discard(index, "back", "late")
                 if isinstance(goal, File | Link):
                     nodes.create(self._spare(index, "back"), goal)
+                if isinstance(goal, File):
+                    identity.copy_attributes(self._spare(index, "old"), self._spare(index, "back"))
                 with suppress(MovedOn):
                     self._exchange(index, Swap(swap.path, current, goal), "back", "late")
                     _sync({swap.path.parent})
@@ -199,16 +208,37 @@ class _Transaction:
         return [f"{sentence} Its earlier text is in {copy}."]
 
     def _exchange(self, index: int, swap: Swap, incoming: str, outgoing: str) -> None:
+        arriving, aside = self._spare(index, incoming), self._spare(index, outgoing)
         with refusing(swap.path):
-            if isinstance(swap.before, File) and swap.after is not None:
-                with suppress(OSError):  # some file systems have no hard links
-                    os.link(swap.path, self._spare(index, outgoing), follow_symlinks=False)
             if nodes.read(swap.path) != swap.before:
                 raise moved_on(swap.path)
             if swap.after is None:
-                os.replace(swap.path, self._spare(index, outgoing))
+                os.replace(swap.path, aside)
+            elif swap.before is None:
+                try:
+                    renaming.rename_to_free_name(arriving, swap.path)
+                except FileExistsError:
+                    raise moved_on(swap.path) from None
+            elif isinstance(swap.before, File) and isinstance(swap.after, File):
+                _replace_file(swap, arriving, aside)
             else:
-                os.replace(self._spare(index, incoming), swap.path)
+                _link_and_replace(swap, arriving, aside)
+
+    def _relink(self, committed: bool) -> list[str]:
+        sentences = []
+        for leaves, arrives in self.linked:
+            original, swap = self._spare(leaves, "old"), self.swaps[leaves]
+            path = moved(self.swaps[arrives].path, self.moves) if committed else swap.path
+            if not identity.can_relink(original, path):
+                continue
+            held = nodes.read(original)
+            if committed and isinstance(held, File) and held not in (swap.before, nodes.read(path)):
+                copy = _rescue_path(self.folder, path.name)
+                nodes.create(copy, held)
+                sentences.append(f"A hard link to {path} held another text, which is in {copy}.")
+            identity.relink(original, path)
+            _sync({path.parent})
+        return sentences
 
     def _tidy(self, committed: bool) -> None:
         for index, _ in self._files():
@@ -232,6 +262,24 @@ class _Transaction:
     def _spare(self, index: int, role: str) -> Path:
         spare = self.swaps[index].path.with_name(f".memtriage-{self.token}-{index}.{role}")
         return moved(spare, self.moves) if self.moves and self.is_committed() else spare
+
+
+def _replace_file(swap: Swap, arriving: Path, aside: Path) -> None:
+    """Whatever has the name at that instant ends up `aside`, where it is checked afterwards."""
+    # Killed between these two steps, a rollback finds the new text aside and changes nothing.
+    os.replace(arriving, aside)
+    if not renaming.exchange(aside, swap.path):
+        os.replace(aside, arriving)
+        _link_and_replace(swap, arriving, aside)
+
+
+def _link_and_replace(swap: Swap, arriving: Path, aside: Path) -> None:
+    if isinstance(swap.before, File):
+        with suppress(OSError):  # some file systems have no hard links
+            os.link(swap.path, aside, follow_symlinks=False)
+    if nodes.read(swap.path) != swap.before:
+        raise moved_on(swap.path)
+    os.replace(arriving, swap.path)
 
 
 def _make_folder(path: Path, folder: Folder) -> None:

@@ -34,7 +34,7 @@ _TEAM_NOTE = (
     "Claude Code reads team settings only in the folder where it starts, "
     "so this guard is off when it is started in a subfolder."
 )
-_EXCLUDED = ("# memtriage: personal guards", "/.claude/settings.local.json")
+EXCLUDED = ("# memtriage: personal guards", "/.claude/settings.local.json")
 
 
 def install(draft: Draft, intent: intents.Install) -> str:
@@ -52,6 +52,7 @@ def install(draft: Draft, intent: intents.Install) -> str:
         return f"Take out a hook that has no rules ({site.scope})"
     if not rules:
         return "Install nothing"
+    settings.require_accepted(draft.document(site.settings))
     entry = launch.hook_entry(site.folder_in_hook)
     draft.write(site.settings, settings.with_hook(draft.document(site.settings), entry))
     if site.scope is HookScope.TEAM:
@@ -154,14 +155,14 @@ def _keep_out_of_git(draft: Draft, site: Site) -> None:
             "Untrack it with `git rm --cached`, or choose another scope."
         )
     exclude = draft.document(path)
-    if not git.ignores(root, site.settings) and _EXCLUDED[0] not in exclude.text:
-        draft.write(path, splice.with_lines(exclude, len(exclude.lines), "\n".join(_EXCLUDED)))
+    if not git.ignores(root, site.settings) and EXCLUDED[0] not in exclude.text:
+        draft.write(path, splice.with_lines(exclude, len(exclude.lines), "\n".join(EXCLUDED)))
 
 
 def _stop_excluding(draft: Draft, site: Site) -> None:
     path = _exclude_file(site)
     if path and (exclude := draft.memory.document(path)):
-        ours = exclude.newline.join([*_EXCLUDED, ""])
+        ours = exclude.newline.join([*EXCLUDED, ""])
         draft.write(path, exclude.text.replace(ours, ""))
 
 
@@ -197,9 +198,7 @@ def uninstall(draft: Draft, intent: intents.Uninstall) -> str:
 def _remove_hook(draft: Draft, site: Site, had: list[str]) -> None:
     draft.write_all({site.rules: None, site.runner: None})
     if document := draft.memory.document(site.settings):
-        text = settings.without_hook(document, had)
-        is_spent = text != document.text and text.strip() == "{}" and not had
-        draft.write(site.settings, None if is_spent and not site.settings.is_symlink() else text)
+        draft.write(site.settings, settings.left_without_hook(document, had))
     if site.scope is HookScope.PERSONAL and not draft.memory.document(site.settings):
         _stop_excluding(draft, site)
 

@@ -1,0 +1,125 @@
+"""Take back a change to guards, whose files other projects and Claude Code write as well.
+
+Each project has its own history, but all share the rules, the runner and the hook of the scope
+`all`. So rules are taken back one by one, and the hook and the runner stay while any rule does.
+"""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from memtriage.errors import Refusal
+from memtriage.guards import launch, settings
+from memtriage.guards.installed import rules_in, rules_text, settings_had_in
+from memtriage.guards.rule import Rule
+from memtriage.guards.scopes import HookScope, Site
+from memtriage.journal.draft import Draft
+from memtriage.journal.nodes import Conflict, Effect, File, Node, Swap
+from memtriage.memory.document import Document
+from memtriage.plans.guards.hooks import EXCLUDED
+from memtriage.plans.plan import Write
+
+
+def take_back(draft: Draft, effects: Sequence[Effect], sites: Sequence[Site]) -> None:
+    """Take back all effects of a change, the last one first."""
+    swaps = [effect for effect in effects if isinstance(effect, Swap)]
+    settled: set[Path] = set()
+    for site in sites:
+        if _take_back_shared(draft, swaps, site):
+            settled |= _files_of(site)
+    exclusions = [swap for swap in swaps if _adds_exclusion(swap)]
+    for effect in reversed(effects):
+        if not (isinstance(effect, Swap) and (effect.path in settled or effect in exclusions)):
+            draft.take_back(effect)
+    for swap in exclusions:
+        if any(_has_new_settings(draft, swaps, site) for site in sites):
+            draft.notes.append("The personal settings file stays, so git goes on ignoring it.")
+        else:
+            draft.take_back(swap)
+            # Its folder may have come with it, and was not empty when its own turn came.
+            for folder in (each for each in swaps if each.path == swap.path.parent):
+                draft.take_back(folder)
+
+
+def _files_of(site: Site) -> set[Path]:
+    return {_real(path) for path in (site.rules, site.runner, site.settings)}
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def _text_of(node: Node) -> str | None:
+    return node.text if isinstance(node, File) else None
+
+
+def _before_and_after(draft: Draft, swaps: list[Swap], path: Path) -> tuple[str | None, str | None]:
+    """The text before and after the change. For a file that it left alone, today's text twice."""
+    own = [swap for swap in swaps if swap.path == _real(path)]
+    if not own:
+        return draft.text(path), draft.text(path)
+    return _text_of(own[0].before), _text_of(own[-1].after)
+
+
+def _adds_exclusion(swap: Swap) -> bool:
+    was, became = (EXCLUDED[0] in (_text_of(node) or "") for node in (swap.before, swap.after))
+    return swap.path.name == "exclude" and became and not was
+
+
+def _has_new_settings(draft: Draft, swaps: list[Swap], site: Site) -> bool:
+    if site.scope is not HookScope.PERSONAL:
+        return False
+    before, _ = _before_and_after(draft, swaps, site.settings)
+    return draft.text(site.settings) not in (None, before)
+
+
+def _take_back_shared(draft: Draft, swaps: list[Swap], site: Site) -> bool:
+    """False if no rule of another history is involved, so that an exact reversal is right."""
+    if not _files_of(site) & {swap.path for swap in swaps}:
+        return False
+    before, after = _before_and_after(draft, swaps, site.rules)
+    current = draft.text(site.rules)
+    old, new, present = (Document(site.rules, text or "") for text in (before, after, current))
+    try:
+        wanted, made, found = ({r.id: r for r in rules_in(each)} for each in (old, new, present))
+    except Refusal:  # A damaged file is merged, or refused, like any other.
+        return False
+    if current == after and not (site.scope is HookScope.ALL and wanted and found):
+        return False
+    rules = _merged_rules(wanted, made, found, site)
+    had = settings_had_in(present if found else old)
+    document = Document(site.settings, draft.text(site.settings) or "")
+    if rules:
+        _write(draft, site.rules, before if current == after else rules_text(rules, had))
+        # A hook that the user has taken out by hand stays out, unless a rule comes back.
+        if any(rule.id not in found for rule in rules):
+            hook = launch.hook_entry(site.folder_in_hook)
+            _write(draft, site.runner, launch.runner_source())
+            _write(draft, site.settings, settings.with_hook(document, hook))
+        else:
+            draft.notes.append("The hook and its runner stay, as other guards need them.")
+    else:
+        _write(draft, site.rules, None)
+        _write(draft, site.runner, None)
+        if document.text:
+            _write(draft, site.settings, settings.left_without_hook(document, had))
+    return True
+
+
+def _merged_rules(
+    wanted: dict[str, Rule], made: dict[str, Rule], found: dict[str, Rule], site: Site
+) -> list[Rule]:
+    rules: dict[str, Rule | None] = dict(found)
+    for name in {**wanted, **made}:
+        if wanted.get(name) != made.get(name):
+            if found.get(name) not in (wanted.get(name), made.get(name)):
+                raise Conflict(f"the guard {name} in {site.rules} has been changed since")
+            rules[name] = wanted.get(name)
+    return [rule for rule in rules.values() if rule]
+
+
+def _write(draft: Draft, path: Path, text: str | None) -> None:
+    step = Write(path, draft.text(path), text)
+    if step.before != step.after:
+        draft.play(step)
+        draft.steps.append(step)
