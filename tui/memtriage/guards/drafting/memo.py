@@ -5,13 +5,23 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from memtriage.guards.drafting.shape import Shape, words
+from memtriage.markdown.blocks import Block, parse, walk
 from memtriage.text.lesson import OPENING, Wording, instructs, says, sentences
 
 _OPENING_SENTENCES = 5
 _HEADING = re.compile(r"^#{1,6} +(.*)", re.MULTILINE)
-FENCED = re.compile(r"^[ \t]*(?:```|~~~).*\n((?:.*\n)*?)[ \t]*(?:```|~~~)", re.MULTILINE)
 _LIST = re.compile(r":\**\n+((?:(?:[-*]|\d\.) .*\n+)+)(?![ \t\n]*(?:[-*]|\d\.) |[ \t])")
 _ITEM = re.compile(r"\S+ \**(`[^`]+`)\**(?: *[-—–:(] *(.*?)\)?)?[ .]*")
+
+
+def _fences(text: str) -> list[Block]:
+    return [block for block in walk(parse(text)) if block.fence]
+
+
+def without_fences(text: str) -> str:
+    """The text with empty lines in place of its fenced code."""
+    rows = {row for fence in _fences(text) for row in fence.rows}
+    return "\n".join("" if row in rows else line for row, line in enumerate(text.split("\n")))
 
 
 def _in_one_line(listed: re.Match[str]) -> str:
@@ -28,7 +38,7 @@ def _is_reason(shape: Shape) -> bool:
 
 def _shapes(text: str) -> list[Shape]:
     """Headings count as sentences. Links lose their target, so an index line reads like a memo."""
-    text = _HEADING.sub(r"\n\1\n", FENCED.sub("\n", text))
+    text = _HEADING.sub(r"\n\1\n", without_fences(text))
     text = _LIST.sub(_in_one_line, text + "\n")
     text = re.sub(r"\[([^][]*)\]\([^()]*\)", r"\1", text)
     # A glob's "**" is hidden from `sentences`, which takes it for emphasis and reads only so far.
@@ -116,5 +126,5 @@ class Memo:
         for shape in self.advice:
             if shape is not stating and shape.words != stating.words:
                 yield from shape.recommended(shape.words)
-        for code in FENCED.findall(self._wording.part("rule", "lead", "check")):
-            yield from (line.strip().removeprefix("$ ") for line in code.splitlines() if line)
+        for fence in _fences(self._wording.part("rule", "lead", "check")):
+            yield from (line.strip().removeprefix("$ ") for line in fence.text.splitlines() if line)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from unicodedata import normalize
 
-from memtriage.guards.drafting.memo import FENCED
+from memtriage.guards.drafting.memo import without_fences
 from memtriage.guards.drafting.shape import Shape, words
 from memtriage.guards.rule import Rule
 from memtriage.text.lesson import Wording
@@ -31,7 +31,7 @@ def is_scoped(
 
 def _titles(text: str) -> list[str]:
     """But for those that tell of the reason, such as "Why: production broke"."""
-    prose = FENCED.sub("\n", Wording(text).text)
+    prose = without_fences(Wording(text).text)
     titles = [match[match.lastindex or 0] for match in _TITLE.finditer(prose)]
     return [title for title in titles if not Wording(title).part("why", "symptom", "source")]
 
