@@ -1,6 +1,7 @@
 """Run the full-screen app."""
 
 import sys
+from contextlib import suppress
 
 from memtriage.crash import CRASHED
 from memtriage.errors import Refusal
@@ -18,6 +19,9 @@ def run_app(
     sys.setswitchinterval(0.0005)
     app = MemtriageApp(workspace, first_action, given)
     if parting := app.run():
-        print(parting)
+        with suppress(OSError):  # After SIGHUP there may be no terminal.
+            print(parting, flush=True)
+    if app.ending_signal:
+        sys.exit(128 + app.ending_signal)
     if app.return_code:
         sys.exit(CRASHED)

@@ -2,6 +2,8 @@
 
 import asyncio
 import gc
+import signal
+import sys
 from collections.abc import Iterable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
@@ -9,7 +11,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 from textual.app import SystemCommand
 from textual.screen import Screen
-from textual.theme import Theme
+from textual.theme import Theme, ThemeProvider
 from textual.worker import WorkerFailed
 
 from memtriage.bundled import bundled
@@ -17,11 +19,13 @@ from memtriage.config import config_folder
 from memtriage.crash import crash_report
 from memtriage.errors import Refusal
 from memtriage.text.plain import visible
+from memtriage.ui import unsaved
 from memtriage.ui.actions import ACTIONS, BY_ID
 from memtriage.ui.background import in_background
 from memtriage.ui.keyboard import OrderedKeysApp
 from memtriage.ui.keymap import keymap
 from memtriage.ui.listing import Listing
+from memtriage.ui.palette import Palette
 from memtriage.ui.screens.main import MainScreen
 from memtriage.ui.themes import load_themes, text_styles
 from memtriage.ui.watching import watch
@@ -61,6 +65,8 @@ class MemtriageApp(OrderedKeysApp):
         self.console.push_theme(text_styles(self.current_theme))
         self.main = MainScreen(workspace, self.keys)
         self._given = given or {}
+        self._is_in_flow = False
+        self.ending_signal: int | None = None
 
     @cached_property
     def desk(self) -> "Desk":
@@ -70,6 +76,22 @@ class MemtriageApp(OrderedKeysApp):
 
     def get_default_screen(self) -> Screen[None]:
         return self.main
+
+    def on_load(self) -> None:
+        if sys.platform != "win32" and not self.is_headless:
+            for number in (signal.SIGTERM, signal.SIGHUP):
+                if signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
+                    asyncio.get_running_loop().add_signal_handler(number, self.end_on, number)
+
+    def end_on(self, number: int) -> None:
+        """End in order on a signal, so that the terminal is restored and typed text is kept."""
+        if self.ending_signal is None:
+            self.ending_signal = number
+            self.exit(self._keep_typed())
+
+    def _keep_typed(self) -> str | None:
+        typed, self.read_form = self.read_form and self.read_form(), None
+        return unsaved.keep(self.workspace.cache, typed) if typed else None
 
     async def on_ready(self) -> None:
         self.theme_changed_signal.subscribe(self, self._restyle)
@@ -91,7 +113,8 @@ class MemtriageApp(OrderedKeysApp):
         self.main.take(self.main.listing)
 
     def _start_work(self) -> None:
-        for sentence in self.workspace.recovered:
+        notice = unsaved.take_notice(self.workspace.cache)
+        for sentence in filter(None, [*self.workspace.recovered, notice]):
             self.notify(visible(sentence), severity="warning", markup=False, timeout=20)
         self.analyse()
         self.run_worker(watch(self.workspace, self._reload), group="watch", exclusive=True)
@@ -124,6 +147,9 @@ class MemtriageApp(OrderedKeysApp):
         return self.main.listing
 
     def start_flow(self, name: str) -> None:
+        if self._is_in_flow:  # A key and the palette may each ask for one at the same moment.
+            return
+        self._is_in_flow = True
         self.hold_keys()
         self.run_worker(self._run_flow(name), group="flow")
 
@@ -132,7 +158,9 @@ class MemtriageApp(OrderedKeysApp):
             await self.desk.run(name)
         except Refusal as refusal:
             self.desk.tell(str(refusal), problem=True)
-        if self._first_action:  # The app was opened for this one sitting.
+        self._is_in_flow, self.read_form = False, None
+        # The app was opened for this one sitting.
+        if self._first_action and self.ending_signal is None:
             self.exit(self.desk.last_told)
         self.listen()
 
@@ -143,6 +171,13 @@ class MemtriageApp(OrderedKeysApp):
             self.screen.action_leave()  # It warns first.
         else:
             self.exit()
+
+    def action_command_palette(self) -> None:
+        if not Palette.is_open(self):
+            self.push_screen(Palette(id="--command-palette"))
+
+    def search_themes(self) -> None:
+        self.push_screen(Palette(providers=[ThemeProvider], placeholder="Search for themes…"))
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         for action in ACTIONS if screen is self.main else ():
@@ -159,4 +194,5 @@ class MemtriageApp(OrderedKeysApp):
         """Textual's own report prints locals and the error's message, which may be memo text."""
         error = self._exception
         cause = error.error if isinstance(error, WorkerFailed) else error
-        self.panic(Text(crash_report(cause or RuntimeError())))
+        sentences = [crash_report(cause or RuntimeError()), self._keep_typed()]
+        self.panic(*(Text(sentence) for sentence in sentences if sentence))

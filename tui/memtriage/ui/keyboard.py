@@ -7,6 +7,8 @@ from contextlib import ExitStack
 from textual import events
 from textual.app import App
 
+from memtriage.ui.unsaved import Typed
+
 # Where each jamo lies on the standard two-set keyboard.
 _LATIN = dict(
     zip(
@@ -24,6 +26,8 @@ class OrderedKeysApp(App[str]):
     def __init__(self) -> None:
         super().__init__()
         self.is_listening = False
+        # Set by a form, until it is cancelled or its flow ends: a preview may still follow it.
+        self.read_form: Callable[[], Typed | None] | None = None
         self._typed_ahead: deque[events.Key | events.Paste] = deque()
         self._paused_painting = ExitStack()
 

@@ -3,7 +3,6 @@
 import asyncio
 import os
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from pathlib import Path
 
 from memtriage.memory.instructions import rule_folders
@@ -30,6 +29,7 @@ def _matters(change: object, path: str) -> bool:
 
 async def watch(workspace: Workspace, reload: Callable[[], Awaitable[None]]) -> None:
     from watchfiles import awatch
+    from watchfiles._rust_notify import WatchfilesRustInternalError
 
     while True:
         folders = await asyncio.to_thread(_folders, workspace.memory)
@@ -42,8 +42,10 @@ async def watch(workspace: Workspace, reload: Callable[[], Awaitable[None]]) -> 
             rust_timeout=500,
             yield_on_timeout=True,
         )
-        # A folder may vanish as the watch is set, or the system may have no watches left.
-        with suppress(OSError):
+        # A folder may vanish as the watch is set, or the system may have no inotify instance or
+        # watch left. Then the files are read at intervals, until a watch can be set again.
+        is_watching = True
+        try:
             is_first = True
             async for changed in changes:
                 if changed or is_first:  # The first time, for what came before the watch began.
@@ -51,6 +53,8 @@ async def watch(workspace: Workspace, reload: Callable[[], Awaitable[None]]) -> 
                     if await asyncio.to_thread(_folders, workspace.memory) != folders:
                         break
                 is_first = False
-            continue
-        await asyncio.sleep(RETRY_SECONDS)
-        await reload()
+        except* (OSError, WatchfilesRustInternalError):
+            is_watching = False
+        if not is_watching:
+            await asyncio.sleep(RETRY_SECONDS)
+            await reload()

@@ -11,6 +11,7 @@ from memtriage.memory.entry import Kind, Tier
 from memtriage.placement.proposal import QUESTIONS, Proposal
 from memtriage.placement.propose import propose
 from memtriage.plans.entries.add import unsaved_entry
+from memtriage.ui import unsaved
 from memtriage.ui.desk import Desk
 from memtriage.ui.flows.guarding import record_repeat
 from memtriage.ui.ink import ink
@@ -22,7 +23,8 @@ from memtriage.ui.screens.lesson_form import LessonForm
 
 
 async def add(desk: Desk) -> None:
-    await save_lesson(desk, desk.given)
+    is_given = any(desk.given.values())
+    await save_lesson(desk, desk.given if is_given else unsaved.take_lesson(desk.workspace.cache))
 
 
 async def save_lesson(desk: Desk, values: Values) -> bool:

@@ -15,6 +15,7 @@ from textual.widgets import Input, Static
 from memtriage.text.plain import visible
 from memtriage.ui.ink import ink
 from memtriage.ui.screens.dialog import Dialog, on_keys
+from memtriage.ui.unsaved import Typed
 
 Values = dict[str, str]
 LINE_BREAK = "␤"  # stands for one in a field, which has a single row
@@ -89,6 +90,17 @@ class Form(Dialog[Values]):
     @property
     def is_untouched(self) -> bool:
         return self.values == {field.name: field.value.strip() for field in self.fields}
+
+    def typed(self) -> Typed | None:
+        if self.is_untouched:
+            return None
+        lines = [f"{field.label}: {self.values[field.name]}\n" for field in self.fields]
+        return Typed("".join([f"{self.heading}\n\n", *lines]))
+
+    def on_mount(self) -> None:
+        # A form that comes back filled in after a refusal still holds what was typed before.
+        earlier = self.keyboard.read_form and self.keyboard.read_form()
+        self.keyboard.read_form = lambda: self.typed() or earlier
 
     def contents(self) -> Iterable[Widget]:
         if self._intro:
@@ -169,6 +181,7 @@ class Form(Dialog[Values]):
 
     def _leave(self) -> None:
         if self.is_untouched or self._warned_of == self.values:
+            self.keyboard.read_form = None
             self.finish(None)
         else:
             self._warned_of = self.values

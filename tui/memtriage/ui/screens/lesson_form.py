@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, ClassVar
 
 from rich.console import RenderableType
@@ -21,6 +21,7 @@ from memtriage.ui.ink import ink
 from memtriage.ui.preview import indented
 from memtriage.ui.screens.dialog import on_keys
 from memtriage.ui.screens.form import Field, Form, Values
+from memtriage.ui.unsaved import Typed
 from memtriage.ui.widgets.pager import Pager
 
 _TYPING_PAUSE = 0.04
@@ -60,6 +61,10 @@ class LessonForm(Form):
     @property
     def is_untouched(self) -> bool:
         return not any(self.values.values())
+
+    def typed(self) -> Typed | None:
+        typed = super().typed()
+        return replace(typed, lesson=self.values) if typed else None
 
     def contents(self) -> Iterable[Widget]:
         yield Horizontal(self.field_list(), self._pager)
