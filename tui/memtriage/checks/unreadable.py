@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from memtriage.checks.finding import Finding, Severity
+from memtriage.checks.finding import Basis, Finding, Severity
 from memtriage.memory import state
 from memtriage.memory.model import Memory
 from memtriage.memory.work.unsearched import unsearched_files
@@ -21,4 +21,6 @@ def check(memory: Memory) -> Iterator[Finding]:
         message = f"{name} cannot be read: {cause}. memtriage leaves it as it is."
         if path in unsearched:
             message += " It was not searched for secrets."
-        yield Finding("unreadable", Severity.ERROR, (name,), message, (cause,), at=(path, 1))
+        yield Finding(
+            "unreadable", Severity.ERROR, (name,), message, (cause,), at=(path, 1), basis=Basis.FACT
+        )

@@ -86,7 +86,7 @@ def ignore_rules(paths: Iterable[Path]) -> dict[Path, Path]:
 
     A path need not exist. A tracked file is not ignored.
     """
-    found = {}
+    found: dict[Path, Path] = {}
     for checkout, named in _by_checkout(paths).items():
         names = "".join(f"{name}\0" for name in named)
         answer = run(checkout, "check-ignore", "-z", "-v", "--non-matching", "--stdin", stdin=names)
