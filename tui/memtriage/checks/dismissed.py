@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from memtriage.checks.finding import Finding
 from memtriage.intents import Dismiss
 from memtriage.memory import state
+from memtriage.memory.derived import per_memory
 from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
 from memtriage.text.plain import plain
@@ -22,10 +23,20 @@ def dismissal(memory: Memory, finding: Finding) -> Dismiss:
 
 
 def without_dismissed(memory: Memory, findings: Iterable[Finding]) -> list[Finding]:
-    records = state.records(memory, DISMISSED, "check", "fingerprint")
-    checks = {record["check"] for record in records}
-    prints = {record["fingerprint"] for record in records}
-    return [f for f in findings if f.check not in checks or _fingerprint(memory, f) not in prints]
+    return [finding for finding in findings if not is_dismissed(memory, finding)]
+
+
+def is_dismissed(memory: Memory, finding: Finding) -> bool:
+    prints = _fingerprints_by_check(memory).get(finding.check)
+    return prints is not None and _fingerprint(memory, finding) in prints
+
+
+@per_memory
+def _fingerprints_by_check(memory: Memory) -> dict[str, set[str]]:
+    prints: dict[str, set[str]] = {}
+    for record in state.records(memory, DISMISSED, "check", "fingerprint"):
+        prints.setdefault(record["check"], set()).add(record["fingerprint"])
+    return prints
 
 
 def _fingerprint(memory: Memory, finding: Finding) -> str:

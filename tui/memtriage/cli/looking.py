@@ -7,7 +7,8 @@ import typer
 
 from memtriage.cli.common import AsJson, Id, open_workspace
 from memtriage.cli.output import print_json, progress, say
-from memtriage.memory.entry import Tier
+from memtriage.memory.context_text import context_json, context_text
+from memtriage.memory.entry import Entry, Tier
 from memtriage.memory.model import Memory
 from memtriage.memory.queue import queued
 from memtriage.memory.summary import index_size, where_it_looked
@@ -24,6 +25,7 @@ def list_entries(
     """List the entries by tier, with the tier that is proposed for each."""
     from memtriage.placement.propose import propose
     from memtriage.placement.usage import usage_of
+    from memtriage.review.proposals import proposed_tier
 
     workspace = open_workspace(context)
     memory = workspace.memory
@@ -33,8 +35,9 @@ def list_entries(
         {
             "id": entry.id,
             "title": entry.title,
+            "context": context_json(entry),
             "tier": entry.tier,
-            "proposed_tier": propose(entry, usage).tier,
+            "proposed_tier": proposed_tier(memory, entry, propose(entry, usage)),
             "usage": usage and asdict(usage),
             "kind": entry.kind,
             "cut_off": memory.is_cut_off(entry),
@@ -64,11 +67,16 @@ def _print_entries(memory: Memory, entries: list[dict[str, Any]]) -> None:
             proposed = entry["proposed_tier"]
             say(
                 f"  {entry['title']}  ",
-                (entry["id"], "dim"),
+                _id_and_context(memory.by_id[entry["id"]]),
                 ("" if proposed is tier else f"  → {proposed or 'drop'}", "cyan"),
                 ("  not loaded" * entry["cut_off"], "red"),
                 ("  queued" * entry["queued"], "green"),
             )
+
+
+def _id_and_context(entry: Entry) -> tuple[str, str]:
+    context = context_text(entry)
+    return (f"{entry.id}  ({context})" if context else entry.id), "dim"
 
 
 @commands.command()
@@ -103,10 +111,13 @@ def similar(context: typer.Context, name: Id, as_json: AsJson = False) -> None:
     memory = open_workspace(context).memory
     nearest = neighbours.similar(memory, memory.entry(name))
     if as_json:
-        ranked = [{"id": e.id, "score": round(score, 3), "title": e.title} for e, score in nearest]
+        ranked = [
+            {"id": e.id, "score": round(score, 3), "title": e.title, "context": context_json(e)}
+            for e, score in nearest
+        ]
         print_json({"similar": ranked})
         return
     for entry, score in nearest:
-        say(f"{score:.2f}  {entry.title}  ", (entry.id, "dim"))
+        say(f"{score:.2f}  {entry.title}  ", _id_and_context(entry))
     if not nearest:
         say("No other entry shares a telling word with it.")

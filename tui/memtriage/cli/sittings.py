@@ -96,8 +96,8 @@ def review(
     from memtriage.review.cards import cards
 
     workspace = open_workspace(context)
-    found = cards(workspace.memory, workspace.check(), workspace.changes(), workspace.reads())
-    print_json({"cards": [card.to_json() for card in found]})
+    pile = cards(workspace.memory, workspace.check(), workspace.changes(), workspace.reads())
+    print_json({"cards": [card.to_json() for card in pile.waiting], "left_out": pile.left_out})
 
 
 @commands.command()

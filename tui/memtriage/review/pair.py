@@ -7,7 +7,7 @@ from typing import Literal
 
 from memtriage.checks.finding import Finding
 from memtriage.intents import Intent, NoteReview, Several
-from memtriage.review.cards import key_of
+from memtriage.review.cards import is_limited, key_of
 from memtriage.review.figures import Figures
 from memtriage.secrets import mask
 from memtriage.text.markup import backticks_around
@@ -30,6 +30,7 @@ class Decision:
     votes: tuple[bool | None, ...]  # for the change, against it, or none
     notes: tuple[str, ...]
     intent: Intent | None = None  # what is staged for it
+    contexts: tuple[str, ...] = ()  # of its entries, as they stood at the vote
 
     @property
     def outcome(self) -> Outcome:
@@ -51,10 +52,15 @@ class Decision:
 class PairReview:
     names: tuple[str, ...]
     decisions: list[Decision] = field(default_factory=list)
+    left_out: int = 0  # guesses beyond the limit
 
     @property
     def seen(self) -> set[str]:
         return {key_of(decision.card) for decision in self.decisions}
+
+    @property
+    def guesses(self) -> int:
+        return sum(is_limited(decision.card) for decision in self.decisions)
 
     def tally(self, outcome: Outcome) -> int:
         return sum(decision.outcome == outcome for decision in self.decisions)
@@ -83,6 +89,8 @@ class PairReview:
             "| --- | ---: | ---: |",
             *(f"| {name} | {before[name]:,} | {number:,} |" for name, number in after.items()),
         ]
+        if self.left_out:
+            lines += ["", f"The review left out {count(self.left_out, 'guess', 'guesses')}."]
         for outcome, heading in _SECTIONS.items():
             decided = [decision for decision in self.decisions if decision.outcome == outcome]
             lines += ["", f"## {heading}", ""] if decided else []
@@ -92,8 +100,9 @@ class PairReview:
     def _item(self, decision: Decision) -> Iterator[str]:
         card = decision.card
         yield f"- **{card.check}** in {', '.join(map(_as_text, card.entries[:5]))}"
+        yield from (f"  - Context: {_as_text(context)}" for context in decision.contexts)
         yield f"  - Proposal: {_as_text(decision.proposal)}"
-        yield f"  - Finding: {_as_text(card.message)}"
+        yield f"  - Finding, a {card.basis}: {_as_text(card.message)}"
         yield from (f"  - Evidence: {_as_text(line)}" for line in card.evidence[:3])
         yield from (f"  - {_as_text(view)}" for view in decision.views(self.names))
 

@@ -17,6 +17,7 @@ class Progress:
     seen: list[str] = field(default_factory=list)  # the keys of the cards that are done with
     started: str = field(default_factory=lambda: date.today().isoformat())
     version: int = VERSION
+    guesses: int = 0  # how many of the cards that are done with were guesses
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -27,7 +28,8 @@ class Progress:
             before = {str(name): int(number) for name, number in data["before"].items()}
             is_recent = date.today() - date.fromisoformat(data["started"]) <= RESUMABLE
             known, seen = (list(map(str, data[key])) for key in ("known", "seen"))
-            progress = cls(before, known, seen, data["started"], data["version"])
+            guesses = int(data.get("guesses", 0))
+            progress = cls(before, known, seen, data["started"], data["version"], guesses)
         except (AttributeError, KeyError, TypeError, ValueError):
             return None
         return progress if is_recent and progress.version == VERSION else None

@@ -2,13 +2,17 @@
 
 from rich.text import Text
 
-from memtriage.checks.finding import Finding, Severity
+from memtriage.checks.finding import Basis, Finding, Severity
+from memtriage.memory.context_text import context_labels, paths_text
 from memtriage.memory.entry import Entry, Kind
 from memtriage.memory.work.task import Task
-from memtriage.text.plain import first_line
+from memtriage.text.plain import clip, first_line
 from memtriage.ui.ink import SEVERITY_MARKS, STATE_STYLES, ink
 from memtriage.ui.items import Installed, Item, Unattached
 from memtriage.ui.listing import Listing
+from memtriage.ui.preview import check_name
+
+CONTEXT_WIDTH = 22
 
 _BADGES = {
     "duplicate": "dup",
@@ -39,31 +43,50 @@ def label(listing: Listing, item: Item, *, selected: bool) -> tuple[Text, Text]:
         state = ("broken", "error") if health.problem else (f"fired {health.fired}", "muted")
         return ink(item.rule.describe()), ink((f"{health.site.scope} ", "success"), state)
     if isinstance(item, Finding):
-        return _finding(listing, item), ink((item.check, item.severity))
+        return _finding(listing, item), ink((check_name(item), item.severity))
     findings = listing.findings_of.get(item.id, [])
     is_flagged = findings and findings[0].severity is not Severity.HINT
     title = ink(
         ("✓ " * selected, "key"),
         ("  " * (item.kind is Kind.LESSON), ""),
+        (_nearest_context(item), "muted"),
         (item.title, findings[0].severity if is_flagged else ""),
     )
     if item.kind in (Kind.SECTION, Kind.RULE):
         title += ink((f"  {item.path.name.removesuffix('.md')}", "faint"))
+    if listing.findings is not None and (paths := paths_text(item)):
+        title += ink((f"  {paths}", "faint"))
     return title, Text(" ").join(_badges(listing, item, findings))
+
+
+def _nearest_context(entry: Entry) -> str:
+    """It goes before the title, which a narrow list cuts off. The preview has all of it."""
+    if not entry.is_part:
+        return ""
+    labels = context_labels(entry)
+    # A file's title would stand before every one of its sections.
+    is_section = entry.body.startswith("#")
+    if not labels or (is_section and [h.level for h in entry.context.headings] == [1]):
+        return ""
+    return f"{clip(labels[-1], CONTEXT_WIDTH)} › "
 
 
 def _finding(listing: Listing, finding: Finding) -> Text:
     by_id = listing.memory.by_id
-    titles = [by_id[name].title if name in by_id else name for name in finding.entries]
+    titles = [
+        _nearest_context(by_id[name]) + by_id[name].title if name in by_id else name
+        for name in finding.entries
+    ]
     return ink((f"{SEVERITY_MARKS[finding.severity]} ", finding.severity), " + ".join(titles))
 
 
 def _finding_badges(findings: list[Finding]) -> list[Text]:
     words: dict[str, str] = {}
     for finding in findings:
-        if word := _BADGES.get(finding.check, finding.check):
-            words.setdefault(word, finding.severity)
-    return [ink((word + "?" * (style == "hint"), style)) for word, style in words.items()]
+        name = check_name(finding)
+        if word := _BADGES.get(name, name):
+            words.setdefault(word + "?" * (finding.basis is Basis.GUESS), finding.severity)
+    return [ink((word, style)) for word, style in words.items()]
 
 
 def _badges(listing: Listing, entry: Entry, findings: list[Finding]) -> list[Text]:
@@ -78,7 +101,6 @@ def _badges(listing: Listing, entry: Entry, findings: list[Finding]) -> list[Tex
         badges.append(ink(("queued", "success")))
     elif "enforced" in entry.meta:
         badges.append(ink(("enforced", "success")))
-    proposal = listing.proposals.get(entry)
-    if proposal and (tier := proposal.tier) is not entry.tier:
-        badges.append(ink((f"→ {tier or 'drop'}", "accent")))
+    if entry in listing.proposals and (tier := listing.proposed_tier(entry)) is not entry.tier:
+        badges.append(ink((f"→ {tier or 'drop'}?", "accent")))
     return badges

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 from unicodedata import normalize
 
-from memtriage.checks.finding import Finding, Severity
+from memtriage.checks.finding import Basis, Finding, Severity
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.model import Memory
 from memtriage.memory.queue import queued
@@ -86,6 +86,11 @@ class Listing:
             self.proposals[entry] = propose(entry, usage_of(entry, self.reads))
         return self.proposals[entry]
 
+    def proposed_tier(self, entry: Entry) -> Tier | None:
+        from memtriage.review.proposals import proposed_tier
+
+        return proposed_tier(self.memory, entry, self.proposal(entry))
+
     @cached_property
     def rules(self) -> "dict[str, Rule | None]":
         """Of what is queued."""
@@ -122,7 +127,7 @@ class Listing:
         for group in (group for view in View for group in listing._grouped(view, Sort.PLACE)):
             _ = group.matcher.names, group.matcher.texts
         for entry in memory.entries[:1]:
-            listing.proposal(entry)
+            listing.proposed_tier(entry)
         return listing
 
     def rows(self, view: View, sort: Sort, query: str = "") -> list[Item | Divider]:
@@ -156,9 +161,9 @@ class Listing:
     def _divided(self, view: View, sort: Sort) -> list[tuple[Divider | None, Sequence[Item]]]:
         memory, tier = self.memory, view.tier
         if view is View.FINDINGS:
-            sure = [f for f in self.findings or () if f.severity is not Severity.HINT]
-            guesses = [f for f in self.findings or () if f.severity is Severity.HINT]
-            return [(None, sure), (Divider("hints: only guesses"), guesses)]
+            facts = [f for f in self.findings or () if f.basis is Basis.FACT]
+            guesses = [f for f in self.findings or () if f.basis is Basis.GUESS]
+            return [(None, facts), (Divider("guesses"), guesses)]
         if view is View.QUEUE:
             waiting = [memory.by_id.get(n) or Unattached(n, self.rules[n]) for n in self.queued]
             return [(None, waiting), (Divider("installed"), self.installed)]

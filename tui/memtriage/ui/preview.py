@@ -7,7 +7,8 @@ from rich.console import RenderableType
 from rich.padding import Padding
 from rich.rule import Rule
 
-from memtriage.checks.finding import Finding
+from memtriage.checks.finding import Basis, Finding
+from memtriage.memory.context_text import context_text
 from memtriage.memory.entry import Entry, Tier
 from memtriage.memory.model import Memory
 from memtriage.memory.summary import where_it_looked
@@ -83,12 +84,24 @@ def entry_texts(memory: Memory, finding: Finding) -> Parts:
     for entry in entries:
         yield ink()
         yield Rule(ink((entry.id, "muted")), align="left", style="faint")
+        yield from context_parts(entry)
         yield Prose(entry.body, finding.marks)
 
 
+def context_parts(entry: Entry) -> Parts:
+    if context := context_text(entry):
+        yield ink((context, "accent"))
+
+
+def check_name(finding: Finding) -> str:
+    """A pair is called a duplicate only if that is a fact."""
+    is_guessed_pair = finding.check == "duplicate" and finding.basis is Basis.GUESS
+    return "similar" if is_guessed_pair else finding.check
+
+
 def finding_parts(finding: Finding, evidence: int = MAX_EVIDENCE) -> Parts:
-    mark = f"{SEVERITY_MARKS[finding.severity]} {finding.check}"
-    yield ink((mark, finding.severity), "  ", finding.message)
+    mark = f"{SEVERITY_MARKS[finding.severity]} {check_name(finding)}"
+    yield ink((mark, finding.severity), (f" (a {finding.basis})  ", "muted"), finding.message)
     for line in finding.evidence[:evidence]:
         quoted = ink((" ".join(line.split()), "muted"))
         if finding.marks:
@@ -101,6 +114,7 @@ def finding_parts(finding: Finding, evidence: int = MAX_EVIDENCE) -> Parts:
 def _entry(listing: Listing, entry: Entry) -> Parts:
     findings = listing.findings_of.get(entry.id, [])
     yield ink((entry.title, "bold"))
+    yield from context_parts(entry)
     if entry.description and not entry.body.startswith(entry.description):
         yield ink((entry.description, "muted"))
     yield ink((" · ".join(_facts(listing, entry)), "faint"))
@@ -123,13 +137,13 @@ def _entry(listing: Listing, entry: Entry) -> Parts:
 
 def proposal_parts(listing: Listing, entry: Entry) -> Parts:
     proposal = listing.proposal(entry)
-    if proposal.tier is not entry.tier:
+    if listing.proposed_tier(entry) is not entry.tier:
         answers = zip(QUESTIONS, proposal.answers, strict=True)
         deciding = next((a for _, a in answers if a.yes), proposal.answers[1])
         where = f"{proposal.tier or 'drop'}"
         where += f" ({proposal.bank_file}.md)" * (proposal.tier is Tier.STRUCTURED)
         yield ink()
-        yield ink((f"→ {where}", "accent"), "  ", " ".join(deciding.evidence[:2]))
+        yield ink((f"→ {where}?", "accent"), "  ", " ".join(deciding.evidence[:2]))
 
 
 def _facts(listing: Listing, entry: Entry) -> Iterator[str]:

@@ -1,19 +1,22 @@
 """The pages of a review."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich.console import RenderableType
 from rich.rule import Rule
 from rich.table import Column, Table
+from rich.text import Text
 
 from memtriage.checks.dismissed import dismissal
-from memtriage.checks.finding import Finding, Fix
+from memtriage.checks.finding import Basis, Finding, Fix
+from memtriage.memory.context_text import context_text, entries_with_context
 from memtriage.memory.model import Memory
 from memtriage.memory.reviews import parked_views
 from memtriage.review.figures import Figures
+from memtriage.review.groups import group_name
 from memtriage.review.snapshot import Changes
 from memtriage.text.plain import count
-from memtriage.ui.ink import ink
+from memtriage.ui.ink import Piece, ink
 from memtriage.ui.preview import entry_texts, finding_parts, indented
 
 CELLS = 12
@@ -26,15 +29,57 @@ def progress_title(done: int, left: int) -> str:
     return f"{done + 1} of {done + left}  {'█' * filled}{'░' * (CELLS - filled)}"
 
 
+def left_out_title(left_out: int) -> str:
+    return f"  {count(left_out, 'guess', 'guesses')} left out" if left_out else ""
+
+
+def left_out_parts(left_out: int) -> Parts:
+    if left_out:
+        yield ink(
+            f"\nThe review left out {count(left_out, 'weaker guess', 'weaker guesses')}. "
+            "The list marks them with a question mark, and rejecting a guess makes room for "
+            "another in the next review."
+        )
+
+
+def enter_parts(reason: str | None, *, can_accept: bool) -> Parts:
+    """Say what Enter does. `reason` is why it changes nothing."""
+    if reason is None:
+        yield ink(("Enter", "key"), (" applies the fix, which loses nothing.\n", "success"))
+        return
+    accepting: list[Piece] = [" ", ("a", "key"), (" accepts.", "muted")] if can_accept else []
+    yield ink(("Enter", "key"), (f" changes nothing: {reason}.", "muted"), *accepting, "\n")
+
+
+def group_parts(
+    memory: Memory, group: Sequence[Finding], change: Iterable[RenderableType]
+) -> Parts:
+    is_fact = group[0].basis is Basis.FACT
+    name = f"These {group_name(group)}" if is_fact else f"What about these {group_name(group)}?"
+    yield ink((name, "bold"), (" (facts)" if is_fact else " (guesses)", "muted"))
+    for card in group:
+        proposal = f"  → {card.fixes[0].label}" if card.fixes else ""
+        yield ink("\n", _titles(memory, card), (proposal, "accent"))
+        for entry in entries_with_context(memory, card.entries[:2]):
+            yield indented((context_text(entry), "muted"))
+        yield indented(card.message)
+        yield from (indented((" ".join(line.split()), "muted")) for line in card.evidence[:1])
+    yield from _titled("The change", change)
+
+
+def _titles(memory: Memory, card: Finding) -> Text:
+    titles = [memory.by_id[n].title if n in memory.by_id else n for n in card.entries[:3]]
+    return ink(
+        (" + ".join(titles), "bold"),
+        (f"  {card.entries[0]}" * (titles != list(card.entries) and len(titles) == 1), "faint"),
+    )
+
+
 def card_parts(
     memory: Memory, card: Finding, proposed: Fix | None, change: Iterable[RenderableType]
 ) -> Parts:
     """The evidence and the choices first, as they must fit on a small screen."""
-    titles = [memory.by_id[n].title if n in memory.by_id else n for n in card.entries[:3]]
-    yield ink(
-        (" + ".join(titles), "bold"),
-        (f"  {card.entries[0]}" * (titles != list(card.entries) and len(titles) == 1), "faint"),
-    )
+    yield _titles(memory, card)
     yield from finding_parts(card, evidence=4)
     if views := parked_views(memory).get(dismissal(memory, card).fingerprint):
         yield ink(("Parked in a pair review. ", "accent"), views)

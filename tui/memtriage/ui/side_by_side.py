@@ -7,6 +7,7 @@ from rich.console import RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
+from memtriage.memory.context_text import context_text
 from memtriage.memory.entry import Entry
 from memtriage.text.similarity.sentences import Comparison, compare
 from memtriage.ui.ink import ink
@@ -38,6 +39,9 @@ def side_by_side(left: Entry, right: Entry, marks: Sequence[str]) -> Iterator[Re
         *(Column(ratio=1, overflow="fold") for _ in "ab"), expand=True, padding=(0, 2)
     )
     table.add_row(heading(left), heading(right))
+    contexts = [context_text(left), context_text(right)]
+    if any(contexts):
+        table.add_row(*(ink((context, "accent")) for context in contexts))
     if found.shared:
         table.add_row(ink(("\nBoth say", "bold")), ink())
     shown: set[tuple[int, str]] = set()  # One sentence may match several.

@@ -9,11 +9,12 @@ from rich.console import RenderableType
 from memtriage.checks.dismissed import dismissal
 from memtriage.checks.finding import Finding, Fix
 from memtriage.intents import Intent, Redact, Undismiss
+from memtriage.review.safety import why_enter_leaves
 from memtriage.ui.desk import Desk
 from memtriage.ui.flows.editing import edit_file
 from memtriage.ui.ink import ink
 from memtriage.ui.items import key_of
-from memtriage.ui.preview import finding_parts, finding_with_entries
+from memtriage.ui.preview import check_name, finding_parts, finding_with_entries
 from memtriage.ui.screens.card import Card
 from memtriage.ui.screens.choosing import Choice, Choosing
 from memtriage.ui.screens.form import Field, Form
@@ -28,8 +29,14 @@ async def fix(desk: Desk) -> None:
         *(Choice(each.label, each) for each in finding.fixes),
         Choice("Edit it by hand", "edit", key="e"),
         Choice("Dismiss this finding until the text changes", "dismiss", key="x"),
+        Choice("Leave it as it is", "leave", key="s"),
     ]
-    choice = await desk.ask(Card(finding.check, finding_with_entries(memory, finding), choices))
+    first = finding.fixes[0] if finding.fixes else None
+    could_be_safe = first and first.loses_nothing and not first.asks
+    plan = (await desk.offer(first.intent)).plan if first and could_be_safe else None
+    start = len(choices) - 1 if why_enter_leaves([finding], plan, memory.places) else 0
+    parts = finding_with_entries(memory, finding)
+    choice = await desk.ask(Card(check_name(finding), parts, choices, start))
     if choice == "edit":
         await edit_file(desk, *finding.location(memory))
     elif choice == "dismiss":
@@ -71,7 +78,7 @@ async def _chosen_finding(desk: Desk) -> Finding | None:
     if len(found) < 2:
         return found[0] if found else None
     return await desk.ask(
-        Choosing("Which finding?", [Choice(f.check, f, f.message) for f in found])
+        Choosing("Which finding?", [Choice(check_name(f), f, f.message) for f in found])
     )
 
 

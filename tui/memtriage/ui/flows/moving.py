@@ -1,8 +1,10 @@
 """Place, move and drop."""
 
+from memtriage.checks.dismissed import dismissal
 from memtriage.intents import Drop, Intent, MoveTo
 from memtriage.memory.entry import Entry, Tier
 from memtriage.memory.places import BANK_FILES
+from memtriage.review.proposals import placement_card
 from memtriage.text.plain import count
 from memtriage.ui.desk import Desk
 from memtriage.ui.screens.choosing import Choice, Choosing
@@ -30,12 +32,22 @@ async def place(desk: Desk) -> None:
         placed = await desk.ask(Placing(entry, desk.main.listing.proposal(entry)))
         if placed is None:
             return
-        if placed is entry.tier and not desk.workspace.memory.is_cut_off(entry):
+        if placed == "leave":
+            desk.tell(f"“{entry.title}” stays in {entry.tier}.")
+        elif placed is entry.tier and not desk.workspace.memory.is_cut_off(entry):
+            await _reject_proposal(desk, entry)
             desk.tell(f"“{entry.title}” stays in {placed}.")
         elif placed == "drop":
             await desk.change(Drop((entry.id,)))
         elif intent := await move_intent(desk, [entry], placed):
             await desk.change(intent)
+
+
+async def _reject_proposal(desk: Desk, entry: Entry) -> None:
+    listing = desk.main.listing
+    if listing.proposed_tier(entry) is not entry.tier:
+        card = placement_card(entry, listing.proposal(entry))
+        await desk.change(dismissal(listing.memory, card), preview=False, quietly=True)
 
 
 async def move(desk: Desk) -> None:
@@ -49,11 +61,14 @@ async def choose_tier(desk: Desk, entries: list[Entry]) -> Tier | None:
     subject = (
         f"“{entries[0].title}”" if len(entries) == 1 else count(len(entries), "entry", "entries")
     )
-    proposed = desk.main.listing.proposal(entries[0]).tier or entries[0].tier
-    choices = [Choice(tier.capitalize(), tier, remark) for tier, remark in _TIERS.items()]
-    return await desk.ask(
-        Choosing(f"Move {subject} to", choices, start=list(_TIERS).index(proposed))
-    )
+    now, proposed = entries[0].tier, desk.main.listing.proposed_tier(entries[0])
+    marks = {proposed: " (a guess)", now: " (now)"}
+    choices = [
+        Choice(tier.capitalize() + marks.get(tier, ""), tier, remark)
+        for tier, remark in _TIERS.items()
+    ]
+    # The cursor does not start on the guess, which Enter would then accept.
+    return await desk.ask(Choosing(f"Move {subject} to", choices, start=list(_TIERS).index(now)))
 
 
 async def move_intent(desk: Desk, entries: list[Entry], tier: Tier) -> Intent | None:

@@ -13,6 +13,7 @@ from memtriage.checks.dismissed import dismissal
 from memtriage.checks.finding import Finding, Fix
 from memtriage.errors import Refusal
 from memtriage.intents import Intent, Redact
+from memtriage.memory.context_text import context_text, entries_with_context
 from memtriage.memory.model import Memory
 from memtriage.memory.places import shorten
 from memtriage.plans.planner import outcome
@@ -54,9 +55,17 @@ async def pair_review(desk: Desk) -> None:
         # Each card is about the memory as it will be once what is staged has been applied.
         memory = await asyncio.to_thread(outcome, listing.memory, review.staged())
         findings = await asyncio.to_thread(workspace.check, None, memory)
-        waiting = await asyncio.to_thread(
-            cards, memory, findings, changes, reads, review.seen, listing.memory.by_id
+        pile = await asyncio.to_thread(
+            cards,
+            memory,
+            findings,
+            changes,
+            reads,
+            review.seen,
+            listing.memory.by_id,
+            review.guesses,
         )
+        waiting, review.left_out = pile.waiting, pile.left_out
         if waiting and await _vote(desk, review, memory, waiting):
             continue
         if await _finish(desk, review, before, is_complete=not waiting):
@@ -69,6 +78,7 @@ async def _vote(desk: Desk, review: PairReview, memory: Memory, waiting: list[Fi
     ballot = Ballot(card, card.fixes[0] if card.fixes else None)
     title = f"Pair review  {review_text.progress_title(len(review.decisions), len(waiting))}"
     title += f"  {review.tally('changed')} staged, {review.tally('parked')} parked"
+    title += review_text.left_out_title(review.left_out)
     choices: list[Choice[Fix | str]] = [Choice("", key, key=key) for keys in _KEYS for key in keys]
     choices += [Choice("", fix, key=str(number)) for number, fix in enumerate(card.fixes, 1)]
     choices += [Choice("skip", "skip", key="space")]
@@ -149,8 +159,12 @@ async def _settle(
         await _take_notes(desk, review, ballot, "Parked: why does each of you see it so?", [0, 1])
     label = ballot.proposed.label if ballot.proposed else "none"
     fingerprint = dismissal(memory, card).fingerprint
+    shown = entries_with_context(memory, card.entries[:5])
+    contexts = tuple(f"{entry.id}: {context_text(entry)}" for entry in shown)
     review.decisions.append(
-        Decision(card, fingerprint, label, tuple(ballot.votes), tuple(ballot.notes), intent)
+        Decision(
+            card, fingerprint, label, tuple(ballot.votes), tuple(ballot.notes), intent, contexts
+        )
     )
 
 

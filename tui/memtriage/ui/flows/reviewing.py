@@ -4,12 +4,14 @@ import asyncio
 from dataclasses import dataclass, field
 
 from memtriage.checks.dismissed import dismissal
-from memtriage.checks.finding import Finding, Fix, Severity
-from memtriage.errors import Refusal
-from memtriage.intents import NoteReview, Redact, Several
-from memtriage.review.cards import batch, cards, is_doubtful, key_of
+from memtriage.checks.finding import Finding, Fix
+from memtriage.errors import MovedOn, Refusal
+from memtriage.intents import Intent, NoteReview, Redact, Several
+from memtriage.review.cards import Pile, cards, is_limited, key_of
 from memtriage.review.figures import figures
+from memtriage.review.groups import SMALLEST_GROUP, batch, group_name, like_the_first
 from memtriage.review.progress import Progress
+from memtriage.review.safety import changes_shared_files, why_enter_leaves
 from memtriage.text.plain import count
 from memtriage.ui import review_text
 from memtriage.ui.desk import Desk, Offer
@@ -20,15 +22,33 @@ from memtriage.ui.screens.deciding import Deciding
 from memtriage.ui.screens.reading import Reading
 
 _PROGRESS = "cleanup"
-Answer = Fix | Several | str
+Answer = Fix | str
 
 
 @dataclass(frozen=True)
 class Step:
     """A decision of this sitting, so that it can be taken back."""
 
-    keys: list[str]
+    cards: list[Finding]
     has_changed_files: bool
+
+
+@dataclass(frozen=True)
+class Page:
+    """What is being decided: one card, or a group."""
+
+    cards: list[Finding]
+    alike: list[Finding]  # all waiting cards of this kind
+    offer: Offer | None  # the proposed change, unless it needs the user's words
+    why_enter_leaves: str | None
+
+    @property
+    def is_group(self) -> bool:
+        return len(self.cards) > 1
+
+    @property
+    def can_accept(self) -> bool:
+        return bool(self.offer if self.is_group else self.cards[0].fixes)
 
 
 async def review(desk: Desk) -> None:
@@ -44,16 +64,20 @@ async def review(desk: Desk) -> None:
     while True:
         listing, progress = await desk.checked(), cleanup.progress
         found = (listing.memory, listing.findings or (), changes, reads)
-        waiting = await asyncio.to_thread(cards, *found, progress.seen, progress.known)
-        answer, offer = await cleanup.ask(waiting) if waiting else ("finish", None)
+        pile = await asyncio.to_thread(
+            cards, *found, progress.seen, progress.known, progress.guesses
+        )
+        page = await cleanup.page(pile.waiting) if pile.waiting else None
+        answer = await cleanup.ask(page, pile) if page else "finish"
         if answer is None:
-            desk.tell(f"{count(len(waiting), 'card')} left. The review resumes where you left it.")
+            left = count(len(pile.waiting), "card")
+            desk.tell(f"{left} left. The review resumes where you left it.")
             return
-        if answer == "finish":
-            await cleanup.finish()
+        if not page or answer == "finish":
+            await cleanup.finish(pile.left_out)
             return
         try:
-            await cleanup.act(waiting, answer, offer)
+            await cleanup.act(page, answer)
         except Refusal as refusal:
             desk.tell(str(refusal), problem=True)
         workspace.snapshots.put(_PROGRESS, progress.to_json())
@@ -64,86 +88,144 @@ class Cleanup:
     desk: Desk
     progress: Progress
     steps: list[Step] = field(default_factory=list)
+    one_by_one: set[str] = field(default_factory=set)  # the keys of cards whose group was opened
+    failed: set[str] = field(default_factory=set)  # the keys of cards whose fix was not written
 
-    async def ask(self, waiting: list[Finding]) -> tuple[Answer | None, Offer | None]:
-        """Show the first card, with the change that its first fix would make."""
+    async def page(self, waiting: list[Finding]) -> Page:
         card, memory = waiting[0], self.desk.main.listing.memory
-        first = card.fixes[0] if card.fixes else None
-        offer = await self.desk.offer(first.intent) if first and not first.asks else None
-        asks = [ink((f"It asks: {ask.prompt}", "muted")) for ask in first.asks] if first else []
-        proposed = None if is_doubtful(card) else first
-        parts = review_text.card_parts(memory, card, proposed, offer.parts if offer else asks)
-        title = f"Review  {review_text.progress_title(len(self.progress.seen), len(waiting))}"
-        title += "  only guesses from here on" * (card.severity is Severity.HINT)
-        return await self.desk.ask(Deciding(title, parts, self._choices(waiting, proposed))), offer
+        alike = like_the_first(memory, waiting)
+        intent: Intent | None
+        if len(alike) >= SMALLEST_GROUP and key_of(card) not in self.one_by_one:
+            shown, intent = alike, batch(alike)
+        else:
+            shown = [card]
+            intent = card.fixes[0].intent if card.fixes and not card.fixes[0].asks else None
+        offer = await self.desk.offer(intent) if intent else None
+        plan = offer.plan if offer and key_of(card) not in self.failed else None
+        return Page(shown, alike, offer, why_enter_leaves(shown, plan, memory.places))
 
-    def _choices(self, waiting: list[Finding], proposed: Fix | None) -> list[Choice[Answer]]:
-        card, together = waiting[0], batch(waiting[0], waiting)
-        offered: list[tuple[object, str, Answer | None, str]] = [
-            (proposed, "accept", proposed, "enter,a"),
-            (together, f"all {len(together.intents) if together else 0}", together, "A"),
-            (True, "keep", "keep", "k" if proposed else "enter,k"),
-            (True, "skip", "skip", "s"),
-            (card.severity is Severity.HINT, "finish", "finish", "f"),
+    async def ask(self, page: Page, pile: Pile) -> Answer | None:
+        card, memory = page.cards[0], self.desk.main.listing.memory
+        change = page.offer.parts if page.offer else []
+        if page.is_group:
+            body = review_text.group_parts(memory, page.cards, change)
+        else:
+            first = card.fixes[0] if card.fixes else None
+            asks = [ink((f"It asks: {a.prompt}", "muted")) for a in first.asks] if first else []
+            body = review_text.card_parts(memory, card, first, change or asks)
+        parts = [*review_text.enter_parts(page.why_enter_leaves, can_accept=page.can_accept), *body]
+        title = f"Review  {review_text.progress_title(len(self.progress.seen), len(pile.waiting))}"
+        title += "  only guesses from here on" * is_limited(card)
+        title += review_text.left_out_title(pile.left_out)
+        return await self.desk.ask(Deciding(title, parts, self._choices(page)))
+
+    def _choices(self, page: Page) -> list[Choice[Answer]]:
+        card, is_one = page.cards[0], not page.is_group
+        every = "" if is_one else " all"
+        is_entry = card.entries[-1] in self.desk.main.listing.memory.by_id
+        offered: list[tuple[object, str, Answer, str]] = [
+            (not page.why_enter_leaves, f"fix{every}", "apply", "enter"),
+            (page.why_enter_leaves, f"skip{every}", "skip", "enter,s"),
+            (page.can_accept, f"accept{every}" * bool(page.why_enter_leaves), "accept", "a"),
+            (page.is_group, "one by one", "open", "o"),
+            (batch(page.alike), f"all {len(page.alike)}" * is_one, "all", "A"),
+            (True, f"keep{every} for good", "keep", "k"),
+            (not page.why_enter_leaves, "skip", "skip", "s"),
+            (is_limited(card), "finish", "finish", "f"),
             (self.steps, "undo", "undo", "u"),
-            (card.entries[-1] in self.desk.main.listing.memory.by_id, "move", "move", "m"),
-            (card.check != "deleted", "edit", "edit", "e"),
-            *((True, "", fix, str(number)) for number, fix in enumerate(card.fixes, 1)),
+            (is_one and is_entry, "move", "move", "m"),
+            (is_one and card.check != "deleted", "edit", "edit", "e"),
+            *((is_one, "", fix, str(number)) for number, fix in enumerate(card.fixes, 1)),
         ]
-        return [
-            Choice(label, value, key=key) for fits, label, value, key in offered if fits and value
-        ]
+        return [Choice(label, value, key=key) for fits, label, value, key in offered if fits]
 
-    async def act(self, waiting: list[Finding], answer: Answer, offer: Offer | None) -> None:
-        card = waiting[0]
+    async def act(self, page: Page, answer: Answer) -> None:
+        card = page.cards[0]
         if answer == "undo":
             await self._take_back(self.steps.pop())
             return
-        is_passed_over = answer == "skip" or (answer == "keep" and card.check == "deleted")
-        if offer and answer is card.fixes[0] and offer.is_empty:
-            is_passed_over = True
-        if not is_passed_over and not await self._change(card, answer, offer):
+        if answer == "open":
+            self.one_by_one.update(map(key_of, page.cards))
             return
-        together = answer.intents if isinstance(answer, Several) else ()
-        done = [each for each in waiting if each.fixes and each.fixes[0].intent in together]
-        self.steps.append(Step([key_of(each) for each in done or [card]], not is_passed_over))
-        self.progress.seen += self.steps[-1].keys
-        is_redaction = isinstance(answer, Fix) and isinstance(answer.intent, Redact)
+        if card.fixes and answer is card.fixes[0]:
+            answer = "accept"
+        is_passed_over = answer == "skip" or (answer == "keep" and card.check == "deleted")
+        if answer in ("apply", "accept") and page.offer and page.offer.is_empty:
+            is_passed_over = True
+        if not is_passed_over and not await self._change(page, answer):
+            return
+        done = page.alike if answer == "all" else page.cards
+        self.steps.append(Step(done, not is_passed_over))
+        self.progress.seen += map(key_of, done)
+        self.progress.guesses += sum(map(is_limited, done))
+        taken = card.fixes[0] if answer in ("apply", "accept", "all") else answer
+        is_redaction = isinstance(taken, Fix) and isinstance(taken.intent, Redact)
         if is_redaction and await fixing.purge(self.desk):
             self.steps.clear()
 
-    async def _change(self, card: Finding, answer: Answer, offer: Offer | None) -> bool:
-        desk, memory = self.desk, self.desk.main.listing.memory
-        if offer and answer is card.fixes[0]:
-            return bool(await desk.accept(offer, quietly=True))
+    async def _change(self, page: Page, answer: Answer) -> bool:
+        desk, memory, card = self.desk, self.desk.main.listing.memory, page.cards[0]
+        if answer == "apply" and page.offer:
+            return await self._apply_as_shown(card, page.offer)
+        if answer == "accept" and page.offer:
+            return bool(await desk.accept(page.offer, quietly=True))
         if answer == "edit":
             return await editing.edit_file(desk, *card.location(memory))
         if answer == "keep":
-            return bool(await desk.change(dismissal(memory, card), preview=False, quietly=True))
-        if isinstance(answer, str):
+            each = tuple(dismissal(memory, one) for one in page.cards)
+            kept = Several(each, f"Dismiss {group_name(page.cards)}") if page.is_group else each[0]
+            return bool(await desk.change(kept, preview=False, quietly=True))
+        intent: Intent | None
+        if answer == "all":
+            intent = batch(page.alike)
+        elif answer == "move":
             entries = [memory.by_id[card.entries[-1]]]
             tier = await moving.choose_tier(desk, entries)
             intent = await moving.move_intent(desk, entries, tier) if tier else None
         else:
-            intent = (
-                await fixing.filled_in(desk, card, answer) if isinstance(answer, Fix) else answer
-            )
+            fix = answer if isinstance(answer, Fix) else card.fixes[0]
+            intent = await fixing.filled_in(desk, card, fix)
         return bool(intent and await desk.change(intent, quietly=True))
+
+    async def _apply_as_shown(self, card: Finding, offer: Offer) -> bool:
+        """Open no other dialog, which the next Enter would answer.
+
+        If the files have changed, the refusal leads back to the card, which is judged again.
+        """
+        try:
+            record = await asyncio.to_thread(self.desk.workspace.apply, offer.intent, offer.plan)
+        except Refusal as refusal:
+            if not isinstance(refusal, MovedOn):
+                self.failed.add(key_of(card))
+            raise
+        return record is not None
 
     async def _take_back(self, step: Step) -> None:
         if step.has_changed_files:
             await self.desk.report(await asyncio.to_thread(self.desk.workspace.undo))
-        self.progress.seen = [key for key in self.progress.seen if key not in step.keys]
+        keys = set(map(key_of, step.cards))
+        self.progress.seen = [key for key in self.progress.seen if key not in keys]
+        self.progress.guesses -= sum(map(is_limited, step.cards))
 
-    async def finish(self) -> None:
+    async def finish(self, left_out: int) -> None:
         desk, listing = self.desk, self.desk.main.listing
         after = figures(listing.memory, len(listing.findings or ()))
+        note = (await desk.offer(NoteReview())).plan if listing.memory.index else None
+        is_shared = note is not None and changes_shared_files(note, listing.memory.places)
         if listing.memory.index:
-            await desk.change(NoteReview(), preview=False, quietly=True)
+            if not is_shared:
+                await desk.change(NoteReview(), preview=False, quietly=True)
             desk.workspace.take_snapshot()
         desk.workspace.snapshots.put(_PROGRESS, None)
-        table = review_text.before_and_after(self.progress.before, after)
-        await desk.ask(Reading("The review is done", [table]))
+        parts = [
+            review_text.before_and_after(self.progress.before, after),
+            *review_text.left_out_parts(left_out),
+        ]
+        choices = [Choice("close", False, key="enter")]
+        if is_shared:
+            choices.append(Choice("record today's date in the shared folder", True, key="a"))
+        if await desk.ask(Deciding("The review is done", parts, choices, "close")):
+            await desk.change(NoteReview(), preview=False, quietly=True)
         decided, left = (
             count(len(self.progress.seen), "decision"),
             count(after["Findings"], "finding"),

@@ -12,12 +12,12 @@ from textual.widget import Widget
 from memtriage.memory.entry import Entry, Tier
 from memtriage.placement.proposal import QUESTIONS, Proposal
 from memtriage.ui.ink import ink
-from memtriage.ui.preview import indented
+from memtriage.ui.preview import context_parts, indented
 from memtriage.ui.prose import Prose
 from memtriage.ui.screens.dialog import SCROLLING, Dialog, on_keys
 from memtriage.ui.widgets.pager import Pager
 
-Placed = Tier | Literal["drop"]
+Placed = Tier | Literal["drop", "leave"]
 
 
 def questions(proposal: Proposal, asked: int) -> Iterator[RenderableType]:
@@ -32,7 +32,7 @@ def questions(proposal: Proposal, asked: int) -> Iterator[RenderableType]:
         yield ink(("▶ ", "key"), (f"{number + 1}. {question}", "bold"))
         where = f"{tier} ({proposal.bank_file}.md)" if tier is Tier.STRUCTURED else tier
         proposed = ("yes", "success") if answer.yes else ("no", "warning")
-        yield indented("   Proposed: ", proposed, (f"    A yes places it in {where}.", "muted"))
+        yield indented("   A guess: ", proposed, (f"    A yes places it in {where}.", "muted"))
         for sentence in answer.evidence[:3]:
             yield Padding(ink((sentence, "muted")), (0, 0, 0, 5))
 
@@ -42,7 +42,8 @@ class Placing(Dialog[Placed]):
         *SCROLLING,
         on_keys("y", "answer(True)"),
         on_keys("n", "answer(False)"),
-        on_keys("enter", "answer"),
+        on_keys("a", "answer"),
+        on_keys("enter", "leave_in_place"),
         on_keys("backspace,left", "back"),
     ]
 
@@ -60,11 +61,12 @@ class Placing(Dialog[Placed]):
         yield ink()
         now = f"{self._entry.id}, now in {self._entry.tier}"
         yield Rule(ink((now, "muted")), align="left", style="faint")
+        yield from context_parts(self._entry)
         yield Prose(self._entry.body)
 
     def hints(self) -> list[tuple[str, str]]:
         proposed = "yes" if self._proposal.answers[self._asked].yes else "no"
-        keys = [("enter", f"accept “{proposed}”"), ("y", "yes"), ("n", "no")]
+        keys = [("y", "yes"), ("n", "no"), ("a", f"accept “{proposed}”"), ("enter", "leave it")]
         return [*keys, ("←", "back"), ("↑↓", "scroll"), ("esc", "cancel")]
 
     def action_answer(self, yes: bool | None = None) -> None:
@@ -74,6 +76,9 @@ class Placing(Dialog[Placed]):
             self.finish("drop")
         else:
             self._ask(self._asked + 1)
+
+    def action_leave_in_place(self) -> None:
+        self.finish("leave")
 
     def action_back(self) -> None:
         self._ask(max(self._asked - 1, 0))

@@ -1,0 +1,34 @@
+"""An entry's context in words, to show beside the entry."""
+
+from collections.abc import Iterable
+
+from memtriage.memory.entry import Entry
+from memtriage.memory.model import Memory
+from memtriage.text.plain import clip, plain
+
+LABEL_WIDTH = 120
+
+
+def context_labels(entry: Entry) -> list[str]:
+    """Its headings, lead-ins and parent items, the outermost first."""
+    return [plain(entry.document.mask(label)) for label in entry.context.labels]
+
+
+def paths_text(entry: Entry) -> str:
+    paths = entry.context.paths
+    return f"paths: {', '.join(paths)}" if paths else ""
+
+
+def context_text(entry: Entry) -> str:
+    """Such as "under Deploys › Never do these; paths: infra/**". Empty if it has no context."""
+    above = " › ".join(clip(label, LABEL_WIDTH) for label in context_labels(entry))
+    return "; ".join(filter(None, (above and f"under {above}", paths_text(entry))))
+
+
+def context_json(entry: Entry) -> dict[str, list[str]]:
+    return {"under": context_labels(entry), "paths": list(entry.context.paths)}
+
+
+def entries_with_context(memory: Memory, names: Iterable[str]) -> list[Entry]:
+    entries = filter(None, map(memory.by_id.get, names))
+    return [entry for entry in entries if entry.context.labels or entry.context.paths]
