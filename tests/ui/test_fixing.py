@@ -10,7 +10,7 @@ TWIN = memo(
 async def test_a_duplicate_is_flagged_shown_side_by_side_and_merged(shop):
     shop.memos({"twin.md": TWIN})
     async with driving(shop) as app:
-        assert "dup" in app.screen
+        assert "similar?" in app.screen
         assert "with twin.md" in app.text
         await app.press("f")
         assert "Both say" in app.text
@@ -28,7 +28,7 @@ async def test_a_broad_rule_gets_its_scope_from_a_form(shop):
     shop.memos({"care.md": memo("Always be careful.\n\n**Why:** It broke.", "Care")})
     async with driving(shop) as app:
         await app.go_to("care.md")
-        await app.press("f", "enter", "ctrl+s")
+        await app.press("f", "1", "ctrl+s")
         assert "is needed" in app.screen
         await app.type("in migrations\non a laptop\n")
         await app.press("enter")
@@ -42,7 +42,7 @@ async def test_escape_warns_before_it_throws_typing_away(shop):
     shop.memos({"care.md": memo("Always be careful.\n\n**Why:** It broke.", "Care")})
     async with driving(shop) as app:
         await app.go_to("care.md")
-        await app.press("f", "enter", "a", "escape")
+        await app.press("f", "1", "a", "escape")
         assert "Escape again" in app.screen
         await app.press("escape")
         assert app.app.screen is app.main
@@ -62,7 +62,7 @@ async def test_a_secret_is_never_shown_and_redacting_offers_the_purge(shop, home
     shop.memos({"login.md": memo("Staging password: `blue-kettle-77`", "Login", type="reference")})
     async with driving(shop) as app:
         await app.go_to("login.md")
-        for key in ("j", "f", "enter", "enter"):
+        for key in ("j", "f", "1", "enter"):
             await app.press(key)
             assert "kettle" not in app.screen
         assert "Purge the history?" in app.screen

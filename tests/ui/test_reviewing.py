@@ -28,7 +28,7 @@ async def test_a_cleanup_from_first_key_to_files(untidy):
         await app.press("A", "enter")
         assert "3 of 4" in app.screen
         assert "rename suite.md → .archive/suite.md" in app.text
-        await app.press("enter", "k")
+        await app.press("a", "k")
         assert "Lines loaded at each start 9 6 -3" in app.text
         assert "Findings 4 0 -4" in app.text
         await app.press("enter")
@@ -50,7 +50,7 @@ async def test_it_resumes_where_it_was_left(untidy):
 async def test_undo_takes_the_last_decision_back(untidy):
     before = untidy.tree()
     async with driving(untidy) as app:
-        await app.press("R", "enter", "s", "u")
+        await app.press("R", "a", "s", "u")
         assert untidy.tree() != before
         await app.press("u")
         assert "1 of 4" in app.screen
@@ -68,7 +68,7 @@ async def test_it_starts_with_what_changed_and_restores_what_something_else_dele
         await app.press("R")
         assert "1 new memo new.md" in app.text
         assert "1 deleted memo pnpm.md" in app.text  # Not cdn.md, which the user dropped.
-        await app.press("enter", "enter")
+        await app.press("enter", "a")
     assert shop.read("pnpm.md") == text
     assert "my own hook, edited by hand" in shop.read("MEMORY.md")
 
@@ -137,13 +137,11 @@ async def test_enter_never_merges_on_a_guess_and_the_guesses_can_be_left(tmp_pat
         await app.press("R")
         while "only guesses" not in app.screen:
             await app.press("s")
-        assert "· duplicate" in app.text
+        while "similar" not in app.text:
+            await app.press("enter")
         await app.press("enter", "f")
         assert "The review is done" in app.screen
-    assert [record.summary.split()[0] for record in workspace.journal.history()] == [
-        "Record",
-        "Dismiss",
-    ]
+    assert [record.summary for record in workspace.journal.history()] == ["Record the review"]
 
 
 async def test_a_rule_is_not_proposed_for_one_projects_memory(shop, home):

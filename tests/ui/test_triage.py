@@ -61,8 +61,8 @@ async def test_placing_by_the_four_questions_then_undo_after_a_restart(shop):
     before = shop.tree()
     async with driving(shop) as app:
         await app.press("j", "p")
-        assert "Proposed: no" in app.text
-        await app.press("enter", "n", "n", "y")
+        assert "A guess: no" in app.text
+        await app.press("a", "n", "n", "y")
         assert "Move cdn.md to archive" in app.screen
         assert shop.tree() == before
         await app.press("enter")
@@ -77,7 +77,7 @@ async def test_placing_by_the_four_questions_then_undo_after_a_restart(shop):
 
 async def test_accepting_the_proposals_names_the_tier(shop):
     async with driving(shop) as app:
-        await app.press("j", "p", "enter", "enter")
+        await app.press("j", "p", "a", "a")
         assert "stays in on-demand" in app.told
 
 

@@ -11,7 +11,9 @@ LABEL_WIDTH = 120
 
 def context_labels(entry: Entry) -> list[str]:
     """Its headings, lead-ins and parent items, the outermost first."""
-    return [plain(entry.document.mask(label)) for label in entry.context.labels]
+    labels = [plain(entry.document.mask(label)) for label in entry.context.labels]
+    # The text just below a file's title is named after that title.
+    return labels[:-1] if labels and labels[-1] == entry.title else labels
 
 
 def paths_text(entry: Entry) -> str:
@@ -31,4 +33,4 @@ def context_json(entry: Entry) -> dict[str, list[str]]:
 
 def entries_with_context(memory: Memory, names: Iterable[str]) -> list[Entry]:
     entries = filter(None, map(memory.by_id.get, names))
-    return [entry for entry in entries if entry.context.labels or entry.context.paths]
+    return [entry for entry in entries if context_text(entry)]

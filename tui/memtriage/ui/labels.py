@@ -65,8 +65,8 @@ def _nearest_context(entry: Entry) -> str:
         return ""
     labels = context_labels(entry)
     # A file's title would stand before every one of its sections.
-    is_section = entry.body.startswith("#")
-    if not labels or (is_section and [h.level for h in entry.context.headings] == [1]):
+    is_under_title_only = len(labels) == 1 and [h.level for h in entry.context.headings] == [1]
+    if not labels or (entry.label and is_under_title_only):
         return ""
     return f"{clip(labels[-1], CONTEXT_WIDTH)} › "
 
