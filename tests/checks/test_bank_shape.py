@@ -69,11 +69,11 @@ def test_a_core_file_in_another_spelling_goes_into_its_namesake(bank):
 
 
 @pytest.mark.parametrize("choice", [0, 1])
-@pytest.mark.parametrize(("folder", "severity"), [("", "warning"), ("journal/", "hint")])
-def test_forty_extra_files_are_one_finding(bank, folder, severity, choice):
+@pytest.mark.parametrize("folder", ["", "journal/"])
+def test_forty_extra_files_are_one_finding(bank, folder, choice):
     bank.files({f"memory-bank/{folder}n{n}.md": f"# Note {n}\n\nFact {n}.\n" for n in range(40)})
     finding = fixed(bank, choice)
-    assert (len(finding.entries), finding.severity) == (40, severity)
+    assert (len(finding.entries), finding.severity) == (40, "hint")
     core = "".join(read(bank, f"memory-bank/{name}.md") for name in BANK_FILES)
     assert core.count("Fact ") == (0 if choice else 40)
 

@@ -141,7 +141,7 @@ def test_each_side_may_have_its_own_reasons(store):
         ),
     }
     (finding,) = conflict.check(store.memos(files).memory())
-    assert finding.severity is Severity.WARNING
+    assert finding.severity is Severity.HINT
 
 
 def test_a_memo_against_one_sentence_of_the_rules(store):

@@ -4,7 +4,6 @@ import pytest
 
 from memtriage.checks import conflict, duplicate
 from memtriage.checks.finding import Severity
-from memtriage.checks.pairs import MAX_PAIRS
 from support import memo
 
 SAME = [
@@ -91,10 +90,10 @@ def test_rules_that_only_share_words_are_left_alone(store, a, b):
     assert not list(conflict.check(store.memory()))
 
 
-def test_a_copy_is_a_warning_and_the_fuller_one_is_kept(store):
+def test_a_near_copy_is_a_hint_and_the_fuller_one_is_kept(store):
     fuller = LESSON + "\n\nKeep the original on the shared drive."
     (finding,) = duplicates(store, {"a.md": memo(LESSON), "b.md": memo(fuller)})
-    assert (finding.entries, finding.severity) == (("b.md", "a.md"), Severity.WARNING)
+    assert (finding.entries, finding.severity) == (("b.md", "a.md"), Severity.HINT)
 
 
 def test_a_lesson_learned_again_is_a_hint_that_names_the_shared_words(store):
@@ -115,7 +114,7 @@ def test_a_companion_that_links_to_the_other_is_no_duplicate(store):
 def test_the_same_rule_with_different_reasons(store):
     again = f"Before uploading product photos to the bucket, resize them.\n\n**Why:** {OTHER}"
     (finding,) = duplicates(store, {"a.md": memo(LESSON), "b.md": memo(again)})
-    assert finding.severity is Severity.WARNING
+    assert finding.severity is Severity.HINT
 
 
 def test_the_rules_are_kept_over_a_memo(store):
@@ -165,7 +164,7 @@ def test_how_a_file_was_saved_makes_no_difference(store):
     text = memo("배포하기 전에 스테이징에서 결제를 확인한다.\n\n실패하면 되돌린다.")
     saved = "\ufeff" + normalize("NFD", text).replace("\n", "\r\n")
     (finding,) = duplicates(store, {"a.md": text, "b.md": saved})
-    assert "word for word" in finding.message
+    assert "the same text" in finding.message
 
 
 def test_evidence_holds_no_piece_of_a_secret(store):
@@ -175,8 +174,9 @@ def test_evidence_holds_no_piece_of_a_secret(store):
     assert piece.lower() not in repr(finding).lower()
 
 
-def test_a_store_of_copies_gives_a_bounded_list(store):
-    assert len(duplicates(store, {f"{n}.md": memo(LESSON) for n in range(300)})) == MAX_PAIRS
+def test_no_pair_is_left_out_of_a_store_of_copies(store):
+    files = {f"{n}.md": memo(LESSON) for n in range(300)}
+    assert {name for each in duplicates(store, files) for name in each.entries} == set(files)
 
 
 def test_empty_memos_are_not_duplicates(store):

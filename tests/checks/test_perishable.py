@@ -13,7 +13,7 @@ def findings(store):
 def test_one_finding_quotes_each_sentence(store):
     store.memos({"suite.md": memo(f"{STATE} Use pytest.\n\nCoverage is 81%.", "Work in progress")})
     (finding,) = check(store.memory())
-    assert (finding.check, finding.severity) == ("perishable", "warning")
+    assert (finding.check, finding.severity) == ("perishable", "hint")
     assert finding.evidence == ("Work in progress", STATE, "Coverage is 81%.")
     assert finding.marks == ("Work in progress", "has 412 tests", "Coverage is 81%")
     assert "work in progress, a count and a score" in finding.message

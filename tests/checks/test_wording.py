@@ -12,9 +12,9 @@ def found(check, store):
 def test_an_over_general_finding_quotes_and_marks_the_rule(store):
     store.memos({"a.md": memo("Never use mocks. No exceptions."), "b.md": memo("Never refactor.")})
     sure, guess = found(over_general, store)
-    assert (sure.check, sure.entries, sure.severity) == ("over-general", ("a.md",), "warning")
+    assert (sure.check, sure.entries, sure.severity) == ("over-general", ("a.md",), "hint")
     assert (sure.evidence, sure.marks) == (("“Never use mocks.”",), ("Never", "No exceptions"))
-    assert guess.severity is Severity.HINT
+    assert guess.severity is Severity.HINT and guess.confidence < sure.confidence
 
 
 def test_the_lessons_of_a_catch_all_are_judged_and_not_the_file(store):

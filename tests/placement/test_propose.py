@@ -177,3 +177,14 @@ def test_a_recent_read_keeps_a_close_case_out_of_the_archive(store):
 )
 def test_bank_file(title, text, file):
     assert bank_file_for(title, text) == file
+
+
+@pytest.mark.parametrize("heading", ["{} (2026-02-24)", "2026-02-24: {}", "[20260224] {}"])
+@pytest.mark.parametrize(
+    "subjects",
+    [("Empty carts", "Slow labels"), ("빈 장바구니", "느린 송장"), ("Leere Körbe", "Etiketten")],
+)
+def test_a_date_beside_a_subject_does_not_send_a_lesson_to_the_archive(store, heading, subjects):
+    parts = (f"## {heading.format(each)}\n\nThe cache keeps the old value.\n" for each in subjects)
+    entries = store.memos({"lessons.md": "\n".join(parts)}).memory().entries
+    assert [propose(entry).tier for entry in entries if entry.is_part] == ["on-demand"] * 2

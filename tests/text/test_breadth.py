@@ -92,7 +92,7 @@ SCOPED = [
 @pytest.mark.parametrize("text", VAGUE)
 def test_a_rule_that_cannot_be_followed_is_vague(text):
     found = too_broad(text)
-    assert "does not say what to do" in found.reason
+    assert "too vague to follow" in found.reason
     assert found.words
     assert all(word in text for word in found.words)
 

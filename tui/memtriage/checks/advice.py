@@ -1,18 +1,16 @@
 """What is worth saying about a lesson before it is saved."""
 
-import re
 from dataclasses import astuple
 from datetime import date
 
 from memtriage.intents import Add
+from memtriage.markdown.blocks import parse
 from memtriage.secrets import find_secrets
 from memtriage.text.breadth import too_broad
 from memtriage.text.lesson import Lesson, bans_without_alternative
-from memtriage.text.markup import BULLET
 from memtriage.text.temporary import find_temporary
 
 _LABELS = ("", "**Why:** ", "**Symptom:** ", "**How to apply:** ", "**Source:** ")
-_BLOCK_START = re.compile(rf"```|~~~|{BULLET} ")
 
 
 def lesson_body(lesson: Add) -> str:
@@ -24,7 +22,11 @@ def lesson_body(lesson: Add) -> str:
 
 def after_label(label: str, text: str) -> str:
     """A code block or a list must begin its line."""
-    is_block = label and "\n" in text and _BLOCK_START.match(text)
+    is_block = (
+        label
+        and "\n" in text
+        and any(block.fence or block.kind == "item" for block in parse(text)[:1])
+    )
     return f"{label.rstrip()}\n{text}" if is_block else label + text
 
 
@@ -40,7 +42,7 @@ def objection(lesson: Add) -> str | None:
 def advice(lesson: Add) -> list[str]:
     body, found = lesson_body(lesson), []
     if breadth := too_broad(body):
-        found.append(f"Too broad: {breadth.reason} Say when it applies.")
+        found.append(f"Too broad? {breadth.reason} Say when it applies.")
     if not lesson.check.strip() and bans_without_alternative(lesson.rule):
         found.append("It bans something and gives no alternative. Say what to do instead.")
     if passing := find_temporary(f"{lesson.rule}\n\n{lesson.check}", date.today()):

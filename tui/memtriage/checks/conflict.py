@@ -1,11 +1,10 @@
 """Two entries that give opposite instructions about the same subject."""
 
 from collections.abc import Iterable
-from itertools import chain, islice
+from itertools import chain
 
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.checks.pairs import (
-    MAX_PAIRS,
     Pair,
     close_pairs,
     is_dated,
@@ -14,6 +13,7 @@ from memtriage.checks.pairs import (
     later_rules,
     on_one_subject,
     quotations,
+    rival_values,
     stands_out,
 )
 from memtriage.intents import MoveTo
@@ -24,13 +24,13 @@ from memtriage.text.similarity.rules import Rule, are_opposed, differ_in_number,
 
 _DESCRIPTIVE = {Kind.SECTION, Kind.BLOCK}
 _SUBJECT = 12  # characters
-_OPPOSED = "These give opposite instructions, and the agent may follow either. Decide which holds."
-_OTHER_VALUE = "These give different values for what looks like one thing. One may be out of date."
+_OPPOSED = "Do these give opposite instructions? If so, the agent may follow either."
+_OTHER_VALUE = "Do these give different values for one thing? If so, one may be out of date."
 
 
 def check(memory: Memory) -> Iterable[Finding]:
     found = (conflict_in(memory, pair) for pair in close_pairs(memory) if pair.rules)
-    return islice(filter(None, found), MAX_PAIRS)
+    return filter(None, found)
 
 
 def contradict(memory: Memory, a: Entry, b: Entry) -> bool:
@@ -45,13 +45,15 @@ def conflict_in(memory: Memory, pair: Pair) -> Finding | None:
         return None  # between two reports, "no X yet" and "added X" are not instructions
     for rules in chain(pair.rules, later_rules(pair)):
         if are_opposed(*rules):
-            severity = Severity.WARNING if likeness(*rules) >= 0.7 else Severity.HINT
-            return _finding(pair, rules, severity, _OPPOSED)
+            return _finding(pair, rules, _OPPOSED, confidence=0.7 * likeness(*rules))
     for rules in pair.rules:
         if differ_in_number(*rules) and is_short(a) and is_short(b):
             is_two_things = is_series(a, b) and _numbers_its_subject(rules[0])
             is_one_thing = pair.score and not is_two_things and stands_out(memory, pair)
-            return _finding(pair, rules, Severity.HINT, _OTHER_VALUE) if is_one_thing else None
+            return _finding(pair, rules, _OTHER_VALUE, confidence=0.4) if is_one_thing else None
+    # Without one description for both, the word that differs is as likely to be the subject.
+    if a.description and a.description == b.description and (rivals := rival_values(pair)):
+        return _finding(pair, rivals, _OTHER_VALUE, confidence=0.5)
     return None
 
 
@@ -60,7 +62,7 @@ def _numbers_its_subject(rule: Rule) -> bool:
     return any(map(str.isdigit, rule.text[:_SUBJECT])) and not instructs(rule.text)
 
 
-def _finding(pair: Pair, rules: tuple[Rule, Rule], severity: Severity, message: str) -> Finding:
+def _finding(pair: Pair, rules: tuple[Rule, Rule], message: str, confidence: float) -> Finding:
     quoted = quotations(pair, rules)
     names = (pair.a.id, pair.b.id)
     # The team's word, or else the newer one, is the likelier to hold.
@@ -71,11 +73,11 @@ def _finding(pair: Pair, rules: tuple[Rule, Rule], severity: Severity, message: 
     )
     return Finding(
         "conflict",
-        severity,
+        Severity.HINT,
         names,
         message,
         tuple(quoted),
         tuple(quoted.values()),
         fixes,
-        confidence=0.5 if severity is Severity.WARNING else 0.3,
+        confidence=confidence,
     )

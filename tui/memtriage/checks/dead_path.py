@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from functools import cache, partial
 
 from memtriage.checks.finding import Basis, Finding, Fix, Severity
+from memtriage.checks.pairs import is_dated
 from memtriage.intents import MoveTo, Reword
+from memtriage.memory import git
 from memtriage.memory.citations import cited_paths
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.lineage import Departure, lineage, project_files
@@ -32,7 +34,10 @@ def check(memory: Memory) -> Iterator[Finding]:
             has_namesake = gone.path != cited and any(
                 f"/{p}".endswith(f"/{cited}") for p in present()
             )
-            if not has_namesake and not Scan(line.replace(cited, "")).first("paths", "known-gone"):
+            if has_namesake or Scan(line.replace(cited, "")).first("paths", "known-gone"):
+                continue
+            # A file that git now ignores has left the repository, and each person has their own.
+            if not git.ignores(project, project / gone.path):
                 yield _finding(entry, cited, line, gone, history.present_name(gone))
 
 
@@ -41,15 +46,20 @@ def _finding(entry: Entry, cited: str, line: str, gone: Departure, now: str | No
     fixes = [Fix("Archive it", MoveTo((entry.id,), Tier.ARCHIVE))]
     if now:
         fixes.insert(0, Fix(f"Write {now} instead", Reword(entry.id, cited, now)))
+    # The end of a path may mean another file, and the record of one day tells how things were then.
+    is_fact = gone.path == cited and not is_dated(entry)
+    consequence = (
+        "The agent will look for it in vain." if is_fact else "Does that mislead the agent?"
+    )
     return Finding(
         "dead-path",
-        Severity.WARNING if gone.path == cited else Severity.HINT,
+        Severity.WARNING if is_fact else Severity.HINT,
         (entry.id,),
-        f"It cites {cited}, which was {fate}. The agent will look for it in vain.",
+        f"It cites {cited}, which was {fate}. {consequence}",
         (f"git: {gone.path} left in commit {gone.commit} on {gone.day}", clip(line.strip(), 200)),
         (cited,),
         tuple(fixes),
         about=cited,
-        basis=Basis.FACT if gone.path == cited else Basis.GUESS,
-        confidence=0.5,
+        basis=Basis.FACT if is_fact else Basis.GUESS,
+        confidence=0.2 if is_dated(entry) else 0.5,
     )

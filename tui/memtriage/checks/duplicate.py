@@ -5,13 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from enum import Enum
 from functools import lru_cache, partial
-from itertools import islice
 
 from memtriage.checks.conflict import conflict_in
 from memtriage.checks.finding import Basis, Finding, Fix, Severity
 from memtriage.checks.neighbours import index, profile
 from memtriage.checks.pairs import (
-    MAX_PAIRS,
     Pair,
     close_pairs,
     is_dated,
@@ -19,9 +17,11 @@ from memtriage.checks.pairs import (
     is_short,
     masked_text,
     quotations,
+    rival_values,
     rules_of,
     stands_out,
 )
+from memtriage.checks.sameness import are_identical, are_interchangeable
 from memtriage.intents import Merge, MoveTo
 from memtriage.memory.derived import per_entry
 from memtriage.memory.entry import Entry, Kind, Tier
@@ -53,28 +53,39 @@ _ADDRESS = re.compile(
 
 
 class _Sign(Enum):
-    COPIED = "Much of one is in the other word for word."
-    ALIKE = "These say the same thing in nearly the same words."
-    SAME_RULE = "These state the same rule."
+    IDENTICAL = "These hold the same text."
+    COPIED = "Is one a copy of the other? Much of it is the same word for word."
+    ALIKE = "Do these say the same thing? They use nearly the same words."
+    SAME_RULE = "Do these state the same rule?"
     RELEARNED = (
-        "These may be one lesson learned twice: they are much closer to each other than to "
+        "Are these one lesson learned twice? They are much closer to each other than to "
         "anything else, and neither mentions the other."
     )
 
 
+_CONFIDENCE = {
+    _Sign.IDENTICAL: 1.0,
+    _Sign.COPIED: 0.6,
+    _Sign.ALIKE: 0.5,
+    _Sign.SAME_RULE: 0.25,
+    _Sign.RELEARNED: 0.25,
+}
+
+
 def check(memory: Memory) -> Iterable[Finding]:
-    found = (
+    return (
         _finding(memory, pair, sign)
         for pair in close_pairs(memory)
         if (sign := _sign(memory, pair)) and not _are_meant_to_differ(memory, pair, sign)
     )
-    return islice(found, MAX_PAIRS)
 
 
 def _sign(memory: Memory, pair: Pair) -> _Sign | None:
     a, b = pair.a, pair.b
     if not (a.body or a.description) or not (b.body or b.description):
         return None
+    if are_identical(a, b):
+        return _Sign.IDENTICAL
     is_contained = index(memory).containment(a.id, b.id, pair.score) >= _HALF
     if is_contained and _copied_share(a, b) >= _HALF:
         return _Sign.COPIED
@@ -105,7 +116,7 @@ def _state_one_rule(pair: Pair, is_contained: bool) -> bool:
     if not agree(ours, theirs):
         return False
     if not (is_short(pair.a) or is_short(pair.b)):
-        return pair.score >= _ALIKE / 2
+        return False  # Two long texts hold much more than the rule that they open with.
     # One line is no reason to give up a part that lists other things too.
     _, other = _better_first(pair.a, pair.b)
     return is_contained or not other.is_part or len(ours.terms) * 2 >= len(profile(other).whole)
@@ -151,11 +162,13 @@ def _are_meant_to_differ(memory: Memory, pair: Pair, sign: _Sign) -> bool:
     if a.kind is b.kind is Kind.SECTION and len(_shared(a, b)) < _FEWEST_SECTION_TERMS:
         return True
     # Whoever wrote a link knew of both: it is a pointer, or they are companions.
-    is_copy = sign is _Sign.COPIED and not (a.is_part or b.is_part)
+    is_copy = sign in (_Sign.IDENTICAL, _Sign.COPIED) and not (a.is_part or b.is_part)
     if not is_copy and (_points_at(memory, a, b) or _points_at(memory, b, a)):
         return True
-    if a.body and a.body == b.body:
+    if sign is _Sign.IDENTICAL or (a.body and a.body == b.body):
         return False
+    if rival_values(pair):
+        return True
     is_long_copy = sign is _Sign.COPIED and not (is_short(a) and is_short(b))
     if not is_long_copy and _fill_one_pattern(pair):
         return True
@@ -205,6 +218,7 @@ def _standing(entry: Entry) -> tuple[int, ...]:
         entry.tier is Tier.INDEX and entry.kind is not Kind.BLOCK,
         entry.repeats,
         len(entry.body),
+        -entry.line,
     )
 
 
@@ -230,26 +244,30 @@ def _finding(memory: Memory, pair: Pair, sign: _Sign) -> Finding:
         if keep.tier is Tier.RULES
         else "Kept twice, a lesson gets corrected in only one place."
     )
+    is_fact = sign is _Sign.IDENTICAL
     return Finding(
         "duplicate",
-        Severity.HINT if sign is _Sign.RELEARNED else Severity.WARNING,
+        Severity.WARNING if is_fact else Severity.HINT,
         (keep.id, other.id),
         f"{sign.value} {why}",
         tuple(evidence),
         tuple(dict.fromkeys(marks)),
-        _fixes(keep, other),
-        basis=Basis.FACT
-        if keep.body
-        and keep.body == other.body
-        and keep.context.labels == other.context.labels
-        and keep.context.paths == other.context.paths
-        else Basis.GUESS,
-        confidence=0.2 + pair.score / 2,
+        _fixes(keep, other, loses_nothing=is_fact and are_interchangeable(keep, other)),
+        basis=Basis.FACT if is_fact else Basis.GUESS,
+        confidence=_confidence(pair, sign),
     )
 
 
-def _fixes(keep: Entry, other: Entry) -> tuple[Fix, ...]:
-    fixes = [Fix(f"Merge into “{keep.title}”", Merge(keep.id, other.id))]
+def _confidence(pair: Pair, sign: _Sign) -> float:
+    """A part of a file that resembles something else is often only a summary of it."""
+    has_part = pair.a.is_part or pair.b.is_part
+    return min(_CONFIDENCE[sign] + pair.score / 4, 1.0) * (0.6 if has_part else 1.0)
+
+
+def _fixes(keep: Entry, other: Entry, *, loses_nothing: bool) -> tuple[Fix, ...]:
+    fixes = [
+        Fix(f"Merge into “{keep.title}”", Merge(keep.id, other.id), loses_nothing=loses_nothing)
+    ]
     if not keep.is_part:
         label = f"Merge into “{keep.title}”, and count the lesson as repeated"
         fixes.append(Fix(label, Merge(keep.id, other.id, repeated=True)))

@@ -17,9 +17,9 @@ Gap = Literal["reason", "alternative", "description"]
 HABIT = 5  # with more memos than this that have no frontmatter, that is how the folder is kept
 
 MESSAGES: dict[Gap, str] = {
-    "reason": "This rule gives no reason. Without one the agent cannot judge a borderline case, "
+    "reason": "Why is this the rule? Without a reason the agent cannot judge a borderline case, "
     "and nobody can tell when the rule has expired.",
-    "alternative": "This ban does not say what to do instead. The agent is left to guess, "
+    "alternative": "What should be done instead? With a bare ban the agent is left to guess, "
     "and may fall back on the banned way.",
     "description": "This memo has no description. That line is how the agent decides "
     "whether the memo is worth opening.",

@@ -3,12 +3,19 @@
 from collections.abc import Iterator
 
 from memtriage.checks.finding import Basis, Finding, Fix, Severity
+from memtriage.checks.inline_content import POINTER_SIZE
 from memtriage.intents import Slim
 from memtriage.memory.cutoff import MAX_LINES, MAX_UNITS
 from memtriage.memory.model import Memory
 from memtriage.text.plain import count
 
 _SLIM = "Slim the index"
+
+
+def has_room(memory: Memory, pointers: int) -> bool:
+    """In a full index, a new pointer may push another line past what Claude Code loads."""
+    cut = memory.cutoff
+    return cut.lines + pointers <= MAX_LINES and cut.units + pointers * POINTER_SIZE <= MAX_UNITS
 
 
 def check(memory: Memory) -> Iterator[Finding]:

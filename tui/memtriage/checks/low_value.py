@@ -20,7 +20,6 @@ def _finding(entry: Entry) -> Finding | None:
     found = worthless(wording_of(entry))
     if found is None:
         return None
-    severity = Severity.WARNING if found.sure else Severity.HINT
     evidence = (quote(found.sentence),)
     fixes = (
         Fix("Archive it", MoveTo((entry.id,), Tier.ARCHIVE)),
@@ -28,7 +27,7 @@ def _finding(entry: Entry) -> Finding | None:
     )
     return Finding(
         "low-value",
-        severity,
+        Severity.HINT,
         (entry.id,),
         found.reason,
         evidence,

@@ -24,7 +24,6 @@ def _finding(entry: Entry) -> Finding | None:
     breadth = breadth_of(wording_of(entry), entry.description)
     if breadth is None:
         return None
-    severity = Severity.WARNING if breadth.sure else Severity.HINT
     evidence = (quote(breadth.sentence),)
     asks = (Ask("when", "When does it apply?"), Ask("unless", "When does it not?", required=False))
     fixes = (
@@ -33,7 +32,7 @@ def _finding(entry: Entry) -> Finding | None:
     )
     return Finding(
         "over-general",
-        severity,
+        Severity.HINT,
         (entry.id,),
         breadth.reason,
         evidence,

@@ -2,9 +2,11 @@
 
 import math
 import re
+from itertools import product
 from typing import NamedTuple
 
 from memtriage.checks.neighbours import index, name_of
+from memtriage.checks.sameness import are_in_different_contexts
 from memtriage.checks.wording import wording_of
 from memtriage.memory.derived import per_entry, per_memory
 from memtriage.memory.entry import Entry
@@ -13,9 +15,9 @@ from memtriage.secrets import mask
 from memtriage.text.lesson import instructs
 from memtriage.text.plain import clip, plain, without_bullet
 from memtriage.text.similarity.rules import Rule, likeness, opening_rules, share_a_subject
+from memtriage.text.similarity.values import differ_in_one_value
 from memtriage.text.terms import terms
 
-MAX_PAIRS = 200  # reported by one check; the next ones appear as these are settled
 _NEAREST = 3
 _MARGIN = 1.2  # times the score of the next nearest entries
 _UNRELATED = 0.05  # a score
@@ -40,7 +42,7 @@ class Pair(NamedTuple):
 
 @per_memory
 def close_pairs(memory: Memory) -> list[Pair]:
-    """Each entry with its few nearest, the closest pairs first."""
+    """Each entry with those of its few nearest that share its context, the closest pairs first."""
     found = index(memory)
     scores = {
         (name, other) if name < other else (other, name): score
@@ -51,7 +53,8 @@ def close_pairs(memory: Memory) -> list[Pair]:
     pairs = []
     for names in sorted(scores, key=scores.__getitem__, reverse=True):
         a, b = memory.by_id[names[0]], memory.by_id[names[1]]
-        pairs.append(Pair(a, b, scores[names], on_one_subject(a, b)))
+        if not are_in_different_contexts(a, b):
+            pairs.append(Pair(a, b, scores[names], on_one_subject(a, b)))
     return pairs
 
 
@@ -75,6 +78,15 @@ def later_rules(pair: Pair) -> list[tuple[Rule, Rule]]:
         for y in theirs
         if likeness(x, y) >= _ONE_SENTENCE and y not in ours
     ]
+
+
+def rival_values(pair: Pair) -> tuple[Rule, Rule] | None:
+    """A sentence that two short entries both have, each with a value of its own in it."""
+    if not (pair.rules and is_short(pair.a) and is_short(pair.b)):
+        return None
+    ours, theirs = _instructions(pair.a), _instructions(pair.b)
+    candidates = product([x for x in ours if x not in theirs], [y for y in theirs if y not in ours])
+    return next(((x, y) for x, y in candidates if differ_in_one_value(x.gist, y.gist)), None)
 
 
 @per_entry

@@ -20,6 +20,9 @@ _LONG = 10_000  # each stretch of this length may hold one more passing remark
 _HEADING = re.compile(r"\n#{1,6} +(.+)")
 _DATED_NAME = re.compile(r"20\d\d[-_]?[01]\d[-_]?[0-3]\d")  # the log of one day
 _LASTING_TYPES = ("feedback", "user", "reference")
+_ALL_SIGNS = 4
+_HEAVY = 4  # a weight: two statements in prominent places, or four in passing
+_MANY_DIGITS = 0.02  # of all characters
 _AGENDA = (Decay.DEADLINE, Decay.NEXT_STEPS)
 
 _NAMES = {
@@ -38,17 +41,26 @@ def check(memory: Memory) -> Iterable[Finding]:
             continue
         names = list(dict.fromkeys(_NAMES[each.kind] for each in found))
         listed = " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
-        is_plain = len(entry.body) <= SHORT and found[0].kind is not Decay.MOMENT
+        signs = _count_signs(entry, found)
         yield Finding(
             "perishable",
-            Severity.WARNING if len(names) > 1 or is_plain else Severity.HINT,
+            Severity.WARNING if signs == _ALL_SIGNS else Severity.HINT,
             (entry.id,),
-            f"It records {listed}. The agent will quote this as fact after it has changed.",
+            f"Does it record {listed}? The agent would quote that as fact after it has changed.",
             evidence=tuple(dict.fromkeys(each.sentence for each in found)),
             marks=tuple(dict.fromkeys(each.words for each in found)),
             fixes=_fixes(entry, found),
-            confidence=0.8 if len(names) > 1 else 0.6,
+            confidence=0.3 + 0.6 * signs / _ALL_SIGNS,
         )
+
+
+def _count_signs(entry: Entry, found: list[Temporary]) -> int:
+    """Any one kind of evidence is often wrong, so a warning needs all of them to agree."""
+    has_several_kinds = len({each.kind for each in found}) > 1
+    is_prominent = _weight(entry, found) >= _HEAVY
+    is_full_of_numbers = sum(map(str.isdigit, entry.body)) >= _MANY_DIGITS * len(entry.body)
+    is_meant_to_last = entry.meta.get("type") in _LASTING_TYPES or entry.tier is Tier.RULES
+    return sum((has_several_kinds, is_prominent, is_full_of_numbers, not is_meant_to_last))
 
 
 def _fixes(entry: Entry, found: list[Temporary]) -> tuple[Fix, ...]:

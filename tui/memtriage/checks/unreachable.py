@@ -1,11 +1,12 @@
 """Memos that no index leads to."""
 
 from collections.abc import Iterator
+from pathlib import PurePath
+from unicodedata import normalize
 
 from memtriage.checks.finding import Basis, Finding, Fix, Severity
-from memtriage.checks.inline_content import POINTER_SIZE
+from memtriage.checks.index_overflow import has_room
 from memtriage.intents import MoveTo
-from memtriage.memory.cutoff import MAX_LINES, MAX_UNITS
 from memtriage.memory.entry import Kind, Tier
 from memtriage.memory.model import Memory
 
@@ -14,10 +15,13 @@ def check(memory: Memory) -> Iterator[Finding]:
     if memory.places.index in memory.unreadable:
         return  # What it points to is unknown.
     graph = memory.graph
+    named = _named_in_rules(memory)
     lost = [
         memory.entries_of(memory.documents[path])[0]
         for path in graph.memos
-        if path not in graph.routes and path.name != "README.md"
+        if path not in graph.routes
+        and path.name != "README.md"
+        and normalize("NFC", path.name) not in named
     ]
     # One pointer to a lost sub-index brings back all that it lists.
     listed = {
@@ -31,7 +35,7 @@ def check(memory: Memory) -> Iterator[Finding]:
     for_all = (
         [Fix(f"Add pointers to all {len(lost):,} such memos", everyone)] if len(lost) > 1 else []
     )
-    fits = _has_room(memory, len(lost))
+    fits = has_room(memory, len(lost))
     for entry in lost:
         yield Finding(
             "unreachable",
@@ -48,7 +52,7 @@ def check(memory: Memory) -> Iterator[Finding]:
         )
 
 
-def _has_room(memory: Memory, pointers: int) -> bool:
-    """In a full index, a new pointer may push another line past what Claude Code loads."""
-    cut = memory.cutoff
-    return cut.lines + pointers <= MAX_LINES and cut.units + pointers * POINTER_SIZE <= MAX_UNITS
+def _named_in_rules(memory: Memory) -> set[str]:
+    """An instruction file that names a memo tells the agent of it, as a pointer would."""
+    rules = (memory.documents[path] for path in memory.rule_files if path in memory.documents)
+    return {normalize("NFC", PurePath(link.target).name) for each in rules for link in each.links}

@@ -101,8 +101,8 @@ def _vague_criteria(task: Task) -> Iterator[Finding]:
             task,
             Severity.HINT,
             " ".join(["criteria", *(criterion.text for criterion in vague)]),
-            f"{task.name} has {count(len(vague), 'criterion', 'criteria')} that nobody could "
-            "check, so it is done whenever the agent says so. Name a command, a number or a file.",
+            f"Does {task.name} have {count(len(vague), 'criterion', 'criteria')} that nobody could "
+            "check? It is then done when the agent says so. Name a command, a number or a file.",
             [f"line {criterion.row + 1}: {criterion.text}" for criterion in vague],
             (task.task.path, vague[0].row + 1),
         )
@@ -140,7 +140,7 @@ def _diary(task: Task) -> Iterator[Finding]:
             task,
             Severity.HINT,
             "diary",
-            f"The context of {task.name} has grown into a diary, which buries where the work "
+            f"Has the context of {task.name} grown into a diary? That buries where the work "
             "stands. Keep what is done, blocked and next; the past belongs in the log.",
             [f"{count(length, 'line')}, {count(len(dated), 'date')}", *dated.values()],
             (task.context.path, 1),
@@ -156,10 +156,10 @@ def _done_without_a_line(task: Task) -> Iterator[Finding]:
     ask = Ask("text", "How did it end, and how was that verified?")
     yield _finding(
         task,
-        Severity.WARNING,
+        Severity.HINT,
         "unlogged",
-        f"{task.name} is marked done, but no line of its log says so. Nobody can tell when it "
-        "ended, or what was checked.",
+        f"{task.name} is marked done. Does a line of its log say so? Without one, nobody can tell "
+        "when it ended, or what was checked.",
         [f"last log line: {lines[-1].text}" if lines else "the log has no lines"],
         fix=Fix("Log how it ended", AppendLog(task.id, "COMPLETE", ""), (ask,)),
     )
@@ -174,7 +174,7 @@ def _unverified(task: Task) -> Iterator[Finding]:
             Severity.HINT,
             " ".join(["unverified", claims[-1]]),
             f"The log of {task.name} says “done” with no verification and no “unverified” mark. "
-            "The next agent will build on it.",
+            "Was it verified? The next agent will build on it.",
             claims,
             (task.log.path, 1),
             Fix("Log how it was verified", CorrectLog(task.id, "", claims[-1]), (ask,)),

@@ -2,30 +2,28 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from memtriage import intents
+from memtriage.checks.finding import Basis, Finding, Fix
 from memtriage.cli.common import AsJson, DryRun, Id, Share, change, open_workspace
 from memtriage.errors import Refusal
 from memtriage.memory.places import inside
 from memtriage.text.plain import count
 from memtriage.workspace import Workspace
 
-if TYPE_CHECKING:
-    from memtriage.checks.finding import Finding
-
 commands = typer.Typer()
 Check = Annotated[str, typer.Argument(metavar="CHECK", help="The finding's check, such as secret.")]
 
 
-def _finding(workspace: Workspace, check: str, name: str) -> "Finding":
+def _finding(workspace: Workspace, check: str, name: str) -> Finding:
     from memtriage.checks.run import chosen_checks
 
     findings = workspace.check(chosen_checks([check], []))
 
-    def naming(*ids: str) -> "Finding | None":
+    def naming(*ids: str) -> Finding | None:
         return next((each for each in findings if not set(ids).isdisjoint(each.entries)), None)
 
     # `check` names the file, where the finding may be about one of its parts.
@@ -44,14 +42,27 @@ def _finding(workspace: Workspace, check: str, name: str) -> "Finding":
     return found
 
 
+def _chosen_fix(finding: Finding, choice: int | None) -> Fix:
+    listed = "".join(f"\n  {number} {each.label}" for number, each in enumerate(finding.fixes, 1))
+    if choice is None and finding.check == "duplicate" and finding.basis is Basis.GUESS:
+        raise Refusal(
+            f"{' and '.join(finding.entries)} are similar, but not the same. Read both, and "
+            f"then name a fix with --choice:{listed}"
+        )
+    number = choice or 1
+    if number > len(finding.fixes):
+        raise Refusal(f"It has no fix {number}.{listed}")
+    return finding.fixes[number - 1]
+
+
 @commands.command()
 def fix(
     context: typer.Context,
     check: Check,
     name: Id,
     choice: Annotated[
-        int, typer.Option(min=1, help="Which fix, as `check --json` lists them.")
-    ] = 1,
+        int | None, typer.Option(min=1, help="Which fix, as `check --json` lists them.")
+    ] = None,
     answer: Annotated[
         list[str] | None, typer.Option(help="For each thing that the fix asks.")
     ] = None,
@@ -64,11 +75,7 @@ def fix(
 ) -> None:
     """Apply the fix for an entry's first finding of one check."""
     workspace = open_workspace(context)
-    fixes, answers = _finding(workspace, check, name).fixes, answer or []
-    if choice > len(fixes):
-        listed = "".join(f"\n  {number} {each.label}" for number, each in enumerate(fixes, 1))
-        raise Refusal(f"It has no fix {choice}.{listed}")
-    chosen = fixes[choice - 1]
+    chosen, answers = _chosen_fix(_finding(workspace, check, name), choice), answer or []
     if any(ask.required for ask in chosen.asks[len(answers) :]):
         raise Refusal("Give an --answer to each: " + " ".join(ask.prompt for ask in chosen.asks))
     if len(answers) > len(chosen.asks):

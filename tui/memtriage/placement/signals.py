@@ -20,6 +20,7 @@ _LONG = 1000
 _MANY_SECTIONS = 5
 _HEADING = re.compile(r"\n#{1,4} +([^\n]{1,100})")
 _BREAK = re.compile(r"\n#.*|\n(?=\n|\s{0,8}(?:[-*|]|\d+\.) |\*\*)")
+_DATE = re.compile(r"20\d\d(?:-[01]\d(?:-[0-3]\d)?| ?[01]\d ?[0-3]\d)(?!\d)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|[。！？\n]")
 
 
@@ -30,6 +31,12 @@ class Sign(NamedTuple):
 
 def quote(words: str) -> str:
     return f"“{clip(plain(words), 100)}”"
+
+
+def _without_date(title: str) -> str:
+    """Beside a subject, a date says when that was learned. Alone, it heads the log of one day."""
+    rest = _DATE.sub("", title)
+    return rest if any(map(str.isalpha, rest)) else title
 
 
 class Reading:
@@ -45,7 +52,8 @@ class Reading:
         self.lead = plain(without_bullet(next(prose, "")))
         self.description = plain(entry.description)
         self.opening = Scan(f"{self.description}\n{self.lead}")
-        self.title = Scan(heading or (redact(entry.label) if entry.is_part else ""))
+        title = heading or (redact(entry.label) if entry.is_part else "")
+        self.title = Scan(_without_date(title))
         self.path = Scan(path_words(entry))
         self.name = self.title if entry.is_part else self.path
 

@@ -25,18 +25,16 @@ _BRIEF = 400  # characters; a longer memo says more about its rule than a word l
 _WORD = r"[ァ-ー]+|[一-鿿]{1,2}|[^\W_ぁ-鿿]+"  # slow to compile, and seldom needed
 
 _VAGUE = (
-    "“{}” does not say what to do, or when. "
-    "The agent cannot tell whether it has followed this rule, so the rule changes nothing."
+    "Is “{}” too vague to follow? "
+    "A rule changes nothing if the agent cannot tell whether it has followed it."
 )
-_WIDENED = (
-    "“{}” stretches this rule over every case. The agent will follow it even where it does harm."
-)
+_WIDENED = "Does “{}” stretch this rule too far? The agent will follow it even where it does harm."
 _ONE_INCIDENT = (
-    "One incident (“{}”) became a rule for every case. "
+    "Did one incident (“{}”) become a rule for every case? "
     "The agent will follow it even where the cause of that incident is absent."
 )
 _UNLIMITED = (
-    "“{}” comes with no trigger or exception. "
+    "Does “{}” need a trigger or an exception? "
     "The agent will apply this rule to cases that nobody had in mind."
 )
 

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import islice
 from unicodedata import normalize
 
+from memtriage.markdown.code import code_mask, without_code
 from memtriage.text.lexicon import occurs, pattern
 from memtriage.text.plain import plain, without_bullet
 
@@ -25,8 +26,7 @@ _LABEL = re.compile(
     )""",
     re.VERBOSE,
 )
-_FENCE = re.compile(r"\n[ \t]{0,8}(?:```|~~~)")
-_PASSAGE_START = re.compile(r"\n(?=[ \t]*+(?:\n|[-*+>] |\d{1,3}[.)] |[#|]|\*\*|```|~~~))")
+_PASSAGE_START = re.compile(r"\n(?=[ \t]*+(?:\n|[-*+>] |\d{1,3}[.)] |[#|]|\*\*))")
 _SENTENCE_END = re.compile(r" (?<=[.!?] )(?<!e\.g\. )(?<!i\.e\. )(?<!\bvs\. )|(?<=[。！？]) ?")
 _ANCHOR = re.compile(r"`|\w[/_]\w|\w\.[a-z]{2}|[ (]\.[a-z]{2}|--[a-z]|[a-z][A-Z]|\w\(\)", re.ASCII)
 
@@ -81,12 +81,12 @@ def instructs(sentence: str) -> bool:
 
 def sentences(text: str) -> Iterator[str]:
     """The prose of the opening, with wrapped lines joined. Headings, tables and code are not."""
-    prose = "\n".join(_FENCE.split("\n" + text[:OPENING])[::2])
+    prose = without_code(text[:OPENING], inline=False)
     for passage in _PASSAGE_START.split(prose):
         passage = passage.strip()
         if passage.startswith("#"):
             passage = passage.partition("\n")[2]
-        if passage and not passage.startswith(("|", "---", "<!--")):
+        if passage and not passage.startswith(("|", "---")):
             line = " ".join(without_bullet(passage).replace("**", "").split())
             yield from filter(None, _SENTENCE_END.split(line))
 
@@ -100,8 +100,8 @@ class Wording:
     @cached_property
     def parts(self) -> dict[str, list[str]]:
         parts: dict[str, list[str]] = {}
-        for part, passage in _labelled(self.text):
-            if passage := passage.strip():
+        for part, start, end in labelled_spans(self.text):
+            if passage := self.text[start:end].strip():
                 parts.setdefault(part, []).append(passage)
         return parts
 
@@ -157,25 +157,24 @@ class Wording:
         return not any(says(c, "lesson", "order") and not says(c, "lesson", "ban") for c in clauses)
 
 
-def _labelled(text: str) -> Iterator[tuple[str, str]]:
-    text = f"\n{text}\n"
-    part, start, at = "lead", 0, 0
-    counted = fences = ticks = 0  # a label within code is part of that code
-    while match := _LABEL.search(text, at):
+def labelled_spans(text: str) -> Iterator[tuple[str, int, int]]:
+    """Each part of a lesson, with the offsets at which its passage starts and ends."""
+    padded = f"\n{text}\n"  # An offset in it is one more than in the text.
+    part, start, at = "lead", 1, 0
+    in_code = None
+    while match := _LABEL.search(padded, at):
         at = match.start() + 1
         if not (found := _part_named(match["inline"] or match["heading"] or match["bold"])):
             continue
-        passed, counted = text[counted:at], at
-        fences += len(_FENCE.findall(passed))
-        _, new_line, line = passed.rpartition("\n")
-        ticks = line.count("`") + (0 if new_line else ticks)
-        if fences % 2 or ticks % 2:
+        in_code = in_code or code_mask(text)
+        if in_code[at - 1]:
             continue
-        yield part, text[start : at - (text[at - 1] == "*")]
+        label_start = at - (padded[at - 1] == "*")
+        yield part, start - 1, label_start - 1
         part, says_more = found
-        start = at - (text[at - 1] == "*") if says_more else match.end()
+        start = label_start if says_more else match.end()
         at = match.end()
-    yield part, text[start:]
+    yield part, start - 1, len(text)
 
 
 @lru_cache(maxsize=4096)

@@ -8,7 +8,8 @@ from datetime import date
 from enum import StrEnum
 from itertools import islice
 
-from memtriage.text.lesson import instructs
+from memtriage.markdown.code import code_spans
+from memtriage.text.lesson import instructs, labelled_spans
 from memtriage.text.lexicon import Scan
 from memtriage.text.plain import without_bullet
 
@@ -17,9 +18,8 @@ _REACH = 300  # how far a sentence is followed on either side of the words
 _MOST = 200  # matches of one kind that are looked at; more would tell nothing new
 _END = re.compile(r"\n|[.!?](?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)(?<!\n\d\.)(?=\s)|[。！？]")
 _DATED = re.compile(r" ?\(as of \d{4}-\d\d-\d\d\)")
-_FENCE = re.compile(r"\n[ \t]*(```|~~~)[^`\n]*(?=\n)(?:.*?\n[ \t]*\1|.*)", re.DOTALL)
 _PARAGRAPH_END = re.compile(r"\n[ \t]*\n|\n#|\*\*[^*\n]{2,30}(?:[:：]\*\*|\*\*[:：])")
-_QUOTED = re.compile(r'`[^`]*`|"[^"]*"|“[^“”]*”|「[^「」]*」|\]\([^()]*\)')
+_QUOTED = re.compile(r'"[^"]*"|“[^“”]*”|「[^「」]*」|\]\([^()]*\)')
 _PAUSE = re.compile(r"[,;:(]| - |\b(?:because|since|until|but|so)\b")
 _OPEN_BOX = re.compile(r"[-*] (\[ \]) ")
 _NUMERIC_DATE = re.compile(r"(20\d\d)[-/.년年] ?(\d\d?)[-/.월月] ?(\d\d?)")
@@ -55,7 +55,7 @@ def find_temporary(text: str, today: date) -> list[Temporary]:
         hits += [(m.span(1), Decay.PROGRESS) for m in islice(_OPEN_BOX.finditer(text), _MOST)]
     if not hits:
         return []
-    exempt = _merged([*_fences(text), *_reasons(scan)])
+    exempt = _merged([*((span.start, span.end) for span in code_spans(text)), *_reasons(text)])
     found: list[Temporary] = []
     covered = 0
     for (start, end), kind in sorted(hits, key=lambda hit: (hit[0][0], -hit[0][1])):
@@ -93,18 +93,12 @@ def find_agenda(names: str, opening: str) -> Temporary | None:
     return Temporary(Decay.PROGRESS, Scan(sentence).first(_WORDS, "agenda") or sentence, sentence)
 
 
-def _fences(text: str) -> Iterator[tuple[int, int]]:
-    return ((match.start(), match.end() - 1) for match in _FENCE.finditer(f"\n{text}"))
-
-
-def _reasons(scan: Scan) -> Iterator[tuple[int, int]]:
-    """A Why tells what happened once, and that stays true."""
-    stop = 0
-    for start, end in sorted(label.span() for label in scan.matches(_WORDS, "reason")):
-        if end > stop:
-            following = _PARAGRAPH_END.search(scan.text, end + 1)
-            stop = following.start() if following else len(scan.text)
-            yield start, stop
+def _reasons(text: str) -> Iterator[tuple[int, int]]:
+    """A reason or a symptom tells what happened once, and that stays true."""
+    for part, start, end in labelled_spans(text):
+        if part in ("why", "symptom"):
+            following = _PARAGRAPH_END.search(text, start + 1, end)
+            yield start, following.start() if following else end
 
 
 def _merged(spans: list[tuple[int, int]]) -> list[int]:

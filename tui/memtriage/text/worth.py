@@ -34,8 +34,8 @@ def _complaint(text: str, said: list[str]) -> Worthless | None:
     if subjects > 4 + 2 * len(words):
         return None
     reason = (
-        "This is a complaint with no cause and nothing to do differently. "
-        "It takes room in the memory and cannot prevent anything."
+        "Is this only a complaint, with no cause and nothing to do differently? "
+        "That takes room in the memory and cannot prevent anything."
     )
     return Worthless(reason, sentence, tuple(words), sure=subjects <= 3)
 
@@ -43,7 +43,7 @@ def _complaint(text: str, said: list[str]) -> Worthless | None:
 def _listing(said: list[str]) -> Worthless | None:
     if not said or not all(says(sentence, "worth", "listing") for sentence in said):
         return None
-    reason = "One look at the repository shows this, and there it is never out of date."
+    reason = "Does one look at the repository show this? There it is never out of date."
     return Worthless(reason, said[0], tuple(words_in(said[0], "worth", "listing")), sure=False)
 
 
@@ -54,8 +54,8 @@ def _changelog(wording: Wording, said: list[str]) -> Worthless | None:
     if says(wording.text, "worth", "informs") or says(" ".join(said), "worth", "insight"):
         return None
     reason = (
-        "This only lists changes, which git history shows and keeps up to date. "
-        "It gives no reason and no lesson for next time."
+        "Does this only list changes, with no reason and no lesson for next time? "
+        "The git history shows those and keeps them up to date."
     )
     words = dict.fromkeys(word for s in changes for word in words_in(s, "worth", "change"))
     return Worthless(reason, changes[0], tuple(words), sure=False)

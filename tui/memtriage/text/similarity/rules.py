@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import islice
 
+from memtriage.markdown.code import without_code
 from memtriage.text.lexicon import pattern
-from memtriage.text.markup import FENCES
 from memtriage.text.similarity.reversal import NUMBER, compare_oppositely, keep_roles, swap_roles
 from memtriage.text.similarity.sentences import units
 from memtriage.text.terms import choices, clauses, groups, terms
 
 _READ = 2000  # characters
 _LONGEST = 300  # characters of one sentence
-_NOT_A_RULE = ("#", "|", *FENCES, "<!--", "---")
+_NOT_A_RULE = ("#", "|", "---")
 _LIST_NUMBER = re.compile(r"^\d+[.)] ")
 _IDENTIFIER = re.compile(r"(?a)`[^`]+`|\w+(?:[_./]\w+)+|\b[a-z]+[A-Z]\w+")
 _SHORT_RULE = 5  # terms
@@ -57,8 +57,14 @@ class Rule:
 
 
 def opening_rules(text: str, limit: int) -> list[Rule]:
-    sentences = (u[:_LONGEST] for u in units(text[:_READ]) if not u.startswith(_NOT_A_RULE))
+    prose = without_code(text[:_READ], inline=False)
+    sentences = (unit[:_LONGEST] for unit in units(prose) if _may_be_a_rule(unit))
     return list(map(_rule, islice(sentences, limit)))
+
+
+def _may_be_a_rule(unit: str) -> bool:
+    """A line that ends in a colon only announces what follows."""
+    return not unit.startswith(_NOT_A_RULE) and not unit.rstrip("*_").endswith((":", "："))
 
 
 def _rule(sentence: str) -> Rule:

@@ -5,25 +5,23 @@ from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 from unicodedata import normalize
 
+from memtriage.markdown.code import block_spans, code_mask
 from memtriage.text.lexicon import pattern
-from memtriage.text.markup import FENCES
 from memtriage.text.similarity.restating import Statement, facts_in, restated
 from memtriage.text.terms import clauses
 
-_FENCE_OR_LINE = re.compile(
-    r"^[ \t]*(?P<fence>`{3,}|~{3,})[^`\n]*\n(?s:.*?)(?:^[ \t]*(?P=fence)[`~]*[ \t\r]*$|\Z)"
-    r"|^[ \t]*[#|].*"
+_LINE = re.compile(
+    r"^[ \t]*[#|].*"
     # A line that stops in mid-sentence goes on in the next, unless that one starts something new.
     r"|^(?=.*\S).+(?:(?<![.!?:。！？])(?<![.!?:。！？]\r)\n"
-    r"(?![ \t]*(?:[-*+>#|<]|\d+[.)] |```|~~~|[A-Z][a-z]|\w+[:：]|\r?$)).+)*",
+    r"(?![ \t]*(?:[-*+>#|<]|\d+[.)] |[A-Z][a-z]|\w+[:：]|\r?$)).+)*",
     re.MULTILINE,
 )
-_CODE_OR_STOP = re.compile(
-    r"(?=[`.!?。！？])"  # spares the rest at all other characters
-    r"(?:`[^`]*`|(?P<stop>(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<![\d.])[.!?][*\"”)]*(?=\s)"
-    r"|(?<=\w\d)\.(?= [A-Z])|[。！？][*」）”]*))"
+_STOP = re.compile(
+    r"(?=[.!?。！？])"  # spares the rest at all other characters
+    r"(?:(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<![\d.])[.!?][*\"”)]*(?=\s)"
+    r"|(?<=\w\d)\.(?= [A-Z])|[。！？][*」）”]*)"
 )
-_VERBATIM = (*FENCES, "|")
 _BULLET = re.compile(r"^(?:#{1,6}|[-*+]|\d{1,9}[.)]) ")
 _SAME_WORDING = 70
 
@@ -35,23 +33,37 @@ class Comparison(NamedTuple):
 
 
 def units(text: str) -> Iterator[str]:
-    """The sentences, headings, table rows and fenced blocks, each exactly as in the text."""
-    for match in _FENCE_OR_LINE.finditer(text):
-        line, start = match[0], 0
-        if not (match["fence"] or line.lstrip().startswith(("|", "#"))):
-            for stop in _CODE_OR_STOP.finditer(line):
-                if stop["stop"]:
+    """The sentences, headings, table rows and blocks of code, each exactly as in the text."""
+    position = 0
+    for block in block_spans(text):
+        yield from _prose_units(text[position : block.start])
+        yield text[block.start : block.end].strip()
+        position = block.end
+    yield from _prose_units(text[position:])
+
+
+def _prose_units(text: str) -> Iterator[str]:
+    for line in map(str.strip, _LINE.findall(text)):
+        start = 0
+        if not line.startswith(("|", "#")):
+            in_code = code_mask(line)
+            for stop in _STOP.finditer(line):
+                if not in_code[stop.start()]:
                     yield line[start : stop.end()].strip()
                     start = stop.end()
         if rest := line[start:].strip():
             yield rest
 
 
+def _is_prose(unit: str) -> bool:
+    return not (unit.startswith("|") or block_spans(unit))
+
+
 def compare(a: str, b: str) -> Comparison:
     """A unit of b is shared if a says the same, in these words or others, and it adds nothing."""
     same_words = {_wording(unit): unit for unit in units(a)}
     same_sense = {_sense(wording): wording for wording in same_words}
-    statements = [Statement(wording) for wording in same_words if not wording.startswith(_VERBATIM)]
+    statements = [Statement(wording) for wording in same_words if _is_prose(wording)]
     known = frozenset().union(*(statement.terms for statement in statements))
     facts = frozenset(facts_in(normalize("NFC", a)))
     shared, only_b = [], []
@@ -59,8 +71,9 @@ def compare(a: str, b: str) -> Comparison:
         theirs = _wording(unit)
         ours = theirs if theirs in same_words else same_sense.get(_sense(theirs))
         if ours is None or not (ours == theirs or _read_alike(ours, theirs)):
-            is_prose = not theirs.startswith(_VERBATIM)
-            ours = restated(Statement(theirs), statements, known, facts) if is_prose else None
+            ours = (
+                restated(Statement(theirs), statements, known, facts) if _is_prose(theirs) else None
+            )
         if ours is not None:
             shared.append((same_words[ours], unit))
         else:
@@ -71,7 +84,7 @@ def compare(a: str, b: str) -> Comparison:
 
 def _wording(unit: str) -> str:
     text = normalize("NFC", unit).replace("\r\n", "\n")
-    if text.startswith(FENCES):
+    if block_spans(text):
         return text
     return " ".join(_BULLET.sub("", text).replace("**", "").split())
 
