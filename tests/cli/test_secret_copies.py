@@ -112,7 +112,7 @@ def test_what_the_app_shows_holds_no_value(login):
     shown = [(e.id, e.title, e.body, e.description) for e in workspace.memory.entries]
     evidence = [finding.evidence for finding in workspace.check(["secret", "dead-link"])]
     plan = workspace.preview(Drop(("deploy.md",)))
-    changes = diff(plan, workspace.places, workspace.memory.secret_values)
+    changes = diff(plan, workspace.places, workspace.memory.secrets.values)
     assert VALUE.lower() not in repr([shown, evidence, changes]).lower()
     assert "also in MEMORY.md, line 1" in evidence[0]
 

@@ -18,7 +18,7 @@ def replayed(store, rule, *calls):
         for day, (tool, given) in enumerate(calls, 1)
     ]
     (store.folder.parent / "a.jsonl").write_text("\n".join(["{odd", *map(json.dumps, lines)]))
-    return replay(store.memory().places, rule)
+    return replay(store.memory(), rule)
 
 
 def test_commands_show_newest_first_with_secrets_masked(store):
@@ -46,4 +46,4 @@ def test_a_file_rule_counts_edits(store):
 
 
 def test_no_transcripts(store):
-    assert "hold no command" in replay(store.memory().places, NPM).summary
+    assert "hold no command" in replay(store.memory(), NPM).summary

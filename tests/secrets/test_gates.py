@@ -39,7 +39,7 @@ def gated(store, *steps):
     ],
 )
 def test_typed_text_with_a_secret_is_refused(login, intent):
-    with pytest.raises(Refusal, match="holds a secret. Say where it is kept"):
+    with pytest.raises(Refusal, match="Say where it is kept"):
         Workspace.open(login.project).preview(intent)
 
 

@@ -14,7 +14,6 @@ from memtriage.memory.model import Memory
 from memtriage.memory.places import BANK_FILES, Area, inside
 from memtriage.memory.recency import MAX_COMMITS, commits_after, written
 from memtriage.memory.work.task import text_of
-from memtriage.secrets import mask
 from memtriage.text.lexicon import pattern
 from memtriage.text.markup import BULLET
 from memtriage.text.plain import clip, count, first_line
@@ -44,9 +43,9 @@ def check(memory: Memory) -> Iterator[Finding]:
         yield from _piled_up(memory, memory.documents[active])
 
 
-def _some(lines: list[str]) -> tuple[str, ...]:
+def _some(memory: Memory, lines: list[str]) -> tuple[str, ...]:
     more = [f"and {len(lines) - SHOWN:,} more"] if len(lines) > SHOWN else []
-    return (*(clip(mask(line), 160) for line in lines[:SHOWN]), *more)
+    return (*(clip(memory.secrets.mask(line), 160) for line in lines[:SHOWN]), *more)
 
 
 def _not_pointed_at(memory: Memory, bank: Path, first: Path) -> Iterator[Finding]:
@@ -130,10 +129,11 @@ def _extra(memory: Memory, bank: Path, paths: list[Path], severity: Severity) ->
         f"{subject} not among the bank's six. An agent reads and updates those six, so what "
         "stands elsewhere is missed and goes stale.",
         _some(
+            memory,
             [
                 f"{name}, {count(len(d.lines), 'line')}: {first_line(text_of(d))}"
                 for name, d in zip(names, documents, strict=True)
-            ]
+            ],
         ),
         fixes=tuple(reversed(fixes) if is_bulky else fixes),
         at=(paths[0], 1),
@@ -155,7 +155,7 @@ def _behind(memory: Memory, bank: Path, active: Document) -> Iterator[Finding]:
             (memory.places.name_of(active.path),),
             f"{active.path.name} is {number} commits behind the repository. The agent takes it "
             "for the current focus.",
-            (f"last written: {date.fromtimestamp(time)}", *_some(since)),
+            (f"last written: {date.fromtimestamp(time)}", *_some(memory, since)),
             at=(active.path, 1),
             about=f"behind {active.text}",
             confidence=0.6,
@@ -190,7 +190,7 @@ def _piled_up(memory: Memory, active: Document) -> Iterator[Finding]:
         (memory.places.name_of(active.path),),
         f"{active.path.name} piles up old changes, which bury the current focus. What is past "
         "belongs in progress.md.",
-        _some([f"line {e.line}: {e.title} ({count(items(e), 'item')})" for e in past]),
+        _some(memory, [f"line {e.line}: {e.title} ({count(items(e), 'item')})" for e in past]),
         fixes=(Fix(f"Move {count(len(old), 'section')} to progress.md", move),) if old else (),
         at=(active.path, past[0].line),
         about="pile",

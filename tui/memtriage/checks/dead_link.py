@@ -12,7 +12,6 @@ from memtriage.memory.document import Document
 from memtriage.memory.links import Link, Style
 from memtriage.memory.model import Memory
 from memtriage.memory.places import Area
-from memtriage.secrets import mask
 from memtriage.text.lexicon import Scan
 from memtriage.text.plain import clip, without_bullet
 
@@ -77,7 +76,7 @@ def _finding(memory: Memory, document: Document, link: Link, *, guess: bool) -> 
     row, name = document.row_at(link.span[0]), memory.places.name_of(document.path)
     holders = [e.id for e in memory.entries_of(document) if e.rows is None or row in e.rows]
     line = _masked_lines(document)[row]
-    target = mask(link.target, document.secret_values)
+    target = document.mask(link.target)
     removal = "Remove the pointer" if memory.graph.is_sub_index(document) else "Keep only its words"
     fixes = [Fix(removal, Relink(document.path, link.target, None))]
     if guess and (near := _nearest(memory, document, link)):

@@ -8,7 +8,6 @@ from memtriage.memory.document import Unreadable
 from memtriage.memory.entry import Tier
 from memtriage.memory.model import Memory
 from memtriage.memory.sources import source_hash
-from memtriage.secrets import mask
 
 
 def check(memory: Memory) -> Iterator[Finding]:
@@ -31,7 +30,7 @@ def check(memory: Memory) -> Iterator[Finding]:
                 Fix("Name its source again", Mark(entry.id, "copy"), (where,)),
             )
         if not now or now != entry.meta.get("source_hash"):
-            source, day = mask(source), mask(entry.meta.get("verified", "never"))
+            day = entry.meta.get("verified", "never")
             yield Finding(
                 "stale-copy",
                 Severity.WARNING,

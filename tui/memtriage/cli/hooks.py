@@ -11,7 +11,6 @@ from memtriage.cli.output import print_json, say
 from memtriage.errors import Refusal
 from memtriage.guards.rule import MATCHES_BY, Example, Response, Rule, RuleKind
 from memtriage.memory.model import Memory
-from memtriage.secrets import mask
 
 commands = typer.Typer()
 hooks = typer.Typer(help="Turn queued lessons into hooks that block.", no_args_is_help=True)
@@ -171,7 +170,7 @@ def test(
         results += [
             {
                 "rule": rule.id,
-                "example": mask(str(example)),
+                "example": str(example),
                 "verdict": verdict.response if verdict else "pass",
                 "ok": bool(on) or example.blocks == bool(verdict),
             }
@@ -194,7 +193,7 @@ def replay(context: typer.Context, names: AnyIds = None, as_json: AsJson = False
     from memtriage.guards import replay
 
     memory = open_workspace(context).memory
-    found = [(rule.id, replay.replay(memory.places, rule)) for rule in _rules(memory, names)]
+    found = [(rule.id, replay.replay(memory, rule)) for rule in _rules(memory, names)]
     if as_json:
         listed = [{"rule": name, "total": r.total, "stopped": r.stopped} for name, r in found]
         print_json({"replays": listed})

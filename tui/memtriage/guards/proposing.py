@@ -10,18 +10,19 @@ from memtriage.guards.rule import MATCHES_BY, Rule, RuleKind
 from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
 from memtriage.memory.outline import headings_above
-from memtriage.secrets import REDACTED, redact
+from memtriage.secrets import MASK, REDACTED
 from memtriage.text.lesson import read_lesson, rule_sentence
 from memtriage.text.plain import clip
 
 
 def drafted(memory: Memory, entry: Entry) -> Rule | None:
     """A rule is stored, so it is drafted from the words without their secrets."""
-    said = redact(entry.body), redact(entry.description)
+    said = entry.body, entry.description
     rule = draft_rule(guard_id(memory, entry), *said)
     if rule and entry.is_part:  # Most parts state no rule, and their file need not be parsed.
         rule = draft_rule(rule.id, *said, _titles_above(entry))
-    if not rule or REDACTED in " ".join([*rule.commands, *rule.flags, *rule.paths, rule.text]):
+    matched = " ".join([*rule.commands, *rule.flags, *rule.paths, rule.text]) if rule else ""
+    if not rule or MASK in matched or REDACTED in matched:
         return None
     return None if rule.problem() else rule
 
@@ -30,12 +31,11 @@ def _titles_above(part: Entry) -> tuple[str, ...]:
     """The file's description, and the headings that the part stands under."""
     headings = headings_above(part.document, part.line - 1)
     titles = (part.document.meta.get("description", ""), *(each.text for each in headings))
-    return tuple(map(redact, titles))
+    return tuple(map(part.document.redact, titles))
 
 
 def _blank(memory: Memory, entry: Entry) -> Rule:
-    body = redact(entry.body)
-    statement, lesson = rule_sentence(body), read_lesson(body)
+    statement, lesson = rule_sentence(entry.body), read_lesson(entry.body)
     return Rule(
         guard_id(memory, entry),
         RuleKind.FORBID_COMMAND,

@@ -5,9 +5,9 @@ from itertools import islice
 
 from memtriage.guards.rule import Rule, RuleKind
 from memtriage.guards.trial import verdicts
-from memtriage.memory.places import Places
+from memtriage.memory.model import Memory
 from memtriage.memory.transcripts import ToolCall, tool_calls
-from memtriage.secrets import mask
+from memtriage.secrets import StoreSecrets
 from memtriage.text.plain import clip, count
 
 BATCH = 2_000
@@ -34,7 +34,8 @@ class Replay:
         return f"It would have stopped {share}.{self.caveat}"
 
 
-def replay(places: Places, rule: Rule) -> Replay:
+def replay(memory: Memory, rule: Rule) -> Replay:
+    places = memory.places
     tools: tuple[str, ...]
     tools, noun = (_WRITERS, "edit") if rule.paths and rule.text else (_SHELLS, "command")
     if rule.paths and not rule.text:
@@ -45,10 +46,13 @@ def replay(places: Places, rule: Rule) -> Replay:
         total += len(batch)
         inputs = [{"tool_name": c.tool, "tool_input": c.input, "cwd": c.cwd} for c in batch]
         judged = zip(batch, verdicts([rule], inputs, places.project or places.start), strict=True)
-        stopped += [_shown(call) for call, verdict in judged if verdict]
+        stopped += [_shown(call, memory.secrets) for call, verdict in judged if verdict]
     return Replay(total, noun, tuple(sorted(stopped, reverse=True)), _CAVEATS.get(rule.kind, ""))
 
 
-def _shown(call: ToolCall) -> str:
+def _shown(call: ToolCall, secrets: StoreSecrets) -> str:
+    """Masked before it is clipped, since half a secret is no longer recognised."""
     what = call.input.get("command") or f"{call.tool} {call.input.get('file_path')}"
-    return f"{call.time[:10]}  {clip(' ⏎ '.join(mask(str(what)).splitlines()), 300)}".strip()
+    return (
+        f"{call.time[:10]}  {clip(' ⏎ '.join(secrets.mask(str(what)).splitlines()), 300)}".strip()
+    )

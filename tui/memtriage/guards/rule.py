@@ -7,7 +7,7 @@ from typing import Any
 
 from memtriage.errors import Refusal
 from memtriage.guards.runner import whole_word
-from memtriage.secrets import find_secrets, mask
+from memtriage.secrets import find_secrets
 
 
 class RuleKind(StrEnum):
@@ -62,7 +62,7 @@ class Rule:
         plain = whole_word(self.text) if self.is_regex else self.text
         if self.is_regex and not plain and self.statement:
             what = "edits that break" if self.paths else "commands that break"
-            return mask(f"{_VERBS[self.response]} {what} “{self.statement}”")
+            return f"{_VERBS[self.response]} {what} “{self.statement}”"
         commands, flags, paths = (" or ".join(w) for w in (self.commands, self.flags, self.paths))
         text = f"the pattern “{self.text}”" if self.is_regex and not plain else f"“{plain}”"
         what = {
@@ -75,7 +75,7 @@ class Rule:
             RuleKind.APPEND_ONLY: f"changes other than appending to {paths}",
             RuleKind.OWN_TASK: f"changes to another task's folder in {paths}",
         }.get(self.kind, commands)
-        return mask(f"{_VERBS[self.response]} {what}")
+        return f"{_VERBS[self.response]} {what}"
 
     @property
     def target(self) -> tuple[object, ...]:
@@ -132,7 +132,7 @@ class Rule:
         except KeyError as error:
             raise Refusal(f"A guard's rule lacks {error}.") from None
         except (AttributeError, TypeError, ValueError) as error:
-            raise Refusal(mask(f"A guard's rule is damaged: {error}.")) from None
+            raise Refusal(f"A guard's rule is damaged: {error}.") from None
 
 
 def _text(value: Any) -> str:

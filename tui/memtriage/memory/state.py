@@ -50,7 +50,7 @@ def changed(
         for line, record in zip(document.lines, _parsed(document), strict=True)
         if not record or "format" in record or not remove(record)
     ]
-    fit = without_known(list(add), memory.secret_values, REDACTED)
+    fit = without_known(list(add), memory.secrets.values, REDACTED)
     added = [json.dumps(record, ensure_ascii=False) for record in fit]
     if not added and all(record and "format" in record for _, record in kept):
         return None

@@ -8,15 +8,14 @@ from memtriage.memory import state
 from memtriage.memory.reviews import REVIEWS
 from memtriage.plans.draft import Draft
 from memtriage.plans.index.kept import change_state
-from memtriage.secrets import redact
 
 
 def note_review(draft: Draft, intent: NoteReview) -> str:
     ended: state.Record = {"day": date.today().isoformat()}
     if intent.reviewers:
-        ended["reviewers"] = [redact(name) for name in intent.reviewers]
+        ended["reviewers"] = [draft.memory.secrets.redact(name) for name in intent.reviewers]
     parked = [
-        {"parked": card, "views": redact(views, draft.memory.secret_values)}
+        {"parked": card, "views": draft.memory.secrets.redact(views)}
         for card, views in intent.parked
     ]
     if parked or ended not in state.records(draft.memory, REVIEWS):

@@ -16,7 +16,6 @@ from memtriage.plans.draft import Draft
 from memtriage.plans.entries import memos
 from memtriage.plans.entries.move import move
 from memtriage.plans.index import pointers
-from memtriage.secrets import find_secrets
 from memtriage.text.lesson import rule_sentence
 from memtriage.text.plain import clip, first_line, plain, slug
 
@@ -77,8 +76,6 @@ def restore(draft: Draft, intent: intents.Restore) -> str:
 
 
 def add_user_rule(draft: Draft, intent: intents.AddUserRule) -> str:
-    if find_secrets(intent.text):
-        raise Refusal("The lesson holds a secret. Redact it first.")
     path = draft.free_path(draft.places.config / "rules", slug(intent.title))
     heading = "" if re.match(r"\s*# ", intent.text) else f"# {intent.title}\n\n"
     draft.write(path, f"{heading}{intent.text.strip()}\n")

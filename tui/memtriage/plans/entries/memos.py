@@ -12,7 +12,6 @@ from memtriage.plans import carry, definitions, imports, relink, removal, splice
 from memtriage.plans.draft import Draft
 from memtriage.plans.entries import subsections
 from memtriage.plans.index.pointers import LABEL_WIDTH, pointer_line
-from memtriage.secrets import redact
 from memtriage.text.plain import first_line, phrase, slug
 
 DESCRIPTION_WIDTH = 160
@@ -31,8 +30,8 @@ def without_comments(text: str) -> str:
 def summary_of(entry: Entry) -> str:
     """What a pointer can say of an entry."""
     if entry.description:
-        return phrase(redact(entry.description), DESCRIPTION_WIDTH)
-    text = without_comments(redact(definitions.as_words(entry.body, entry.document)))
+        return phrase(entry.description, DESCRIPTION_WIDTH)
+    text = without_comments(definitions.as_words(entry.body, entry.document))
     lines = [line for line in text.split("\n") if not line.startswith("#")]
     opening = first_line("\n".join(lines), DESCRIPTION_WIDTH)
     if opening.startswith("|"):

@@ -17,9 +17,9 @@ from memtriage.memory.line_dates import days_written
 from memtriage.plans import splice
 from memtriage.plans.draft import Draft
 from memtriage.plans.redaction import redact_everywhere
+from memtriage.secrets import MASK
 from memtriage.text.markup import BULLET
 from memtriage.text.plain import clip
-from memtriage.text.secrets import MASK, find_secrets
 
 _Offsets = tuple[int, int]
 _Finder = Callable[[str, re.Pattern[str]], list[_Offsets]]
@@ -35,8 +35,6 @@ def typed(text: str, what: str) -> str:
     """One line from the user, fit to be saved."""
     if not text.strip():
         raise Refusal(f"{what} is empty.")
-    if find_secrets(text):
-        raise Refusal(f"{what} holds a secret. Say where it is kept instead.")
     return " ".join(text.split())
 
 

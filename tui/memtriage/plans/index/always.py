@@ -12,7 +12,6 @@ from memtriage.plans.entries.memos import pointer_to
 from memtriage.plans.index import kept, pointers, surroundings
 from memtriage.plans.index.statement import RULE_WIDTH as RULE_WIDTH
 from memtriage.plans.index.statement import rule_of
-from memtriage.secrets import redact
 from memtriage.text.plain import plain, without_bullet
 
 INTRODUCTION_ROWS = 8
@@ -40,7 +39,7 @@ def raise_to_always(draft: Draft, entry: Entry, path: Path, rule: str | None) ->
     carried = [pointers.line_for_index(draft, pointer) for pointer in cut]
     title = entry.title if rule else carry.title_of(entry)
     own = carried[0] if carried else pointers.pointer_line(title, path, "", draft.places.index)
-    stated = _unlinked(draft, " ".join(redact(rule).split()) if rule else rule_of(entry))
+    stated = _unlinked(draft, " ".join(rule.split()) if rule else rule_of(entry))
     if plain(stated).rstrip(".").casefold() not in plain(own).casefold():
         own = f"- {stated} {without_bullet(own)}"
     draft.raised.add(path)

@@ -14,7 +14,7 @@ from memtriage.plans.draft import Draft
 from memtriage.plans.index.pointers import Pointer
 from memtriage.plans.relink import href
 from memtriage.plans.splice import with_spans
-from memtriage.secrets import REDACTED, redact
+from memtriage.secrets import REDACTED
 
 POINTERS = "pointers"
 _FLAT_HEADING = "## Memos"
@@ -23,26 +23,26 @@ _NOT_TEXT = re.compile(r"[\0\ud800-\udfff]")
 
 def keep_pointers(draft: Draft, path: Path, former: Path, pointers: list[Pointer]) -> None:
     name = draft.places.name_of(path)
-    known = draft.memory.secret_values
+    redact = draft.memory.secrets.redact
     added = [
         {
             "id": name,
             "was": draft.places.name_of(former),
             "file": draft.places.name_of(pointer.file),
-            "line": redact(pointer.line, known),
-            "heading": redact(pointer.heading, known),
-            "above": redact(pointer.above, known),
+            "line": redact(pointer.line),
+            "heading": redact(pointer.heading),
+            "above": redact(pointer.above),
         }
-        | ({} if pointer.left is None else {"left": redact(pointer.left, known)})
+        | ({} if pointer.left is None else {"left": redact(pointer.left)})
         | {
-            key: [redact(line, known) for line in lines]
+            key: [redact(line) for line in lines]
             for key, lines in (("over", pointer.over), ("after", pointer.after))
             if lines
         }
         | ({"twins": pointer.twins} if pointer.twins else {})
         for pointer in pointers
     ]
-    if any(redact(pointer.line, known) != pointer.line for pointer in pointers):
+    if any(redact(pointer.line) != pointer.line for pointer in pointers):
         draft.note(f"The pointer to {name} held a secret. It is kept with {REDACTED} in its place.")
     if added:
         change_state(draft, POINTERS, add=added, without=name)

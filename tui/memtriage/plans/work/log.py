@@ -18,7 +18,6 @@ from memtriage.plans.plan import Append, Overwrite, Step
 from memtriage.plans.splice import with_spans
 from memtriage.secrets import (
     REDACTED,
-    find_secrets,
     recurrences,
     to_hide,
     values_of,
@@ -35,8 +34,6 @@ def checked(text: str, what: str) -> str:
         raise Refusal(f"{what} is longer than the limit of {MAX_TEXT_LENGTH:,} characters.")
     if re.search("[\ud800-\udfff]", text):
         raise Refusal(f"{what} is not valid Unicode.")
-    if find_secrets(text) or find_secrets(" ".join(text.split())):
-        raise Refusal(f"{what} holds a secret. Say where it is kept instead.")
     return normalize("NFC", text)
 
 
@@ -65,8 +62,6 @@ def append(draft: Draft, intent: intents.AppendLog) -> str:
     if len(tag) > MAX_TAG_LENGTH or "[" in tag or "]" in tag:
         raise Refusal(f"A tag is a word of up to {MAX_TAG_LENGTH} characters, such as NOTE.")
     text = one_line(intent.text, "The text")
-    if find_secrets(f"[{tag}] {text}"):
-        raise Refusal("The line holds a secret. Say where it is kept instead.")
     add_line(draft, task, tag, text)
     return f"Log in {task.id}: [{tag}] {clip(text, 60)}"
 

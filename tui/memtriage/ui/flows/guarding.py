@@ -112,7 +112,7 @@ async def install(desk: Desk) -> None:
 
 async def _choose_home(desk: Desk, rule: Rule, *, can_edit: bool) -> str | None:
     places = desk.workspace.places
-    past = await asyncio.to_thread(replay, places, rule)
+    past = await asyncio.to_thread(replay, desk.workspace.memory, rule)
     parts = [
         ink((rule.describe(), "bold")),
         ink(),
