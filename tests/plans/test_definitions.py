@@ -70,7 +70,7 @@ def test_a_split_gives_each_memo_the_definitions_that_it_uses(store, name, newli
 def test_a_list_with_definitions_is_split(store):
     store.memos({"server.md": f"# Server\n\n- Read [m].\n- Ask [faq].\n\n{MANUAL}\n{FAQ}"})
     apply(store, Split("server.md"))
-    assert body(store, "read-m.md") == f"# Server\n\n- Read [m].\n\n{MANUAL}"
+    assert body(store, "server-read-m.md") == f"# Server\n\n- Read [m].\n\n{MANUAL}"
     assert store.read(".archive/server.md") == "# Server\n"
 
 

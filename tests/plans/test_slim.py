@@ -4,7 +4,7 @@ from itertools import product
 import pytest
 
 from memtriage.errors import Refusal
-from memtriage.intents import Slim
+from memtriage.intents import Add, Slim
 from memtriage.workspace import Workspace
 from support import memo
 
@@ -118,7 +118,8 @@ def test_an_index_of_pointers_comes_to_fit(store, layout, to):
 def test_an_index_of_content_becomes_pointers(store, layout, to):
     index = slim(store.memos({"MEMORY.md": layout(lessons(253))}), to)
     assert all(line.startswith(("#", "- [")) for line in index.splitlines() if line)
-    assert [area for area in AREAS[:7] if area not in index.lower()] == []
+    topics = MATTERS if layout is content else AREAS[:7]
+    assert [topic for topic in topics if topic not in index.lower()] == []
 
 
 def test_korean_is_measured_in_characters(store):
@@ -170,7 +171,7 @@ def test_each_part_of_a_table_keeps_its_head(store):
 def test_a_rule_that_is_always_needed_goes_under_always(store, rule):
     notes = f"# Memory\n\n## Git\n\n- Branches begin with feat/\n- {rule}\n- Tags are signed\n"
     store.memos({"MEMORY.md": notes + "- Reviews take a day\n"})
-    assert slim(store).startswith(f"# Memory\n\n## Always\n\n- {RULE} [why](")
+    assert slim(store).startswith(f"# Memory\n\n## Always\n\n- Git: {RULE} [why](")
 
 
 def test_a_pointer_names_all_the_points_and_stays_under_its_topic(store):
@@ -199,3 +200,46 @@ def test_a_target_that_cannot_be_met_is_explained(store):
 def test_there_must_be_an_index(store):
     with pytest.raises(Refusal, match=r"no MEMORY\.md"):
         Workspace.open(store.project).preview(Slim())
+
+
+def test_a_hook_is_a_phrase_and_not_a_list_of_labels(store):
+    labels = ["Mode", "Status", "Cause", "Fix", "Tests", "Next", "Owner", "Risk"]
+    days = (
+        f"## Day {n}\n\n" + "".join(f"- **{x}**: the coupon was lost, try {n}\n" for x in labels)
+        for n in (1, 2)
+    )
+    index = slim(store.memos({"MEMORY.md": "\n".join(days)}))
+    assert "- [Day 2](day-2.md) — Mode: the coupon was lost, try 2; Status: the coupon" in index
+
+
+@pytest.mark.parametrize("ban", ["Never call these:", "**다음은 쓰지 말 것**"])
+def test_grouped_pointers_keep_their_lead_in(store, ban):
+    index = slim(pointed(store, 253, lambda listed: flat(listed).replace("\n\n", f"\n\n{ban}\n\n")))
+    sub_indexes = list(store.folder.glob("*-index*.md"))
+    assert sub_indexes and f"{ban}\n\n- [" in index
+    assert all(f"{ban}\n\n- [" in path.read_text(encoding="utf-8") for path in sub_indexes)
+    assert index.count(f"open for: {ban.strip('*:')}: ") == len(sub_indexes)
+
+
+@pytest.mark.parametrize("ban", ["## Nie tun\n\n", "## Deploy\n\nNie tun:\n\n"])
+def test_a_long_list_keeps_its_lead_in_in_every_memo(store, ban):
+    index = slim(store.memos({"MEMORY.md": ban + content(lessons(90)).partition("\n\n")[2]}))
+    entries = [entry for entry in store.memory().entries if "took a day" in entry.body]
+    assert len(entries) > 1 and index.count("Nie tun") == len(entries)
+    assert all(e.body.startswith(ban) and "Nie tun" in e.description for e in entries)
+
+
+def test_steps_stay_with_the_step_that_is_a_pointer(store):
+    steps = (
+        f"1. Freeze\n2. Tag\n3. {RULE}\n4. Read [the list](list.md)\n5. Push\n6. Tell\n7. Rest\n"
+    )
+    text = f"# Memory\n\n## Release\n\n{steps}"
+    assert slim(store.memos({"MEMORY.md": text, "list.md": memo("Check the tags.")})) == text
+
+
+def test_folded_pointers_keep_what_they_stood_under(store):
+    pointed(store, 196, lambda listed: flat(listed).replace("\n\n", "\n\nNever use:\n\n"))
+    workspace = Workspace.open(store.project)
+    workspace.apply(Add("Pin the version of the linter in CI.", "A new one broke the build."))
+    assert "\n## Never use\n\n- [" in store.read("more-memos-index.md")
+    assert "open for: Never use: " in store.read("MEMORY.md")

@@ -43,3 +43,74 @@ def test_one_idea_is_not_split(shop, run):
 def test_a_sub_index_is_not_split(shop, run):
     shop.memos({"more.md": memo("## A\n\n- [a](pnpm.md)\n\n## B\n\n- [b](cdn.md)")})
     assert "list of pointers" in run("split", "more.md").err
+
+
+def made(store, words):
+    """The memo that holds these words, and its pointer."""
+    [entry] = [e for e in store.memory().entries if words in e.body and not e.is_part]
+    [pointer] = [line for line in store.read("MEMORY.md").split("\n") if f"({entry.id})" in line]
+    return entry, pointer
+
+
+@pytest.mark.parametrize("name", ["lessons.md", "odds.md"])
+@pytest.mark.parametrize(
+    ("above", "ban"),
+    [
+        ("Never do these on the live site:", "Never"),
+        ("## Auf keinen Fall", "keinen"),
+        ("# 禁止事項", "禁止"),
+        ("**하지 말 것**", "말 것"),
+        ("運用中のサーバーに対しては、" * 9 + "次の操作を行わないこと。", "行わない"),
+    ],
+)
+def test_an_item_keeps_the_ban_above_it(shop, run, name, above, ban):
+    shop.memos({name: memo(f"{above}\n\n- Reseed\n- Flush the queue\n- Reboot")})
+    assert run("split", name).code == 0
+    entry, pointer = made(shop, "Flush the queue")
+    assert entry.body == f"{above}\n\n- Flush the queue"
+    assert ban in entry.title and ban in entry.description and ban in pointer
+    assert "Flush the queue" in entry.description and "Flush the queue" in pointer
+
+
+def test_a_bare_list_keeps_the_description_that_introduced_it(shop, run):
+    shop.memos({"odds.md": memo("- Reseed\n- Flush the queue", "Forbidden on the live site")})
+    run("split", "odds.md")
+    assert made(shop, "Flush")[0].description == "Forbidden on the live site: Flush the queue"
+
+
+def test_each_list_keeps_its_own_lead_in_and_each_item_its_code(shop, run):
+    text = "Never:\n\n- Reseed\n- Reboot\n\nSafe:\n\n- Warm up\n  - twice\n\n```\nmake warm\n```"
+    shop.memos({"odds.md": memo(text)})
+    run("split", "odds.md")
+    assert made(shop, "Reboot")[0].body == "Never:\n\n- Reboot"
+    assert made(shop, "Warm up")[0].body == text[text.index("Safe") :]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("notes.md", "Release:\n\n1. Freeze\n2. Tag\n3. Push"),
+        ("release.md", "1. Freeze\n\n```\nmake\n```\n\n2. Tag\n3. Push"),
+        ("release.md", "## Schritt 1\n\nEinfrieren.\n\n## Schritt 2\n\nMarkieren."),
+    ],
+)
+def test_the_steps_of_a_procedure_are_not_parted(shop, run, name, text):
+    before = shop.memos({name: memo(text)}).tree()
+    assert "must stay together" in run("split", name).err
+    assert shop.tree() == before
+
+
+def test_no_heading_is_left_empty(shop, run):
+    text = "From the old laptop.\n\n## Shop\n\n### Ports\n\nUse 3001.\n\n### Fonts\n\nSelf-host.\n"
+    shop.memos({"odds.md": text})
+    run("split", "odds.md")
+    assert shop.read("odds.md") == "From the old laptop.\n"
+    assert made(shop, "Use 3001")[0].body == "## Shop\n\n### Ports\n\nUse 3001."
+
+
+def test_lessons_that_open_alike_get_different_names(shop, run):
+    opening = "The nightly import of the supplier's price list " * 5
+    shop.memos({"odds.md": f"- {opening} hangs\n- {opening} crashes\n"})
+    run("split", "odds.md")
+    first, second = made(shop, "hangs")[0], made(shop, "crashes")[0]
+    assert first.title != second.title and first.description != second.description

@@ -1,10 +1,14 @@
 """Content in MEMORY.md, where there should be pointers."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
 from typing import NamedTuple
 
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.intents import Slim
+from memtriage.markdown.blocks import Block
+from memtriage.markdown.context import is_caption
 from memtriage.memory.entry import Entry, Kind
 from memtriage.memory.model import Memory
 from memtriage.memory.outline import Section
@@ -39,10 +43,46 @@ def outweighs_a_pointer(entry: Entry) -> bool:
     return content_lines(entry) > 2 or len(entry.body) > 1.5 * POINTER_SIZE
 
 
+def _tied_to_pointers(memory: Memory) -> set[int]:
+    """The rows that must stay with a pointer: its own block, its fellow steps and its lead-ins."""
+    assert memory.index
+    index, tied = memory.index, set[int]()
+    for _, run in groupby(index.blocks, key=_list_start):
+        blocks = list(run)
+        pointing = [b for b in blocks if not memory.pointer_rows.isdisjoint(b.rows)]
+        if not pointing:
+            continue
+        lead_ins = [
+            block
+            for block in index.context_at(blocks[0].rows.start).lead_ins
+            if is_caption(block) or len(block.text) <= POINTER_SIZE
+        ]
+        for block in (*(blocks if blocks[0].is_step else pointing), *lead_ins):
+            tied.update(block.rows)
+    return tied
+
+
+def _list_start(block: Block) -> int:
+    return block.rows.start if block.list_row is None else block.list_row
+
+
+def _without(entry: Entry, tied: set[int]) -> Iterator[Entry]:
+    """The runs of an entry's rows that are free to leave."""
+    if tied.isdisjoint(entry.rows or ()):
+        yield entry
+        return
+    lines = entry.document.lines
+    for is_tied, run in groupby(entry.rows or (), key=tied.__contains__):
+        if not is_tied and (rows := [row for row in run if lines[row].strip()]):
+            yield replace(entry, rows=range(rows[0], rows[-1] + 1), cache={})
+
+
 def misplaced(memory: Memory, *, is_full: bool = False) -> list[Content]:
     """The content that belongs in memos. Short sections may stay while they are few."""
     entries = memory.entries_of(memory.index) if memory.index else ()
-    starts = {entry.line - 1: entry for entry in entries if entry.kind is Kind.BLOCK}
+    content = [entry for entry in entries if entry.kind is Kind.BLOCK]
+    tied = _tied_to_pointers(memory) if content else set()
+    starts = {piece.line - 1: piece for entry in content for piece in _without(entry, tied)}
     found = [
         Content(section, blocks)
         for section in memory.index_sections
@@ -65,7 +105,7 @@ def check(memory: Memory) -> Iterator[Finding]:
         yield Finding(
             "inline-content",
             Severity.WARNING if lines >= MANY_LINES else Severity.HINT,
-            tuple(block.id for block in blocks),
+            tuple(dict.fromkeys(block.id for block in blocks)),
             f"MEMORY.md holds {count(lines, 'line')} of content in {count(len(blocks), 'block')}. "
             "Content is loaded at every start, needed or not, and takes the room of pointers.",
             tuple(f"line {b.line}: {b.title} ({count(content_lines(b), 'line')})" for b in blocks),

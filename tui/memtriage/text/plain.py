@@ -58,6 +58,18 @@ def phrase(text: str, width: int) -> str:
     return _shortened(words, width, spans)
 
 
+def both_ends(text: str, width: int) -> str:
+    """Like `phrase`, but with the last words too: many languages put a negation at the end."""
+    if len(words := plain(text)) <= width:
+        return words
+    line = _one_line(text)
+    start = len(line) - width // 2
+    start = line.find(" ", start, len(line) - width // 4) + 1 or start
+    start = next((end for first, end in _unbroken(line) if first < start < end), start)
+    ending = plain(line[start:])
+    return f"{phrase(text, width - len(ending) - 1)} {ending}".rstrip()
+
+
 def clip(text: str, width: int) -> str:
     """Shorten a text, with its markup, at a place that is not in code or in a link."""
     if len(text) <= width:
@@ -83,7 +95,7 @@ def _shortened(text: str, width: int, unbroken: Iterable[tuple[int, int]]) -> st
     if " " in cut[width // 2 :]:
         cut = cut.rpartition(" ")[0]
     start = next((start for start, end in unbroken if end > len(cut)), len(cut))
-    if cut[:start].strip(" -*([“\""):
+    if cut[:start].strip(' -*([“"'):
         cut = cut[:start]
     return cut.rstrip(" ,;:(") + "…"
 

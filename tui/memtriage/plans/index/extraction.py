@@ -1,31 +1,47 @@
 """Move the content of MEMORY.md into memos, and leave pointers."""
 
-import re
 from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
 
 from memtriage.checks.inline_content import Content
+from memtriage.markdown.blocks import Block
+from memtriage.markdown.code import closing_line
+from memtriage.markdown.context import is_caption
 from memtriage.memory import parts
-from memtriage.memory.entry import Entry
+from memtriage.memory.document import Document
 from memtriage.memory.outline import Section
-from memtriage.plans import definitions, splice
+from memtriage.plans import carry, definitions, splice
 from memtriage.plans.draft import Draft
 from memtriage.plans.entries import memos
+from memtriage.plans.entries.naming import Excerpt, names_for
 from memtriage.plans.index import pointers
-from memtriage.text.plain import clip, first_line, plain, slug
-from memtriage.text.topics import digest, named_groups, subject
+from memtriage.text.plain import plain
+from memtriage.text.topics import named_groups
 
 LONGEST_LIST = 30  # items in one memo
-_POINT = re.compile(r"(?m)^(?:[-*+] |\d+[.)] |#{4,6} |\*\*).*")
-_ROW_NAME = re.compile(r"(?m)^\|([^|\n]*)\|.*(?!\n\|[-:| ]+$)$")
+
+
+class _Memo(NamedTuple):
+    content: Content
+    excerpt: Excerpt
+    body: str
 
 
 def extract(draft: Draft, contents: list[Content]) -> None:
     index, parents = draft.document(draft.places.index), _parents(draft.memory.index_sections)
-    edits: list[tuple[tuple[int, int], str]] = []
+    new = [
+        memo
+        for content in contents
+        for memo in _memos_for(index, content, is_adopted=content.section.rows.start in parents)
+    ]
+    lines_of = _write(draft, new)
+    edits: list[splice.Replacement] = []
     adopted: dict[Section, list[str]] = {}
     homeless: list[str] = []
     for content in contents:
-        section, lines = content.section, _into_memos(draft, content)
+        section, lines = content.section, lines_of[content.section.rows]
         spans = [index.span(block.rows) for block in content.blocks if block.rows]
         if not content.is_whole:
             listed = "".join(line + index.newline for line in lines)
@@ -39,7 +55,10 @@ def extract(draft: Draft, contents: list[Content]) -> None:
         (adopted.setdefault(parent, []) if parent else homeless).extend(lines)
     for parent, lines in adopted.items():
         at = index.offsets[parent.rows.stop]
-        edits.append(((at, at), "".join(line + index.newline for line in [*lines, ""])))
+        # A ruler keeps the pointers from being read as items of the caption above them.
+        ruler = ["---", ""] if any(map(is_caption, parent.blocks)) else []
+        ruler = ["", *ruler] if ruler and index.lines[parent.rows.stop - 1].strip() else ruler
+        edits.append(((at, at), "".join(line + index.newline for line in [*ruler, *lines, ""])))
     text = splice.with_spans(index.text, edits)
     if edits and text.endswith(index.newline * 2):
         text = text.rstrip() + index.newline
@@ -59,61 +78,77 @@ def _parents(sections: list[Section]) -> dict[int, Section]:
     return found
 
 
-def _into_memos(draft: Draft, content: Content) -> list[str]:
+def _memos_for(index: Document, content: Content, *, is_adopted: bool) -> list[_Memo]:
     """One memo for a section or, as one pointer cannot speak for a long list, for each topic."""
-    section, first = content.section, content.blocks[0]
-    is_titled = section.heading and section.heading.level > 1
-    title = plain(first.document.redact(section.title)) if is_titled else ""
-    rows = {row for block in content.blocks for row in block.rows or ()}
-    points = [b.rows for b in section.blocks if b.rows.start in rows]
-    texts = [first.document.slice(span).rstrip() for span in points]
-    is_list = all(text.startswith(("- ", "* ", "+ ")) for text in texts[1:])
-    if not is_list or len(texts) <= LONGEST_LIST:
-        body = "\n\n".join(block.source.rstrip() for block in content.blocks)
-        return [_write(draft, content.blocks, title, body)]
-    heading = first.document.slice(section.heading.rows) + "\n" if title and section.heading else ""
-    return [
-        _write(
-            draft,
-            content.blocks,
-            ": ".join(filter(None, (title, name))),
-            heading + "\n".join(texts[n] for n in members),
-        )
-        for name, members in named_groups(
-            [plain(first.document.redact(text)) for text in texts], LONGEST_LIST
-        )
-    ]
+    section = content.section
+    rows = {row for entry in content.blocks for row in entry.rows or ()}
+    blocks = [b for b in index.blocks if b.rows.start in rows and b != section.heading]
+    context = carry.context_of(index, blocks[0].rows.start)
+    is_titled = bool(context.headings) and context.headings[-1] == section.heading
+    is_titled = is_titled and context.headings[-1].level > 1
+    outer = replace(context, headings=context.headings[:-1]) if is_titled else context
+    excerpt = Excerpt(
+        index,
+        _joined(index, blocks),
+        section.title if is_titled else "",
+        outer.labels,
+        is_in_place=is_adopted and is_titled and not outer.lead_ins,
+    )
+    items = blocks[1:] if blocks[0].kind == "paragraph" else blocks
+    is_list = all(block.kind == "item" and not block.is_step for block in items)
+    contexts = {index.context_at(run[0].rows.start).lead_ins for run in _lists(items)}
+    if not is_list or len(items) <= LONGEST_LIST or len(contexts) > 1:
+        return [_Memo(content, excerpt, _in_context(index, blocks))]
+    labels = carry.context_of(index, items[0].rows.start).labels
+    texts = [plain(index.redact(item.text)) for item in items]
+    found = []
+    for name, members in named_groups(texts, LONGEST_LIST):
+        group = [items[number] for number in members]
+        topic = Excerpt(index, _joined(index, group), name, labels)
+        found.append(_Memo(content, topic, _in_context(index, group)))
+    return found
 
 
-def _write(draft: Draft, blocks: list[Entry], title: str, body: str) -> str:
-    """Write the memo, and return its pointer."""
-    body, index = body.replace("\r\n", "\n"), draft.places.index
-    title = title or clip(subject(first_line(blocks[0].document.redact(body))), 60) or "Notes"
-    hook = hook_for(replace(blocks[0], label=title), body)
-    path = draft.free_path(index.parent, slug(title))
-    body = definitions.completed(body, blocks[0].document)
-    draft.write(path, memos.memo_text(path.stem, hook, body, {"type": "project"}), mode_from=index)
-    for block in blocks:
-        draft.new_ids.setdefault(block.id, draft.places.name_of(path))
-    return pointers.pointer_line(title, path, hook, index)
+def _lists(blocks: list[Block]) -> list[list[Block]]:
+    return [list(run) for _, run in groupby(blocks, key=lambda block: block.list_row)]
 
 
-def hook_for(entry: Entry, text: str) -> str:
-    """The opening of a text that says one thing; all the points of one that lists several."""
-    text = entry.document.redact(text)
-    points = [first_line(point) for point in _POINT.findall(text)]
-    points = points or [plain(cell) for cell in _ROW_NAME.findall(text) if cell.strip("-: ")]
-    points = [point for point in points if any(map(str.isalpha, point))]
-    opening = next((line for line in text.split("\n") if line.strip() and line[0] != "#"), "")
-    introduces = not opening.startswith("|") and not _POINT.match(opening)
-    if len(points) < 2 or (introduces and len(opening) > 40):
-        return memos.summary_of(entry)
-    return without_links(digest(points, pointers.HOOK_WIDTH))
+def _joined(index: Document, blocks: list[Block]) -> str:
+    """Blocks with the blank lines that they had between them, and without the others."""
+    pieces = []
+    for before, block in zip([None, *blocks], blocks, strict=False):
+        if before:
+            gap = index.slice(range(before.rows.stop, block.rows.start))
+            is_one_list = block.list_row is not None and block.list_row == before.list_row
+            pieces.append(gap if not gap.strip() else "" if is_one_list else "\n")
+        pieces.append(index.slice(block.rows).removesuffix("\n").removesuffix("\r") + "\n")
+    return "".join(pieces).replace("\r\n", "\n")
 
 
-def without_links(text: str) -> str:
-    """A hook that named a file would count as a pointer to it."""
-    return re.sub(r"[][]|\.md\b", "", text)
+def _in_context(index: Document, blocks: list[Block]) -> str:
+    """The blocks of one section, with every heading and lead-in that any of them had."""
+    above: set[Block] = set()
+    for run in _lists(blocks):
+        for block in run[:1] if run[0].kind == "item" else run:
+            context = carry.context_of(index, block.rows.start)
+            above |= {*context.headings, *context.lead_ins}
+    text = _joined(index, sorted(above.union(blocks), key=lambda block: block.rows.start))
+    return definitions.completed(text + closing_line(text), index)
+
+
+def _write(draft: Draft, new: list[_Memo]) -> dict[range, list[str]]:
+    """Write the memos, and return their pointers by the rows of the sections that they were in."""
+    index, names = draft.places.index, names_for([memo.excerpt for memo in new])
+    paths = draft.free_paths(index.parent, [name.stem for name in names])
+    texts: dict[Path, str | None] = {}
+    lines: dict[range, list[str]] = {}
+    for memo, name, path in zip(new, names, paths, strict=True):
+        texts[path] = memos.memo_text(path.stem, name.description, memo.body, {"type": "project"})
+        lines.setdefault(memo.content.section.rows, []).append(name.pointer(path, index))
+        for entry in memo.content.blocks:
+            draft.new_ids.setdefault(entry.id, draft.places.name_of(path))
+    draft.write_all(texts, mode_from=index)
+    return lines
 
 
 def append_pointers(draft: Draft, lines: list[str]) -> None:

@@ -6,15 +6,16 @@ from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 
+from memtriage.markdown.render import labelled
 from memtriage.memory.cutoff import cutoff
 from memtriage.memory.document import Document
-from memtriage.plans import splice
+from memtriage.plans import carry, splice
 from memtriage.plans.draft import Draft
 from memtriage.plans.entries import memos
+from memtriage.plans.entries.naming import without_links
 from memtriage.plans.index import pointers
-from memtriage.plans.index.extraction import without_links
 from memtriage.plans.index.items import OPEN_FOR, Item, items_of
-from memtriage.text.plain import clip, count, plain, slug
+from memtriage.text.plain import both_ends, clip, count, plain, slug
 from memtriage.text.secrets import redact
 from memtriage.text.topics import SMALLEST_TOPIC, digest, named_groups, subject
 
@@ -37,7 +38,7 @@ class Topic:
     @cached_property
     def name(self) -> str:
         names = list(dict.fromkeys(filter(None, self.names))) or ["More memos"]
-        return clip(", ".join(names if len(names) == 1 else map(subject, names)), NAME_WIDTH)
+        return clip("; ".join(names if len(names) == 1 else map(subject, names)), NAME_WIDTH)
 
     @property
     def stem(self) -> str:
@@ -46,8 +47,13 @@ class Topic:
     @cached_property
     def listing(self) -> str:
         """It is all that the agent knows of these memos, so it says when to open the file."""
-        titles = [title for item in self.items for title in item.titles]
-        return without_links(digest(titles, LISTING_WIDTH, [item.words for item in self.items]))
+        titles = [(self._unsaid(item), title) for item in self.items for title in item.titles]
+        return without_links(digest(titles, LISTING_WIDTH))
+
+    def _unsaid(self, item: Item) -> str:
+        """What the topic's name does not say of an item's context."""
+        labels = [both_ends(label, NAME_WIDTH) for label in item.labels if label != HEADING]
+        return labelled("", [label for label in labels if label not in self.name])
 
     def line(self, path: Path, index: Document) -> str:
         return pointers.pointer_line(self.name, path, "", index.path) + OPEN_FOR + self.listing
@@ -160,7 +166,10 @@ def _write_sub_index(draft: Draft, index: Document, topic: Topic) -> Path:
     earlier = [item.own for item in topic.items if item.own]
     rows = {row for item in topic.items if not item.own for row in (*item.rows, *item.frame)}
     lines = _lines_at(index, rows)
-    if lines and not lines[0].startswith("#"):
+    title = carry.context_of(index, min(rows)).headings[:1] if rows else ()
+    if title and title[0].level == 1 and title[0].rows.start not in rows:
+        lines[:0] = [f"# {title[0].text}", ""]
+    elif lines and not lines[0].startswith("#"):
         lines[:0] = [f"# {topic.name}", ""]
     texts = []
     for item in topic.items:
@@ -190,7 +199,7 @@ def _lines_at(index: Document, rows: set[int]) -> list[str]:
             continue
         is_set_off = line.startswith("#") or not index.lines[row - 1].strip()
         continues = lines and line[:1] == lines[-1][:1] and row - 1 not in rows
-        if lines and lines[-1] and (is_set_off or not (continues or row - 1 in rows)):
+        if lines and lines[-1] and row - 1 not in rows and (is_set_off or not continues):
             lines.append("")
         lines.append(line)
     return lines

@@ -3,14 +3,15 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from memtriage.markdown.blocks import Block
+from memtriage.markdown.blocks import Block, walk
 from memtriage.memory import parts
 from memtriage.memory.document import Document
 from memtriage.memory.model import Memory
 from memtriage.memory.places import Area
+from memtriage.plans import carry, removal
 from memtriage.plans.draft import Draft
 from memtriage.plans.index import pointers
-from memtriage.text.plain import first_line, plain
+from memtriage.text.plain import first_line
 from memtriage.text.secrets import redact
 
 OPEN_FOR = " — open for: "
@@ -21,9 +22,9 @@ MOST_NESTED = 30
 class Item:
     rows: list[int]  # the pointer, those nested below it, and the remarks around it
     headings: tuple[Block, ...]  # above it, outermost first
-    frame: set[int]  # rows that it shares with others: headings, and the head of its table
+    frame: set[int]  # rows that it shares with others: its context, and the head of its table
     titles: list[str] = field(default_factory=list)
-    words: str = ""
+    labels: tuple[str, ...] = ()  # the words of its context
     stays: bool = False  # The index itself must point at the bank.
     is_deep: bool = False  # It leads to a sub-index or a folder, and so uses up both hops.
     own: Document | None = None  # a sub-index that memtriage wrote, and can write again
@@ -34,6 +35,7 @@ def items_of(draft: Draft) -> list[Item]:
     targets = _targets_by_row(memory, index)
     spans = {s.start: s for s in pointers.pointer_spans(draft, index, list(memory.pointer_rows))}
     title = _title_heading(memory)
+    lists_of_steps = {r: b.list_row for b in index.blocks if b.is_step for r in b.rows}
     items: list[Item] = []
     headings: tuple[Block, ...] = ()
     waiting: list[int] = []  # remarks that go with the next pointer
@@ -65,8 +67,11 @@ def items_of(draft: Draft) -> list[Item]:
             if not heading and len(items) == first:
                 waiting = []  # The introduction stays with the title.
             is_nested = row == taken and index.lines[row][0] in " \t"
-            if not is_nested or len(items[-1].rows) > MOST_NESTED:
-                items.append(Item([], headings, frame | above | table))
+            step_of = lists_of_steps.get(row)
+            is_next_step = len(items) > first and step_of == lists_of_steps.get(taken - 1, -1)
+            if not is_next_step and (not is_nested or len(items[-1].rows) > MOST_NESTED):
+                labels = tuple(map(index.redact, carry.context_of(index, row).labels))
+                items.append(Item([], headings, frame | above | table, labels=labels))
             items[-1].rows += [*waiting, *spans[row]]
             _describe(items[-1], memory, index.slice(spans[row]), targets.get(row, []))
             waiting, frame, taken = [], set(), spans[row].stop
@@ -77,7 +82,17 @@ def items_of(draft: Draft) -> list[Item]:
     if items:
         items[-1].rows += waiting
         items[-1].frame |= frame
+    starts = {block.rows.start for block in walk(index.blocks)}
+    for item in items:
+        item.frame |= _context_rows(index, {item.rows[0], *starts.intersection(item.rows)})
     return items
+
+
+def _context_rows(index: Document, rows: set[int]) -> set[int]:
+    """The rows of the lead-ins and parent items that stand above any of these rows."""
+    contexts = [index.context_at(row) for row in rows]
+    blocks = {block for context in contexts for block in (*context.lead_ins, *context.parents)}
+    return {row for block in blocks for row in removal.own_rows(block)}
 
 
 def _targets_by_row(memory: Memory, index: Document) -> dict[int, list[Path]]:
@@ -110,7 +125,6 @@ def _describe(item: Item, memory: Memory, line: str, paths: list[Path]) -> None:
             titles.append(_title(memory, path))
     line = redact(line, memory.secret_values)
     item.titles += titles or [first_line(line, 40)]
-    item.words += " " + plain(line).replace(OPEN_FOR, " ").replace(".md", "")
 
 
 def _title(memory: Memory, path: Path) -> str:

@@ -1,29 +1,32 @@
 """Turn an overgrown index into pointers."""
 
 from dataclasses import replace
+from itertools import zip_longest
 
 from memtriage.checks.inline_content import misplaced
 from memtriage.errors import Refusal
 from memtriage.intents import Slim
-from memtriage.memory import parts
+from memtriage.markdown.blocks import Block, parse, walk
+from memtriage.markdown.context import is_caption
+from memtriage.markdown.render import as_line, line_with_context
 from memtriage.memory.cutoff import MAX_LINES, MAX_UNITS
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.summary import loaded_at_start
 from memtriage.placement.propose import propose
+from memtriage.plans import carry
 from memtriage.plans.draft import Draft
 from memtriage.plans.entries import memos
 from memtriage.plans.index import always
 from memtriage.plans.index.extraction import append_pointers, extract
 from memtriage.plans.index.grouping import group_pointers
-from memtriage.text.markup import FENCES
-from memtriage.text.plain import count, without_bullet
+from memtriage.text.plain import count
 
 COMFORTABLE = 0.8  # of the limits: the agent goes on appending
 RULE_ROWS = 3  # a rule may be wrapped, or have its reason below it
 
 
 def slim(draft: Draft, intent: Slim) -> str:
-    if not draft.memory.index:
+    if not draft.memory.document(draft.places.index):
         raise Refusal("There is no MEMORY.md to slim.")
     if intent.to is not None and intent.to < 1:
         raise Refusal("The index needs at least one line.")
@@ -55,12 +58,10 @@ def _raise_rules(draft: Draft) -> None:
     index = draft.document(draft.places.index)
     lines = [
         Entry(f"MEMORY.md#{block.rows.start}", Tier.ON_DEMAND, Kind.LESSON, index, block.rows)
-        for section in draft.memory.index_sections
-        if not parts.is_always(section)
-        for block in section.blocks
-        if block.kind in ("item", "paragraph") and len(block.rows) <= RULE_ROWS
-        if not index.slice(block.rows).lstrip().startswith(("|", *FENCES))
-        if not index.slice(block.rows).rstrip("*\r\n ").endswith((":", "："))  # More follows.
+        for block, following in zip_longest(index.blocks, index.blocks[1:])
+        if block.rows.start not in draft.memory.always_rows
+        and draft.memory.pointer_rows.isdisjoint(block.rows)
+        and _stands_alone(block, following)
     ]
     rules = [
         e for e in lines if len(e.body) <= 2 * always.RULE_WIDTH and propose(e).tier is Tier.INDEX
@@ -70,10 +71,21 @@ def _raise_rules(draft: Draft) -> None:
         rule = draft.find(entry)
         path = memos.copy_to_memo(draft, rule, draft.places.memory)
         memos.remove_part(draft, rule, path)
-        stated = " ".join(map(without_bullet, rule.body.split("\n")))
+        context = carry.context_of(index, entry.line - 1)
+        stated = line_with_context(as_line(parse(rule.body)), context)
         always.raise_to_always(draft, replace(rule, label="why", cache={}), path, stated)
     if rules[room:]:
         draft.note(f'"## Always" is full: {count(len(rules[room:]), "such rule")} did not fit.')
+
+
+def _stands_alone(block: Block, following: Block | None) -> bool:
+    """Whether a block fits on a line, is no step, and is not what the next block belongs to."""
+    if block.kind not in ("item", "paragraph") or len(block.rows) > RULE_ROWS:
+        return False
+    if block.is_step or is_caption(block) or any(b.kind == "code" for b in walk([block])):
+        return False
+    independent = ("heading", "ruler", "comment", "paragraph", block.kind)
+    return following is None or following.kind in independent
 
 
 def _point_at_the_distant(draft: Draft) -> None:

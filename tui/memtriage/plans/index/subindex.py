@@ -1,19 +1,24 @@
 """Fold pointers of MEMORY.md into a sub-index."""
 
-import re
 from pathlib import Path
 
+from memtriage.markdown.blocks import walk
+from memtriage.markdown.render import labelled
 from memtriage.memory.document import Document
 from memtriage.memory.entry import Entry, Kind, Tier
+from memtriage.memory.outline import sections
 from memtriage.memory.places import Area
-from memtriage.plans import splice
+from memtriage.plans import carry, splice
 from memtriage.plans.draft import Draft
 from memtriage.plans.entries.memos import memo_text
+from memtriage.plans.entries.naming import LEAST_ROOM, without_links
 from memtriage.plans.index import pointers
-from memtriage.text.plain import clip, slug
+from memtriage.plans.index.items import OPEN_FOR
+from memtriage.text.plain import both_ends, plain, slug
+from memtriage.text.topics import digest
 
 LINE_WIDTH = 240
-_OPEN_FOR = " — open for: "
+CONTEXT_WIDTH = 60
 
 
 def foldable(draft: Draft) -> dict[int, Entry]:
@@ -24,7 +29,7 @@ def foldable(draft: Draft) -> dict[int, Entry]:
     targets: dict[int, list[Path]] = {}
     for link, path in memory.graph.targets(index):
         targets.setdefault(index.row_at(link.span[0]), []).append(path)
-    rows = {}
+    rows, tied = {}, _tied_rows(index, set(targets))
     for row, paths in targets.items():
         documents = [memory.documents.get(p) for p in paths if memory.area_of(p) is Area.MEMORY]
         entries = [memory.entries_of(document)[0] for document in documents if document]
@@ -32,28 +37,40 @@ def foldable(draft: Draft) -> dict[int, Entry]:
             entry.kind is not Kind.SUB_INDEX and entry.tier is Tier.ON_DEMAND for entry in entries
         )
         is_listed = row in memory.pointer_rows and row not in memory.always_rows
-        if is_plain and is_listed and pointers.stands_alone(index, row):
+        if is_plain and is_listed and row not in tied and pointers.stands_alone(index, row):
             rows[row] = entries[0]
     return rows
+
+
+def _tied_rows(index: Document, linked: set[int]) -> set[int]:
+    """Where an item starts that cannot leave alone, as more than its own words is nested in it."""
+    return {
+        block.rows.start
+        for block in walk(index.blocks)
+        if block.kind == "item" and len(block.rows) > 1
+        if any(row in linked or not index.lines[row].strip() for row in block.rows[1:])
+    }
 
 
 def fold(draft: Draft, rows: list[int], topic: str) -> str:
     """Move these pointers into the topic's sub-index, made if need be. Returns its id."""
     index, entries = draft.document(draft.places.index), foldable(draft)
-    titles = [entries[row].title for row in sorted(rows)]
     spans = pointers.pointer_spans(draft, index, rows)
-    carried = (pointers.Pointer(index.path, index.slice(span).rstrip("\r\n")) for span in spans)
-    lines = "".join(pointers.line_for_index(draft, pointer) + "\n" for pointer in carried)
+    titles, listed = [], dict[str, list[str]]()
+    for span in spans:
+        labels = carry.context_of(index, span.start).labels
+        context = labelled("", [index.redact(plain(label)) for label in labels])
+        pointer = pointers.Pointer(index.path, index.slice(span).rstrip("\r\n"))
+        listed.setdefault(context, []).append(pointers.line_for_index(draft, pointer))
+        titles.append((both_ends(context, CONTEXT_WIDTH), entries[span.start].title))
     path = _existing(draft, topic)
-    if path:
-        document = draft.document(path)
-        draft.write(path, splice.with_lines(document, len(document.lines), lines))
-    else:
+    if not path:
         path = draft.free_path(draft.places.memory, f"{slug(topic) or 'more'}-index")
-        body = f"# {topic}\n\n{lines}".replace("\r\n", "\n")
         metadata = {"type": "reference", "role": "sub-index", "topic": topic}
-        text = memo_text(path.stem, f"Pointers to memos: {topic}", body, metadata)
+        text = memo_text(path.stem, f"Pointers to memos: {topic}", f"# {topic}", metadata)
         draft.write(path, text, mode_from=index.path)
+    for context, lines in listed.items():
+        draft.write(path, _with_pointers(draft.document(path), context, "\n".join(lines)))
     own = next((k for k, target in draft.memory.graph.targets(index) if target == path), None)
     edits = [(index.span(span), "") for span in spans]
     if own:
@@ -75,6 +92,17 @@ def fold(draft: Draft, rows: list[int], topic: str) -> str:
     return draft.places.name_of(path)
 
 
+def _with_pointers(sub_index: Document, context: str, lines: str) -> str:
+    """Pointers go under a heading that says what they stood under, or else under the title."""
+    found = sections(sub_index, 2)
+    under_title = [s for s in found if not s.heading or s.heading.level == 1]
+    homes = [s for s in found if s.title == context] if context else under_title
+    if not homes:
+        return splice.appended(sub_index, f"## {context or pointers.OTHER_HEADING}\n\n{lines}")
+    insert = splice.with_lines if homes[-1].blocks else splice.with_block
+    return insert(sub_index, splice.end_of(sub_index, homes[-1].rows), lines)
+
+
 def _existing(draft: Draft, topic: str) -> Path | None:
     """A sub-index that memtriage made for this topic and that the loaded index points to."""
     memory, index = draft.memory, draft.document(draft.places.index)
@@ -87,11 +115,10 @@ def _existing(draft: Draft, topic: str) -> Path | None:
     return None
 
 
-def _listing(line: str, titles: list[str]) -> str:
+def _listing(line: str, titles: list[tuple[str, str]]) -> str:
     """The line is all that the agent knows of a sub-index, so it names what is inside."""
-    if line.endswith("…"):
+    if line.endswith(("…", " more")):
         return line
-    width = max((LINE_WIDTH - len(line)) // len(titles), 24)
-    names = [re.sub(r"[][]|\.md\b", "", clip(title, width)).rstrip("…") for title in titles]
-    joint = "; " if _OPEN_FOR in line else _OPEN_FOR
-    return clip(line + joint + "; ".join(names), max(LINE_WIDTH, len(line) + 2))
+    joint = " · " if OPEN_FOR in line else OPEN_FOR
+    room = LINE_WIDTH - len(line + joint)
+    return f"{line}; …" if room < LEAST_ROOM else line + joint + without_links(digest(titles, room))
