@@ -1,6 +1,8 @@
 """After any move or drop in generated Markdown, each block has the context that it had."""
 
-from hypothesis import HealthCheck, given, settings
+from dataclasses import replace
+
+from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 from memtriage.intents import Drop, MoveTo
@@ -47,6 +49,8 @@ def test_each_block_keeps_its_context(store, text, data):
     newline = data.draw(st.sampled_from(["\n", "\r\n"]))
     title = "# Memory\n\n" if home.stem in ("MEMORY", "progress") else ""
     before = store.memory().after({home: (title + text).replace("\n", newline)})
+    before = replace(before, rule_files=frozenset(homes[:1]))
+    assume(before.entries)
     entry = data.draw(st.sampled_from(before.entries))
     tier = data.draw(st.sampled_from([None, *(tier for tier in Tier if tier is not entry.tier)]))
     intent = MoveTo((entry.id,), tier, share=True) if tier else Drop((entry.id,))

@@ -51,7 +51,7 @@ def test_a_ban_is_still_one_after_a_tour_of_the_tiers(store, move, ban):
         tier = target
         entry = store.memory().entry(id_of(store, "Reset the", tier))
         row = entry.document.lines.index("- Reset the database\n")
-        assert entry.document.context_at(row).labels == (ban,)
+        assert entry.document.context_at(row).labels[-1] == ban
         assert all(ban in line for line in store.read("MEMORY.md").split("\n") if "Reset" in line)
 
 
@@ -121,7 +121,7 @@ def test_paths_return_with_their_rule(store, move, tier):
     store.files({".claude/rules/old.md": SCOPED})
     move(".claude/rules/old.md#no-async", tier)
     assert not (store.project / ".claude/rules/old.md").exists()
-    assert ("`old/**`" in store.read("MEMORY.md")) == (tier != "archive")
+    assert ("old/**" in store.read("MEMORY.md")) == (tier != "archive")
     move(id_of(store, "No async", tier), "rules", share=True)
     [rule] = (store.project / ".claude/rules").iterdir()
     assert rule.read_text("utf-8") == SCOPED.replace("- No async", "# No async\n\n- No async")
@@ -172,6 +172,22 @@ def test_what_a_pointer_leaves_empty_goes_and_returns_with_it(store, move, over)
     assert store.read("MEMORY.md") == f"# Shop\n\n## Rest\n\n{OTHER}"
     move(".archive/a.md", "on-demand")
     assert store.read("MEMORY.md") == index
+
+
+def test_the_head_of_a_table_goes_and_returns_with_its_last_row(store, move):
+    index = f"## Old\n\n| Memo | Use |\n|-|-|\n| [A](a.md) | cache |\n\n## Rest\n\n{OTHER}"
+    store.memos({"MEMORY.md": index})
+    move("a.md", "archive")
+    assert store.read("MEMORY.md") == f"## Rest\n\n{OTHER}"
+    move(".archive/a.md", "on-demand")
+    assert store.read("MEMORY.md") == index
+
+
+def test_a_long_context_stands_before_the_link(store, move):
+    ban = "Was auf keinen Fall getan werden darf, auch nicht auf ausdrücklichen Wunsch"
+    store.files({"CLAUDE.md": f"# Shop guide\n\n## {ban}\n\n- Tags löschen\n- Main pushen\n"})
+    move("CLAUDE.md#main-pushen", "on-demand")
+    assert store.read("MEMORY.md") == f"{OTHER}- {ban}: [Main pushen](main-pushen.md)\n"
 
 
 def test_the_first_pointer_to_return_brings_the_heading(store, move):

@@ -8,6 +8,9 @@ from memtriage.markdown.blocks import Block
 from memtriage.markdown.code import code_spans
 from memtriage.markdown.context import Context
 
+LABEL_WIDTH = 200
+_LAST_STEP_NUMBER = re.compile(r" \(\d+\)\Z")
+
 
 def with_context(text: str, context: Context) -> str:
     """Blocks below their headings and lead-ins, and nested in their parent items.
@@ -55,7 +58,19 @@ def clip_outside_code(line: str, width: int) -> str:
     space = line.rfind(" ", width // 2, width)
     end = space if space > 0 else width - 1
     end = next((span.end for span in code_spans(line) if span.start < end < span.end), end)
-    return line[:end].rstrip(" ,;:") + "…" if line[end:].strip(" .。") else line
+    if not line[end:].strip(" .。"):
+        return line
+    return _LAST_STEP_NUMBER.sub("", line[:end]).rstrip(" ,;:") + "…"
+
+
+def shortened_label(label: str) -> str:
+    """Of a long lead-in, the start and the end: the last words introduce what follows."""
+    if len(label) <= LABEL_WIDTH:
+        return label
+    start = len(label) - LABEL_WIDTH // 2
+    start = label.rfind(" ", start - 20, start) + 1 or start
+    start = next((span.start for span in code_spans(label) if span.start < start < span.end), start)
+    return f"{clip_outside_code(label[:start], LABEL_WIDTH // 3)} {label[start:]}"
 
 
 def _words_of(block: Block) -> str:

@@ -37,13 +37,16 @@ def context_of(document: Document, row: int) -> Context:
 def _names_the_file(document: Document, title: str) -> bool:
     """Any other title may say something of the text below it, as "# Never do these" does."""
     path, words = document.path, slug(title, len(title))
+    first, *others = headings(document)
+    is_over_all = first.text == title and bool(others) and all(h.level > 1 for h in others)
     if path.stem in _INSTRUCTION_FILES:
-        return set(words.split("-")) <= set(slug(f"{path.name} {path.parent.name}", 500).split("-"))
+        project = path.parent.parent if path.parent.name == ".claude" else path.parent
+        names = [slug(name, len(name)) for name in (path.name, path.stem, project.name)]
+        is_only_names = set(words.split("-")) <= set("-".join(names).split("-"))
+        return is_only_names or (is_over_all and any(f"-{name}-" in f"-{words}-" for name in names))
     if path.stem != "MEMORY" and path.stem not in BANK_FILES:
         return False
-    first, *others = headings(document)
-    is_over_all = bool(others) and all(heading.level > 1 for heading in others)
-    return first.text == title and (is_over_all or path.stem.lower() in words.replace("-", ""))
+    return is_over_all or (first.text == title and path.stem.lower() in words.replace("-", ""))
 
 
 def in_context(draft: Draft, entry: Entry) -> str:
@@ -74,9 +77,12 @@ def labels_of(entry: Entry) -> list[str]:
 
 def title_of(entry: Entry) -> str:
     """A title that does not say the opposite of the entry once it stands alone."""
+    return labelled(*title_and_labels(entry))
+
+
+def title_and_labels(entry: Entry) -> tuple[str, list[str]]:
     title = definitions.as_words(entry.title, entry.document)
-    labels = [label for label in map(plain, labels_of(entry)) if label != title]
-    return labelled(title, labels)
+    return title, [label for label in map(plain, labels_of(entry)) if label != title]
 
 
 def with_scope(text: str, entry: Entry) -> str:

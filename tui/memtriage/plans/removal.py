@@ -7,7 +7,10 @@ from memtriage.memory.outline import headings
 
 
 def with_emptied(document: Document, rows: range) -> range:
-    """These rows, with the headings and captions that nothing else stands under."""
+    """These rows, with the headings, captions and table head that nothing else stands under."""
+    if (head := table_head(document, rows.start)) and head.stop == rows.start:
+        table = _block_at(document, head.start, "table")
+        rows = table.rows if table and table.rows.stop == rows.stop else rows
     context = document.context_at(rows.start)
     following = next_row(document, rows.stop)
     if following is not None and _block_at(document, following, "ruler"):
@@ -25,6 +28,12 @@ def with_emptied(document: Document, rows: range) -> range:
         is_closed = block.kind == "heading" and ruler is not None
         rows = range(own.start, ruler + 1 if is_closed and ruler else rows.stop)
     return rows
+
+
+def table_head(document: Document, row: int) -> range:
+    """The two rows that open the table whose body holds a row; empty if there is none."""
+    tables = (b for b in document.blocks if b.kind == "table" and row in b.rows[2:])
+    return next((table.rows[:2] for table in tables), range(0))
 
 
 def _only_introduces(document: Document, block: Block) -> bool:

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from memtriage.markdown.render import labelled, scope_sentence
+from memtriage.markdown.render import labelled, scope_sentence, shortened_label
 from memtriage.memory import frontmatter
 from memtriage.memory.document import Document
 from memtriage.memory.entry import Entry, Kind
@@ -12,7 +12,7 @@ from memtriage.plans import carry, definitions, imports, relink, removal, splice
 from memtriage.plans.draft import Draft
 from memtriage.plans.entries import subsections
 from memtriage.plans.index.pointers import LABEL_WIDTH, pointer_line
-from memtriage.text.plain import first_line, phrase, slug
+from memtriage.text.plain import first_line, phrase, plain, slug
 
 DESCRIPTION_WIDTH = 160
 
@@ -44,18 +44,21 @@ def _description_of(part: Entry) -> str:
     """A description is read without the text, so it opens with the context of its words."""
     summary = summary_of(part)
     own = [part.title] if subsections.own_heading(part) else []
-    labels = [phrase(label, DESCRIPTION_WIDTH) for label in (*carry.labels_of(part), *own)]
+    labels = [plain(shortened_label(label)) for label in (*carry.labels_of(part), *own)]
     return labelled(summary, [label for label in labels if label != summary])
 
 
 def pointer_to(draft: Draft, entry: Entry, path: Path) -> str:
     role = entry.meta.get("role")
     mark = f"({role}) " if role in ("original", "copy") else ""
-    title, summary = carry.title_of(entry), summary_of(entry)
-    hook = "" if len(title) <= LABEL_WIDTH and title.endswith(f": {summary}") else summary
-    scope = scope_sentence(entry.context.paths)
-    hook = " ".join(filter(None, [scope, mark + hook]))
-    return pointer_line(title, path, hook, draft.places.index)
+    title, labels = carry.title_and_labels(entry)
+    summary = summary_of(entry)
+    hook = mark + ("" if summary == title and len(title) <= LABEL_WIDTH else summary)
+    hook = f"{scope_sentence(entry.context.paths)} {hook}".strip()
+    if len(in_context := labelled(title, labels)) <= LABEL_WIDTH:
+        return pointer_line(in_context, path, hook, draft.places.index)
+    link = pointer_line(title, path, hook, draft.places.index).removeprefix("- ")
+    return f"- {labelled(link, [shortened_label(label) for label in labels])}"
 
 
 def copy_to_memo(draft: Draft, entry: Entry, folder: Path) -> Path:

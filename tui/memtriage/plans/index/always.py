@@ -37,7 +37,10 @@ def raise_to_always(draft: Draft, entry: Entry, path: Path, rule: str | None) ->
     cut = pointers.cut_pointers(draft, path, mentions=False)
     kept.keep_pointers(draft, path, path, cut)
     carried = [pointers.line_for_index(draft, pointer) for pointer in cut]
-    title = entry.title if rule else carry.title_of(entry)
+    # The rule states the context. A title repeats it only if the title is the rule's own words.
+    title = carry.title_of(entry)
+    if rule or entry.label or len(title) > pointers.LABEL_WIDTH:
+        title = entry.title
     own = carried[0] if carried else pointers.pointer_line(title, path, "", draft.places.index)
     stated = _unlinked(draft, " ".join(rule.split()) if rule else rule_of(entry))
     if plain(stated).rstrip(".").casefold() not in plain(own).casefold():

@@ -5,7 +5,13 @@ import re
 from memtriage.markdown.blocks import Block, parse, walk
 from memtriage.markdown.code import code_spans
 from memtriage.markdown.context import Context, context_at
-from memtriage.markdown.render import as_line, clip_outside_code, labelled, line_with_context
+from memtriage.markdown.render import (
+    as_line,
+    clip_outside_code,
+    labelled,
+    line_with_context,
+    shortened_label,
+)
 from memtriage.memory.entry import Entry
 from memtriage.plans import carry, definitions
 from memtriage.plans.entries.memos import summary_of, without_comments
@@ -30,7 +36,7 @@ def rule_of(entry: Entry) -> str:
         return summary_of(entry)
     rule = clip_outside_code(_without_links(rule), RULE_WIDTH)
     labels = [_without_links(label) for label in (*carry.labels_of(entry), *labels)]
-    unsaid = [_shortened(label) for label in labels if plain(label) != plain(rule)]
+    unsaid = [shortened_label(label) for label in labels if plain(label) != plain(rule)]
     return line_with_context(labelled(rule, unsaid), Context(paths=entry.context.paths))
 
 
@@ -79,13 +85,3 @@ def _without_links(text: str) -> str:
         if not any(span.start <= match.start() < span.end for span in spans)
     ]
     return with_spans(text, edits)
-
-
-def _shortened(label: str) -> str:
-    """Of a long lead-in, the start and the end: the last words introduce what follows."""
-    if len(label) <= RULE_WIDTH:
-        return label
-    start = len(label) - RULE_WIDTH // 2
-    start = max(label.rfind(" ", start - 20, start) + 1, 0) or start
-    start = next((span.start for span in code_spans(label) if span.start < start < span.end), start)
-    return f"{clip_outside_code(label, RULE_WIDTH // 2 - 20)} {label[start:]}"

@@ -2,10 +2,11 @@
 
 from memtriage.markdown.blocks import Block, parse
 from memtriage.markdown.context import is_caption
+from memtriage.markdown.render import shortened_label
 from memtriage.memory.document import Document
 from memtriage.memory.outline import headings
 from memtriage.plans import carry, splice
-from memtriage.plans.removal import own_rows
+from memtriage.plans.removal import own_rows, table_head
 from memtriage.text.plain import plain
 
 FOLLOWING_KEPT = 5
@@ -25,7 +26,10 @@ def lines_over(document: Document, row: int) -> tuple[str, ...]:
     """The headings, captions and parent items of a row, each with the blank line below it."""
     context = carry.context_of(document, row)
     blocks = (*context.headings, *filter(is_caption, context.lead_ins), *context.parents)
-    return tuple(_source(document, block) + _gap_below(document, block) for block in blocks)
+    lines = [_source(document, block) + _gap_below(document, block) for block in blocks]
+    if head := table_head(document, row):
+        lines.append(_source(document, Block("table", head)))
+    return tuple(lines)
 
 
 def _gap_below(document: Document, block: Block) -> str:
@@ -44,7 +48,8 @@ def lines_after(document: Document, row: int) -> tuple[str, ...]:
 
 
 def labels(over: tuple[str, ...]) -> list[str]:
-    return [plain(block.text) for source in over for block in parse(source.lstrip())[:1]]
+    blocks = [block for source in over for block in parse(source.lstrip())[:1]]
+    return [shortened_label(plain(block.text)) for block in blocks if block.kind != "table"]
 
 
 def has_caption(document: Document, row: int) -> bool:
@@ -61,6 +66,8 @@ def rebuilt(
 ) -> tuple[int, str] | None:
     """The row and the text with a line below its missing context. None if none is missing."""
     scope = range(document.body_row, len(document.lines))
+    if over and _level(over[0]) != 1 and document.blocks and document.blocks[0].level == 1:
+        scope = range(document.blocks[0].rows.stop, scope.stop)  # below the file's title
     for position, source in enumerate(over):
         inner = _scope_of(document, source, scope)
         is_lost_twin = position == len(over) - 1 and namesakes(document, over) < twins
