@@ -14,7 +14,9 @@ from memtriage.secrets.values import (
     is_in_other_script,
     is_key,
     is_literal,
+    is_no_result,
     is_numbered_word,
+    is_odd_password,
     is_password_alone,
     is_phrase,
     is_random,
@@ -137,6 +139,12 @@ _WORDS = rf"({_WORD}(?: {_WORD}){{1,7}})"
 _ENDS_VALUE = rf"(?={_QUOTE}|[.,;]?{_GAP}(?:[\r\n|]|\Z)|[.,;] | [(—–])"
 _WORD_WITH_SIGN = rf"(?=\S{{0,40}}?\d)(?=\S{{0,40}}?\w[!@$%^&*]){_WORD}"
 _ANY_SCRIPT = r"((?u:[\w!@#$%^&*+-]){4,60}+)"
+_SERVICE = r"\b(?:db|ssh|ftp|vpn|smtp|wi-?fi|root|admin|sudo)"
+# Any signs at all, but for those at its ends that may belong to Markdown or YAML.
+_REST_OF_LINE = (
+    r"""(?!["'`*\[{<“‘「])((?:(?!\]\(|</|<br|\*\*|&\w{3,30}=)[^\s,;\\`\u3000-\ud7ff\uff00-\uffef])"""
+    rf"""{{6,80}}+)(?<![.:"'|\]}}”’]){_ENDS_LINE}"""
+)
 _LINE_BELOW = r"(?:\r?\n[ \t>]{0,40}+){1,2}+"
 _FENCE = rf"(?:```|~~~)\w{{0,12}}+{_LINE_BELOW}"
 _AFTER_USER_LABEL = "|".join(f"(?<={words})" for words in ("[/&·・／号號戶户名]", "[/&] ", " and "))
@@ -230,9 +238,16 @@ SHAPES = (
     _shape(
         "key or token",
         "key",
-        rf"(?i:{_NO_OPEN_KEY})(?:(?<=[A-Za-z0-9][_-])(?i:key)|(?<=[a-z])Key){_ASSIGN}{_QUOTE}{{0,2}}"
+        rf"(?i:{_NO_OPEN_KEY})(?:(?<=[A-Za-z0-9][_-])(?i:key(?:_base)?)|(?<=[a-z])Key)"
+        rf"{_ASSIGN}{_QUOTE}{{0,2}}"
         r"([\w+/-]{20,}+={0,2})",
         is_key,
+    ),
+    _shape(
+        "key or token",
+        "_key=",
+        rf"(?i:_{_NO_OPEN_KEY})KEY={_QUOTE}?([0-9a-f]{{8}}(?:-[0-9a-f]{{4,12}}){{4}})",
+        is_random,
     ),
     # A plain word counts only where nothing else could be meant: quoted, or alone after a label.
     _shape("password", _PASSWORD_CUES, rf"{_OWN_LABEL}(?:{_ASSIGN}|{_SAYS}){_QUOTED}", is_literal),
@@ -284,7 +299,7 @@ SHAPES = (
         "pass",
         rf"(?!PASS:){_PASS}{_ASSIGN}{_VALUE}",
         is_numbered_word,
-        after=r"(?i)(?:^|[^a-z ]|\b(?:db|ssh|ftp|vpn|smtp|wi-?fi|root|admin|sudo)) *\Z",
+        after=rf"(?i)(?:^|[^a-z ]|{_SERVICE}) *\Z",
     ),
     _shape(
         "password",
@@ -293,6 +308,32 @@ SHAPES = (
         is_argument,
         after=rf"{USER_LABEL}{_ASSIGN}[^\s,;]{{1,80}}+[\s,;/|*>-]{{1,20}}+\Z",
     ),
+    _shape(
+        "password",
+        "pass",
+        rf"{_PASS}(?:=|: (?=\S++{_ENDS_LINE})){_VALUE}",
+        is_no_result,
+        after=rf"(?i)(?:{_SERVICE}|\b(?:host|ip|server)=\S{{1,80}}) \Z",
+    ),
+    # "Password (staging): …", "Passwort für die DB: …", "password -> …"
+    _shape(
+        "password",
+        f"{_PASSWORD_CUES} p/w",
+        rf"(?:{_OWN_LABEL}|(?i:p/w))(?: \([^()\r\n]{{1,40}}+\)|(?: (?u:[^\W\d_]){{1,20}}+){{0,4}})"
+        rf"(?:{_ASSIGN}| (?:->|[-–—→]) ){_VALUE}",
+        is_unmistakable,
+    ),
+    _shape("password", _PASSWORD_CUES, rf"{_OWN_LABEL}{_ASSIGN}{_REST_OF_LINE}", is_odd_password),
+    _shape(
+        "password",
+        "echo",
+        rf"echo {_VALUE} ?\| ?(?:sudo -S|[^\r\n|]{{1,80}}?--password-stdin)",
+        is_literal,
+    ),
+    _shape(
+        "password", "htpasswd", rf"htpasswd -[a-zA-Z]{{0,3}}b\w* \S++ \S++ {_VALUE}", is_literal
+    ),
+    _shape("key or token", "secret", rf"(?<=_)SECRET={_VALUE}", is_unmistakable),
     # Values with spaces, or in a script that has none.
     _shape(
         "password",

@@ -22,7 +22,7 @@ _ALGORITHM = (
     r"|tls|wpa|srp|cram|digest|[hre]s(?=256|384|512)|caching_sha2_password)"
 )
 _ALGORITHM_NAME = re.compile(
-    rf"(?i)(?:{_ALGORITHM}|gcm|cbc|ctr|psk|plus|with|[-_/+.v]|512|384|256|224|192|128|1305|2048"
+    rf"(?i)(?:{_ALGORITHM}|gcm|cbc|ctr|psk|pss|oaep|plus|with|[-_/+.vp]|512|384|256|224|192|128|1305|2048"
     r"|4096|20|[123](?!\d))++"
 )
 _REFERENCE = re.compile(
@@ -154,6 +154,20 @@ def is_in_other_script(value: str) -> bool:
 def is_argument(value: str) -> bool:
     """What follows an option such as --password, unless a sentence is about the option."""
     return is_literal(value) and not _PROSE.fullmatch(value) and not re.fullmatch(r"\d+:\d+", value)
+
+
+def is_no_result(value: str) -> bool:
+    """After "pass", which may be followed by a count or by how a run went."""
+    is_result = re.fullmatch(r"(?i)[\d/.%]+|done|passed|failed|green|pending|skipped|clean", value)
+    return not is_result and is_argument(value)
+
+
+def is_odd_password(value: str) -> bool:
+    """With signs that elsewhere end a value, or belong to code."""
+    is_call = re.match(r"[\w.]+[(\[]", value) or value.count(")") > value.count("(")
+    plain = re.sub(r"""[()<>|"]""", "", value)
+    is_mixed = re.search(r"[^\W\d_]{2}", plain) and re.search(r"\d\d|\d[a-z]*[*?]$", plain)
+    return bool(is_mixed) and not is_call and is_literal(plain)
 
 
 def is_url_password(value: str) -> bool:
