@@ -91,7 +91,7 @@ class Workspace:
         with self._reading:
             old, new = self.memory, read_memory(self.places, self.memory)
             is_same = new.documents == old.documents and new.unreadable == old.unreadable
-            if is_same and (new.tasks, new.secret_values) == (old.tasks, old.secret_values):
+            if is_same and (new.tasks, new.secrets) == (old.tasks, old.secrets):
                 return False
             self.memory = new
             # A later task of the same name starts a log of its own.

@@ -11,7 +11,6 @@ from memtriage.checks.wording import wording_of
 from memtriage.memory.derived import per_entry, per_memory
 from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
-from memtriage.secrets import mask
 from memtriage.text.lesson import instructs
 from memtriage.text.plain import clip, plain, without_bullet
 from memtriage.text.similarity.rules import Rule, likeness, opening_rules, share_a_subject
@@ -169,7 +168,7 @@ def _serial_numbers(entry: Entry) -> set[str]:
 @per_entry
 def masked_text(entry: Entry) -> str:
     """The text that evidence is taken from, so that none of it is a piece of a secret."""
-    return mask(f"{entry.description}\n{entry.body[:10_000]}")[:5000]
+    return f"{entry.description}\n{entry.body[:5000]}"[:5000]
 
 
 def quotations(pair: Pair, rules: tuple[Rule, Rule]) -> dict[str, str]:

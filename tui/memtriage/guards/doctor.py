@@ -11,7 +11,6 @@ from memtriage.guards.installed import former_site, rules_at
 from memtriage.guards.rule import Response, Rule
 from memtriage.guards.scopes import HookScope, Site, sites
 from memtriage.memory.model import Memory
-from memtriage.secrets import mask
 from memtriage.text.plain import count
 
 
@@ -125,5 +124,5 @@ def example_problem(memory: Memory, site: Site, rule: Rule) -> str | None:
         is_denied = bool(verdict and verdict.response is Response.DENY)
         if example.blocks != fired and not (example.blocks and is_denied):
             does = "lets through" if example.blocks else "stops"
-            return f"It {does} its own example “{mask(str(example))}”."
+            return f"It {does} its own example “{example}”."
     return None

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from memtriage.checks.perishable import SHORT, temporary_state
 from memtriage.checks.wording import has_lesson_form, path_words, wording_of
 from memtriage.memory.entry import Entry, Kind
-from memtriage.secrets import redact
 from memtriage.text.lexicon import Scan
 from memtriage.text.plain import clip, plain, without_bullet
 from memtriage.text.temporary import Decay
@@ -52,7 +51,7 @@ class Reading:
         self.lead = plain(without_bullet(next(prose, "")))
         self.description = plain(entry.description)
         self.opening = Scan(f"{self.description}\n{self.lead}")
-        title = heading or (redact(entry.label) if entry.is_part else "")
+        title = heading or (entry.document.redact(entry.label) if entry.is_part else "")
         self.title = Scan(_without_date(title))
         self.path = Scan(path_words(entry))
         self.name = self.title if entry.is_part else self.path
@@ -136,7 +135,7 @@ def task_signs(reading: Reading) -> Iterator[Sign]:
     if words := front.first(WORDS, "one-task"):
         yield Sign(4, f"It says {quote(words)}.")
     if successor := reading.entry.meta.get("superseded_by"):
-        yield Sign(5, f"It is superseded by {quote(redact(successor))}.")
+        yield Sign(5, f"It is superseded by {quote(reading.entry.document.redact(successor))}.")
     elif words := front.first(WORDS, "closed"):
         yield Sign(5, f"It is marked {quote(words)}.")
     if words := reading.path.first(WORDS, "serial") or reading.name.first(WORDS, "serial"):

@@ -13,7 +13,7 @@ from memtriage.placement.usage import usage_of
 from memtriage.review.groups import kind_of
 from memtriage.review.proposals import placement_card, proposed_tier
 from memtriage.review.snapshot import Changes
-from memtriage.secrets import mask, values_of
+from memtriage.secrets import values_of
 
 MAX_GUESSES = 15
 
@@ -104,8 +104,8 @@ def _placement(memory: Memory, entry: Entry, reads: Reads | None) -> Iterator[Fi
 
 def _deleted(memory: Memory, memo: Restore) -> Finding:
     message = f"{memo.id} has been deleted since the last review, and not by memtriage."
-    secrets = memory.secret_values | values_of(memo.text)
-    evidence = (f"its pointer was: {mask(memo.pointer, secrets)}",) if memo.pointer else ()
+    secrets = memory.secrets.including(values_of(memo.text))
+    evidence = (f"its pointer was: {secrets.mask(memo.pointer)}",) if memo.pointer else ()
     # Enter does not restore it, as it may have been deleted on purpose.
     fixes = (Fix("Restore it", memo, loses_nothing=False),)
     return Finding(

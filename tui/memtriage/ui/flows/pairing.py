@@ -20,7 +20,6 @@ from memtriage.plans.planner import outcome
 from memtriage.review.cards import cards
 from memtriage.review.figures import Figures, figures
 from memtriage.review.pair import Decision, PairReview
-from memtriage.secrets import MASK, without_known
 from memtriage.ui import review_text
 from memtriage.ui.desk import Desk
 from memtriage.ui.flows import fixing
@@ -173,7 +172,7 @@ async def _finish(desk: Desk, review: PairReview, before: Figures, *, is_complet
     if not review.decisions:
         desk.tell("There is nothing to review." if is_complete else "Nothing was decided.")
         return True
-    secrets = desk.workspace.memory.secret_values  # now, before the changes redact any
+    secrets = desk.workspace.memory.secrets  # now, before the changes redact any
     try:
         is_applied = await desk.change(review.staged(review.record())) is not None
     except Refusal as refusal:
@@ -191,7 +190,7 @@ async def _finish(desk: Desk, review: PairReview, before: Figures, *, is_complet
         desk.workspace.take_snapshot()
     after = figures(listing.memory, len(listing.findings or ()))
     report = review.report(before, after, applied=is_applied)
-    await _save_report(desk, without_known(report, secrets, MASK))
+    await _save_report(desk, secrets.mask(report))
     if is_applied and any(isinstance(each.intent, Redact) for each in review.decisions):
         await fixing.purge(desk)
     return True

@@ -10,8 +10,7 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widget import Widget
 
-from memtriage.text.plain import visible
-from memtriage.ui.ink import key_hints
+from memtriage.ui.ink import key_hints, shown
 from memtriage.ui.keyboard import OrderedKeysApp
 from memtriage.ui.widgets.bar import Bar
 from memtriage.ui.widgets.pager import Pager
@@ -61,7 +60,7 @@ class Dialog(ModalScreen[T | None]):
 
     def compose(self) -> ComposeResult:
         with Vertical(id="frame") as frame:
-            frame.border_title = Content(visible(self.heading))
+            frame.border_title = Content(shown(self.heading))
             yield from self.contents()
             yield Bar(lambda width: key_hints(self.hints(), width), id="hints")
 
