@@ -104,9 +104,10 @@ def check(memory: Memory) -> Iterator[Finding]:
     if lines := sum(map(content_lines, blocks)):
         yield Finding(
             "inline-content",
-            Severity.WARNING if lines >= MANY_LINES else Severity.HINT,
+            Severity.HINT,
             tuple(dict.fromkeys(block.id for block in blocks)),
             f"MEMORY.md holds {count(lines, 'line')} of content in {count(len(blocks), 'block')}. "
+            "Would that be better in memos? "
             "Content is loaded at every start, needed or not, and takes the room of pointers.",
             tuple(f"line {b.line}: {b.title} ({count(content_lines(b), 'line')})" for b in blocks),
             fixes=(Fix("Slim the index: move the content into memos", Slim()),),
