@@ -7,6 +7,7 @@ from datetime import date
 from pathlib import Path
 
 from memtriage.checks.finding import Basis, Finding, Fix, Severity
+from memtriage.checks.index_overflow import has_room
 from memtriage.intents import AbsorbBankFiles, AddBankFiles, ArchiveBankFiles, MoveTo, PointAtBank
 from memtriage.memory.document import Document
 from memtriage.memory.entry import Entry, Tier
@@ -66,12 +67,15 @@ def _not_pointed_at(memory: Memory, bank: Path, first: Path) -> Iterator[Finding
         "bank-shape",
         Severity.HINT if others else Severity.WARNING,  # It may be kept for that agent alone.
         (memory.places.name_of(bank),),
-        "Nothing that Claude Code loads points to the memory bank, so it never reads it.",
+        "Nothing that Claude Code loads points to the memory bank, so it never reads it."
+        + (" Is the bank meant for it too?" if others else ""),
         (
             f"not named in: {', '.join(['the loaded part of MEMORY.md', *searched[:SHOWN]])}",
             *(f"Claude Code does not load {name}" for name in others),
         ),
-        fixes=(Fix("Point to it from MEMORY.md", PointAtBank(), loses_nothing=True),),
+        fixes=(
+            Fix("Point to it from MEMORY.md", PointAtBank(), loses_nothing=has_room(memory, 1)),
+        ),
         at=(first, 1),
         about="pointer",
         basis=Basis.GUESS if others else Basis.FACT,
@@ -104,14 +108,14 @@ def _extras(memory: Memory, bank: Path, extras: list[Path]) -> Iterator[Finding]
     loose = folders.pop(bank, [])
     for paths in [loose] if len(loose) > SINGLY else [[path] for path in loose]:
         is_readme = [path.stem.casefold() for path in paths] == ["readme"]
-        yield _extra(memory, bank, paths, Severity.HINT if is_readme else Severity.WARNING)
+        yield _extra(memory, bank, paths, confidence=0.1 if is_readme else 0.3)
     # A folder is more often a choice than an accident.
     nested = [path for paths in folders.values() for path in paths]
     for paths in [nested] if len(folders) > SINGLY else folders.values():
-        yield _extra(memory, bank, paths, Severity.HINT)
+        yield _extra(memory, bank, paths, confidence=0.1)
 
 
-def _extra(memory: Memory, bank: Path, paths: list[Path], severity: Severity) -> Finding:
+def _extra(memory: Memory, bank: Path, paths: list[Path], confidence: float) -> Finding:
     documents = [memory.documents[path] for path in paths]
     names = [path.relative_to(bank).as_posix() for path in paths]
     is_one = len(paths) == 1
@@ -124,10 +128,10 @@ def _extra(memory: Memory, bank: Path, paths: list[Path], severity: Severity) ->
     subject = f"{names[0]} is" if is_one else f"{len(paths):,} files are"
     return Finding(
         "bank-shape",
-        severity,
+        Severity.HINT,
         tuple(map(memory.places.name_of, paths)),
-        f"{subject} not among the bank's six. An agent reads and updates those six, so what "
-        "stands elsewhere is missed and goes stale.",
+        f"{subject} not among the bank's six. Is that on purpose? An agent reads and updates "
+        "those six, so what stands elsewhere may be missed and go stale.",
         _some(
             memory,
             [
@@ -138,7 +142,7 @@ def _extra(memory: Memory, bank: Path, paths: list[Path], severity: Severity) ->
         fixes=tuple(reversed(fixes) if is_bulky else fixes),
         at=(paths[0], 1),
         about="extra",
-        confidence=0.3,
+        confidence=confidence,
     )
 
 
@@ -153,8 +157,8 @@ def _behind(memory: Memory, bank: Path, active: Document) -> Iterator[Finding]:
             "bank-shape",
             Severity.HINT,
             (memory.places.name_of(active.path),),
-            f"{active.path.name} is {number} commits behind the repository. The agent takes it "
-            "for the current focus.",
+            f"{active.path.name} is {number} commits behind the repository. Is it still right? "
+            "The agent takes it for the current focus.",
             (f"last written: {date.fromtimestamp(time)}", *_some(memory, since)),
             at=(active.path, 1),
             about=f"behind {active.text}",
@@ -188,7 +192,7 @@ def _piled_up(memory: Memory, active: Document) -> Iterator[Finding]:
         "bank-shape",
         Severity.HINT,
         (memory.places.name_of(active.path),),
-        f"{active.path.name} piles up old changes, which bury the current focus. What is past "
+        f"Does {active.path.name} pile up old changes? They bury the current focus. What is past "
         "belongs in progress.md.",
         _some(memory, [f"line {e.line}: {e.title} ({count(items(e), 'item')})" for e in past]),
         fixes=(Fix(f"Move {count(len(old), 'section')} to progress.md", move),) if old else (),
