@@ -82,17 +82,20 @@ def _finding(memory: Memory, document: Document, link: Link, *, guess: bool) -> 
     if guess and (near := _nearest(memory, document, link)):
         label = f"Point it at {memory.places.name_of(near)}"
         fixes.insert(0, Fix(label, Relink(document.path, link.target, near)))
+    is_link = link.style is Style.MARKDOWN  # A bare file name may mean a file somewhere else.
     return Finding(
         "dead-link",
-        Severity.WARNING if link.style is Style.MARKDOWN else Severity.HINT,
+        Severity.WARNING if is_link else Severity.HINT,
         (holders[-1] if holders else name,),
-        f"{name} links to {target}, which does not exist. The agent gets nothing.",
+        f"{name} links to {target}, which does not exist. The agent gets nothing."
+        if is_link
+        else f"Does {name} mean a memo by {target}? There is none of that name.",
         (f"line {row + 1}: {clip(line.strip(), 200)}",),
         (target,),
         tuple(fixes),
         at=(document.path, row + 1),
         about=link.target,
-        basis=Basis.FACT if link.style is Style.MARKDOWN else Basis.GUESS,
+        basis=Basis.FACT if is_link else Basis.GUESS,
         confidence=0.6,
     )
 
