@@ -29,7 +29,9 @@ def test_the_command_line_gives_the_context(scoped, run):
     context = {"under": ["Betrieb"], "paths": ["infra/**"]}
     assert context in [entry["context"] for entry in run("list", "--json").json["entries"]]
     assert run("similar", "CLAUDE.md#prüfen", "--json").json["similar"][0]["context"] == context
-    for words in (["list"], ["similar", "CLAUDE.md#prüfen"]):
+    [finding] = run("check", "--only", "perishable", "--json").json["findings"]
+    assert finding["contexts"] == {finding["entries"][0]: context}
+    for words in (["list"], ["check"], ["similar", "CLAUDE.md#prüfen"]):
         assert "under Betrieb; paths: infra/**" in run(*words).out
 
 

@@ -62,6 +62,16 @@ async def test_enter_changes_nothing_in_a_memory_folder_that_git_sees(shop):
     assert "(rotation.md)" in shop.read("MEMORY.md")
 
 
+@pytest.mark.parametrize("lines", [250, 195])
+async def test_enter_takes_no_rule_out_of_the_index(store, lines):
+    rules = "".join(f"- Never touch host{n}.\n" for n in range(lines - 2))
+    lost = {f"lost{n}.md": memo(f"Fact{n} holds.", f"Fact{n}") for n in range(9)}
+    write(store.folder, {"MEMORY.md": f"# Memory\n\n{rules}"} | lost)
+    async with driving(store) as app:
+        await hold_enter(app)
+    assert rules in store.read("MEMORY.md")
+
+
 async def test_a_card_says_how_it_is_known_and_what_enter_does(shop):
     shop.memos({"suite.md": STALE})
     write(shop.folder, {"rotation.md": LOST})

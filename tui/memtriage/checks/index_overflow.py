@@ -45,7 +45,8 @@ def check(memory: Memory) -> Iterator[Finding]:
             ("MEMORY.md",),
             message,
             evidence or (size,),
-            fixes=(Fix(_SLIM, Slim(), loses_nothing=True),),
+            # Which lines stop being loaded at each start is a judgement.
+            fixes=(Fix(_SLIM, Slim(), loses_nothing=False),),
             at=(path, line),
             basis=Basis.FACT,
         )

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
-from memtriage.checks.finding import Finding, Fix, Severity
+from memtriage.checks.finding import Basis, Finding, Fix, Severity
 from memtriage.intents import Redact
 from memtriage.memory.document import Document, Unreadable, read_document, stamp_of
 from memtriage.memory.model import Memory
@@ -88,6 +88,7 @@ def _in_log(memory: Memory, path: Path, folder: Path, leaks: Sequence[Leak], tot
         (MASK,),
         (Fix("Redact it", Redact(path)),),
         at=(path, leaks[0].line),
+        basis=Basis.FACT,
         about=path.name,
     )
 
@@ -115,6 +116,7 @@ def _in_document(
         (Fix("Redact it", Redact(document.path)),),
         at=(document.path, rows[0] + 1),
         about=hashlib.sha256(values.encode()).hexdigest(),  # Another secret is a new finding.
+        basis=Basis.FACT,
     )
 
 

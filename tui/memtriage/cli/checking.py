@@ -6,6 +6,7 @@ from typing import Any
 
 from memtriage.checks.finding import Finding
 from memtriage.cli.output import is_large, opened, print_json, progress, say
+from memtriage.memory.context_text import context_json, context_text, entries_with_context
 from memtriage.memory.model import Memory
 from memtriage.memory.summary import where_it_looked
 from memtriage.text.plain import count
@@ -30,7 +31,8 @@ def report(
 
 def _finding_json(memory: Memory, finding: Finding) -> dict[str, Any]:
     path, line = finding.location(memory)
-    return finding.to_json() | {"file": path, "line": line}
+    contexts = {e.id: context_json(e) for e in entries_with_context(memory, finding.entries)}
+    return finding.to_json() | {"file": path, "line": line, "contexts": contexts}
 
 
 def _print_findings(memory: Memory, findings: list[Finding]) -> None:
@@ -43,6 +45,8 @@ def _print_findings(memory: Memory, findings: list[Finding]) -> None:
             (finding.severity, _SEVERITY_STYLES[finding.severity]),
             f": {finding.check}: {finding.message}",
         )
+        for entry in entries_with_context(memory, finding.entries[:3]):
+            say((f"    {entry.id}: {context_text(entry)}", "dim"))
         for evidence in finding.evidence:
             say(("    " + " ".join(evidence.split()), "dim"))
     if not memory.entries and not findings:

@@ -24,8 +24,9 @@ _NOUNS = {
 
 def kind_of(memory: Memory, card: Finding) -> Hashable:
     """Equal for cards that make the same claim and propose the same sort of change."""
-    if card.severity is Severity.ERROR:
-        return id(card)  # Each error is shown in full.
+    is_exact_pair = card.check == "duplicate" and card.basis is Basis.FACT
+    if card.severity is Severity.ERROR or is_exact_pair:
+        return id(card)  # Each of these is shown in full.
     fix = card.fixes[0] if card.fixes else None
     change = (type(fix.intent), getattr(fix.intent, "tier", None), fix.loses_nothing) if fix else ()
     is_located = card.at or card.entries[0] in memory.by_id
@@ -40,10 +41,8 @@ def like_the_first(memory: Memory, waiting: Sequence[Finding]) -> list[Finding]:
 
 
 def group_name(group: Sequence[Finding]) -> str:
-    first = group[0]
-    noun = _NOUNS.get(first.check, f"{first.check} findings")
-    if first.check == "duplicate" and first.basis is Basis.FACT:
-        noun = "duplicates"
+    check = group[0].check
+    noun = _NOUNS.get(check, f"{check} findings")
     return f"{len(group)} {noun}"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from memtriage.checks.finding import Basis, Finding
 from memtriage.memory import git
 from memtriage.memory.places import Places, inside
-from memtriage.plans.plan import Plan, paths_of
+from memtriage.plans.plan import Plan, Write, paths_of
 
 
 def why_enter_leaves(cards: Sequence[Finding], plan: Plan | None, places: Places) -> str | None:
@@ -22,7 +22,17 @@ def why_enter_leaves(cards: Sequence[Finding], plan: Plan | None, places: Places
         return "the fix cannot be made as it stands"
     if changes_shared_files(plan, places):
         return "the fix changes a shared file"
+    if cards[0].check == "unreachable" and _takes_lines_from_index(plan, places):
+        return "other lines would leave the index to make room"
     return None
+
+
+def _takes_lines_from_index(plan: Plan, places: Places) -> bool:
+    return any(
+        not set((step.before or "").splitlines()) <= set((step.after or "").splitlines())
+        for step in plan.steps
+        if isinstance(step, Write) and step.path == places.index
+    )
 
 
 def changes_shared_files(plan: Plan, places: Places) -> bool:
