@@ -9,7 +9,6 @@ from memtriage.checks.finding import Finding
 from memtriage.intents import Intent, NoteReview, Several
 from memtriage.review.cards import is_limited, key_of
 from memtriage.review.figures import Figures
-from memtriage.secrets import mask
 from memtriage.text.markup import backticks_around
 from memtriage.text.plain import count, visible
 
@@ -109,6 +108,6 @@ class PairReview:
 
 def _as_text(words: str) -> str:
     """A code span: in anything else a forge would still act on @names, #numbers and links."""
-    text = " ".join(visible(mask(words)).split())
+    text = " ".join(visible(words).split())
     fence = backticks_around(text)
     return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"

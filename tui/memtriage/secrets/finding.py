@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from memtriage.secrets.columns import HEADING_CUES, secret_cells
-from memtriage.secrets.shapes import CUES, SHAPES, Shape, compiled
+from memtriage.secrets.shapes import CUES, PASS_AS_LABEL, SHAPES, Shape, compiled
 
 LOOK_BACK = 200  # characters
 
@@ -25,6 +25,8 @@ def find_secrets(text: str) -> list[Secret]:
     lowered = text.replace("İ", "i").lower()
     # One character is found much sooner than a word, and rules out many a cue.
     cues = {cue for cue, last in CUES.items() if last in lowered and cue in lowered}
+    if "pass" in cues and not compiled(PASS_AS_LABEL).search(lowered):
+        cues.remove("pass")
     found = [
         secret
         for shape in (SHAPES if cues else ())

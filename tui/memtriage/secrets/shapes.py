@@ -90,6 +90,8 @@ _PASSWORD = (
 )
 # Also a verb and a noun: "tests pass: 42", "first pass=done".
 _PASS = r"(?<![A-Za-z])(?i:pass)"
+# Tried before the many shapes that have the cue "pass", which is mostly an ordinary word.
+PASS_AS_LABEL = r"pass(?:w|ord|phrase|code|e\b|(?<=[_/&]pass)|(?![a-z]| (?!is |was )[a-z]))"
 USER_LABEL = (
     r"(?iu:(?<![a-z])(?:user(?: ?name)?|usr|login|account|e-?mail|ssid|benutzer(?:name)?|usu[aá]rio"
     r"|utilisateur|логин|пользователь)|아이디|계정|ユーザー名?|用户名?|账号)"
