@@ -50,7 +50,7 @@ def test_symlinks_lead_no_write_outside(full, run, outside, names):
         assert tree(outside) == before, words
 
 
-@pytest.mark.parametrize("name", ["archive", ".archive", ".memtriage", "MEMORY.md", "force.md"])
+@pytest.mark.parametrize("name", [".archive", ".memtriage", "MEMORY.md", "force.md"])
 def test_nor_do_those_of_a_repository_that_is_a_memory_folder(full, run, home, outside, name):
     clone = shutil.move(full.folder, home / "their-memory")
     git(clone, "init", "-q")

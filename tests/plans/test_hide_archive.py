@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from support import memo, write
+from support import git, memo, write
 
 POINTERS = '{"format": "memtriage-pointers", "version": 1}\n' + json.dumps(
     {
@@ -86,3 +86,12 @@ def test_a_move_into_the_old_folder_can_still_be_undone(shop, run, monkeypatch):
     assert run("fix", "visible-archive", "archive").code == 0
     assert [run("undo").code, run("undo").code] == [0, 0]
     assert shop.tree() == before
+
+
+def test_a_cloned_symlink_cannot_pull_files_in(shop, run, home):
+    write(home, {"diary/monday.md": "Mine.\n"})
+    git(shop.folder, "init", "-q")
+    (shop.folder / "archive").symlink_to(home / "diary")
+    shop.project = shop.folder.rename(home / "clone")
+    assert "symlink leads out" in run("fix", "visible-archive", "archive").err
+    assert (home / "diary/monday.md").exists()

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from memtriage.memory.places import BANK_FILES
@@ -85,3 +87,11 @@ def test_a_tracked_file_is_not_private_whatever_the_rules_say(shop, run):
     shop.files(BANK | {"memory-bank/extra.md": f"## Pay\n\n{PRIVATE}\n"}).commit()
     shop.files({".gitignore": "/memory-bank/extra.md"})
     assert run("fix", "bank-shape", "memory-bank/extra.md").code == 0
+
+
+def test_an_ignored_rule_whose_archive_is_in_the_repository(store, run):
+    settings = json.dumps({"autoMemoryDirectory": str(store.project / "notes")})
+    store.files({".claude/settings.json": settings, "notes/MEMORY.md": "# Memory\n"})
+    store.files({".claude/rules/mine.md": f"# Pay\n\n{PRIVATE}\n", ".gitignore": "mine.md"})
+    [rule] = (entry.id for entry in store.memory().entries if PRIVATE in entry.body)
+    asks_first(store, run, "move", rule, "archive")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from memtriage.errors import Refusal
 from memtriage.intents import MoveTo, Question
+from memtriage.memory import git
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.outline import headings
 from memtriage.memory.places import BANK_FILES, inside, shorten
@@ -126,7 +127,8 @@ def archive_folder(draft: Draft, entry: Entry) -> Path:
         return places.bank / "archive"
     if places.rules_archive and places.is_shared(entry.path):
         return places.rules_archive
-    if places.memory_is_shared:
+    # For a file that git ignores, the finished plan asks for consent.
+    if places.memory_is_shared and not git.ignore_rules([entry.path]):
         raise Refusal(f"{entry.id} is private, and this memory's archive is in the repository.")
     return places.archive
 
