@@ -2,7 +2,6 @@ from unicodedata import normalize
 
 import pytest
 
-from memtriage.checks.pairs import close_pairs
 from memtriage.errors import Refusal
 from memtriage.intents import Enqueue, Merge, Question
 from memtriage.memory.entry import Tier
@@ -44,33 +43,22 @@ def part(store, file, nth=0):
 @pytest.mark.parametrize(
     ("other", "merged"),
     [
-        ("Before you upload product pictures, resize them.", KEPT),
-        (f"# Photos\n\n{RULE} {NEWS}", f"{RULE} {NEWS}\n\n{WHY}\n\n{HOW}"),
+        (f"# Photos\n\n{RULE}", KEPT),
+        (f"{RULE} {NEWS}", f"{RULE} {NEWS}\n\n{WHY}\n\n{HOW}"),
+        (f"{RULE}\n\n{NEWS}\n\n{WHY}", f"{RULE}\n\n{NEWS}\n\n{WHY}\n\n{HOW}"),
         (
             f"{RULE}\n\n**Why:** The bill doubled.",
-            f"{RULE}\n\n{WHY} The bill doubled.\n\n{HOW}",
+            f"{RULE}\n\n{WHY}\n\n**Why:** The bill doubled.\n\n{HOW}",
         ),
         (
-            f"{RULE} **Reason:** The bill doubled. **How to apply:** {NEWS}",
-            f"{RULE}\n\n{WHY} The bill doubled.\n\n{HOW} {NEWS}",
-        ),
-        (
-            f"{RULE}\n\n## How to apply\n\n1. Run `resize.sh`.\n2. {NEWS}\n3. Check the crop.",
-            f"{KEPT}\n\n- {NEWS}\n- Check the crop.",
+            "Shrink pictures.\n\n**Why:** Cost.",
+            f"{KEPT}\n\n---\n\nShrink pictures.\n\n**Why:** Cost.",
         ),
         (f"{RULE}\n\n**Symptom:** Grey boxes.", f"{KEPT}\n\n**Symptom:** Grey boxes."),
-        (
-            f"{RULE}\n\n**Does not apply when:** It is a logo.",
-            f"{KEPT}\n\n**Does not apply when:** It is a logo.",
-        ),
+        (f"# Logos\n\n{RULE}", f"{KEPT}\n\n# Logos\n\n{RULE}"),
         (
             f"{RULE}\n\n## Script\n\n```sh\n# all\n\nresize *\n```",
-            f"{KEPT}\n\n**Script:**\n\n```sh\n# all\n\nresize *\n```",
-        ),
-        (
-            "Ask the supplier for permission to\nresize product photos before uploading them.",
-            f"{RULE} Ask the supplier for permission to\nresize product photos before uploading "
-            f"them.\n\n{WHY}\n\n{HOW}",
+            f"{KEPT}\n\n## Script\n\n```sh\n# all\n\nresize *\n```",
         ),
     ],
 )
@@ -85,9 +73,10 @@ def test_only_what_is_new_is_added_and_where_it_belongs(store, merge, other, mer
 @pytest.mark.parametrize(
     ("kept", "other", "merged"),
     [
-        ("* Lint\n* Test", "Sign the tag.", "* Lint\n* Test\n* Sign the tag."),
-        ("Lint. **Why:** Typos.", "- Sign the tag.", "Lint. **Why:** Typos.\n\n- Sign the tag."),
-        ("Lint first", "Sign the tag.", "Lint first. Sign the tag."),
+        ("* Lint\n* Test", "- Sign the tag.", "* Lint\n* Test\n* Sign the tag."),
+        ("Lint first", "- Lint first.", "Lint first"),
+        ("# Staging\n\nLint.", "# Live\n\nLint.", "# Staging / Live\n\nLint."),
+        ("# Never\n\nForce it.", "Lint.", "# Never\n\nForce it.\n\n# b\n\nLint."),
         (
             "縮小する。",
             "縮小する。位置情報も消す。",
@@ -96,7 +85,7 @@ def test_only_what_is_new_is_added_and_where_it_belongs(store, merge, other, mer
         (
             "| Use | Edge |\n|-|-|\n| list | 400 |",
             "| Use | Edge |\n|-|-|\n| zoom | 2000 |",
-            "| Use | Edge |\n|-|-|\n| list | 400 |\n\n| Use | Edge |\n|-|-|\n| zoom | 2000 |",
+            "| Use | Edge |\n|-|-|\n| list | 400 |\n| zoom | 2000 |",
         ),
     ],
 )
@@ -109,7 +98,7 @@ def test_the_addition_fits_the_form_of_the_text(store, merge, kept, other, merge
 def test_a_memo_that_is_only_a_description(store, merge):
     store.memos({"a.md": memo(RULE), "b.md": memo("", NEWS)})
     merge()
-    assert store.read("a.md") == memo(f"{RULE} {NEWS}")
+    assert store.read("a.md") == memo(f"{RULE}\n\n{NEWS}")
 
 
 @pytest.mark.parametrize("frame", [memo, str])
@@ -133,14 +122,14 @@ def test_links_to_the_other_lead_to_the_kept_one(store, merge):
 def test_a_link_in_the_added_text_still_holds(store, merge):
     store.memos({"a.md": memo(RULE), "x/b.md": memo("Mind [tax](c.md)."), "x/c.md": memo("VAT")})
     merge(other="x/b.md")
-    assert store.read("a.md") == memo(f"{RULE} Mind [tax](x/c.md).")
+    assert store.read("a.md") == memo(f"{RULE}\n\nMind [tax](x/c.md).")
 
 
 def test_links_between_the_two_do_not_become_links_to_itself(store, merge):
-    other = f"{RULE} See also [[a]]. Logos need [the resizing](a.md) as well."
+    other = f"{RULE}\n\nSee also [[a]].\n\nLogos need [the resizing](a.md) as well."
     store.memos({"a.md": memo(f"{RULE} It is [an old lesson](b.md)."), "b.md": memo(other)})
     merge()
-    merged = f"{RULE} It is an old lesson. Logos need the resizing as well."
+    merged = f"{RULE} It is an old lesson.\n\nLogos need the resizing as well."
     assert store.read("a.md") == memo(merged)
 
 
@@ -183,14 +172,12 @@ def test_a_memo_without_a_pointer_gets_one(store, merge):
     assert memory.route(memory.entry("a.md")).loaded
 
 
-@pytest.mark.parametrize(("keep", "other"), [("photos", "images"), ("images", "photos")])
-def test_two_lessons_of_one_file(store, merge, keep, other):
-    tax = "## Tax\n\nNever round VAT.\n"
-    notes = f"## Photos\n\n{RULE}\n\n{WHY}\n\n{tax}\n## Images\n\n{RULE} {NEWS}\n"
-    store.memos({"debugging.md": notes})
-    merge(f"debugging.md#{keep}", f"debugging.md#{other}")
-    lesson = f"## {keep.title()}\n\n{RULE} {NEWS}\n\n{WHY}\n"
-    assert store.read("debugging.md") in (f"{lesson}\n{tax}", f"{tax}\n{lesson}")
+def test_two_lessons_of_one_file_keep_their_headings(store, merge):
+    photos, tax = f"## Photos\n\n{RULE}\n\n{WHY}\n", "## Tax\n\nNever round VAT.\n"
+    logos = f"## Logos\n\n{RULE} {NEWS}\n"
+    store.memos({"debugging.md": f"{photos}\n{tax}\n{logos}"})
+    merge("debugging.md#photos", "debugging.md#logos")
+    assert store.read("debugging.md") == f"{photos}\n{logos}\n{tax}"
 
 
 def test_a_lesson_in_a_file_takes_the_others_place_in_always(store, merge):
@@ -205,27 +192,27 @@ def test_a_lesson_in_a_file_takes_the_others_place_in_always(store, merge):
 def test_content_of_the_index_goes_into_a_memo(store, merge):
     store.memos({"MEMORY.md": f"- [a](a.md)\n\n## Notes\n\n{RULE} {NEWS}\n", "a.md": memo(RULE)})
     merge(other="MEMORY.md#notes")
-    assert store.read("a.md") == memo(f"{RULE} {NEWS}")
+    assert store.read("a.md") == memo(f"{RULE}\n\n## Notes\n\n{RULE} {NEWS}")
     assert RULE not in store.read("MEMORY.md")
 
 
 SHARED = [
-    ("CLAUDE.md", "# Rules\n\n- {}\n- Sign every tag.\n", "\n  "),
-    ("memory-bank/techContext.md", "# Tech\n\n## Photos\n\n{}\n\n## Tax\n\nVAT is added.\n", " "),
+    ("CLAUDE.md", "# Rules\n\n- {}\n- Sign every tag.\n"),
+    ("memory-bank/techContext.md", "# Tech\n\n## Photos\n\n{}\n\n## Tax\n\nVAT is added.\n"),
 ]
 
 
-@pytest.mark.parametrize(("file", "text", "joint"), SHARED)
-def test_private_text_enters_a_shared_file_only_on_request(store, merge, file, text, joint):
+@pytest.mark.parametrize(("file", "text"), SHARED)
+def test_private_text_enters_a_shared_file_only_on_request(store, merge, file, text):
     store.files({file: text.format(RULE)}).memos({"b.md": memo(f"{RULE} {NEWS}")})
     with pytest.raises(Question, match="private"):
         merge(part(store, file))
     merge(part(store, file), share=True)
-    assert (store.project / file).read_text() == text.format(RULE + joint + NEWS)
+    assert (store.project / file).read_text() == text.format(f"{RULE} {NEWS}")
 
 
-@pytest.mark.parametrize(("file", "text", "joint"), SHARED)
-def test_a_memo_that_adds_nothing_leaves_a_shared_file_alone(store, merge, file, text, joint):
+@pytest.mark.parametrize(("file", "text"), SHARED)
+def test_a_memo_that_adds_nothing_leaves_a_shared_file_alone(store, merge, file, text):
     store.files({file: text.format(RULE)}).memos({"b.md": memo(RULE)})
     merge(part(store, file))
     assert (store.project / file).read_text() == text.format(RULE)
@@ -272,18 +259,10 @@ def test_what_cannot_be_merged(store, merge, keep, other, cause):
     ("a", "b"),
     [("Use pnpm.", "Never use pnpm."), ("Retry uploads 3 times.", "Retry uploads 5 times.")],
 )
-def test_a_conflict_is_refused(store, merge, a, b):
+def test_a_likely_conflict_is_merged_with_a_question(store, merge, a, b):
     store.memos({"a.md": memo(a), "b.md": memo(b)})
-    with pytest.raises(Refusal, match="contradict"):
-        merge()
-
-
-def test_a_conflict_is_refused_where_other_memos_are_nearer(store, merge):
-    sides = {"a": f"Use pnpm.\n\n{WHY}", "b": "Never use pnpm.\n\n**Why:** Invoices broke."}
-    store.memos({f"{n}{'x' * i}.md": memo(text) for n, text in sides.items() for i in range(5)})
-    assert all(pair.a.body == pair.b.body for pair in close_pairs(store.memory()))
-    with pytest.raises(Refusal, match="contradict"):
-        merge()
+    assert any("contradict" in note for note in merge().notes)
+    assert store.read("a.md") == memo(f"{a}\n\n{b}")
 
 
 PURGE = "Purge the CDN cache after each release"
@@ -293,16 +272,13 @@ PURGE = "Purge the CDN cache after each release"
 @pytest.mark.parametrize(
     ("shorter", "fuller"),
     [
-        (f"{PURGE}.", f"{PURGE}, except hotfixes."),
-        (f"{PURGE}.", f"In the storefront, p{PURGE[1:]}."),
-        (f"{PURGE}.", "Purge the CDN and browser cache after each release."),
-        (f"{RULE}\n\n**Why:** pages were old.", f"{RULE}\n\n**Why:** pages were old in Safari."),
-        ("고객이 옛 페이지를 봤다.", "고객이 사파리에서 옛 페이지를 봤다."),
-        ("リリース後にキャッシュを消す。", "リリース後に管理画面でキャッシュを消す。"),
-        ("发布之后清理缓存。", "发布之后清理缓存，热修复除外。"),
+        (f"{PURGE}.", f"{PURGE}. Hotfixes are exempt."),
+        (f"{RULE}\n\n**Why:** Old pages.", f"{RULE}\n\n**Why:** Old pages. Safari kept them."),
+        ("고객이 옛 페이지를 봤다.", "고객이 옛 페이지를 봤다. 사파리였다."),
+        ("发布之后清理缓存。", "发布之后清理缓存。热修复除外。"),
     ],
 )
-def test_of_a_sentence_and_a_fuller_one_the_fuller_remains(store, shorter, fuller, keep):
+def test_of_a_paragraph_and_its_continuation_the_longer_remains(store, shorter, fuller, keep):
     store.memos({"a.md": memo(shorter), "b.md": memo(fuller)})
     Workspace.open(store.project).apply(Merge(keep, "b.md" if keep == "a.md" else "a.md"))
     assert store.read(keep) == memo(fuller)
@@ -326,9 +302,9 @@ def test_a_sentence_that_only_has_the_words_does_not_replace(store, merge, kept,
 
 def test_a_fuller_sentence_and_more_go_into_a_line_under_always(store, merge):
     index = f"## Always\n\n- {PURGE}.\n\n## Memos\n\n- [b](b.md)\n"
-    store.memos({"MEMORY.md": index, "b.md": memo(f"{PURGE}, except hotfixes.\n\n{WHY}")})
+    store.memos({"MEMORY.md": index, "b.md": memo(f"{PURGE}. Hotfixes too.\n\n{WHY}")})
     merge(part(store, "MEMORY.md"))
-    assert f"\n- {PURGE}, except hotfixes. {WHY}\n" in store.read("MEMORY.md")
+    assert f"\n- {PURGE}. Hotfixes too. {WHY}\n" in store.read("MEMORY.md")
 
 
 def test_the_description_the_note_and_the_mark_are_carried(store, merge):
@@ -362,7 +338,7 @@ def test_a_rule_has_no_head_so_its_text_takes_the_remark(store, merge):
     with pytest.raises(Question, match="private"):
         merge(part(store, "CLAUDE.md"))
     merge(part(store, "CLAUDE.md"), share=True)
-    assert f"- {RULE}\n  Kim owns the bucket.\n" in (store.project / "CLAUDE.md").read_text()
+    assert f"- {RULE}\n\n  Kim owns the bucket.\n" in (store.project / "CLAUDE.md").read_text()
 
 
 @pytest.mark.parametrize("source", ["sizes.ts", "gone.ts"])
@@ -394,3 +370,61 @@ def test_a_description_in_other_words_is_not_added(store, merge, ours, theirs):
     store.memos({"a.md": memo(KEPT, ours), "b.md": memo(KEPT, theirs)})
     merge()
     assert store.read("a.md") == memo(KEPT, ours)
+
+
+def test_a_rule_brings_its_headings_lead_in_and_paths(store, merge):
+    rules = (
+        "---\npaths: db/**\n---\n## Live\n\nNever do these:\n\n- Drop a table.\n- Skip a backup.\n"
+    )
+    store.files({".claude/rules/db.md": rules}).memos({"a.md": memo("Drop a table.")})
+    merge(other=next(e.id for e in store.memory().entries if e.is_part and "Drop" in e.body))
+    added = "## Applies only to `db/**`\n\n### Live\n\nNever do these:\n\n- Drop a table."
+    assert store.read("a.md") == memo(f"Drop a table.\n\n{added}")
+
+
+def test_a_rule_takes_structure_without_changing_its_neighbours(store, merge):
+    store.files({"CLAUDE.md": f"## Media\n\n- {RULE}\n- Sign every tag.\n"})
+    store.memos({"b.md": memo(f"{RULE}\n\n## Logos\n1. Crop\n2. Run:\n   ```\n   fit\n   ```")})
+    merge(part(store, "CLAUDE.md"), share=True)
+    nested = "  **Logos**\n\n  1. Crop\n  2. Run:\n     ```\n     fit\n     ```"
+    expected = f"## Media\n\n- {RULE}\n\n{nested}\n- Sign every tag.\n"
+    assert (store.project / "CLAUDE.md").read_text() == expected
+
+
+def test_a_paragraph_that_gains_a_lead_in_does_not_pass_it_on(store, merge):
+    store.files({"CLAUDE.md": f"{RULE}\n\nSign every tag.\n"})
+    store.memos({"b.md": memo(f"{RULE}\n\n**Never**\n\nUpscale them.")})
+    merge(part(store, "CLAUDE.md"), share=True)
+    expected = f"{RULE}\n\n**Never**\n\nUpscale them.\n\n---\n\nSign every tag.\n"
+    assert (store.project / "CLAUDE.md").read_text() == expected
+
+
+@pytest.mark.parametrize(
+    "link", ["[[{}\\|写真]]", "[[{}#Why\\|photos]]", "![[{}#^top]]", "[[{}|x]]"]
+)
+def test_wiki_links_of_every_form_follow(store, merge, link):
+    table = f"| step | see |\n|---|---|\n| 1 | {link} |"
+    store.memos({"a.md": memo(KEPT), "b.md": memo(RULE), "c.md": memo(table.format("b"))})
+    merge()
+    assert store.read("c.md") == memo(table.format("a"))
+
+
+def test_the_users_result_replaces_the_proposal(store, merge):
+    store.memos({"a.md": memo(RULE), "b.md": memo(NEWS)})
+    plan = merge(result="Resize, and strip GPS tags.\r\n")
+    assert plan.proposal.strip() == f"{RULE}\n\n{NEWS}"
+    assert store.read("a.md") == memo("Resize, and strip GPS tags.")
+
+
+def test_what_is_written_during_an_edit_stays(store, merge):
+    store.memos({"a.md": memo(f"{RULE}\n\n{WHY}"), "b.md": memo(RULE)})
+    proposal = Workspace.open(store.project).preview(Merge("a.md", "b.md")).proposal
+    store.memos({"a.md": memo(KEPT), "b.md": memo(RULE)})
+    merge(result=proposal.replace("Resize", "Shrink"), edited_from=proposal)
+    assert store.read("a.md") == memo(KEPT.replace("Resize", "Shrink"))
+
+
+def test_an_empty_result_is_refused(store, merge):
+    store.memos({"a.md": memo(RULE), "b.md": memo(NEWS)})
+    with pytest.raises(Refusal, match="empty"):
+        merge(result="\n")

@@ -83,8 +83,16 @@ class Dequeue(Intent):
     ids: tuple[str, ...]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Editable(Intent):
+    """Its Plan has a `proposal`: a text that the user may replace before it is written."""
+
+    result: str | None = None  # the user's text
+    edited_from: str | None = None  # the proposal that the user started from
+
+
 @dataclass(frozen=True)
-class Merge(Intent):
+class Merge(Editable):
     """Keep one entry, add what only the other says, and archive the other."""
 
     keep: str

@@ -6,6 +6,7 @@ import typer
 
 from memtriage import intents
 from memtriage.cli.common import AsJson, DryRun, Id, Ids, Share, change, open_workspace
+from memtriage.cli.revising import change_after_editing
 from memtriage.memory.entry import Tier
 
 commands = typer.Typer()
@@ -57,13 +58,17 @@ def merge(
     repeated: Annotated[
         bool, typer.Option("--repeated", help="Count the lesson as repeated.")
     ] = False,
+    edit: Annotated[
+        bool, typer.Option("--edit", help="Edit the result in $EDITOR before it is written.")
+    ] = False,
     share: Share = False,
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
     """Keep one text, add what only the other says, and repoint the links."""
     intent = intents.Merge(keep, other, repeated, share)
-    change(open_workspace(context), intent, dry_run=dry_run, as_json=as_json)
+    run = change_after_editing if edit else change
+    run(open_workspace(context), intent, dry_run=dry_run, as_json=as_json)
 
 
 @commands.command()

@@ -68,7 +68,7 @@ def _headings(blocks: Sequence[Block], position: int) -> tuple[Block, ...]:
 def _lead_ins(blocks: Sequence[Block], position: int) -> tuple[Block, ...]:
     """Any paragraph above a list, a table or code introduces it, in whatever language."""
     block = blocks[position]
-    if block.kind == "heading" or _is_bold_line(block):
+    if block.kind == "heading" or is_bold_line(block):
         return ()
     found: list[Block] = []
     is_nearest = True
@@ -76,7 +76,7 @@ def _lead_ins(blocks: Sequence[Block], position: int) -> tuple[Block, ...]:
         above = blocks[index]
         if above.kind in ("heading", "ruler"):
             break
-        if _is_bold_line(above):
+        if is_bold_line(above):
             return (above, *found)
         if above.kind == "paragraph" and is_nearest:
             is_nearest = False
@@ -86,6 +86,6 @@ def _lead_ins(blocks: Sequence[Block], position: int) -> tuple[Block, ...]:
     return tuple(found)
 
 
-def _is_bold_line(block: Block) -> bool:
+def is_bold_line(block: Block) -> bool:
     """People use a line in bold as a small heading."""
     return block.kind == "paragraph" and bool(_BOLD_LINE.fullmatch(block.text))

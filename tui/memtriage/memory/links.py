@@ -23,6 +23,11 @@ class Link(NamedTuple):
     target_span: tuple[int, int]  # offsets of the target as typed, without an #anchor
     in_code: bool = False  # inside a fence or backticks, or a comment: an example, perhaps
 
+    @property
+    def words(self) -> str:
+        """What is left of it when it no longer links."""
+        return self.label or self.target
+
 
 _MARKDOWN = re.compile(
     r"\[(?P<label>(?:\\.|[^][\n\\]|\[[^][\n]{0,200}\]){0,600}+)\]\([ \t]*"
@@ -33,7 +38,10 @@ _MARKDOWN = re.compile(
 _DEFINITION = re.compile(
     r"(?m)(?:^|(?<=\ufeff)) {0,3}\[(?!\^)([^][\n]{1,200})\]:[ \t]+<?([^\s<>#]+\.md)\S*"
 )
-_WIKI = re.compile(r"\[\[([^][|#\n]{1,200})(?:#[^][|\n]{0,200})?(?:\|([^][\n]{0,200}))?\]\]")
+# In a table the bar before an alias is escaped: [[name\|alias]].
+_WIKI = re.compile(
+    r"\[\[((?:[^][|#\n\\]|\\(?!\|)){1,200})(?:#[^][|\n]{0,200})?(?:\\?\|([^][\n]{0,200}))?\]\]"
+)
 _TICKED = re.compile(r"`([^`\n*<>{}|$]{1,300}?(?:\.md|/))(?:#[^`\n]{0,200})?`")
 _SUFFIX = re.compile(r"\.md(?![A-Za-z0-9_])")
 _STEM_BACKWARDS = re.compile(r"[\w./~\u1100-\u11ff\u0300-\u036f\u3099\u309a-]+")

@@ -51,10 +51,9 @@ def completed(text: str, source: Document, newline: str = "\n") -> str:
     return text.rstrip() + added if needed else text
 
 
-def blanked(text: str) -> str:
-    """Of the same length, with empty lines where its definitions were."""
-    spans = (each.span for each in Labels(text).definitions.values())
-    return with_spans(text, [((start, end), "\n" * (end - start)) for start, end in spans])
+def without_any(text: str) -> str:
+    """The text with none of its definitions."""
+    return with_spans(text, _removals(text, Labels(text).definitions.values()))
 
 
 def left_behind(document: Document, rows: range) -> str:

@@ -26,6 +26,7 @@ class Draft:
         self.memory = memory  # with the edits so far
         self.places = memory.places
         self.notes: list[str] = []
+        self.proposal: str | None = None  # text that the user may edit
         self.new_lines: set[str] = set()  # pointers put into MEMORY.md, which must load
         self.new_ids: dict[str, str | None] = {}  # what became of entries; None if dropped
         self.raised: set[Path] = set()  # memos put under "## Always"
@@ -124,4 +125,4 @@ class Draft:
             new = document.text if document else None
             if new != old:
                 steps.append(Write(path, old, new, self._mode_from.get(path)))
-        return Plan(summary, (*steps, *self.direct_steps), tuple(self.notes))
+        return Plan(summary, (*steps, *self.direct_steps), tuple(self.notes), self.proposal)

@@ -67,6 +67,7 @@ class Plan:
     summary: str
     steps: tuple[Step, ...]
     notes: tuple[str, ...] = ()
+    proposal: str | None = None  # the text that an Editable intent's `result` replaces
 
     def changed_lines(self) -> list[object]:
         """Equal for two plans that add and remove the same lines, whatever stands around them."""

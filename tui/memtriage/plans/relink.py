@@ -50,7 +50,7 @@ def _aimed(places: Places, link: Link, holder: Path, target: Path) -> Replacemen
         slash = "/" if link.target.endswith("/") else ""
         return link.target_span, aim(target, holder) + slash
     if places.is_shared(holder) and not places.is_shared(target):
-        return link.span, link.label or link.target  # The team cannot follow it.
+        return link.span, link.words  # The team cannot follow it.
     name = f"`{places.name_of(target)}`"
     return link.span, f"{link.label} ({name})" if link.label else name
 
@@ -109,7 +109,9 @@ def references(draft: Draft, entry: Entry) -> list[Reference]:
 
 def _anchor(reference: Reference) -> str:
     link = reference.link
-    match = re.match(r"#[^\s)>`\]|]*", reference.document.text[link.target_span[1] : link.span[1]])
+    match = re.match(
+        r"#[^\s)>`\]|\\]*", reference.document.text[link.target_span[1] : link.span[1]]
+    )
     return match[0] if match else ""
 
 
@@ -133,7 +135,7 @@ def _repoint_each(draft: Draft, aims: list[tuple[Reference, Path | None]]) -> No
             continue
         if not target or (places.is_shared(document.path) and not places.is_shared(target)):
             if link.style is not Style.NAME:
-                edits[document].append((link.span, link.label or link.target))
+                edits[document].append((link.span, link.words))
         elif draft.memory.graph.resolve(document, link) == target:
             continue
         elif link.style is Style.WIKI and inside(target, places.memory) and target != places.index:

@@ -11,7 +11,7 @@ from rich.text import Text
 from textual.screen import Screen
 
 from memtriage.errors import MovedOn, Refusal
-from memtriage.intents import Intent, Question
+from memtriage.intents import Editable, Intent, Question
 from memtriage.memory.model import Memory
 from memtriage.secrets import mask
 from memtriage.text.plain import visible
@@ -98,6 +98,10 @@ class Desk:
         if not preview:
             return await self._apply(intent, None, quietly)
         parts = [ink((warning, "warning"))] * bool(warning) + await self._shown(plan)
+        if isinstance(intent, Editable) and plan.proposal is not None:
+            from memtriage.ui.flows.revising import revise
+
+            return await revise(self, intent, Offer(intent, plan, parts), quietly=quietly)
         if plan.steps and not await self.ask(Reading(plan.summary, parts, "apply")):
             return None
         return await self.accept(Offer(intent, plan, parts), quietly=quietly)

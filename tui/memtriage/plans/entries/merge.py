@@ -1,41 +1,42 @@
 """Merge duplicates: one text, plus what only the other said."""
 
-import re
 from pathlib import Path
+from textwrap import dedent
 
 from memtriage.checks.conflict import contradict
 from memtriage.errors import Refusal
 from memtriage.intents import Merge, MoveTo
+from memtriage.markdown.render import scope_sentence, with_context
 from memtriage.memory import frontmatter
 from memtriage.memory.document import Document
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.links import Style
-from memtriage.plans import definitions, relink
+from memtriage.plans import carry, definitions, relink
 from memtriage.plans.draft import Draft
 from memtriage.plans.entries import merge_head, move
-from memtriage.plans.entries.reword import add_lines
+from memtriage.plans.merging.entries import boundary_after, context_beyond, merged_into
+from memtriage.plans.merging.shapes import shifted
+from memtriage.plans.proposal import propose
 from memtriage.plans.splice import with_spans
-from memtriage.text.markup import LIST_ITEM
-from memtriage.text.similarity.additions import additions
-from memtriage.text.similarity.sentences import compare, units
 from memtriage.text.terms import groups, terms
-
-_TITLE = re.compile(r"\A\s*# .*")
 
 
 def merge(draft: Draft, intent: Merge) -> str:
     keep, other = draft.memory.entry(intent.keep), draft.memory.entry(intent.other)
-    _refuse_if_unfit(draft, keep, other, intent)
+    _refuse_if_unfit(keep, other, intent)
     was_seen = _is_in_view(draft, other)
-    theirs = _text_for(draft, other, keep)
-    head = merge_head.only_in_head(draft, keep, other, f"{_text(keep)}\n{theirs}")
+    ours, theirs = _text(keep), _text_for(draft, other, keep)
+    head = merge_head.only_in_head(draft, keep, other, f"{ours}\n{theirs}")
     head, homeless = merge_head.split_by_room(draft, keep, head)
-    theirs = _with_remarks(theirs, homeless)
-    if additions(_text(keep), theirs) or any(head):
+    remarks = merge_head.as_paragraph(homeless)
+    if any(head) or _joined(keep, other, theirs, remarks) != ours:
         move.require_consent(draft, other, keep.path, intent.share)
         draft.note(f"{keep.id} gains what only {other.id} said.")
+        _note_context(draft, keep, other)
     elif other.meta.get("role") in (None, keep.meta.get("role")):
         draft.note(f"{other.id} says nothing that {keep.id} does not.")
+    if contradict(draft.memory, keep, other):
+        draft.note(f"Do {keep.id} and {other.id} contradict each other? The result says both.")
     if not (keep.is_part or other.is_part):
         found = draft.memory.graph.references_to(other.path)
         relink.repoint(draft, [r for r in found if r.document.path == keep.path], None)
@@ -43,12 +44,13 @@ def merge(draft: Draft, intent: Merge) -> str:
     draft.note(f"{other.id} goes whole to {draft.places.name_of(archived)}.")
     draft.new_ids[other.id] = keep.id
     kept = draft.find(keep)
-    _add(draft, kept, theirs)
+    result = propose(draft, intent, _joined(kept, other, theirs, remarks))
+    _write(draft, kept, result, theirs)
     if not keep.is_part:
         _carry_facts(draft, keep, other, intent)
         merge_head.carry(draft, keep, other, head)
         # What was verified is the other's text, so the kept one may say no more than that.
-        if not compare(_text(other), _text(keep)).only_b:
+        if merged_into(other, _text(other), keep, result) == _text(other):
             merge_head.carry_verification(draft, keep, other)
     merge_head.carry_role(draft, keep, other)
     # A part without a heading is named after its words, which may now be more.
@@ -61,7 +63,7 @@ def merge(draft: Draft, intent: Merge) -> str:
     return f"Merge {other.id} into {keep.id}"
 
 
-def _refuse_if_unfit(draft: Draft, keep: Entry, other: Entry, intent: Merge) -> None:
+def _refuse_if_unfit(keep: Entry, other: Entry, intent: Merge) -> None:
     if keep.path == other.path and (keep.id == other.id or not (keep.is_part and other.is_part)):
         raise Refusal("An entry cannot be merged with itself, nor with the file that holds it.")
     for entry in (keep, other):
@@ -70,8 +72,15 @@ def _refuse_if_unfit(draft: Draft, keep: Entry, other: Entry, intent: Merge) -> 
             raise Refusal(f"{entry.id} is {what}, so it cannot be merged.")
     if keep.is_part and intent.repeated:
         raise Refusal(f"{keep.id} is part of a file, and only a memo can count repeats.")
-    if contradict(draft.memory, keep, other):
-        raise Refusal(f"{keep.id} and {other.id} contradict each other. Archive or edit one.")
+
+
+def _note_context(draft: Draft, keep: Entry, other: Entry) -> None:
+    """Say what the added text comes under that it did not stand under before."""
+    gained = context_beyond(carry.context_of(keep.document, keep.line - 1), other.context)
+    if keep.is_part and gained.labels:
+        draft.note(f"The text of {other.id} now stands under “{' › '.join(gained.labels)}”.")
+    if gained.paths:
+        draft.note(f"The text of {other.id} now loads only for {', '.join(gained.paths)}.")
 
 
 def _span(entry: Entry) -> tuple[int, int]:
@@ -81,66 +90,64 @@ def _span(entry: Entry) -> tuple[int, int]:
 
 
 def _text(entry: Entry) -> str:
-    return entry.document.text[slice(*_span(entry))]
+    return entry.document.text[slice(*_span(entry))].replace("\r\n", "\n")
 
 
 def _text_for(draft: Draft, other: Entry, keep: Entry) -> str:
     """The other's text as it must read in the kept file. A secret is not copied."""
-    if other.is_part and other.path != keep.path:
-        text = relink.carried(draft, other, keep.path).removeprefix("\ufeff")
+    if other.is_part:
+        # The blank line keeps a leading --- from being YAML.
+        alone = Document(other.path, "\n" + definitions.standing_alone(draft, other))
+        text = relink.rebased(draft, alone, (1, len(alone.text)), keep.path)
     else:
         text = relink.rebased(draft, other.document, _span(other), keep.path)
-    text = definitions.fitted(text.replace("\r\n", "\n"), keep.document)
+    text = _in_context(text.removeprefix("\ufeff").replace("\r\n", "\n"), other, keep)
+    text = definitions.fitted(text, keep.document)
     merged = {entry.path for entry in (keep, other) if not entry.is_part}
     text = _without_links_to(draft, Document(keep.path, text), merged)
     return other.document.redact(text if text.strip() else other.description)
 
 
-def _with_remarks(text: str, remarks: list[str]) -> str:
-    """As sentences, and ahead of any label, so that they join the rule."""
-    closed = (r if r.endswith((".", "!", "?", "。")) else f"{r}." for r in remarks)
-    return f"{' '.join(closed)}\n{_TITLE.sub('', text)}" if remarks else text
+def _in_context(text: str, other: Entry, keep: Entry) -> str:
+    """Below as much of its context as the kept entry does not have."""
+    theirs = carry.context_of(other.document, other.line - 1) if other.is_part else other.context
+    context = context_beyond(theirs, keep.context)
+    text = with_context(dedent(text) if theirs.parents else text, context)
+    if context.paths:
+        return f"## {scope_sentence(context.paths).rstrip('.')}\n\n{shifted(text, 3)}"
+    return text
 
 
 def _without_links_to(draft: Draft, document: Document, paths: set[Path]) -> str:
-    """Such a link leaves its words, and a sentence that only pointed leaves nothing."""
-    graph, text, end = draft.memory.graph, document.text, 0
-    links = [
-        link
-        for link in document.links
-        if link.style is not Style.NAME and not link.in_code
-        if graph.resolve(document, link) in paths
-    ]
+    """Such a link leaves its words, and a line that only pointed leaves nothing."""
     edits = []
-    for unit in units(text) if links else ():
-        start = text.index(unit, end)
-        end = start + len(unit)
-        held = [link for link in links if start <= link.span[0] < end]
-        rest = with_spans(text[:end], [(link.span, "") for link in held])[start:]
-        if held and not set(terms(rest)).difference(*groups("pointing")):
-            edits.append(((start, end), ""))
-        else:
-            edits += [(link.span, link.label or link.target) for link in held]
-    return with_spans(text, edits)
+    for link in document.links:
+        if link.style is Style.NAME or link.in_code:
+            continue
+        if draft.memory.graph.resolve(document, link) in paths:
+            row = document.row_at(link.span[0])
+            start, end = document.span(range(row, row + 1))
+            rest = document.text[start : link.span[0]] + document.text[link.span[1] : end]
+            words = set(terms(rest))
+            only_points = words and not words.difference(*groups("pointing"))
+            edits.append(((start, end), "") if only_points else (link.span, link.words))
+    return with_spans(document.text, edits)
 
 
-def _add(draft: Draft, keep: Entry, theirs: str) -> None:
-    document, ours = keep.document, _text(keep)
-    is_item = keep.is_part and (keep.kind is Kind.ALWAYS or LIST_ITEM.match(keep.source))
-    # A link's definition is no sentence to add to, or to be added.
-    news = additions(definitions.blanked(ours), definitions.blanked(theirs), in_place=not is_item)
-    if is_item:
-        if lines := [addition.text.strip() for addition in news if not addition.replaces]:
-            add_lines(draft, keep, lines)
-        news = [addition for addition in news if addition.replaces]
-    start, _ = _span(keep)
-    edits: dict[tuple[int, int], str] = {}
-    for at, text, replaces in news:
-        span = (start + at - replaces, start + at)
-        edits[span] = edits.get(span, "") + text.replace("\n", document.newline)
-    merged = with_spans(draft.document(keep.path).text, list(edits.items()))
+def _joined(keep: Entry, other: Entry, theirs: str, remarks: str) -> str:
+    """Link definitions are no blocks to merge: `_write` adds those that the result uses."""
+    joined = merged_into(keep, _text(keep), other, definitions.without_any(theirs))
+    return merged_into(keep, joined, other, remarks) if remarks else joined
+
+
+def _write(draft: Draft, keep: Entry, result: str, theirs: str) -> None:
+    document = keep.document
+    if result == _text(keep):
+        return
+    result += boundary_after(keep, result)
+    text = with_spans(document.text, [(_span(keep), result.replace("\n", document.newline))])
     source = Document(keep.path, theirs)
-    draft.write(keep.path, definitions.completed(merged, source, document.newline))
+    draft.write(keep.path, definitions.completed(text, source, document.newline))
 
 
 def _carry_facts(draft: Draft, keep: Entry, other: Entry, intent: Merge) -> None:

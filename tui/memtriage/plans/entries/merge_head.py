@@ -16,8 +16,7 @@ from memtriage.plans.index.pointers import pointer_spans
 from memtriage.plans.splice import with_spans
 from memtriage.secrets import redact
 from memtriage.text.plain import plain, without_bullet
-from memtriage.text.similarity.additions import new_remarks
-from memtriage.text.similarity.fuller import holds
+from memtriage.text.similarity.remarks import new_remarks
 
 _MARK = re.compile(r"\((?:original|copy)\)")
 _ROLE_KEYS = {"original": ("role",), "copy": ("role", "source", "source_hash")}
@@ -51,10 +50,14 @@ def split_by_room(draft: Draft, keep: Entry, head: Head) -> tuple[Head, list[str
     return (head, []) if _pointers(draft, keep) else (head._replace(note=[]), head.note)
 
 
+def as_paragraph(remarks: list[str]) -> str:
+    return " ".join(r if r.endswith((".", "!", "?", "。")) else f"{r}." for r in remarks)
+
+
 def carry(draft: Draft, keep: Entry, other: Entry, head: Head) -> None:
     if head.description:
         ours, theirs = keep.meta.get("description", ""), redact(other.description)
-        whole = theirs if holds(theirs, ours) else _joined([ours, *head.description])
+        whole = theirs if ours.rstrip(".。") in theirs else _joined([ours, *head.description])
         _set(draft, keep, {"description": whole})
     for document, end, note in _pointers(draft, keep)[:1] if head.note else ():
         is_closed = document.text[:end].endswith((".", "。"))

@@ -1,0 +1,1 @@
+"""Join two Markdown texts block by block, each block under the context that it had."""

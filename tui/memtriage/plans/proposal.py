@@ -1,0 +1,24 @@
+"""Text that a plan proposes, and that the user may replace before it is written."""
+
+from memtriage.errors import Refusal
+from memtriage.intents import Editable
+from memtriage.plans.draft import Draft
+from memtriage.text.merge import merge
+
+
+def propose(draft: Draft, intent: Editable, text: str) -> str:
+    """The text to write: this one, or the user's. Lines end in LF."""
+    draft.proposal = text
+    if intent.result is None:
+        return text
+    result = intent.result.removeprefix("\ufeff").replace("\r\n", "\n")
+    if not result.strip():
+        raise Refusal("The edited text is empty.")
+    result = result.rstrip("\n") + text[len(text.rstrip("\n")) :]
+    if intent.edited_from in (None, text):
+        return result
+    # The files have changed since the user began, and what was written meanwhile must stay.
+    joined = merge(intent.edited_from or "", result, text)
+    if joined is None:
+        raise Refusal("Something else changed the same lines while you edited them.")
+    return joined
