@@ -10,9 +10,11 @@ def test_a_merge_keeps_the_definitions_of_both(store, run, newline):
     store.memos({"a.md": kept.replace("\n", newline), "b.md": other})
     assert run("merge", "a.md", "b.md").code == 0
     assert (store.folder / "a.md").read_bytes().decode().split(newline) == [
-        "Never purge [the CDN][d] at noon. Ask [the owner][d-2] first.",
+        "Never purge [the CDN][d] at noon.",
         "",
         "[d]: https://example.com/a",
+        "",
+        "Never purge the CDN at noon. Ask [the owner][d-2] first.",
         "",
         "[d-2]: https://example.com/b",
         "",

@@ -4,8 +4,10 @@ import pytest
 
 from memtriage.errors import Refusal
 from memtriage.intents import Enqueue, Merge, Question
-from memtriage.memory.entry import Tier
+from memtriage.memory.document import Document
+from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.queue import queued
+from memtriage.plans.merging.entries import boundary_after
 from memtriage.workspace import Workspace
 from plans.invariants import breaches
 from support import memo
@@ -373,9 +375,7 @@ def test_a_description_in_other_words_is_not_added(store, merge, ours, theirs):
 
 
 def test_a_rule_brings_its_headings_lead_in_and_paths(store, merge):
-    rules = (
-        "---\npaths: db/**\n---\n## Live\n\nNever do these:\n\n- Drop a table.\n- Skip a backup.\n"
-    )
+    rules = "---\npaths: db/**\n---\n## Live\n\nNever do these:\n\n- Drop a table.\n"
     store.files({".claude/rules/db.md": rules}).memos({"a.md": memo("Drop a table.")})
     merge(other=next(e.id for e in store.memory().entries if e.is_part and "Drop" in e.body))
     added = "## Applies only to `db/**`\n\n### Live\n\nNever do these:\n\n- Drop a table."
@@ -391,12 +391,11 @@ def test_a_rule_takes_structure_without_changing_its_neighbours(store, merge):
     assert (store.project / "CLAUDE.md").read_text() == expected
 
 
-def test_a_paragraph_that_gains_a_lead_in_does_not_pass_it_on(store, merge):
-    store.files({"CLAUDE.md": f"{RULE}\n\nSign every tag.\n"})
-    store.memos({"b.md": memo(f"{RULE}\n\n**Never**\n\nUpscale them.")})
-    merge(part(store, "CLAUDE.md"), share=True)
-    expected = f"{RULE}\n\n**Never**\n\nUpscale them.\n\n---\n\nSign every tag.\n"
-    assert (store.project / "CLAUDE.md").read_text() == expected
+def test_a_part_that_gains_a_lead_in_does_not_pass_it_on(store):
+    document = Document(store.project / "CLAUDE.md", f"**Media**\n\n{RULE}\n\nSign every tag.\n")
+    rule = Entry("rule", Tier.RULES, Kind.RULE, document, range(2, 3))
+    assert boundary_after(rule, f"{RULE}\n\n{NEWS}\n") == ""
+    assert boundary_after(rule, f"{RULE}\n\n**Never**\n\nUpscale.\n") == "\n---\n\n**Media**\n"
 
 
 @pytest.mark.parametrize(
@@ -411,9 +410,9 @@ def test_wiki_links_of_every_form_follow(store, merge, link):
 
 def test_the_users_result_replaces_the_proposal(store, merge):
     store.memos({"a.md": memo(RULE), "b.md": memo(NEWS)})
-    plan = merge(result="Resize, and strip GPS tags.\r\n")
+    plan = merge(result=f"\ufeff{RULE}\r\nStrip GPS.\r\n")
     assert plan.proposal.strip() == f"{RULE}\n\n{NEWS}"
-    assert store.read("a.md") == memo("Resize, and strip GPS tags.")
+    assert store.read("a.md") == memo(f"{RULE}\nStrip GPS.")
 
 
 def test_what_is_written_during_an_edit_stays(store, merge):

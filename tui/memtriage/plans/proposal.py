@@ -14,7 +14,9 @@ def propose(draft: Draft, intent: Editable, text: str) -> str:
     result = intent.result.removeprefix("\ufeff").replace("\r\n", "\n")
     if not result.strip():
         raise Refusal("The edited text is empty.")
-    result = result.rstrip("\n") + text[len(text.rstrip("\n")) :]
+    # The blank lines around the text part it from its neighbours, whatever an editor does to them.
+    above, below = text[: len(text) - len(text.lstrip("\n"))], text[len(text.rstrip("\n")) :]
+    result = above + result.strip("\n") + below
     if intent.edited_from in (None, text):
         return result
     # The files have changed since the user began, and what was written meanwhile must stay.

@@ -108,6 +108,7 @@ def _titled(ours: tuple[Block, ...], other: Entry, theirs: str, is_for_part: boo
         return shifted(theirs, title.level)
     is_same_lesson = is_for_part or not _openings(ours).isdisjoint(_openings(blocks))
     heading = f"{'#' * title.level} {title.text if is_same_lesson else other.title}"
+    theirs = theirs.lstrip("\n")
     is_deep_enough = all(block.level > title.level for block in blocks if block.level)
     return f"{heading}\n\n{theirs if is_deep_enough else shifted(theirs, title.level + 1)}"
 

@@ -9,7 +9,6 @@ from memtriage.editor import chosen_editor, run_editor, working_copy
 from memtriage.errors import Refusal
 from memtriage.intents import Editable
 from memtriage.memory.document import read_document
-from memtriage.secrets import mask
 from memtriage.ui.desk import Desk, Offer
 from memtriage.ui.screens.choosing import Choice, Choosing
 from memtriage.ui.screens.revising import EditableDiff, TextEditing
@@ -42,7 +41,7 @@ async def _edited(desk: Desk, title: str, text: str) -> str:
     if chosen_editor():
         with working_copy(desk.workspace.cache.made(), "result.md", text) as copy:
             return _from_editor(desk, copy)
-    if mask(text, desk.workspace.memory.secret_values) != text:
+    if desk.workspace.memory.secrets.found_in(text):
         raise Refusal("This text holds a secret, which the app does not show. Set $EDITOR.")
     edited = await desk.ask(TextEditing(title, text))
     return text if edited is None else edited
