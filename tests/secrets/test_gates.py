@@ -109,3 +109,12 @@ def test_a_value_that_may_be_a_name_stays_in_other_files(store, run, value):
     store.memos({"login.md": f"password: {value}\n", "other.md": f"About {value}\n"})
     run("fix", "secret", "login.md")
     assert store.read("other.md") == f"About {value}\n"
+
+
+def test_the_kept_copy_of_a_log_is_masked_and_is_no_rewrite_when_the_label_goes(login, run, home):
+    login.files({"work/a/log.md": f"[2026-05-01 10:00] [NOTE] {LINE}"})
+    assert run("check", "--only", "log-rewritten").code == 0
+    [copy] = home.rglob("*-lines.json")
+    assert f"Type {MASK}" in json.loads(copy.read_text())["text"]
+    (login.folder / "login.md").unlink()
+    assert run("check", "--only", "log-rewritten", "--json").json["findings"] == []

@@ -49,7 +49,9 @@ def forget(shelf: Shelf, folder: Path) -> None:
 
 
 def _audit(shelf: Shelf, task: Task, blob: str | None, branch: str) -> Audit:
-    key, stamp = path_key(task.folder), [*_stamp(task), blob, SHAPES_VERSION]
+    # Their total length changes when there are other secrets to mask, and gives none away.
+    secrets = sum(map(len, task.log.known)) if task.log else 0
+    key, stamp = path_key(task.folder), [*_stamp(task), blob, SHAPES_VERSION, secrets]
     last = _stored(shelf, key)
     known = _decoded(last)
     if known and last.get("stamp") == stamp and last.get("branch") == branch:

@@ -64,7 +64,7 @@ def audit_all(memory: Memory) -> dict[str, Audit]:
 def audit(task: Task, blob: str | None, seen: Seen | None) -> tuple[Audit, Seen | None]:
     """And what to hold the log against next time; None if that stays as it is."""
     masked = seen.lines if seen and seen.is_searched else []
-    now = _read(task.log.path, masked) if task.log else Reading()
+    now = _read(task, task.log.path, masked) if task.log else Reading()
     if now is None or (not task.log and os.path.exists(task.folder / LOG)):
         return Audit(), None
     changes: list[Change] = []
@@ -103,12 +103,12 @@ def _clipped(lines: list[str]) -> list[str]:
     return [clip(line, 2000) for line in lines[:MAX_KEPT]]
 
 
-def _read(path: Path, masked: list[str]) -> Reading | None:
+def _read(task: Task, path: Path, masked: list[str]) -> Reading | None:
     try:
         if path.stat().st_size > MAX_BYTES:
             return None
         with path.open(encoding="utf-8", errors="replace") as file:
-            return read_lines(file, masked)
+            return read_lines(file, masked, task.log.known if task.log else ())
     except OSError:
         return None
 
@@ -127,7 +127,7 @@ def _is_archived(task: Task, lines: list[str]) -> bool:
     """Whether these are the lines of a closed task that had the same name."""
     paths = (task.folder.parent / "archive").glob(f"*/{LOG}")
     readings = (
-        _read(path, [])
+        _read(task, path, [])
         for path in paths
         if task.name in normalize("NFC", path.parent.name) and path.is_file()
     )

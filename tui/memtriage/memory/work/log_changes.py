@@ -7,6 +7,7 @@ from typing import NamedTuple
 from memtriage.secrets import MASK, REDACTED
 
 _REDACTION_LINE = re.compile(r"(?i)\[[^]]+\] *\[[^]]*redact")
+_MASKS = re.compile(MASK)
 _CONFLICT_MARKS = ("<<<<<<< ", "||||||| ", "=======", ">>>>>>> ")
 
 
@@ -36,7 +37,9 @@ def compare(old: list[str], new: list[str]) -> tuple[list[Change], list[str]]:
     for here, line in enumerate(old):
         while line and there < len(new):
             now = new[there]
-            if _is_same(line, now, stand_ins) or (here == last and now.startswith(line)):
+            # A value is masked only for as long as some file labels it as a secret.
+            is_same = _is_same(line, now, stand_ins) or _is_same(now, line, _MASKS)
+            if is_same or (here == last and now.startswith(line)):
                 kept.append(now)
                 there, change, line = there + 1, None, ""
             elif now and (surplus[line] > 0 or surplus[now] >= 0):

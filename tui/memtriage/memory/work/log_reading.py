@@ -25,12 +25,13 @@ class Reading:
     values: set[str] = field(default_factory=set, repr=False)
 
 
-def read_lines(source: Iterable[str], masked: list[str]) -> Reading:
+def read_lines(source: Iterable[str], masked: list[str], known: Collection[str] = ()) -> Reading:
     """Line ends, trailing spaces, a BOM and the Unicode form leave no trace.
 
     A block that is the same in an earlier, `masked` version holds no secret, and is not searched.
+    `known` has the secrets that other files label.
     """
-    reading = Reading()
+    reading = Reading(values=set(known))
     found: dict[int, str] = {}
     for block in _blocks(source):
         line, position = len(reading.lines), 0
