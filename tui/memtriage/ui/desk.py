@@ -13,10 +13,8 @@ from textual.screen import Screen
 from memtriage.errors import MovedOn, Refusal
 from memtriage.intents import Editable, Intent, Question
 from memtriage.memory.model import Memory
-from memtriage.secrets import mask
-from memtriage.text.plain import visible
 from memtriage.ui.background import in_background
-from memtriage.ui.ink import diff_lines, ink
+from memtriage.ui.ink import diff_lines, ink, shown
 from memtriage.ui.screens.choosing import Choice, Choosing
 from memtriage.ui.screens.form import Field, Form, Values
 from memtriage.ui.screens.reading import Reading
@@ -63,11 +61,8 @@ class Desk:
         module, function = flow.split(".")
         await getattr(import_module(f"memtriage.ui.flows.{module}"), function)(self)
 
-    def _masked(self, text: str) -> str:
-        return mask(text, self.workspace.memory.secret_values)
-
     def tell(self, message: str, *, problem: bool = False) -> None:
-        self.last_told = visible(self._masked(message))
+        self.last_told = shown(message)
         self.app.clear_notifications()
         severity: Any = "warning" if problem else "information"
         self.app.notify(self.last_told, severity=severity, markup=False, timeout=4 + 4 * problem)
@@ -122,7 +117,7 @@ class Desk:
                 offer = await self.offer(intend(values))
                 record = await self.change(offer.intent, preview=preview)
             except Refusal as refusal:
-                problem = [ink((self._masked(str(refusal)), "error"))]
+                problem = [ink((str(refusal), "error"))]
                 continue
             if record or offer.is_empty or not preview:
                 return record
@@ -153,7 +148,7 @@ class Desk:
         try:
             plan = await self._preview(intent, memory)
         except Refusal as refusal:
-            return Offer(intent, None, [ink((self._masked(str(refusal)), "warning"))])
+            return Offer(intent, None, [ink((str(refusal), "warning"))])
         return Offer(intent, plan, await self._shown(plan))
 
     async def accept(self, offer: Offer, *, quietly: bool = False) -> "Record | None":
@@ -172,8 +167,10 @@ class Desk:
         from memtriage.plans.diff import diff
 
         memory = self.workspace.memory
-        lines = diff_lines(await asyncio.to_thread(diff, plan, memory.places, memory.secret_values))
-        notes = [ink((self._masked(note), "warning")) for note in plan.notes]
+        lines = diff_lines(
+            await asyncio.to_thread(diff, plan, memory.places, memory.secrets.values)
+        )
+        notes = [ink((note, "warning")) for note in plan.notes]
         return notes + (lines if notes else lines[1:])
 
     async def _apply(self, intent: Intent, seen: "Plan | None", quietly: bool) -> "Record | None":

@@ -40,7 +40,7 @@ def only_in_head(draft: Draft, keep: Entry, other: Entry, bodies: str) -> Head:
     description = new_remarks(known, redact(other.description))
     known = "\n".join([known, *description, *(p.note for p in _pointers(draft, keep))])
     notes = "\n".join(pointer.note for pointer in _pointers(draft, other))
-    return Head(description, new_remarks(known, redact(notes, draft.memory.secret_values)))
+    return Head(description, new_remarks(known, draft.memory.secrets.redact(notes)))
 
 
 def split_by_room(draft: Draft, keep: Entry, head: Head) -> tuple[Head, list[str]]:
