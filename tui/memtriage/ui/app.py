@@ -4,6 +4,7 @@ import asyncio
 import gc
 import signal
 import sys
+import time
 from collections.abc import Iterable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
@@ -65,6 +66,7 @@ class MemtriageApp(OrderedKeysApp):
         self.console.push_theme(text_styles(self.current_theme))
         self.main = MainScreen(workspace, self.keys)
         self._given = given or {}
+        self._started = time.time()
         self._is_in_flow = False
         self.ending_signal: int | None = None
 
@@ -91,7 +93,7 @@ class MemtriageApp(OrderedKeysApp):
 
     def _keep_typed(self) -> str | None:
         typed, self.read_form = self.read_form and self.read_form(), None
-        return unsaved.keep(self.workspace.cache, typed) if typed else None
+        return unsaved.keep(self.workspace.cache, typed, self._started)
 
     async def on_ready(self) -> None:
         self.theme_changed_signal.subscribe(self, self._restyle)
@@ -173,7 +175,7 @@ class MemtriageApp(OrderedKeysApp):
             self.exit()
 
     def action_command_palette(self) -> None:
-        if not Palette.is_open(self):
+        if not isinstance(self.screen, Palette):
             self.push_screen(Palette(id="--command-palette"))
 
     def search_themes(self) -> None:

@@ -19,4 +19,4 @@ class Palette(CommandPalette):
         self._ignore_if_closed(message)
 
     def dismiss(self, result: None = None) -> AwaitComplete:
-        return super().dismiss(result) if self.is_active else AwaitComplete.nothing()
+        return super().dismiss(result) if self.is_active else AwaitComplete()

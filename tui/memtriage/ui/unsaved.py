@@ -18,19 +18,27 @@ class Typed:
     lesson: dict[str, str] | None = None  # the values, if it is the form for a lesson
 
 
-def keep(cache: Shelf, typed: Typed) -> str:
-    """Write the text to a private file, and return a sentence that names the file."""
+def keep(cache: Shelf, typed: Typed | None, started: float) -> str | None:
+    """Save a form's text. The sentence names that file, and editor copies made since `started`."""
     try:
-        file = Path(tempfile.mkdtemp(prefix="edit-", dir=cache.made())) / "typed.txt"
-        file.write_text(typed.text, encoding="utf-8", errors="replace")
+        files = [path for path in cache.made().glob("edit-*/*") if _is_since(path, started)]
+        if typed:
+            files.append(Path(tempfile.mkdtemp(prefix="edit-", dir=cache.made())) / "typed.txt")
+            files[-1].write_text(typed.text, encoding="utf-8", errors="replace")
     except OSError as error:
         return f"What you typed could not be kept: {error.strerror}."
-    sentence = f"What you typed is kept in {file}"
+    if not files:
+        return None
+    sentence = f"What you typed is kept in {' and '.join(map(str, files))}"
     with suppress(Refusal):
         cache.put(_NOTICE, {"version": VERSION, "sentence": sentence})
-        if typed.lesson:
+        if typed and typed.lesson:
             cache.put(_LESSON, {"version": VERSION, "values": typed.lesson})
     return sentence
+
+
+def _is_since(path: Path, seconds: float) -> bool:
+    return path.stat().st_mtime >= seconds
 
 
 def take_notice(cache: Shelf) -> str | None:
