@@ -34,7 +34,7 @@ def test_what_the_client_tolerates_raises_no_alarm():
         "permissions": {"allow": [3, "Bash("], "defaultMode": "auto", "other": 1},
         "attribution": False,
         "effortLevel": "huge",
-        "hooks": {"Stop": "date"},
+        "hooks": {"Stop": "date", "PermissionRequest": None},
         "unknown": None,
     }
     assert refused_values(settings) == []

@@ -57,4 +57,5 @@ async def test_without_inotify_new_memos_still_appear(shop, monkeypatch, error):
     async with driving(shop) as app:
         shop.memos({"late.md": memo("Written later.")})
         await app.until(lambda: "late.md" in app.main.listing.memory.by_id or app.app.return_code)
+        await app.settle()
         assert app.app.return_code is None

@@ -48,8 +48,9 @@ _KEYS = {
         spinnerTipsEnabled verbose voiceEnabled""",
     _OBJECT: """enabledPlugins env fileSuggestion modelOverrides permissions sandbox spinnerVerbs
         statusLine worktree""",
-    _LIST: """availableModels companyAnnouncements hooks.PermissionRequest permissions.allow
-        permissions.ask permissions.deny sandbox.excludedCommands sandbox.network.allowedDomains""",
+    _LIST: """availableModels companyAnnouncements permissions.allow permissions.ask
+        permissions.deny sandbox.excludedCommands sandbox.network.allowedDomains""",
+    _Expected("a list", lambda value: isinstance(value, list | None)): "hooks.PermissionRequest",
     _TEXTS: "claudeMdExcludes permissions.additionalDirectories",
     _NUMBER: "statusLine.padding",
     _DAYS: "cleanupPeriodDays",
@@ -114,6 +115,6 @@ def _faults_of_group(name: str, group: Any) -> list[str]:
     for position, hook in enumerate(group["hooks"]):
         place = f"{name}.hooks[{position}]"
         faults += _faults_of_object(place, hook, "type", type=_HOOK_TYPE, timeout=_NUMBER)
-        if isinstance(hook, dict) and hook.get("type") == "command":
-            faults += _missing(place, hook, "command")
+        if isinstance(hook, dict) and hook.get("type") in ("command", "prompt"):
+            faults += _missing(place, hook, hook["type"])
     return faults

@@ -144,6 +144,8 @@ class MemtriageApp(OrderedKeysApp):
         async with self._analysing:
             while not (shown := self.main.listing).is_checked:
                 listing = await in_background(partial(shown.checked, self.workspace))
+                if not self.is_running:  # The screen is being taken down.
+                    return listing
                 if self.main.listing is shown:
                     self.main.take(listing)
         return self.main.listing
