@@ -81,7 +81,12 @@ def _make_room(draft: Draft) -> None:
 
 def _least_needed(draft: Draft) -> list[int]:
     memory, index = draft.memory, draft.document(draft.places.index)
-    candidates = {r: e for r, e in subindex.foldable(draft).items() if memory.cutoff.loads(r)}
+    foldable = subindex.foldable(draft)
+    candidates = {row: entry for row, entry in foldable.items() if memory.cutoff.loads(row)}
+    if candidates:  # Many new pointers then fold in one round, and not 200 at a time.
+        candidates |= {
+            r: e for r, e in foldable.items() if index.lines[r].strip() in draft.new_lines
+        }
 
     def need(row: int) -> tuple[bool, bool, bool, int, float, int]:
         entry = candidates[row]

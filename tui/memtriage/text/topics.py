@@ -1,6 +1,7 @@
 """Group short lines by the words that they share, and say in one line what they are about."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -27,10 +28,18 @@ def subject(title: str) -> str:
     return (lead if len(lead) > SHORTEST_PHRASE / 3 else bare) or title
 
 
+def subjects_of(titles: Sequence[str]) -> dict[str, str]:
+    """The subject of each title, or the whole title where another has the same subject."""
+    found = {title: subject(title) for title in titles}
+    counts = Counter(found.values())
+    return {title: each if counts[each] == 1 else title for title, each in found.items()}
+
+
 def digest(titles: Sequence[tuple[str, str]], width: int) -> str:
     """Titles, each given after its context, in one line: whole, as subjects, or some of them."""
     whole = list(dict.fromkeys((context, title.rstrip(".。:：")) for context, title in titles))
-    subjects = list(dict.fromkeys((context, subject(title)) for context, title in whole))
+    short = subjects_of([title for _, title in whole])
+    subjects = [(context, short[title]) for context, title in whole]
     for form in (whole, subjects):
         if len(listed := _listed(form)) <= width:
             return listed
@@ -84,5 +93,5 @@ def named_groups(texts: Sequence[str], largest: int) -> list[tuple[str, list[int
 
 
 def _run_name(first: str, size: int) -> str:
-    name = clip(subject(first), 2 * SHORTEST_PHRASE)
-    return f"{name} and {size - 1} more" if size > 1 else name
+    name = clip(first, 2 * SHORTEST_PHRASE)
+    return f"{name} and others" if size > 1 else name

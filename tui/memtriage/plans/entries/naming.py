@@ -12,6 +12,7 @@ from memtriage.markdown.context import is_caption
 from memtriage.markdown.render import labelled
 from memtriage.memory.document import Document
 from memtriage.plans import definitions
+from memtriage.plans.draft import Draft
 from memtriage.plans.entries.memos import DESCRIPTION_WIDTH, without_comments
 from memtriage.plans.index.pointers import HOOK_WIDTH, LABEL_WIDTH, pointer_line
 from memtriage.text.plain import both_ends, phrase, plain, slug, without_bullet
@@ -29,8 +30,11 @@ class Names:
     description: str
     hook: str
 
-    def pointer(self, path: Path, holder: Path) -> str:
-        return pointer_line(self.title, path, self.hook, holder)
+    def pointer(self, draft: Draft, path: Path) -> str:
+        hook = Document(draft.places.index, self.hook)
+        leads_on = "[[" in hook.text or any(draft.memory.graph.resolve(hook, k) for k in hook.links)
+        text = without_links(hook.text) if leads_on else hook.text
+        return pointer_line(self.title, path, text, hook.path)
 
 
 @dataclass(frozen=True)
@@ -93,8 +97,7 @@ def _names(excerpt: Excerpt) -> Names:
     stem = slug(plain(heading)) or "-".join(
         filter(None, [slug(shown[-1], 24) if shown else "", slug(plain(own), 40)])
     )
-    hook = "" if title.endswith(hook) else without_links(hook) if len(points) > 1 else hook
-    return Names(stem, title, description, hook)
+    return Names(stem, title, description, "" if title.endswith(hook) else hook)
 
 
 def _opening(text: str) -> tuple[list[str], list[str]]:

@@ -50,7 +50,7 @@ def split(draft: Draft, intent: Split) -> str:
         if home := starts.get(entry.line - 1):
             draft.new_ids[entry.id] = draft.places.name_of(home)
     relink.repoint_headings(draft, whole.path, anchors)
-    lines = [name.pointer(p, draft.places.index) for name, p in zip(names, paths, strict=True)]
+    lines = [name.pointer(draft, path) for name, path in zip(names, paths, strict=True)]
     pointers.add_pointers(draft, lines)
     _archive_if_spent(draft, draft.find(whole))
     return f"Split {whole.id} into {count(len(lessons), 'memo')}"

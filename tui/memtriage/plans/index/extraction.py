@@ -144,7 +144,7 @@ def _write(draft: Draft, new: list[_Memo]) -> dict[range, list[str]]:
     lines: dict[range, list[str]] = {}
     for memo, name, path in zip(new, names, paths, strict=True):
         texts[path] = memos.memo_text(path.stem, name.description, memo.body, {"type": "project"})
-        lines.setdefault(memo.content.section.rows, []).append(name.pointer(path, index))
+        lines.setdefault(memo.content.section.rows, []).append(name.pointer(draft, path))
         for entry in memo.content.blocks:
             draft.new_ids.setdefault(entry.id, draft.places.name_of(path))
     draft.write_all(texts, mode_from=index)

@@ -17,7 +17,7 @@ from memtriage.plans.index import pointers
 from memtriage.plans.index.items import OPEN_FOR, Item, items_of
 from memtriage.text.plain import both_ends, clip, count, plain, slug
 from memtriage.text.secrets import redact
-from memtriage.text.topics import SMALLEST_TOPIC, digest, named_groups, subject
+from memtriage.text.topics import SMALLEST_TOPIC, digest, named_groups, subject, subjects_of
 
 LARGEST_TOPIC = 30
 LISTING_WIDTH = 260
@@ -126,7 +126,8 @@ def _under_headings(items: list[Item], depth: int) -> list[tuple[str, list[Item]
 
 
 def _by_words(heading: str, items: list[Item]) -> list[Topic]:
-    subjects = [" ".join(map(subject, item.titles)) for item in items]
+    short = subjects_of([title for item in items for title in item.titles])
+    subjects = ["; ".join(short[title] for title in item.titles) for item in items]
     return [
         Topic([": ".join(filter(None, (heading, name)))], [items[n] for n in members])
         for name, members in named_groups(subjects, LARGEST_TOPIC)
