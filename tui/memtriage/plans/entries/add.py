@@ -17,7 +17,7 @@ from memtriage.plans.entries import memos
 from memtriage.plans.entries.move import move
 from memtriage.plans.index import pointers
 from memtriage.text.lesson import rule_sentence
-from memtriage.text.plain import clip, first_line, plain, slug
+from memtriage.text.plain import first_line, phrase, slug
 
 TITLE_WIDTH = 80
 CLOSE = 0.3  # a similarity score
@@ -25,10 +25,10 @@ CLOSE = 0.3  # a similarity score
 
 def unsaved_entry(lesson: intents.Add, folder: Path) -> Entry:
     """The lesson as the memo that it would be, to propose a tier for."""
-    sentence = plain(rule_sentence(lesson.rule)) or first_line(lesson.rule)
-    title = clip(sentence.rstrip(".。"), TITLE_WIDTH)
+    sentence = phrase(rule_sentence(lesson.rule).rstrip(".。"), TITLE_WIDTH)
+    title = (sentence or first_line(lesson.rule, TITLE_WIDTH)).rstrip(".。")
     name = slug(title) or "lesson"
-    description = clip(plain(lesson.rule), memos.DESCRIPTION_WIDTH)
+    description = phrase(lesson.rule, memos.DESCRIPTION_WIDTH)
     text = memos.memo_text(name, description, lesson_body(lesson), {"type": "feedback"})
     return Entry(
         f"{name}.md", Tier.ON_DEMAND, Kind.MEMO, Document(folder / f"{name}.md", text), label=title

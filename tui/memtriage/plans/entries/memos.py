@@ -11,7 +11,7 @@ from memtriage.memory.places import Area
 from memtriage.plans import carry, definitions, imports, relink, removal, splice
 from memtriage.plans.draft import Draft
 from memtriage.plans.entries import subsections
-from memtriage.plans.index.pointers import LABEL_WIDTH, pointer_line
+from memtriage.plans.index.pointers import HOOK_WIDTH, LABEL_WIDTH, pointer_line
 from memtriage.text.plain import first_line, phrase, plain, slug
 
 DESCRIPTION_WIDTH = 160
@@ -27,13 +27,13 @@ def without_comments(text: str) -> str:
     return re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", text)
 
 
-def summary_of(entry: Entry) -> str:
+def summary_of(entry: Entry, width: int = DESCRIPTION_WIDTH) -> str:
     """What a pointer can say of an entry."""
     if entry.description:
-        return phrase(entry.description, DESCRIPTION_WIDTH)
+        return phrase(entry.description, width)
     text = without_comments(definitions.as_words(entry.body, entry.document))
     lines = [line for line in text.split("\n") if not line.startswith("#")]
-    opening = first_line("\n".join(lines), DESCRIPTION_WIDTH)
+    opening = first_line("\n".join(lines), width)
     if opening.startswith("|"):
         cells = [cell.strip() for cell in opening.split("|")]
         return f"A table of {', '.join(filter(None, cells))}"
@@ -52,7 +52,8 @@ def pointer_to(draft: Draft, entry: Entry, path: Path) -> str:
     role = entry.meta.get("role")
     mark = f"({role}) " if role in ("original", "copy") else ""
     title, labels = carry.title_and_labels(entry)
-    summary = summary_of(entry)
+    # Shortened later, the plain words would no longer show where their code was.
+    summary = summary_of(entry, HOOK_WIDTH - len(mark))
     hook = mark + ("" if summary == title and len(title) <= LABEL_WIDTH else summary)
     hook = f"{scope_sentence(entry.context.paths)} {hook}".strip()
     if len(in_context := labelled(title, labels)) <= LABEL_WIDTH:

@@ -8,7 +8,7 @@ from memtriage.errors import Refusal
 from memtriage.intents import Slim
 from memtriage.markdown.blocks import Block, parse, walk
 from memtriage.markdown.context import is_caption
-from memtriage.markdown.render import as_line, line_with_context
+from memtriage.markdown.render import as_line, labelled
 from memtriage.memory.cutoff import MAX_LINES, MAX_UNITS
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.summary import loaded_at_start
@@ -71,8 +71,7 @@ def _raise_rules(draft: Draft) -> None:
         rule = draft.find(entry)
         path = memos.copy_to_memo(draft, rule, draft.places.memory)
         memos.remove_part(draft, rule, path)
-        context = carry.context_of(index, entry.line - 1)
-        stated = line_with_context(as_line(parse(rule.body)), context)
+        stated = labelled(as_line(parse(rule.body)), carry.labels_of(entry))
         always.raise_to_always(draft, replace(rule, label="why", cache={}), path, stated)
     if rules[room:]:
         draft.note(f'"## Always" is full: {count(len(rules[room:]), "such rule")} did not fit.')
