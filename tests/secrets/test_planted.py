@@ -24,7 +24,7 @@ ALL = " ".join(VALUES.values())
 STAMP = "[2026-05-01 10:00] [NOTE]"
 # Lines that put the values across each width at which a text may be clipped.
 SHIFTED = [f"Always {'log in ' * number}with {ALL}" for number in (0, 1, 9, 20)]
-LESSON = f"Never run `npm install` with {ALL}, use `pnpm add`.\n\n**Why:** {ALL} broke CI."
+LESSON = f"Never run `npm install`, use `pnpm add`. It asks for {ALL}.\n\n**Why:** {ALL} broke CI."
 
 COMMANDS = [
     *("keys", "list", "list --json", "check", "check --json", "similar use.md", "projects"),
@@ -107,6 +107,7 @@ def test_every_command_is_tried():
 def test_no_command_prints_or_copies_a_piece(planted, run, command):
     if command.startswith(("hooks", "undo", "redo", "history")):
         assert run("promote", "use.md").code == 0
+        assert "stopped 3 of 3" in run("hooks", "replay").out
     before = planted.tree()
     words = shlex.split(command)
     for ran in (run(*words, "--dry-run"), run(*words)):
