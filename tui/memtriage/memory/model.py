@@ -49,10 +49,6 @@ class Memory:
         removed = frozenset((self.removed | gone) - written.keys())
         return replace(self, documents=documents, removed=removed, secrets=secrets)
 
-    @property
-    def secret_values(self) -> frozenset[str]:
-        return self.secrets.values
-
     def document(self, path: Path) -> Document | None:
         """Any file in this version, read from disk if it is not one of the store's own."""
         if path in self.documents or path in self.removed:

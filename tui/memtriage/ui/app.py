@@ -19,10 +19,10 @@ from memtriage.bundled import bundled
 from memtriage.config import config_folder
 from memtriage.crash import crash_report
 from memtriage.errors import Refusal
-from memtriage.text.plain import visible
 from memtriage.ui import unsaved
 from memtriage.ui.actions import ACTIONS, BY_ID
 from memtriage.ui.background import in_background
+from memtriage.ui.ink import shown
 from memtriage.ui.keyboard import OrderedKeysApp
 from memtriage.ui.keymap import keymap
 from memtriage.ui.listing import Listing
@@ -117,7 +117,7 @@ class MemtriageApp(OrderedKeysApp):
     def _start_work(self) -> None:
         notice = unsaved.take_notice(self.workspace.cache)
         for sentence in filter(None, [*self.workspace.recovered, notice]):
-            self.notify(visible(sentence), severity="warning", markup=False, timeout=20)
+            self.notify(shown(sentence), severity="warning", markup=False, timeout=20)
         self.analyse()
         self.run_worker(watch(self.workspace, self._reload), group="watch", exclusive=True)
         self.run_worker(self._read_transcripts(), group="transcripts", exclusive=True)

@@ -15,8 +15,8 @@ from memtriage.plans.entries import memos
 from memtriage.plans.entries.naming import without_links
 from memtriage.plans.index import pointers
 from memtriage.plans.index.items import OPEN_FOR, Item, items_of
+from memtriage.secrets import redact
 from memtriage.text.plain import both_ends, clip, count, plain, slug
-from memtriage.text.secrets import redact
 from memtriage.text.topics import SMALLEST_TOPIC, digest, named_groups, subject, subjects_of
 
 LARGEST_TOPIC = 30
@@ -73,7 +73,7 @@ def group_pointers(draft: Draft, lines: int, units: int) -> None:
     shallow = [item for item in movable if not item.is_deep]
     # Sub-indexes are left alone while that will do.
     is_enough = shallow and not surplus([Topic([], shallow)])
-    topics = _topics(shallow if is_enough else movable, draft.memory.secret_values)
+    topics = _topics(shallow if is_enough else movable, draft.memory.secrets.values)
     topics.sort(key=lambda topic: -topic.size)
     needed = bisect_left(range(len(topics)), True, key=lambda n: not surplus(topics[:n]))
     folded = sorted(topics[:needed], key=lambda topic: topic.items[0].rows[0])

@@ -12,7 +12,6 @@ from memtriage.plans import carry, removal
 from memtriage.plans.draft import Draft
 from memtriage.plans.index import pointers
 from memtriage.text.plain import first_line
-from memtriage.text.secrets import redact
 
 OPEN_FOR = " — open for: "
 MOST_NESTED = 30
@@ -123,7 +122,7 @@ def _describe(item: Item, memory: Memory, line: str, paths: list[Path]) -> None:
                 item.own = document
         elif area is Area.MEMORY:
             titles.append(_title(memory, path))
-    line = redact(line, memory.secret_values)
+    line = memory.secrets.redact(line)
     item.titles += titles or [first_line(line, 40)]
 
 
