@@ -15,7 +15,7 @@ NOW = datetime(2026, 11, 2, 12, tzinfo=ZoneInfo("UTC"))
 SCENES = {
     "main": ((140, 40), ["j", "j"], "duplicate"),
     "small": ((80, 24), ["G"], "not loaded"),
-    "place": ((100, 28), ["j", "p", "enter"], "Proposed: yes"),
+    "place": ((100, 28), ["j", "p", "a"], "A guess: yes"),
     "move": ((100, 28), ["j", "m", "4"], "rename"),
     "duplicate": ((116, 34), ["j", "j", "f"], "Merge into"),
     "rule": ((110, 26), ["j", "h", "E"], "blocks npm install"),
