@@ -134,7 +134,7 @@ async def test_the_review_stops_at_its_limit_of_guesses_even_when_resumed(shop):
         await app.press("o", "k", "escape", "R")
         assert f"these {MAX_GUESSES - 1} entries" in app.text
         await app.press("a")
-        assert "left out 4 weaker guesses" in app.text
+        assert "left out 4 guesses" in app.text
     assert len(list(shop.folder.glob("2026*"))) == 5
 
 

@@ -13,14 +13,14 @@ from memtriage.ui.app import MemtriageApp
 NOW = datetime(2026, 11, 2, 12, tzinfo=ZoneInfo("UTC"))
 # The size, the keys, and words that must be in sight before the picture is taken.
 SCENES = {
-    "main": ((140, 40), ["j", "j"], "duplicate"),
+    "main": ((140, 40), ["j", "j"], "similar?"),
     "small": ((80, 24), ["G"], "not loaded"),
     "place": ((100, 28), ["j", "p", "a"], "A guess: yes"),
     "move": ((100, 28), ["j", "m", "4"], "rename"),
     "duplicate": ((116, 34), ["j", "j", "f"], "Merge into"),
     "rule": ((110, 26), ["j", "h", "E"], "blocks npm install"),
     "lesson": ((110, 24), ["n", *"Never npm install"], "Use pnpm add"),
-    "review": ((100, 32), ["R", "s", "s"], "conflict"),
+    "review": ((100, 32), ["R", *"s" * 10], "conflict"),
     "pair": ((100, 32), ["T", *"Left", "enter", *"Right", "enter", "a"], "✓ accepts"),
     "work": ((140, 40), ["8"], "log.md"),
 }

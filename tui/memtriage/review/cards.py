@@ -21,7 +21,7 @@ MAX_GUESSES = 15
 @dataclass(frozen=True)
 class Pile:
     waiting: list[Finding]
-    left_out: int  # guesses beyond the limit
+    left_out: int  # guesses that the review does not show
 
 
 def key_of(card: Finding) -> str:
@@ -56,20 +56,19 @@ def cards(
         doubt = 1 - card.confidence if card.basis is Basis.GUESS else 0
         return list(Severity).index(card.severity), doubt, not is_fresh
 
-    found = [
-        _spent_first(memory, finding, reads)
-        for finding in findings
-        if finding.basis is Basis.FACT
-        or finding.severity is not Severity.HINT
-        or settled.isdisjoint(finding.entries)
-    ]
+    def is_held_back(card: Finding) -> bool:
+        is_weak = card.basis is Basis.GUESS and card.severity is Severity.HINT
+        return is_weak and not settled.isdisjoint(card.entries)
+
+    found = [_spent_first(memory, finding, reads) for finding in findings]
     ranked = [*deleted, *sorted([*found, *misplaced], key=rank)]
     ranked = [card for card in ranked if key_of(card) not in seen]
-    # An error is never left out, even if it is known only from its shape.
-    certain = [card for card in ranked if not is_limited(card)]
+    # An error is never left out, even if it is only a guess.
+    unlimited = [card for card in ranked if not is_limited(card)]
     guesses = [card for card in ranked if is_limited(card)]
-    shown = guesses[: max(MAX_GUESSES - guesses_seen, 0)]
-    return Pile(_kinds_together(memory, [*certain, *shown]), len(guesses) - len(shown))
+    room = max(MAX_GUESSES - guesses_seen, 0)
+    shown = [card for card in guesses if not is_held_back(card)][:room]
+    return Pile(_kinds_together(memory, [*unlimited, *shown]), len(guesses) - len(shown))
 
 
 def is_limited(card: Finding) -> bool:

@@ -36,7 +36,7 @@ def left_out_title(left_out: int) -> str:
 def left_out_parts(left_out: int) -> Parts:
     if left_out:
         yield ink(
-            f"\nThe review left out {count(left_out, 'weaker guess', 'weaker guesses')}. "
+            f"\nThe review left out {count(left_out, 'guess', 'guesses')}. "
             "The list marks them with a question mark, and rejecting a guess makes room for "
             "another in the next review."
         )
