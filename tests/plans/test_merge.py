@@ -76,6 +76,7 @@ def test_only_what_is_new_is_added_and_where_it_belongs(store, merge, other, mer
     ("kept", "other", "merged"),
     [
         ("* Lint\n* Test", "- Sign the tag.", "* Lint\n* Test\n* Sign the tag."),
+        ("Ship.\n\n## Steps\n\nTag.", "Lint.", "Ship.\n\n## Steps\n\nTag.\n\n## b\n\nLint."),
         ("Lint first", "- Lint first.", "Lint first"),
         ("# Staging\n\nLint.", "# Live\n\nLint.", "# Staging / Live\n\nLint."),
         ("# Never\n\nForce it.", "Lint.", "# Never\n\nForce it.\n\n# b\n\nLint."),

@@ -24,6 +24,12 @@ STEPS = "Release:\n\n1. Tag\n2. Build\n3. Deploy"
         ),
         ("## Staging\n\nA.", "### Live\n\nA.", "## Staging\n\nA.\n\n## Live\n\nA."),
         ("A.\n\n## Staging\n\nB.", "C.", "A.\n\nC.\n\n## Staging\n\nB."),
+        (
+            "## Tag\nA.\n## Deploy\nC.",
+            "## Back up\nB.\n## Deploy\nC.\n## Tag\nD.",
+            "## Tag\nA.\n\nD.\n\n## Back up\nB.\n\n## Deploy\nC.",
+        ),
+        ("**Go**\n\nC.", "**Save**\n\nB.\n\n**Go**\n\nC.", "**Save**\n\nB.\n\n**Go**\n\nC."),
         ("Never:\n- drop", "- vacuum", "Never:\n- drop\n\n---\n\n- vacuum"),
         ("**Never**\n\nDrop it.", "Vacuum it.", "Vacuum it.\n\n**Never**\n\nDrop it."),
         (

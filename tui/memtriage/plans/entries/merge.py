@@ -8,7 +8,7 @@ from memtriage.errors import Refusal
 from memtriage.intents import Merge, MoveTo
 from memtriage.markdown.render import scope_sentence, with_context
 from memtriage.memory import frontmatter
-from memtriage.memory.document import Document
+from memtriage.memory.document import MAX_BYTES, Document
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.links import Style
 from memtriage.plans import carry, definitions, relink
@@ -50,7 +50,7 @@ def merge(draft: Draft, intent: Merge) -> str:
         _carry_facts(draft, keep, other, intent)
         merge_head.carry(draft, keep, other, head)
         # What was verified is the other's text, so the kept one may say no more than that.
-        if merged_into(other, _text(other), keep, result) == _text(other):
+        if "verified" in other.meta and _says_all(other, keep, result):
             merge_head.carry_verification(draft, keep, other)
     merge_head.carry_role(draft, keep, other)
     # A part without a heading is named after its words, which may now be more.
@@ -140,14 +140,20 @@ def _joined(keep: Entry, other: Entry, theirs: str, remarks: str) -> str:
     return merged_into(keep, joined, other, remarks) if remarks else joined
 
 
+def _says_all(other: Entry, keep: Entry, result: str) -> bool:
+    return merged_into(other, _text(other), keep, result) == _text(other)
+
+
 def _write(draft: Draft, keep: Entry, result: str, theirs: str) -> None:
     document = keep.document
     if result == _text(keep):
         return
     result += boundary_after(keep, result)
     text = with_spans(document.text, [(_span(keep), result.replace("\n", document.newline))])
-    source = Document(keep.path, theirs)
-    draft.write(keep.path, definitions.completed(text, source, document.newline))
+    text = definitions.completed(text, Document(keep.path, theirs), document.newline)
+    if len(text.encode()) > MAX_BYTES:
+        raise Refusal(f"{keep.id} would grow past the limit of {MAX_BYTES // 10**6} MB.")
+    draft.write(keep.path, text)
 
 
 def _carry_facts(draft: Draft, keep: Entry, other: Entry, intent: Merge) -> None:

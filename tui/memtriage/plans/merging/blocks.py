@@ -30,6 +30,7 @@ _INLINE_LABEL = re.compile(r"\*\*[^*\n]+(?:[:：]\*\*|\*\*[:：])")
 class _Edit(NamedTuple):
     rows: range  # empty for an insertion, which gets a blank line on each side
     text: str
+    rank: int = 0  # at one row: plain blocks, then lines in bold, then ever higher headings
 
 
 def merged(ours: str, theirs: str) -> str:
@@ -49,7 +50,7 @@ def _closed(text: str) -> str:
 def _applied(lines: list[str], edits: list[_Edit]) -> str:
     result: list[str] = []
     row = 0
-    for rows, text in sorted(edits, key=lambda edit: (edit.rows.start, edit.rows.stop)):
+    for rows, text, _ in sorted(edits, key=lambda e: (e.rows.start, e.rows.stop, e.rank)):
         result += lines[row : rows.start]
         row = rows.stop
         if not rows and result and result[-1].strip():
@@ -66,9 +67,9 @@ class _Merger:
         self.theirs = theirs
         self.edits: list[_Edit] = []
 
-    def insert(self, row: int, texts: Sequence[str]) -> None:
+    def insert(self, row: int, texts: Sequence[str], rank: int = 0) -> None:
         if texts:
-            self.edits.append(_Edit(range(row, row), "\n\n".join(texts)))
+            self.edits.append(_Edit(range(row, row), "\n\n".join(texts), rank))
 
     def merge_sections(self, ours: Section, theirs: Section) -> None:
         groups: dict[str, list[Group]] = {}
@@ -82,27 +83,37 @@ class _Merger:
         for key, passages in news.items():
             line = bold_lines[key]
             opening = self.theirs.text(line.rows) if line else RULER
+            if key in groups and (own_line := groups[key][0].bold_line):
+                self.insert(own_line.rows.start, tail, rank=1)
+                tail = []
             left = self.merge_passages(groups[key], passages) if key in groups else passages
             if left or key not in groups:
                 tail += self.written(opening, left)
-        self.insert(ours.groups[-1].end, tail)
+        self.insert(ours.groups[-1].end, tail, rank=1)
         self.merge_children(ours, theirs)
 
     def merge_children(self, ours: Section, theirs: Section) -> None:
         known: dict[str, list[Section]] = {}
         for child in reversed(ours.children):
             known.setdefault(child.key, []).append(child)
-        # A deeper heading would fall under the section before it.
-        deepest = ours.children[-1].level if ours.children else 6
-        added = []
+        waiting: list[Section] = []
         for child in theirs.children:
-            if same := known.get(child.key):
-                self.merge_sections(same.pop(), child)
-            elif child.heading:
-                deepest = max(min(deepest, child.level), ours.level + 1)
-                text = self.theirs.text(range(child.heading.rows.start, child.end))
-                added.append(shifted(text, deepest))
-        self.insert(ours.end, added)
+            if not (same := known.get(child.key)):
+                waiting.append(child)
+                continue
+            peer = same.pop()
+            self.insert_sections(peer.start, waiting, range(peer.level, peer.level + 1))
+            waiting = []
+            self.merge_sections(peer, child)
+        deepest = ours.children[-1].level if ours.children else 6
+        self.insert_sections(ours.end, waiting, range(ours.level + 1, deepest + 1))
+
+    def insert_sections(self, row: int, sections: list[Section], levels: range) -> None:
+        """At these levels a heading neither falls under the one before it nor claims the next."""
+        for section in sections:
+            level = max(min(section.level, levels.stop - 1), levels.start)
+            text = self.theirs.text(range(section.start, section.end))
+            self.insert(row, [shifted(text, level)], rank=9 - level)
 
     def written(self, opening: str, passages: list[Passage]) -> list[str]:
         """Passages after a ruler or a line in bold, which is repeated to end a lead-in's reach."""
@@ -143,20 +154,13 @@ class _Merger:
                 if ours[index].leads:
                     self.insert(ours[index].rows.start, [self.theirs.text(p.rows) for p in waiting])
                     waiting = []
+        if not ours and len(left) == 1 and left[0] is theirs[0] and not left[0].leads:
+            waiting.insert(0, left.pop())  # Nothing stands above it here either.
         last = groups[-1].passages[-1:]
-        # After "**Why:** ...", a paragraph without a label would read as more of the reason.
-        if (
-            waiting
-            and last
-            and (last[0].announces_more or (_label(last[0]) and not _label(waiting[0])))
-        ):
-            return sorted(left + waiting, key=lambda passage: passage.rows.start)
-        if left and not left[0].leads and not ours:
-            waiting.insert(0, left.pop(0))
-        elif left:
+        if left or (waiting and last and _needs_a_break(last[0], waiting, is_anchored)):
             return sorted(left + waiting, key=lambda passage: passage.rows.start)
         self.insert(groups[-1].end, [self.theirs.text(passage.rows) for passage in waiting])
-        return left
+        return []
 
     def merge_passage(self, ours: Passage, theirs: Passage, *, may_edit: bool) -> bool:
         """Of two passages with the same lead-in. False if they cannot be aligned."""
@@ -226,6 +230,12 @@ class _Merger:
                 is_same = (marker, contents[index]) == (marker_of(text), item_content(text))
                 texts.append(text if is_same else as_item(contents[index], marker))
         return ("\n\n" if is_loose else "\n").join(texts)
+
+
+def _needs_a_break(last: Passage, added: list[Passage], is_anchored: bool) -> bool:
+    """Whether added passages would read as more of the last one, such as more of its "**Why:**"."""
+    is_another_text = not is_anchored and len(added) > 1
+    return is_another_text or last.announces_more or bool(_label(last) and not _label(added[0]))
 
 
 def _steps_align(matches: list[int | None], count: int) -> bool:

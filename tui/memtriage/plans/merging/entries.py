@@ -54,7 +54,18 @@ def merged_into(keep: Entry, ours: str, other: Entry, theirs: str) -> str:
     if keep.is_part and first.kind != "heading":
         return merged(ours, without_headings(theirs))
     is_titled = first.kind == "heading" and (keep.is_part or first.level == 1)
-    return merged(ours, _titled(blocks, other, theirs, keep.is_part) if is_titled else theirs)
+    if is_titled:
+        return merged(ours, _titled(blocks, other, theirs, keep.is_part))
+    return merged(ours, _apart_from_sections(blocks, other, theirs))
+
+
+def _apart_from_sections(ours: tuple[Block, ...], other: Entry, theirs: str) -> str:
+    """Another lesson gets a heading, or it would come between our opening and our sections."""
+    level = min((block.level for block in ours if block.level), default=0)
+    blocks = parse(theirs) if level else ()
+    if not blocks or blocks[0].level or other.is_part or _share_an_opening(ours, blocks):
+        return theirs
+    return _under_heading(theirs, other.title, level)
 
 
 def boundary_after(keep: Entry, result: str) -> str:
@@ -106,15 +117,23 @@ def _titled(ours: tuple[Block, ...], other: Entry, theirs: str, is_for_part: boo
     first = blocks[0]
     if first.level == 1 or (first.level and other.is_part):
         return shifted(theirs, title.level)
-    is_same_lesson = is_for_part or not _openings(ours).isdisjoint(_openings(blocks))
-    heading = f"{'#' * title.level} {title.text if is_same_lesson else other.title}"
-    theirs = theirs.lstrip("\n")
-    is_deep_enough = all(block.level > title.level for block in blocks if block.level)
-    return f"{heading}\n\n{theirs if is_deep_enough else shifted(theirs, title.level + 1)}"
+    is_same_lesson = is_for_part or _share_an_opening(ours, blocks)
+    return _under_heading(theirs, title.text if is_same_lesson else other.title, title.level)
 
 
-def _openings(blocks: tuple[Block, ...]) -> set[str]:
-    return {first_sentence(wording(b.text)) for b in walk(blocks) if b.kind == "paragraph"}
+def _under_heading(text: str, title: str, level: int) -> str:
+    if any(0 < block.level <= level for block in parse(text)):
+        text = shifted(text, level + 1)
+    return f"{'#' * level} {title}\n\n" + text.lstrip("\n")
+
+
+def _share_an_opening(ours: tuple[Block, ...], theirs: tuple[Block, ...]) -> bool:
+    """Whether a paragraph or an item of each text starts with the same sentence."""
+    one, other = (
+        {first_sentence(wording(b.text)) for b in walk(blocks) if b.text and not b.level}
+        for blocks in (ours, theirs)
+    )
+    return not one.isdisjoint(other)
 
 
 def _into_item(ours: str, theirs: str, *, is_one_line: bool) -> str:

@@ -74,6 +74,10 @@ class Section:
         return label_wording(self.heading.text) if self.heading else ""
 
     @property
+    def start(self) -> int:
+        return self.heading.rows.start if self.heading else 0
+
+    @property
     def end(self) -> int:
         return self.children[-1].end if self.children else self.groups[-1].end
 
