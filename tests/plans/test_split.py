@@ -114,3 +114,13 @@ def test_lessons_that_open_alike_get_different_names(shop, run):
     run("split", "odds.md")
     first, second = made(shop, "hangs")[0], made(shop, "crashes")[0]
     assert first.title != second.title and first.description != second.description
+
+
+def test_a_dismissal_holds_although_the_memo_gains_the_title_of_its_file(shop, run):
+    text = "# Shop\n\n## Suite\n\nThe suite currently has 49 tests.\n\n## Ports\n\nUse 3001.\n"
+    shop.memos({"notes.md": text})
+    assert run("dismiss", "perishable", "notes.md#suite").code == 0
+    run("split", "notes.md")
+    assert "suite.md" not in run("check", "--only", "perishable").out
+    run("undismiss")
+    assert "suite.md" in run("check", "--only", "perishable").out

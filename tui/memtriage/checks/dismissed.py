@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from unicodedata import normalize
 
 from memtriage.checks.finding import Finding
 from memtriage.intents import Dismiss
@@ -10,16 +11,17 @@ from memtriage.memory import state
 from memtriage.memory.derived import per_memory
 from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
-from memtriage.text.plain import plain
 
 DISMISSED = "dismissed"
 # Their evidence counts days and lines, which grow while the fault stays the same.
 _KNOWN_BY_ABOUT = ("work-shape", "bank-shape", "log-rewritten")
 _HEADING = re.compile(r"\A#{1,6} .*\n(?=\s*\S)|^#{1,6} ", re.MULTILINE)
+_OUTER_HEADINGS = re.compile(r"\A(?:#{1,6} .*\n+(?=#{1,6} ))+")
+_JOINT = re.compile(r"\s*[:;›…]\s*")  # between the pieces of a description that memtriage wrote
 
 
 def dismissal(memory: Memory, finding: Finding) -> Dismiss:
-    return Dismiss(finding.check, finding.entries, _fingerprint(memory, finding))
+    return Dismiss(finding.check, finding.entries, _fingerprint(memory, finding, _text))
 
 
 def without_dismissed(memory: Memory, findings: Iterable[Finding]) -> list[Finding]:
@@ -28,7 +30,8 @@ def without_dismissed(memory: Memory, findings: Iterable[Finding]) -> list[Findi
 
 def is_dismissed(memory: Memory, finding: Finding) -> bool:
     prints = _fingerprints_by_check(memory).get(finding.check)
-    return prints is not None and _fingerprint(memory, finding) in prints
+    forms = (_text, _text_before_moving)
+    return prints is not None and any(_fingerprint(memory, finding, f) in prints for f in forms)
 
 
 @per_memory
@@ -39,14 +42,14 @@ def _fingerprints_by_check(memory: Memory) -> dict[str, set[str]]:
     return prints
 
 
-def _fingerprint(memory: Memory, finding: Finding) -> str:
+def _fingerprint(memory: Memory, finding: Finding, text_of: Callable[[Entry], str]) -> str:
     """Of texts, not of ids, so that it holds when an entry moves."""
     if finding.check in _KNOWN_BY_ABOUT:
         return _hashed([finding.check, finding.about, *finding.entries])
     entries = [memory.by_id[name] for name in finding.entries if name in memory.by_id]
     # The evidence of a whole file begins with a line number, which shifts.
     facts = [*finding.entries, *(line.partition(": ")[2] or line for line in finding.evidence)]
-    texts = sorted(map(_text, entries)) or facts
+    texts = sorted(map(text_of, entries)) or facts
     return _hashed([finding.check, finding.about, *texts])
 
 
@@ -56,8 +59,24 @@ def _hashed(texts: list[str]) -> str:
 
 def _text(entry: Entry) -> str:
     """Without what a move rewrites: headings, link targets, a description taken from the text."""
-    body = " ".join(
-        plain(line) for line in _HEADING.sub("", entry.body).split("\n") if line.strip()
-    )
-    description = plain(entry.description)
+    body, description = _words(entry.body), _plain(entry.description)
     return body if description.rstrip("…") in body else f"{description} {body}"
+
+
+def _text_before_moving(entry: Entry) -> str:
+    """A part that became a memo gained the headings above it, also in its description."""
+    written = " ".join(map(_plain, entry.body.split("\n")))
+    if not all(piece in written for piece in _JOINT.split(_plain(entry.description))):
+        return _text(entry)
+    return _words(_OUTER_HEADINGS.sub("", entry.body))
+
+
+def _words(body: str) -> str:
+    return " ".join(_plain(line) for line in _HEADING.sub("", body).split("\n") if line.strip())
+
+
+def _plain(line: str) -> str:
+    """Stored fingerprints depend on exactly this form, so it is not the one that is shown."""
+    line = re.sub(r"\[([^][]*)\]\([^()]*\)", r"\1", line[:2000])
+    line = re.sub(r"\\([][])", r"\1", line.replace("**", "").replace("`", ""))
+    return normalize("NFC", " ".join(line.split()))
