@@ -131,9 +131,11 @@ class Workspace:
         return changes_since(self.snapshots.get("reviewed"), self.memory, self.journal.history())
 
     def take_snapshot(self) -> None:
+        from memtriage.review.cards import undecided_deletions
         from memtriage.review.snapshot import snapshot_of
 
-        self.snapshots.put("reviewed", snapshot_of(self.memory))
+        undecided = undecided_deletions(self.memory, self.changes())
+        self.snapshots.put("reviewed", snapshot_of(self.memory, undecided))
 
     @_refusing()
     def preview(self, intent: "Intent", memory: Memory | None = None) -> "Plan":

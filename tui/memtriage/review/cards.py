@@ -1,8 +1,10 @@
 """The decisions of a review, the most harmful first. Each card is a Finding."""
 
+import hashlib
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from memtriage.checks.dismissed import is_dismissed
 from memtriage.checks.finding import Basis, Finding, Fix, Severity
 from memtriage.intents import MoveTo, Restore
 from memtriage.memory.entry import Entry, Kind, Tier
@@ -47,8 +49,7 @@ def cards(
     flagged = settled.union(*(finding.entries for finding in findings))
     unflagged = [entry for entry in memory.entries if entry.id not in flagged]
     misplaced = [card for entry in unflagged for card in _placement(memory, entry, reads)]
-    deleted = [_deleted(memory, memo) for memo in changes.deleted] if changes else []
-    deleted = [card for card in deleted if card.entries[0] not in memory.by_id]
+    deleted = [_deleted(memory, memo) for memo in undecided_deletions(memory, changes)]
     fresh = {*changes.new, *changes.changed} if changes else set()
 
     def rank(card: Finding) -> tuple[int, float, bool]:
@@ -101,12 +102,28 @@ def _placement(memory: Memory, entry: Entry, reads: Reads | None) -> Iterator[Fi
         yield placement_card(entry, proposal)
 
 
+def undecided_deletions(memory: Memory, changes: Changes | None) -> list[Restore]:
+    """The deleted memos that the user has neither restored nor agreed to do without."""
+    return [
+        memo
+        for memo in (changes.deleted if changes else ())
+        if memo.id not in memory.by_id and not is_dismissed(memory, _deleted(memory, memo))
+    ]
+
+
 def _deleted(memory: Memory, memo: Restore) -> Finding:
-    message = f"{memo.id} has been deleted since the last review, and not by memtriage."
+    message = f"{memo.id} has been deleted since an earlier review, and not by memtriage."
     secrets = memory.secrets.including(values_of(memo.text))
     evidence = (f"its pointer was: {secrets.mask(memo.pointer)}",) if memo.pointer else ()
     # Enter does not restore it, as it may have been deleted on purpose.
     fixes = (Fix("Restore it", memo, loses_nothing=False),)
     return Finding(
-        "deleted", Severity.WARNING, (memo.id,), message, evidence, fixes=fixes, basis=Basis.FACT
+        "deleted",
+        Severity.WARNING,
+        (memo.id,),
+        message,
+        evidence,
+        fixes=fixes,
+        about=hashlib.sha256(memo.text.encode(errors="replace")).hexdigest(),
+        basis=Basis.FACT,
     )

@@ -1,6 +1,6 @@
 """Cards of one kind, which can be decided together."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 from memtriage.checks.finding import Basis, Finding, Severity
 from memtriage.intents import Several
@@ -22,7 +22,7 @@ _NOUNS = {
 }
 
 
-def kind_of(memory: Memory, card: Finding) -> Hashable:
+def kind_of(memory: Memory, card: Finding) -> object:
     """Equal for cards that make the same claim and propose the same sort of change."""
     is_exact_pair = card.check == "duplicate" and card.basis is Basis.FACT
     if card.severity is Severity.ERROR or is_exact_pair:

@@ -31,8 +31,10 @@ def _texts(memory: Memory) -> dict[str, str]:
     }
 
 
-def snapshot_of(memory: Memory) -> dict[str, Any]:
-    return {"version": VERSION, "time": datetime.now(UTC).isoformat(), "files": _texts(memory)}
+def snapshot_of(memory: Memory, deleted: Iterable[Restore] = ()) -> dict[str, Any]:
+    """The `deleted` memos stay in it, so that a later review can still restore them."""
+    files = {memo.id: memo.text for memo in deleted} | _texts(memory)
+    return {"version": VERSION, "time": datetime.now(UTC).isoformat(), "files": files}
 
 
 def changes_since(snapshot: Any, memory: Memory, history: Iterable[Record]) -> Changes | None:

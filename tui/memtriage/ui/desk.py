@@ -195,7 +195,10 @@ class Desk:
 def _dialog_for(question: Question) -> Choosing[object]:
     intro = [ink(str(question))]
     if len(question.choices) > 1:
-        return Choosing("Choose", [Choice(*choice) for choice in question.choices], intro)
+        offered = [Choice(*choice) for choice in question.choices]
+        # The cursor starts on this last row, so that a run of Enter keys chooses nothing.
+        leave: Choice[object] = Choice("None of these", False, key="n")
+        return Choosing("Choose", [*offered, leave], intro, start=len(offered))
     # Consent is never the default: a run of Enter keys must not give it.
     [(label, value)] = question.choices
     choices = [Choice("No, leave it", False, key="n"), Choice(label, value, key="y")]

@@ -152,7 +152,7 @@ async def _settle(
         if not planned:
             return
         intent = planned[0]
-    elif ballot.votes == [False, False] and card.check != "deleted":
+    elif ballot.votes == [False, False]:
         intent = dismissal(memory, card)
     elif set(ballot.votes) == {True, False} and not all(ballot.notes):
         await _take_notes(desk, review, ballot, "Parked: why does each of you see it so?", [0, 1])

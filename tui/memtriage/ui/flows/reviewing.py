@@ -149,7 +149,7 @@ class Cleanup:
             return
         if card.fixes and answer is card.fixes[0]:
             answer = "accept"
-        is_passed_over = answer == "skip" or (answer == "keep" and card.check == "deleted")
+        is_passed_over = answer == "skip"
         if answer in ("apply", "accept") and page.offer and page.offer.is_empty:
             is_passed_over = True
         if not is_passed_over and not await self._change(page, answer):
