@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 from memtriage.intents import Drop, MoveTo
+from memtriage.markdown.blocks import parse, walk
 from memtriage.markdown.context import is_caption
 from memtriage.memory.entry import Tier
 from memtriage.plans.planner import outcome
@@ -74,3 +75,36 @@ def test_each_block_keeps_its_context(store, text, data):
         line = after.index.slice(after.always_rows)
         assert set(tokens_in(entry.context.labels)) <= set(TOKEN.findall(line))
         assert line.count("`") % 2 == 0
+
+
+def with_pointers(text, data):
+    """The text with links in some of its items, and the tokens that now name memos."""
+    lines, names = text.split("\n"), []
+    for block in walk(parse(text)):
+        if block.kind == "item" and data.draw(st.booleans()):
+            [name] = TOKEN.findall(lines[block.rows.start])
+            lines[block.rows.start] += f" [more]({name.upper()}.md)"
+            names.append(name)
+    return "\n".join(lines), names
+
+
+@settings(max_examples=60, deadline=None, suppress_health_check=list(HealthCheck))
+@given(markdown_texts(), st.data())
+def test_an_index_with_pointers_keeps_its_contexts(store, text, data):
+    text, names = with_pointers(text, data)
+    assume(names)
+    index = store.folder / "MEMORY.md"
+    memos = {store.folder / f"{name.upper()}.md": "Flush the cache.\n" for name in names}
+    before = store.memory().after({index: f"# Memory\n\n{text}", **memos})
+    entry = data.draw(st.sampled_from(before.entries))
+    tier = data.draw(st.sampled_from([None, Tier.ARCHIVE, Tier.STRUCTURED]))
+    after = outcome(before, MoveTo((entry.id,), tier, share=True) if tier else Drop((entry.id,)))
+
+    was, now = token_places(before.index.text), token_places(after.index.text)
+    for token, places in now.items():
+        assert tokens_in(places[0].labels) == tokens_in(was[token][0].labels), token
+        assert places[0].kind == was[token][0].kind, token
+    assert empty_introductions(after.index) <= empty_introductions(before.index)
+    if not entry.is_part:
+        [name] = TOKEN.findall(entry.path.stem.lower())
+        assert was.keys() - now.keys() <= {name, *tokens_in(was[name][0].labels)}
