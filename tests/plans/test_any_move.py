@@ -101,8 +101,12 @@ def test_an_index_with_pointers_keeps_its_contexts(store, text, data):
     after = outcome(before, MoveTo((entry.id,), tier, share=True) if tier else Drop((entry.id,)))
 
     was, now = token_places(before.index.text), token_places(after.index.text)
+    # A plain paragraph above pointers is an entry of its own, which the user may take away.
+    blocks = before.index.blocks
+    plain = tokens_in(b.text for b in blocks if b.kind == "paragraph" and not is_caption(b))
     for token, places in now.items():
-        assert tokens_in(places[0].labels) == tokens_in(was[token][0].labels), token
+        found, wanted = (tokens_in(each[0].labels) for each in (places, was[token]))
+        assert [t for t in found if t not in plain] == [t for t in wanted if t not in plain], token
         assert places[0].kind == was[token][0].kind, token
     assert empty_introductions(after.index) <= empty_introductions(before.index)
     if not entry.is_part:

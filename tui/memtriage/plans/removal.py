@@ -4,6 +4,7 @@ from memtriage.markdown.blocks import Block
 from memtriage.markdown.context import Context, is_caption
 from memtriage.memory.document import Document
 from memtriage.memory.outline import headings
+from memtriage.memory.parts import CAPTION_WIDTH
 
 
 def with_emptied(document: Document, rows: range) -> range:
@@ -52,10 +53,25 @@ def needed_below(document: Document, rows: range) -> str:
     context = document.context_at(row)
     item = _block_at(document, row, "item")
     continues_list = item is not None and item.list_row in rows
-    lead_ins = [block for block in context.lead_ins if continues_list or is_caption(block)]
+    lead_ins = [
+        block
+        for block in context.lead_ins
+        if continues_list or is_caption(block) or _is_short_ending(block, rows)
+    ]
+    while lead_ins:  # A lead-in that stays needs its own.
+        above = document.context_at(lead_ins[-1].rows.start).lead_ins
+        if set(above) <= set(lead_ins):
+            break
+        lead_ins += [block for block in above if block not in lead_ins]
+    lead_ins.sort(key=lambda block: block.rows.start)
     paragraphs = [_source(document, b, rows) for b in (*context.headings, *lead_ins)]
     parents = "".join(_source(document, block, rows) for block in context.parents)
     return "\n".join(filter(None, [*paragraphs, parents]))
+
+
+def _is_short_ending(block: Block, rows: range) -> bool:
+    """A short paragraph between other text and a list may belong to either, so both keep it."""
+    return block.rows.start > rows.start and len(block.text) <= CAPTION_WIDTH
 
 
 def would_fall_under_caption(document: Document, rows: range) -> bool:
