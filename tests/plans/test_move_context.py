@@ -113,6 +113,19 @@ def test_a_step_that_is_a_pointer_moves_with_the_other_steps(store, move):
     assert "Start" not in store.read("MEMORY.md")
 
 
+def test_the_parts_of_one_procedure_move_as_one(store, move):
+    store.memos({"MEMORY.md": f"{OTHER}\n## Release\n\n1. Stop\n2. [Flush](a.md)\n3. Start\n"})
+    move(["MEMORY.md#start", "MEMORY.md#stop"], "archive")
+    [archived] = (store.folder / ".archive").glob("*.md")
+    assert archived.read_text("utf-8").endswith("1. Stop\n2. [Flush](../a.md)\n3. Start\n")
+
+
+def test_a_step_stays_when_its_memo_leaves(store, move):
+    store.memos({"MEMORY.md": "1. Stop\n2. [Flush](a.md)\n3. Start\n"})
+    move("a.md", "archive")
+    assert store.read("MEMORY.md") == "1. Stop\n2. Flush\n3. Start\n"
+
+
 SCOPED = '---\npaths:\n  - "old/**"\n  - "*.{ts,tsx}"\n---\n\n- No async\n'
 
 

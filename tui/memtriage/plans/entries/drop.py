@@ -4,13 +4,15 @@ from memtriage.intents import Drop
 from memtriage.memory.entry import Entry, Tier
 from memtriage.plans import imports, relink
 from memtriage.plans.draft import Draft
-from memtriage.plans.entries import memos
+from memtriage.plans.entries import memos, subsections
 from memtriage.plans.entries.move import chosen, named
 from memtriage.plans.index import always, kept, pointers
 
 
 def drop(draft: Draft, intent: Drop) -> str:
-    entries = chosen(draft, intent.ids)
+    entries = subsections.without_overlaps(
+        [subsections.with_all_steps(entry) for entry in chosen(draft, intent.ids)]
+    )
     # From the bottom up, so that a heading goes too once its subsections are gone.
     for entry in sorted(entries, key=lambda entry: -entry.line):
         now = draft.find(entry)

@@ -25,9 +25,9 @@ def move(draft: Draft, intent: MoveTo) -> str:
         raise Refusal(f"{subject} already in {intent.tier}.")
     for entry in moving:
         imports.refuse_unloading(draft, entry)
-    wide = {entry: subsections.with_subsections(draft, entry) for entry in moving}
-    trees = [tree for entry, tree in wide.items() if tree is not entry]
-    moving = [e for e in wide.values() if not any(subsections.holds(tree, e) for tree in trees)]
+    wide = subsections.without_overlaps([subsections.with_subsections(draft, e) for e in moving])
+    trees = [entry for entry in wide if entry not in moving]
+    moving = wide
     along = {
         tree: [e.id for e in draft.memory.entries_of(tree.document) if subsections.holds(tree, e)]
         for tree in trees

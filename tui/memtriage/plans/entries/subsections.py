@@ -1,8 +1,9 @@
 """The sections below a part's heading, which must never end up under another one."""
 
 from dataclasses import replace
+from pathlib import Path
 
-from memtriage.markdown.blocks import Block
+from memtriage.markdown.blocks import Block, walk
 from memtriage.memory.entry import Entry, Kind
 from memtriage.memory.outline import outline
 from memtriage.plans.definitions import only_defines
@@ -34,7 +35,7 @@ def with_subsections(draft: Draft, entry: Entry) -> Entry:
     """A section with all that stands under its heading. Any other entry is left as it is."""
     if not entry.rows or entry.kind is Kind.ALWAYS:
         return entry
-    entry = _with_all_steps(entry)
+    entry = with_all_steps(entry)
     heading = own_heading(entry) or _heading_of_block(entry)
     if not heading or not (blocks := below(entry, heading)):
         return entry
@@ -44,14 +45,18 @@ def with_subsections(draft: Draft, entry: Entry) -> Entry:
     return replace(entry, rows=rows, label=heading.text, cache={})
 
 
-def _with_all_steps(part: Entry) -> Entry:
+def with_all_steps(part: Entry) -> Entry:
     """In the index, a step that holds a pointer divides a procedure into several parts."""
-    assert part.rows is not None
-    if part.kind is not Kind.BLOCK:
+    if part.kind is not Kind.BLOCK or not part.rows:
         return part
-    steps = [block for block in part.document.blocks if block.is_step]
-    lists = {step.list_row for step in steps if step.rows.start in part.rows}
-    spans = [part.rows, *(step.rows for step in steps if step.list_row in lists)]
+    blocks = part.document.blocks
+    touched = [b for b in blocks if b.rows.start < part.rows.stop and part.rows.start < b.rows.stop]
+    lists = {block.list_row for block in touched if block.is_step}
+    spans = [
+        part.rows,
+        *(block.rows for block in touched if any(inner.is_step for inner in walk([block]))),
+        *(block.rows for block in blocks if block.is_step and block.list_row in lists),
+    ]
     rows = range(min(span.start for span in spans), max(span.stop for span in spans))
     return part if rows == part.rows else replace(part, rows=rows, cache={})
 
@@ -65,6 +70,22 @@ def _heading_of_block(part: Entry) -> Block | None:
         b for b in blocks if b.rows.start < part.line - 1 and b.kind not in ("comment", "ruler")
     ]
     return above[-1] if above and above[-1].level > 1 else None
+
+
+def without_overlaps(entries: list[Entry]) -> list[Entry]:
+    """Of widened parts that share rows, one that spans them all."""
+    found: list[Entry] = []
+    last: dict[Path, int] = {}
+    for entry in sorted(entries, key=lambda entry: entry.line):
+        earlier = found[last[entry.path]] if entry.path in last else None
+        if earlier and earlier.rows and entry.rows and entry.rows.start < earlier.rows.stop:
+            rows = range(earlier.rows.start, max(earlier.rows.stop, entry.rows.stop))
+            found[last[entry.path]] = replace(earlier, rows=rows, cache={})
+        else:
+            last[entry.path] = len(found)
+            found.append(entry)
+    order = {entry.id: position for position, entry in enumerate(entries)}
+    return sorted(found, key=lambda entry: order[entry.id])
 
 
 def holds(outer: Entry, inner: Entry) -> bool:

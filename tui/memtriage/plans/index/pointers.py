@@ -98,7 +98,7 @@ def _cut(draft: Draft, file: Path, row: int, path: Path, mentions: bool) -> Poin
     nested = _nested_rows(around, row)
     # What is nested under a pointer moves with it within the indexes, but never into a state file.
     holds_more = bool(nested) and (mentions or nested.stop > rows.stop)
-    if is_own and stands_alone(document, row) and not holds_more:
+    if is_own and stands_alone(document, row) and not (holds_more or _is_a_step(around, row)):
         if mentions and len(rows) > 1:
             rest = phrase(document.redact(document.slice(rows[1:])), HOOK_WIDTH)
             draft.note(
@@ -123,6 +123,18 @@ def _nested_rows(document: Document, row: int) -> range:
     items = (b for b in walk(document.blocks) if b.kind == "item" and b.rows.start == row)
     item = next(items, None)
     return range(removal.own_rows(item).stop, item.rows.stop) if item else range(0)
+
+
+def _is_a_step(document: Document, row: int) -> bool:
+    """Whether a row is a step of a procedure. A numbered list of mere links is no procedure."""
+    steps = [block for block in walk(document.blocks) if block.is_step]
+    own = next((step for step in steps if step.rows.start == row), None)
+    if own is None:
+        return False
+    is_list_of_links = all(
+        step.text.lstrip("*_").startswith("[") for step in steps if step.list_row == own.list_row
+    )
+    return not is_list_of_links or own not in document.blocks
 
 
 def _line_above(document: Document, row: int) -> str:
