@@ -91,8 +91,6 @@ def remove_part(draft: Draft, entry: Entry, successor: Path | None, pointer: str
     if successor:
         relink.repoint(draft, relink.references(draft, entry), successor)
     entry = draft.find(entry)
-    assert entry.rows is not None
-    document, rows = entry.document, entry.rows
     if pointer:
         draft.new_lines.add(pointer)
     in_place = [pointer] if pointer else []
@@ -100,17 +98,12 @@ def remove_part(draft: Draft, entry: Entry, successor: Path | None, pointer: str
         in_place += [f"- {name}" for name in names]
         holder = draft.places.name_of(entry.path)
         draft.note(f"The import of {', '.join(names)} stays in {holder}, and loads as before.")
-    if staying := _staying(entry, in_place):
-        _write_rest(draft, entry, document.spliced(rows, staying))
-    else:
-        _write_rest(
-            draft, entry, splice.without_rows(document, removal.with_emptied(document, rows))
-        )
+    _write_rest(draft, entry, _without_part(entry, in_place))
     draft.new_ids[entry.id] = draft.places.name_of(successor) if successor else None
 
 
-def _staying(part: Entry, in_place: list[str]) -> str:
-    """The text that takes the place of a part's rows."""
+def _without_part(part: Entry, in_place: list[str]) -> str:
+    """The text of a part's file, with these lines and what the rest needs in the part's place."""
     assert part.rows is not None
     document, rows = part.document, part.rows
     heading = subsections.own_heading(part)
@@ -124,12 +117,16 @@ def _staying(part: Entry, in_place: list[str]) -> str:
     needed = removal.needed_below(
         document, range(heading.rows.stop, rows.stop) if opening and heading else rows
     )
+    left = definitions.left_behind(document, rows)
+    if not opening:
+        rows = removal.with_emptied(document, rows)
     if not needed and removal.would_fall_under_caption(document, rows):
         needed = "---\n"
     # Next to other text, a definition or a ruler would be read as part of that.
-    apart = "\n".join(filter(None, [definitions.left_behind(document, rows), needed]))
+    apart = "\n".join(filter(None, [left, needed]))
     closing = _set_apart(document, rows, apart, opens=not opening) if apart else ""
-    return "\n".join(filter(None, [*opening, closing]))
+    staying = "\n".join(filter(None, [*opening, closing]))
+    return document.spliced(rows, staying) if staying else splice.without_rows(document, rows)
 
 
 def _set_apart(document: Document, rows: range, text: str, *, opens: bool) -> str:

@@ -301,9 +301,7 @@ def add_pointers(draft: Draft, lines: list[str]) -> None:
         items = (text for text in reversed(index.lines[: last + 1]) if not _indent(text))
         lines = list(accumulate(lines, bulleted_like, initial=next(items, "")))[1:]
         line = "\n".join(lines)
-        while last + 1 in memory.pointer_rows and index.lines[last + 1][0].isspace():
-            last += 1
-        text = splice.with_lines(index, last + 1, line)
+        text = splice.with_lines(index, _outer_rows(index, last).stop, line)
     elif topics or memory.cutoff.first_unloaded_row is not None or _ends_under_caption(index):
         text = splice.with_block(
             index, _new_section_row(draft, last), f"## {OTHER_HEADING}\n\n{line}"
@@ -318,9 +316,16 @@ def _ends_flat_list(index: Document, topics: list[Section], row: int) -> bool:
     """Whether a row is in a list with no topic, where any pointer is at home."""
     if not (LIST_ITEM.match(index.lines[row]) or _indent(index.lines[row])):
         return False
-    if surroundings.has_caption(surroundings.near(index, row), row):
+    around = surroundings.near(index, row)
+    if surroundings.has_caption(around, row) or _is_a_step(around, _outer_rows(index, row).start):
         return False
     return all(row not in section.rows or section.title == FLAT_HEADING for section in topics)
+
+
+def _outer_rows(index: Document, row: int) -> range:
+    """The rows of the outermost block that holds a row."""
+    blocks = surroundings.near(index, row).blocks
+    return next((block.rows for block in blocks if row in block.rows), range(row, row + 1))
 
 
 def _ends_under_caption(index: Document) -> bool:
