@@ -11,7 +11,7 @@ from memtriage.memory.places import Places, inside
 
 MAX_IMPORT_HOPS = 4
 _CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
-_IMPORT = re.compile(r"(?<!\S)@((?:\\ |\S){1,300}?\.md)\b")
+IMPORT = re.compile(r"(?<![^\s*])@((?:\\ |\S){1,300}?\.md\b|(?:\\ |[^\s*]){1,300})")
 
 
 def instruction_files(places: Places) -> list[Path]:
@@ -39,12 +39,19 @@ def _is_the_repositorys(places: Places, path: Path) -> bool:
     return bool(git.run(project, "--literal-pathspecs", "ls-files", "--", real))
 
 
+def import_names(prose: str) -> list[str]:
+    """What follows each `@` in a text without code, less the punctuation of its sentence."""
+    return [name.rstrip(".,;:!?)。、") for name in IMPORT.findall(prose)]
+
+
+def imported_path(document: Document, name: str) -> Path:
+    written = os.path.expanduser(name.replace("\\ ", " "))
+    return Path(os.path.normpath(document.path.parent / written))
+
+
 def imports(places: Places, document: Document) -> list[Path]:
     """The Markdown files that `@path` pulls in. A repository cannot pull in what is outside it."""
-    names = _IMPORT.findall(without_code(document.text)) if "@" in document.text else []
-    paths = [
-        Path(os.path.normpath(document.path.parent / os.path.expanduser(name.replace("\\ ", " "))))
-        for name in names
-    ]
+    names = import_names(without_code(document.text)) if "@" in document.text else []
+    paths = [imported_path(document, name) for name in names if name.endswith(".md")]
     bound = places.project if paths and _is_the_repositorys(places, document.path) else None
     return [path for path in paths if os.path.isfile(path) and (not bound or inside(path, bound))]

@@ -6,29 +6,22 @@ import re
 from memtriage.errors import Refusal
 from memtriage.markdown.code import without_code
 from memtriage.memory.entry import Entry, Tier
+from memtriage.memory.instructions import IMPORT, import_names, imported_path
 from memtriage.plans.draft import Draft
 from memtriage.text.plain import without_bullet
-
-_IMPORT = re.compile(r"(?<![^\s*_(])@((?:\\ |[^\s*]){1,300})")
-_PUNCTUATION = ".,;:!?)_。、"
 
 
 def imports_in(draft: Draft, entry: Entry) -> list[str]:
     """The imports of an entry, as written. A name that leads to no file imports nothing."""
     if entry.tier is not Tier.RULES and entry.path not in draft.memory.rule_files:
         return []
-    names = (match[1].rstrip(_PUNCTUATION) for match in _IMPORT.finditer(_prose(entry)))
-    return [f"@{name}" for name in dict.fromkeys(names) if _exists(entry, name)]
+    names = dict.fromkeys(import_names(_prose(entry)))
+    return [f"@{name}" for name in names if os.path.isfile(imported_path(entry.document, name))]
 
 
 def _prose(entry: Entry) -> str:
     text = without_code(entry.document.text)
     return text[slice(*entry.document.span(entry.rows))] if entry.rows else text
-
-
-def _exists(entry: Entry, name: str) -> bool:
-    path = os.path.expanduser(name.partition("#")[0].replace("\\ ", " "))
-    return os.path.isfile(os.path.join(entry.path.parent, path))
 
 
 def refuse_unloading(draft: Draft, entry: Entry) -> None:
@@ -47,4 +40,4 @@ def refuse_unloading(draft: Draft, entry: Entry) -> None:
 
 def _says_more(entry: Entry) -> bool:
     lines = (line for line in entry.body.split("\n") if not line.startswith("#"))
-    return any(re.search(r"\w", _IMPORT.sub("", without_bullet(f"{line} "))) for line in lines)
+    return any(re.search(r"\w", IMPORT.sub("", without_bullet(f"{line} "))) for line in lines)
