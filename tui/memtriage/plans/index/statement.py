@@ -31,11 +31,11 @@ _LINK = re.compile(r"\[([^][]*)\]\([^()]*\)|\[\[([^][]*)\]\]")
 def rule_of(entry: Entry) -> str:
     body = definitions.as_words(without_comments(entry.body), entry.document)
     body = redact(carry.at_margin(carry.without_scope(body, entry), entry))
-    labels, rule = _statement(body)
+    inner, rule = _statement(body)
     if not rule:
         return summary_of(entry)
     rule = clip_outside_code(_without_links(rule), RULE_WIDTH)
-    labels = [_without_links(label) for label in (*carry.labels_of(entry), *labels)]
+    labels = [_without_links(label) for label in (*carry.labels_of(entry), *inner)]
     unsaid = [shortened_label(label) for label in labels if plain(label) != plain(rule)]
     return line_with_context(labelled(rule, unsaid), Context(paths=entry.context.paths))
 
