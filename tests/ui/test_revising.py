@@ -2,6 +2,7 @@ import shlex
 import sys
 
 import pytest
+from textual import events
 
 from driving import driving
 from support import memo
@@ -43,6 +44,17 @@ async def test_without_an_editor_there_is_a_text_area(twins):
         assert "Throw away your edit?" in app.screen
         await app.press("enter", "enter")
     assert twins.read("a.md") == memo(f"{RULE} OK")
+
+
+async def test_keys_that_arrive_at_once_keep_their_order(twins):
+    async with driving(twins) as app:
+        await open_merge(app)
+        await app.press("e")
+        for key in ("down", "end", "x", "y", "backspace", "enter", "z", "ctrl+s"):
+            app.pilot.app.post_message(events.Key(key, key if len(key) == 1 else None))
+        await app.until(lambda: "edit the result" in app.screen)
+        await app.press("enter")
+    assert twins.read("a.md") == memo(f"{RULE}x\nz")
 
 
 def test_the_command_line_edits_too(twins, editor, run):

@@ -37,14 +37,16 @@ def change(workspace: Workspace, intent: Intent, *, dry_run: bool, as_json: bool
         show_record(workspace, record, as_json=as_json)
 
 
-def show_plan(workspace: Workspace, plan: "Plan", *, as_json: bool) -> None:
+def show_plan(
+    workspace: Workspace, plan: "Plan", *, as_json: bool, is_dry_run: bool = True
+) -> None:
     from memtriage.plans.diff import diff
 
     text = diff(plan, workspace.places, workspace.memory.secrets.values)
     if as_json:
         print_json({"summary": plan.summary, "notes": plan.notes, "diff": text, "applied": False})
         return
-    say((plan.summary, "bold"), " (dry run: nothing is changed)")
+    say((plan.summary, "bold"), " (dry run: nothing is changed)" if is_dry_run else "")
     for note in plan.notes:
         say("  ", note)
     for line in text.split("\n"):

@@ -27,7 +27,7 @@ def change_after_editing(
             change(workspace, edited, dry_run=dry_run, as_json=as_json)
             return
         plan = workspace.preview(edited)
-        show_plan(workspace, plan, as_json=False)
+        show_plan(workspace, plan, as_json=False, is_dry_run=False)
         if not typer.confirm("Apply this?"):
             raise Refusal("Nothing was changed.")
         say()

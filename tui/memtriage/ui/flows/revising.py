@@ -2,6 +2,7 @@
 
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ from memtriage.memory.document import read_document
 from memtriage.ui.desk import Desk, Offer
 from memtriage.ui.screens.choosing import Choice, Choosing
 from memtriage.ui.screens.revising import EditableDiff, TextEditing
+from memtriage.ui.unsaved import Typed
 
 if TYPE_CHECKING:
     from memtriage.journal import Record
@@ -27,6 +29,8 @@ async def revise(desk: Desk, intent: Editable, offer: Offer, *, quietly: bool) -
         choice = await desk.ask(EditableDiff(title, offer.parts, can_apply=bool(offer.plan)))
         if choice == "edit":
             text = await _edited(desk, title, text)
+            # If the app is ended at the diff, the edit is kept as a form's text is.
+            desk.app.read_form = partial(Typed, text)
             offer = await desk.offer(replace(intent, result=text, edited_from=proposal))
         elif choice == "apply":
             if text == proposal:
