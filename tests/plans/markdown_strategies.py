@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hypothesis import strategies as st
 
-from memtriage.markdown.blocks import walk
+from memtriage.markdown.blocks import parse, walk
 from memtriage.markdown.context import context_at
 from memtriage.memory.document import Document
 
@@ -107,3 +107,11 @@ def token_places(text):
 def token_contexts(text):
     """Each token with the context labels of the first place where it stands."""
     return {token: places[0].labels for token, places in token_places(text).items()}
+
+
+def procedures(text):
+    lists = {}
+    for block in walk(parse(text)):
+        if block.is_step:
+            lists.setdefault(block.list_row, []).append(block.text)
+    return list(lists.values())

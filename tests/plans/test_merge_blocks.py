@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from memtriage.markdown.blocks import parse, walk
 from memtriage.plans.merging.blocks import merged
-from plans.markdown_strategies import markdown_texts, token_places
+from plans.markdown_strategies import markdown_texts, procedures, token_places
 
 STEPS = "Release:\n\n1. Tag\n2. Build\n3. Deploy"
 
@@ -78,14 +78,6 @@ def assert_both_survive(ours, theirs):
 
 def code_in(text):
     return {(b.text, b.is_unclosed) for b in walk(parse(text)) if b.kind == "code"}
-
-
-def procedures(text):
-    lists = {}
-    for block in walk(parse(text)):
-        if block.is_step:
-            lists.setdefault(block.list_row, []).append(block.text)
-    return list(lists.values())
 
 
 def is_within(steps, procedure):

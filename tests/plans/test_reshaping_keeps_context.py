@@ -9,7 +9,7 @@ from memtriage.errors import Refusal
 from memtriage.intents import Complete, DateValues, Scope, Slim, Split
 from memtriage.markdown.blocks import parse, walk
 from memtriage.plans.planner import outcome
-from plans.markdown_strategies import TOKEN, markdown_texts, token_places
+from plans.markdown_strategies import TOKEN, markdown_texts, procedures, token_places
 
 generated = settings(
     max_examples=40, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture]
@@ -24,14 +24,6 @@ def codes(texts):
     return sorted(b.text for text in texts for b in walk(parse(text)) if b.kind == "code")
 
 
-def procedures(text):
-    lists = {}
-    for block in walk(parse(text)):
-        if block.is_step:
-            lists.setdefault(block.list_row, []).append(block.text)
-    return list(lists.values())
-
-
 def bodies(memory):
     return {path: d.text[d.body_start :] for path, d in memory.documents.items()}
 
@@ -44,8 +36,8 @@ def assert_kept(before, texts):
     for token, [place] in token_places(before).items():
         assert (place.kind, tokens_of(place.labels)) in found.get(token, []), token
     assert codes(texts) == codes([before])
-    kept = [steps for text in texts for steps in procedures(text)]
-    assert all(steps in kept for steps in procedures(before))
+    kept = [tokens_of(steps) for text in texts for steps in procedures(text)]
+    assert all(tokens_of(steps) in kept for steps in procedures(before))
     for text in texts:
         blocks = parse(text)
         levels = [block.level or 7 for block in blocks] + [0]
@@ -87,3 +79,17 @@ def test_rewording(store, text, data):
     after = outcome(memory, intent).documents[path].text
     assert after != text
     assert_kept(text, [after])
+
+
+@generated
+@given(text=markdown_texts(most_sections=4), to=st.sampled_from([None, 8]), data=st.data())
+def test_slim_among_pointers(store, text, to, data):
+    lines, files = f"# Memory\n\n{text}".split("\n"), {}
+    for block in walk(parse("\n".join(lines))):
+        if block.kind == "item" and data.draw(st.booleans()):
+            name = f"m{block.rows.start}.md"
+            lines[block.rows.start] += f" [More]({name})"
+            files[store.folder / name] = "A fact.\n"
+    text = "\n".join(lines)
+    memory = store.memory().after(files | {store.folder / "MEMORY.md": text})
+    assert_kept(text, bodies(outcome(memory, Slim(to))).values())

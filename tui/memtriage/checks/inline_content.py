@@ -57,6 +57,7 @@ def _tied_to_pointers(memory: Memory) -> set[int]:
             for block in index.context_at(blocks[0].rows.start).lead_ins
             if is_caption(block) or len(block.text) <= POINTER_SIZE
         ]
+        lead_ins += [b for each in lead_ins for b in index.context_at(each.rows.start).lead_ins]
         for block in (*(blocks if blocks[0].is_step else pointing), *lead_ins):
             tied.update(block.rows)
     return tied

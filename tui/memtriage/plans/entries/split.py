@@ -104,6 +104,12 @@ def _rest(document: Document, lessons: list[list[Block]], contexts: list[Context
     """The file without its lessons, and without the headings and lead-ins that only they had."""
     moved = {block.rows for blocks in lessons for block in blocks}
     carried = {block.rows for each in contexts for block in (*each.headings, *each.lead_ins)}
+    # A lead-in that completes a line which is not carried along stays with that line.
+    carried -= {
+        lead_in.rows
+        for lead_in in {block for each in contexts for block in each.lead_ins}
+        if not carried.issuperset(b.rows for b in document.context_at(lead_in.rows.start).lead_ins)
+    }
     staying = [
         block
         for block in document.blocks

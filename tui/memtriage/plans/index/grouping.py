@@ -171,7 +171,8 @@ def _write_sub_index(draft: Draft, index: Document, topic: Topic) -> Path:
     if title and title[0].level == 1 and title[0].rows.start not in rows:
         lines[:0] = [f"# {title[0].text}", ""]
     elif lines and not lines[0].startswith("#"):
-        lines[:0] = [f"# {topic.name}", ""]
+        # The topic's name may quote one pointer, and must not stand over the others.
+        lines[:0] = [f"# {pointers.FLAT_HEADING}", ""]
     texts = []
     for item in topic.items:
         if item.own:  # Its pointer is written anew, but what stood around that is the user's.
