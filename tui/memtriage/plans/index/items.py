@@ -34,10 +34,11 @@ def items_of(draft: Draft) -> list[Item]:
     targets = _targets_by_row(memory, index)
     spans = {s.start: s for s in pointers.pointer_spans(draft, index, list(memory.pointer_rows))}
     title = _title_heading(memory)
-    lists_of_steps = {r: b.list_row for b in index.blocks if b.is_step for r in b.rows}
+    lists_of_steps = {r: b.list_row or 0 for b in index.blocks if b.is_step for r in b.rows}
     items: list[Item] = []
     headings: tuple[Block, ...] = ()
     waiting: list[int] = []  # remarks that go with the next pointer
+    introduction: list[int] = []
     frame: set[int] = set()  # the headings of those
     for section in memory.index_sections:
         heading = section.heading if section.heading is not title else None
@@ -64,7 +65,11 @@ def items_of(draft: Draft) -> list[Item]:
                 table = {row - 2, row - 1}
             waiting = [r for r in waiting if r not in table]
             if not heading and len(items) == first:
-                waiting = []  # The introduction stays with the title.
+                # The introduction stays with the title, but not the pointer's own item or steps.
+                outer = next((b.rows.start for b in index.blocks if row in b.rows), row)
+                start = lists_of_steps.get(row, outer)
+                introduction += [r for r in waiting if r < start]
+                waiting = [r for r in waiting if r >= start]
             is_nested = row == taken and index.lines[row][0] in " \t"
             step_of = lists_of_steps.get(row)
             is_next_step = len(items) > first and step_of == lists_of_steps.get(taken - 1, -1)
@@ -81,6 +86,8 @@ def items_of(draft: Draft) -> list[Item]:
     if items:
         items[-1].rows += waiting
         items[-1].frame |= frame
+    if introduction:
+        items.append(Item(introduction, (), set(), stays=True))
     starts = {block.rows.start for block in walk(index.blocks)}
     for item in items:
         item.frame |= _context_rows(index, {item.rows[0], *starts.intersection(item.rows)})
