@@ -135,7 +135,7 @@ async def test_enter_never_merges_on_a_guess_and_the_guesses_can_be_left(tmp_pat
     workspace = demo_workspace(tmp_path / "demo")
     async with driving(workspace) as app:
         await app.press("R")
-        while "only guesses" not in app.screen:
+        while "(a guess)" not in app.text:
             await app.press("s")
         while "similar" not in app.text:
             await app.press("enter")

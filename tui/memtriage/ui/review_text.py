@@ -58,12 +58,12 @@ def group_parts(
     name = f"These {group_name(group)}" if is_fact else f"What about these {group_name(group)}?"
     yield ink((name, "bold"), (" (facts)" if is_fact else " (guesses)", "muted"))
     for card in group:
-        proposal = f"  → {card.fixes[0].label}" if card.fixes else ""
-        yield ink("\n", _titles(memory, card), (proposal, "accent"))
+        yield ink("\n", _titles(memory, card))
         for entry in entries_with_context(memory, card.entries[:2]):
             yield indented((context_text(entry), "muted"))
         yield indented(card.message)
         yield from (indented((" ".join(line.split()), "muted")) for line in card.evidence[:1])
+        yield from (indented((f"→ {fix.label}", "accent")) for fix in card.fixes[:1])
     yield from _titled("The change", change)
 
 

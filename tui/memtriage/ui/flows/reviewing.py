@@ -115,8 +115,8 @@ class Cleanup:
             body = review_text.card_parts(memory, card, first, change or asks)
         parts = [*review_text.enter_parts(page.why_enter_leaves, can_accept=page.can_accept), *body]
         title = f"Review  {review_text.progress_title(len(self.progress.seen), len(pile.waiting))}"
-        title += "  only guesses from here on" * is_limited(card)
-        title += review_text.left_out_title(pile.left_out)
+        only_guesses = "  only guesses from here on" * is_limited(card)
+        title += review_text.left_out_title(pile.left_out) or only_guesses  # Both would not fit.
         return await self.desk.ask(Deciding(title, parts, self._choices(page)))
 
     def _choices(self, page: Page) -> list[Choice[Answer]]:
