@@ -72,6 +72,15 @@ async def test_enter_takes_no_rule_out_of_the_index(store, lines):
     assert rules in store.read("MEMORY.md")
 
 
+async def test_a_number_shows_its_change_before_anything_is_written(shop):
+    shop.memos({"suite.md": STALE})
+    async with driving(shop) as app:
+        await app.press("R", "1")
+        assert (shop.folder / "suite.md").exists()
+        await app.press("enter")
+    assert not (shop.folder / "suite.md").exists()
+
+
 async def test_a_card_says_how_it_is_known_and_what_enter_does(shop):
     shop.memos({"suite.md": STALE})
     write(shop.folder, {"rotation.md": LOST})

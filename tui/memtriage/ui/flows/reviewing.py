@@ -147,8 +147,6 @@ class Cleanup:
         if answer == "open":
             self.one_by_one.update(map(key_of, page.cards))
             return
-        if card.fixes and answer is card.fixes[0]:
-            answer = "accept"
         is_passed_over = answer == "skip"
         if answer in ("apply", "accept") and page.offer and page.offer.is_empty:
             is_passed_over = True
