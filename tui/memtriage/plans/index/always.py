@@ -10,7 +10,6 @@ from memtriage.plans import carry, splice
 from memtriage.plans.draft import Draft
 from memtriage.plans.entries.memos import pointer_to
 from memtriage.plans.index import kept, pointers, surroundings
-from memtriage.plans.index.statement import RULE_WIDTH as RULE_WIDTH
 from memtriage.plans.index.statement import rule_of
 from memtriage.text.plain import plain, without_bullet
 

@@ -16,7 +16,6 @@ from memtriage.plans import carry, definitions, splice
 from memtriage.plans.draft import Draft
 from memtriage.plans.entries import memos
 from memtriage.plans.entries.naming import Excerpt, names_for
-from memtriage.plans.index import pointers
 from memtriage.text.plain import plain
 from memtriage.text.topics import named_groups
 
@@ -154,7 +153,7 @@ def _write(draft: Draft, new: list[_Memo]) -> dict[range, list[str]]:
 def append_pointers(draft: Draft, lines: list[str]) -> None:
     if not lines:
         return
-    index, heading = draft.document(draft.places.index), pointers.OTHER_HEADING
+    index, heading = draft.document(draft.places.index), carry.OTHER_HEADING
     sections, listed = draft.memory.index_sections, "\n".join(lines)
     if other := next((section for section in sections if section.title == heading), None):
         text = splice.with_lines(index, splice.end_of(index, other.rows), listed)

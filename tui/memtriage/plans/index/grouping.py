@@ -23,7 +23,7 @@ LARGEST_TOPIC = 30
 LISTING_WIDTH = 260
 NAME_WIDTH = 60
 HEADING = "Topics"
-_NO_TOPIC = (HEADING, pointers.OTHER_HEADING, pointers.FLAT_HEADING)
+_NO_TOPIC = (HEADING, carry.OTHER_HEADING, carry.FLAT_HEADING)
 
 
 @dataclass(eq=False)
@@ -172,7 +172,7 @@ def _write_sub_index(draft: Draft, index: Document, topic: Topic) -> Path:
         lines[:0] = [f"# {title[0].text}", ""]
     elif lines and not lines[0].startswith("#"):
         # The topic's name may quote one pointer, and must not stand over the others.
-        lines[:0] = [f"# {pointers.FLAT_HEADING}", ""]
+        lines[:0] = [f"# {carry.FLAT_HEADING}", ""]
     texts = []
     for item in topic.items:
         if item.own:  # Its pointer is written anew, but what stood around that is the user's.
@@ -193,7 +193,7 @@ def _write_sub_index(draft: Draft, index: Document, topic: Topic) -> Path:
 
 
 def _lines_at(index: Document, rows: set[int]) -> list[str]:
-    ours = (f"## {HEADING}", f"## {pointers.OTHER_HEADING}")
+    ours = (f"## {HEADING}", f"## {carry.OTHER_HEADING}")
     lines: list[str] = []
     for row in sorted(rows):
         line = index.slice(range(row, row + 1)).rstrip("\r\n")

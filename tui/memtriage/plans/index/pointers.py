@@ -20,8 +20,6 @@ from memtriage.secrets import redact
 from memtriage.text.markup import LIST_ITEM
 from memtriage.text.plain import clip, phrase
 
-OTHER_HEADING = carry.OTHER_HEADING
-FLAT_HEADING = carry.FLAT_HEADING
 LABEL_WIDTH = 80
 HOOK_WIDTH = 120
 
@@ -224,11 +222,11 @@ def _section_of(document: Document, pointer: Pointer) -> Section | None:
     named = [section for section in found if section.title == pointer.heading]
     for section, following in pairwise(found):
         is_title = not section.heading or section.heading.level == 1
-        if section in named and is_title and following.title == FLAT_HEADING:
+        if section in named and is_title and following.title == carry.FLAT_HEADING:
             named = [following]  # "## Always" has come between the title and its list.
     if not named and not pointer.heading:
-        named = [section for section in found if section.title == FLAT_HEADING]
-    elif not named and pointer.heading == FLAT_HEADING:
+        named = [section for section in found if section.title == carry.FLAT_HEADING]
+    elif not named and pointer.heading == carry.FLAT_HEADING:
         named = [s for s in found[:1] if not s.heading or s.heading.level == 1]
 
     def fit(section: Section) -> tuple[bool, bool, bool]:
@@ -294,7 +292,7 @@ def add_pointers(draft: Draft, lines: list[str]) -> None:
     loaded = [row for row in memory.pointer_rows if memory.cutoff.loads(row)]
     last = max((row for row in loaded if row not in memory.always_rows), default=None)
     topics = [s for s in memory.index_sections if s.heading and s.heading.level > 1]
-    other = next((s for s in topics if s.title == OTHER_HEADING), None)
+    other = next((s for s in topics if s.title == carry.OTHER_HEADING), None)
     if other and memory.cutoff.loads(splice.end_of(index, other.rows) - 1):
         text = _at_end_of(index, other, line)[1]
     elif last is not None and _ends_flat_list(index, topics, last):
@@ -304,7 +302,7 @@ def add_pointers(draft: Draft, lines: list[str]) -> None:
         text = splice.with_lines(index, _outer_rows(index, last).stop, line)
     elif topics or memory.cutoff.first_unloaded_row is not None or _ends_under_caption(index):
         text = splice.with_block(
-            index, _new_section_row(draft, last), f"## {OTHER_HEADING}\n\n{line}"
+            index, _new_section_row(draft, last), f"## {carry.OTHER_HEADING}\n\n{line}"
         )
     else:
         text = splice.appended(index, line)
@@ -319,7 +317,7 @@ def _ends_flat_list(index: Document, topics: list[Section], row: int) -> bool:
     around = surroundings.near(index, row)
     if surroundings.has_caption(around, row) or _is_a_step(around, _outer_rows(index, row).start):
         return False
-    return all(row not in section.rows or section.title == FLAT_HEADING for section in topics)
+    return all(row not in section.rows or section.title == carry.FLAT_HEADING for section in topics)
 
 
 def _outer_rows(index: Document, row: int) -> range:

@@ -19,6 +19,7 @@ from memtriage.plans.entries import memos
 from memtriage.plans.index import always
 from memtriage.plans.index.extraction import append_pointers, extract
 from memtriage.plans.index.grouping import group_pointers
+from memtriage.plans.index.statement import RULE_WIDTH
 from memtriage.text.plain import count
 
 COMFORTABLE = 0.8  # of the limits: the agent goes on appending
@@ -63,9 +64,7 @@ def _raise_rules(draft: Draft) -> None:
         and draft.memory.pointer_rows.isdisjoint(block.rows)
         and _stands_alone(block, following)
     ]
-    rules = [
-        e for e in lines if len(e.body) <= 2 * always.RULE_WIDTH and propose(e).tier is Tier.INDEX
-    ]
+    rules = [e for e in lines if len(e.body) <= 2 * RULE_WIDTH and propose(e).tier is Tier.INDEX]
     room = max(draft.places.settings.always_rules - len(always.always_entries(draft)), 0)
     for entry in rules[:room]:
         rule = draft.find(entry)

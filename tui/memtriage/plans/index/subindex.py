@@ -98,7 +98,7 @@ def _with_pointers(sub_index: Document, context: str, lines: str) -> str:
     under_title = [s for s in found if not s.heading or s.heading.level == 1]
     homes = [s for s in found if s.title == context] if context else under_title
     if not homes:
-        return splice.appended(sub_index, f"## {context or pointers.OTHER_HEADING}\n\n{lines}")
+        return splice.appended(sub_index, f"## {context or carry.OTHER_HEADING}\n\n{lines}")
     insert = splice.with_lines if homes[-1].blocks else splice.with_block
     return insert(sub_index, splice.end_of(sub_index, homes[-1].rows), lines)
 
