@@ -213,6 +213,7 @@ def test_grouping_again_keeps_what_stands_around_a_sub_index(store, run):
     index = f"# Memory\n\n## My heading\n\n{listing}\n\nMy remark.\n\n## Later\n\n{more}"
     store.memos({"MEMORY.md": index} | {f"later-{n}.md": memo(f"Later {n}.") for n in range(5)})
     assert run("slim", "--to", "5").code == 0
-    assert "My heading" not in store.read("MEMORY.md").splitlines()[2]
+    assert "# My heading" not in store.read("MEMORY.md")
+    assert "open for: My heading: note 0" in store.read("MEMORY.md")
     lines = [line for path in store.folder.glob("*.md") for line in store.read(path).splitlines()]
     assert (lines.count("## My heading"), lines.count("My remark.")) == (1, 1)
