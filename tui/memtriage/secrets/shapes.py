@@ -17,6 +17,7 @@ from memtriage.secrets.values import (
     is_no_result,
     is_numbered_word,
     is_odd_password,
+    is_password_after_dash,
     is_password_alone,
     is_phrase,
     is_random,
@@ -324,6 +325,12 @@ SHAPES = (
         rf"(?:{_OWN_LABEL}|(?i:p/w))(?: \([^()\r\n]{{1,40}}+\)|(?: (?u:[^\W\d_]){{1,20}}+){{0,4}})"
         rf"(?:{_ASSIGN}| (?:->|[-–—→]) ){_VALUE}",
         is_unmistakable,
+    ),
+    _shape(
+        "password",
+        _PASSWORD_CUES,
+        rf"{_OWN_LABEL}{_CLOSE_LABEL}(?<= )(?:->|[-–—→]) {_VALUE}{_ENDS_VALUE}",
+        is_password_after_dash,
     ),
     _shape("password", _PASSWORD_CUES, rf"{_OWN_LABEL}{_ASSIGN}{_REST_OF_LINE}", is_odd_password),
     _shape(

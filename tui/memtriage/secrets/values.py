@@ -6,8 +6,11 @@ MASK = "••••••••"
 REDACTED = "REDACTED"
 
 _PLACEHOLDER = re.compile(
-    rf"""{REDACTED}|•|\.\.\.|…|\*\*\*|xxx|your|example|placeholder|dummy|change[-_]?(?:me|this)
-    |^my[-_]?(?:pass(?:word)?|secret)$|[-_]here$|^\.+/|\$\{{|\{{\{{""",
+    rf"""{REDACTED}|•|\.\.\.|…|\*\*\*|xxx|example|placeholder|dummy|change[-_]?(?:me|this)
+    |^my[-_]?(?:pass(?:word)?|secret)$|[-_]here$|^\.+/|\$\{{|\{{\{{
+    |your.{{0,40}}?(?:pass|pw|secret|key|token)   # yourPassword123
+    |^(?!.*(?:\d\d|[!@]))(?:.*[^a-z])?your(?![a-z]*\d[a-z])  # your-s3-login, but not Yourk3ttle
+    """,
     re.IGNORECASE | re.VERBOSE,
 )
 # A variable, a placeholder and a path begin with one of these signs, and so do some passwords.
@@ -32,6 +35,12 @@ _REFERENCE = re.compile(
     |\w+://.*|[a-z_.-]+(?:/[\w.-]*)+           # where it is kept
     |(?i:[a-z_-]*(?:pass(?:word|wd)?|pwd?)[a-z_-]*)""",
     re.VERBOSE,
+)
+_JOINED_WORDS = re.compile(r"(?:[A-Za-z][a-z]++\d*+[./]){1,3}[A-Za-z][a-z]{2,}+(?:\d{2,}+!?|\d!)")
+# A word that shows joined words to be code, or the place where a password is kept.
+_CODE_OR_PLACE = re.compile(
+    r"(?i)pass|pw|secret|vault|cred|(?<![a-z])(?:env|environ|config|conf|cfg|settings|self|this"
+    r"|args|opts|options|vars?|keys?|docs?|notes?|prod|staging|dev|base|utf|u?int)(?![a-z])"
 )
 _DESCRIPTION = re.compile(
     r"""(?:str|string|text|varchar|char|bytes|bool|boolean|int|number|any|secret(?:str|string)?
@@ -77,7 +86,16 @@ def _is_name(value: str) -> bool:
         return True
     # No code goes on with a word straight after a closing bracket.
     is_no_code = "/" not in value and (_is_scrambled(value) or re.search(r"\w[)\]]\w", value))
-    return bool(_REFERENCE.fullmatch(value)) and not is_no_code
+    return bool(_REFERENCE.fullmatch(value)) and not is_no_code and not _is_joined_password(value)
+
+
+def _is_joined_password(value: str) -> bool:
+    """Words with a dot or a slash between them and a number at the end: "apple.pie12"."""
+    return (
+        bool(_JOINED_WORDS.fullmatch(value))
+        and not _CODE_OR_PLACE.search(value)
+        and not any(map(_is_algorithm, re.split("[./]", value)))
+    )
 
 
 def _is_algorithm(value: str) -> bool:
@@ -143,6 +161,11 @@ def is_numbered_word(value: str) -> bool:
     is_shaped = re.fullmatch(r"(?=.{6})[^\W\d_][^\W\d_A-Z]*+\d[^\W_]*+[!@#$%^&*]*+", value)
     is_other = re.match(r"(?i)[0-9a-f]+$|(?:test|phase|round|step|stage|case)\d\d?$", value)
     return bool(is_shaped) and not is_other and is_literal(value)
+
+
+def is_password_after_dash(value: str) -> bool:
+    """A dash may as well lead to a remark, so a plain word or a number does not count."""
+    return is_numbered_word(value) or (_is_joined_password(value) and is_literal(value))
 
 
 def is_in_other_script(value: str) -> bool:
