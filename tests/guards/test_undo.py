@@ -4,6 +4,7 @@ import pytest
 
 from memtriage import intents
 from memtriage.guards.doctor import examine
+from memtriage.guards.installed import installed
 from memtriage.workspace import Workspace
 from support import Store, git, memo
 
@@ -59,3 +60,29 @@ def test_a_settings_file_that_has_gained_a_value_stays_out_of_git(home):
         step()
         git(root, "check-ignore", str(path))  # fails unless the file is ignored
     assert json.loads(path.read_text()) == {"env": {"A": "b"}}
+
+
+@pytest.mark.parametrize(
+    ("steps", "are_left"),
+    [
+        ("a.undo", True),
+        ("b.undo", True),
+        ("a.undo b.undo", False),
+        ("b.undo a.undo", False),
+        ("a.undo b.undo a.redo", True),
+        ("a.undo b.undo a.redo b.redo a.undo", True),
+        ("a.undo a.redo b.undo", True),
+    ],
+)
+def test_a_rule_that_two_projects_installed_stays_until_both_undo(home, steps, are_left):
+    projects = {name: project(home, name, "npm publish") for name in "ab"}
+    names = ("work-append-only", "work-own-task")
+    for workspace in projects.values():
+        workspace.apply(intents.QueueWorkGuards())
+        workspace.apply(intents.Install(names, "all", False))
+    for step in steps.split():
+        name, action = step.split(".")
+        getattr(projects[name], action)()
+    guards = installed(Workspace.open(home / "code" / "b").memory)
+    assert tuple(guard.id for guard in guards) == (names if are_left else ())
+    assert (home / ".claude" / "settings.json").exists() == are_left

@@ -1,7 +1,7 @@
 """A guard's rule is plain data. The runner reads the JSON form of it."""
 
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from typing import Any
 
@@ -57,6 +57,13 @@ class Rule:
     reason: str = ""
     instead: str = ""
     examples: tuple[Example, ...] = ()
+    # In the scope `all`: a key for each store that has installed it.
+    installed_by: tuple[str, ...] = field(default=(), compare=False)
+
+    @property
+    def installers(self) -> set[str]:
+        """A rule that names no store was installed by one whose key is unknown."""
+        return set(self.installed_by or [""])
 
     def describe(self) -> str:
         plain = whole_word(self.text) if self.is_regex else self.text
@@ -118,7 +125,10 @@ class Rule:
             words = {
                 key: _text(data.get(key, "")) for key in ("text", "statement", "reason", "instead")
             }
-            lists = {key: _texts(data.get(key, [])) for key in ("commands", "flags", "paths")}
+            lists = {
+                key: _texts(data.get(key, []))
+                for key in ("commands", "flags", "paths", "installed_by")
+            }
             fields: dict[str, Any] = {**words, **lists}
             examples = tuple(
                 Example(bool(each["blocks"]), _text(each["text"]), _text(each.get("path", "")))

@@ -6,6 +6,7 @@ Each project has its own history, but all share the rules, the runner and the ho
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from memtriage.errors import Refusal
@@ -111,11 +112,26 @@ def _merged_rules(
 ) -> list[Rule]:
     rules: dict[str, Rule | None] = dict(found)
     for name in {**wanted, **made}:
-        if wanted.get(name) != made.get(name):
-            if found.get(name) not in (wanted.get(name), made.get(name)):
-                raise Conflict(f"the guard {name} in {site.rules} has been changed since")
-            rules[name] = wanted.get(name)
+        rules[name] = _merged_rule(wanted.get(name), made.get(name), found.get(name), site)
     return [rule for rule in rules.values() if rule]
+
+
+def _merged_rule(
+    wanted: Rule | None, made: Rule | None, found: Rule | None, site: Site
+) -> Rule | None:
+    """A rule stays for as long as any store that installed it has not taken that back."""
+    before, after, now = (rule.installers if rule else set() for rule in (wanted, made, found))
+    left = (now - (after - before)) | (before - after)
+    if wanted == made or (wanted is None and left and left != now):
+        rule = found or wanted
+    elif found in (wanted, made):
+        rule = wanted
+    else:
+        name = next(each.id for each in (wanted, made) if each)
+        raise Conflict(f"the guard {name} in {site.rules} has been changed since")
+    if not rule or not left:
+        return None
+    return rule if rule.installers == left else replace(rule, installed_by=tuple(sorted(left)))
 
 
 def _write(draft: Draft, path: Path, text: str | None) -> None:

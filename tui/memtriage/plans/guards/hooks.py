@@ -1,5 +1,6 @@
 """Install and remove guards, or turn a file rule into a test."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from memtriage import intents
@@ -21,7 +22,7 @@ from memtriage.guards.rule import Rule
 from memtriage.guards.scopes import HookScope, Site, site_for
 from memtriage.memory import frontmatter, git
 from memtriage.memory.entry import Entry
-from memtriage.memory.places import shorten
+from memtriage.memory.places import path_key, shorten
 from memtriage.memory.queue import QUEUE
 from memtriage.plans import splice
 from memtriage.plans.bank import project_of
@@ -42,7 +43,8 @@ def install(draft: Draft, intent: intents.Install) -> str:
     ready, document = _ready(draft, intent.ids, site), draft.memory.document(site.settings)
     source = site if rules_at(draft.memory, site) else former_site(draft.memory, site) or site
     present = rules_at(draft.memory, source)
-    rules = list({rule.id: rule for rule in [*present, *ready.values()]}.values())
+    arriving = [_with_installers(draft, site, rule, present) for rule in ready.values()]
+    rules = list({rule.id: rule for rule in [*present, *arriving]}.values())
     has_stray_hook = not rules and document and settings.hook_folders(document)
     if draft.notes and not ready and (intent.ids or not (rules or has_stray_hook)):
         raise Refusal("\n".join(["No queued rule is ready.", *draft.notes]))
@@ -62,7 +64,7 @@ def install(draft: Draft, intent: intents.Install) -> str:
         _note_reach(draft, site)
     elif site.scope is HookScope.PERSONAL:
         _keep_out_of_git(draft, site)
-    if rules != rules_at(draft.memory, site):
+    if rules_text(rules) != rules_text(rules_at(draft.memory, site)):
         draft.write(site.rules, rules_text(rules, had))
     if draft.document(site.runner).text.replace("\r\n", "\n") != launch.runner_source():
         draft.write(site.runner, launch.runner_source())
@@ -72,6 +74,14 @@ def install(draft: Draft, intent: intents.Install) -> str:
         _note_copies(draft, site, rule)
     what = count(len(ready), "guard") if ready else "the guards again"
     return f"Install {what} ({site.scope})"
+
+
+def _with_installers(draft: Draft, site: Site, rule: Rule, present: list[Rule]) -> Rule:
+    """Several projects may install one rule, and an undo must know who else still needs it."""
+    if site.scope is not HookScope.ALL:
+        return replace(rule, installed_by=())
+    earlier = {key for each in present if each.id == rule.id for key in each.installers}
+    return replace(rule, installed_by=tuple(sorted({*earlier, path_key(draft.places.memory)})))
 
 
 def _note_reach(draft: Draft, site: Site) -> None:
