@@ -95,3 +95,16 @@ def test_a_cloned_symlink_cannot_pull_files_in(shop, run, home):
     shop.project = shop.folder.rename(home / "clone")
     assert "symlink leads out" in run("fix", "visible-archive", "archive").err
     assert (home / "diary/monday.md").exists()
+
+
+def test_the_emptied_folder_goes_and_undo_brings_it_back_as_it_was(earlier, run):
+    old = earlier.folder / "archive"
+    (old / "empty").mkdir()
+    old.chmod(0o700)
+    mode = old.stat().st_mode
+    for command in (["fix", "visible-archive", "archive"], ["redo"]):
+        assert run(*command).code == 0
+        assert not old.exists()
+        assert run("undo").code == 0
+        assert (old / "empty").is_dir()
+        assert old.stat().st_mode == mode

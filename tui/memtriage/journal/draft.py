@@ -64,6 +64,11 @@ class Draft:
         elif not self._overwrite(replace(step, path=Path(os.path.realpath(step.path)))):
             raise moved_on(step.path)
 
+    def remove_empty_folders(self, top: Path) -> None:
+        for path in reversed(self._tree(self._locate(top))):
+            if isinstance(self._at(path), Folder) and not self._children(path):
+                self._put(path, None)
+
     def take_back(self, effect: Effect) -> None:
         if isinstance(effect, Rename):
             self._move_back(effect)
@@ -79,8 +84,10 @@ class Draft:
         elif isinstance(effect.after, Folder):
             if self._at(effect.path) == effect.after and not self._children(effect.path):
                 self._put(effect.path, None)
-        elif not isinstance(effect.before, Folder):  # a folder returns with what goes into it
+        elif not isinstance(effect.before, Folder):
             self._swap_back(effect)
+        elif self._at(effect.path) is None:
+            self._put(effect.path, effect.before)
 
     def _append(self, step: Append) -> str:
         text = stamped(datetime.now(), step.tag, step.text)

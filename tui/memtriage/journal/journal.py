@@ -38,6 +38,8 @@ class Journal:
             draft = Draft()
             for step in plan.steps:
                 draft.play(step)
+            for folder in plan.vacated:
+                draft.remove_empty_folders(folder)
             paths = tuple(dict.fromkeys(path for step in plan.steps for path in paths_of(step)))
             content = Content(plan.summary, paths, plan.notes, draft.all_effects())
             return self._commit("change", None, content, draft, recovered)

@@ -31,6 +31,7 @@ class Draft:
         self.new_ids: dict[str, str | None] = {}  # what became of entries; None if dropped
         self.raised: set[Path] = set()  # memos put under "## Always"
         self.direct_steps: list[Step] = []  # on logs and folders, which Memory has no copy of
+        self.vacated: list[Path] = []  # folders to remove if no file is left in them
         self._before: dict[Path, str | None] = {}
         self._origins: dict[Path, Path] = {}  # of each renamed file
         self._mode_from: dict[Path, Path] = {}
@@ -125,4 +126,5 @@ class Draft:
             new = document.text if document else None
             if new != old:
                 steps.append(Write(path, old, new, self._mode_from.get(path)))
-        return Plan(summary, (*steps, *self.direct_steps), tuple(self.notes), self.proposal)
+        steps += self.direct_steps
+        return Plan(summary, tuple(steps), tuple(self.notes), self.proposal, tuple(self.vacated))

@@ -42,6 +42,7 @@ def hide_archive(draft: Draft, intent: HideArchive) -> str:
                 f"{places.name_of(source)} becomes {places.name_of(target)}, as its name is taken."
             )
     _follow_pointers(draft)
+    draft.vacated.append(places.visible_archive)
     return "Move archive/ to .archive/"
 
 
