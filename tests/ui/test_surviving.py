@@ -1,4 +1,6 @@
+import shlex
 import signal
+import sys
 from pathlib import Path
 
 import pytest
@@ -8,6 +10,7 @@ from watchfiles._rust_notify import WatchfilesRustInternalError
 
 from driving import driving
 from memtriage.ui import watching
+from memtriage.ui.actions import BY_ID
 from memtriage.ui.screens.lesson_form import LessonForm
 from support import memo
 
@@ -59,3 +62,41 @@ async def test_without_inotify_new_memos_still_appear(shop, monkeypatch, error):
         await app.until(lambda: "late.md" in app.main.listing.memory.by_id or app.app.return_code)
         await app.settle()
         assert app.app.return_code is None
+
+
+async def test_the_notes_of_a_pair_review_are_kept(shop):
+    shop.memos({"one.md": memo("See [it](gone.md)."), "two.md": memo("See [that](lost.md).")})
+    async with driving(shop) as app:
+        app.app.start_flow(BY_ID["pair-review"].run)
+        await app.settle()
+        await app.press("A", "enter", "B", "enter", "d")
+        await app.type("첫 note")
+        await app.press("enter", "space", "l")
+        await app.type("second")
+        await app.press("enter", "d")
+        await app.type("half")
+        app.app.end_on(signal.SIGTERM)
+    kept = Path(app.app.return_value.partition("kept in ")[2]).read_text("utf-8")
+    said = [line for line in kept.splitlines() if " says: " in line]
+    assert said == ["A says: 첫 note", "B says: second", "A says: half"]
+
+
+EDITOR_THAT_STAYS_OPEN = """
+import os, pathlib, signal, sys, time
+pathlib.Path(sys.argv[1]).write_text("Half done")
+os.kill(os.getppid(), signal.SIGTERM)
+time.sleep(20)
+pathlib.Path(sys.argv[1]).write_text("The app waited")
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGTERM")
+async def test_a_signal_ends_an_open_editor_and_keeps_its_copy(shop, monkeypatch):
+    monkeypatch.setenv("EDITOR", shlex.join([sys.executable, "-c", EDITOR_THAT_STAYS_OPEN]))
+    before = shop.tree()
+    async with driving(shop) as app:
+        app.app.ending_signals.append(signal.SIGTERM)  # An app without a terminal listens for none.
+        app.app.start_flow(BY_ID["edit-index"].run)
+        await app.until(lambda: app.app.ending_signal)
+    assert Path(app.app.return_value.partition("kept in ")[2]).read_text() == "Half done"
+    assert shop.tree() == before

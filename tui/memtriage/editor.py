@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from memtriage.errors import Refusal
@@ -14,6 +14,7 @@ from memtriage.errors import Refusal
 _TAKE_A_LINE = {"vi", "vim", "nvim", "nano", "emacs", "emacsclient", "micro", "hx", "kak"}
 # These return at once unless they are told to wait for the window.
 _NEED_WAIT = {"code", "codium", "cursor", "subl", "zed"}
+SECONDS_TO_END = 2
 
 
 def chosen_editor() -> str | None:
@@ -41,9 +42,20 @@ def run_editor(file: Path, line: int = 1) -> str | None:
         program, *words = shlex.split(editor, posix=os.name != "nt")
         name = Path(program).stem
         words += [f"+{line}"] * (name in _TAKE_A_LINE) + ["--wait"] * (name in _NEED_WAIT)
-        code = subprocess.run(
-            [shutil.which(program.strip('"')) or program, *words, file]
-        ).returncode
+        code = _run([shutil.which(program.strip('"')) or program, *words, str(file)])
     except (OSError, ValueError) as error:
         return f"The editor “{editor}” did not start ({error}). Set $EDITOR."
     return f"The editor ended with status {code}." if code else None
+
+
+def _run(command: list[str]) -> int:
+    """If the wait is interrupted, the editor gets time to write its recovery file and end."""
+    with subprocess.Popen(command) as process:
+        try:
+            return process.wait()
+        except BaseException:
+            process.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(SECONDS_TO_END)
+            process.kill()
+            raise

@@ -5,7 +5,7 @@ import gc
 import signal
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -68,7 +68,10 @@ class MemtriageApp(OrderedKeysApp):
         self._given = given or {}
         self._started = time.time()
         self._is_in_flow = False
+        self.ending_signals: list[int] = []  # those that the app listens for
         self.ending_signal: int | None = None
+        # Set by a flow that collects typed text from many forms, until that flow ends.
+        self.read_notes: Callable[[], str] | None = None
 
     @cached_property
     def desk(self) -> "Desk":
@@ -84,6 +87,7 @@ class MemtriageApp(OrderedKeysApp):
             for number in (signal.SIGTERM, signal.SIGHUP):
                 if signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
                     asyncio.get_running_loop().add_signal_handler(number, self.end_on, number)
+                    self.ending_signals.append(number)
 
     def end_on(self, number: int) -> None:
         """End in order on a signal, so that the terminal is restored and typed text is kept."""
@@ -93,6 +97,9 @@ class MemtriageApp(OrderedKeysApp):
 
     def _keep_typed(self) -> str | None:
         typed, self.read_form = self.read_form and self.read_form(), None
+        notes, self.read_notes = self.read_notes and self.read_notes(), None
+        if notes:
+            typed = unsaved.Typed(notes + (typed.text if typed else ""))
         return unsaved.keep(self.workspace.cache, typed, self._started)
 
     async def on_ready(self) -> None:
@@ -162,7 +169,7 @@ class MemtriageApp(OrderedKeysApp):
             await self.desk.run(name)
         except Refusal as refusal:
             self.desk.tell(str(refusal), problem=True)
-        self._is_in_flow, self.read_form = False, None
+        self._is_in_flow, self.read_form, self.read_notes = False, None, None
         # The app was opened for this one sitting.
         if self._first_action and self.ending_signal is None:
             self.exit(self.desk.last_told)

@@ -1,15 +1,15 @@
 """Edit in $EDITOR. The editor gets a copy, so that the save goes through the journal."""
 
-from contextlib import nullcontext
 from pathlib import Path
 
 from memtriage.checks.finding import Finding
-from memtriage.editor import run_editor, working_copy
+from memtriage.editor import working_copy
 from memtriage.errors import Refusal
 from memtriage.intents import Edit
 from memtriage.memory.document import read_document
 from memtriage.memory.work.task import CONTEXT, TASK, Task
 from memtriage.ui.desk import Desk
+from memtriage.ui.in_editor import open_in_editor
 from memtriage.ui.screens.choosing import Choice, Choosing
 
 
@@ -40,8 +40,7 @@ async def edit_file(desk: Desk, path: Path, line: int) -> bool:
     document = desk.workspace.memory.document(path)
     before = document.text if document else ""
     with working_copy(desk.workspace.cache.made(), path.name, before) as copy:
-        with nullcontext() if desk.app.is_headless else desk.app.suspend():
-            failure = run_editor(copy, line)
+        failure = open_in_editor(desk.app, copy, line)
         after = read_document(copy).text
         if failure and after == before:
             desk.tell(failure, problem=True)

@@ -47,6 +47,8 @@ async def pair_review(desk: Desk) -> None:
         return
     workspace, listing = desk.workspace, await desk.checked()
     review = PairReview(tuple(names.values()))
+    ballots: list[Ballot] = []
+    desk.app.read_notes = lambda: workspace.memory.secrets.mask(_notes_text(review, ballots))
     before = figures(listing.memory, len(listing.findings or ()))
     changes = await asyncio.to_thread(workspace.changes)
     reads = await desk.with_progress("Reading the transcripts…", workspace.reads)
@@ -65,16 +67,28 @@ async def pair_review(desk: Desk) -> None:
             review.guesses,
         )
         waiting, review.left_out = pile.waiting, pile.left_out
-        if waiting and await _vote(desk, review, memory, waiting):
+        if waiting and await _vote(desk, review, memory, waiting, ballots):
             continue
         if await _finish(desk, review, before, is_complete=not waiting):
             return
 
 
-async def _vote(desk: Desk, review: PairReview, memory: Memory, waiting: list[Finding]) -> bool:
-    """False if they leave."""
+def _notes_text(review: PairReview, ballots: list[Ballot]) -> str:
+    return "".join(
+        f"{', '.join(ballot.card.entries)}: {ballot.card.message}\n{name} says: {note}\n\n"
+        for ballot in ballots
+        for name, note in zip(review.names, ballot.notes, strict=True)
+        if note
+    )
+
+
+async def _vote(
+    desk: Desk, review: PairReview, memory: Memory, waiting: list[Finding], ballots: list[Ballot]
+) -> bool:
+    """Adds the first card's ballot to `ballots`. False if they leave."""
     card = waiting[0]
     ballot = Ballot(card, card.fixes[0] if card.fixes else None)
+    ballots.append(ballot)
     title = f"Pair review  {review_text.progress_title(len(review.decisions), len(waiting))}"
     title += f"  {review.tally('changed')} staged, {review.tally('parked')} parked"
     title += review_text.left_out_title(review.left_out)

@@ -1,16 +1,16 @@
 """Show a change whose proposed text the user may replace, until it is accepted or left."""
 
-from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memtriage.editor import chosen_editor, run_editor, working_copy
+from memtriage.editor import chosen_editor, working_copy
 from memtriage.errors import Refusal
 from memtriage.intents import Editable
 from memtriage.memory.document import read_document
 from memtriage.ui.desk import Desk, Offer
+from memtriage.ui.in_editor import open_in_editor
 from memtriage.ui.screens.choosing import Choice, Choosing
 from memtriage.ui.screens.revising import EditableDiff, TextEditing
 from memtriage.ui.unsaved import Typed
@@ -53,9 +53,7 @@ async def _edited(desk: Desk, title: str, text: str) -> str:
 
 def _from_editor(desk: Desk, copy: Path) -> str:
     """What the copy holds, also after a failure: the diff is shown before anything is written."""
-    with nullcontext() if desk.app.is_headless else desk.app.suspend():
-        failure = run_editor(copy)
-    if failure:
+    if failure := open_in_editor(desk.app, copy):
         desk.tell(failure, problem=True)
     return read_document(copy).text
 
