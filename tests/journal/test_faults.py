@@ -304,7 +304,7 @@ def test_a_damaged_intent_is_set_aside(journal, state, store):
 
 def test_a_newer_format_is_refused(journal, state, store):
     edit(journal, store / "a.md", "1")
-    (state / "000002-change-2.jsonl").write_text('{"version": 2}\n')
+    (state / "000002-change-2.jsonl").write_text('{"version": 3}\n')
     for call in (journal.history, journal.undo, lambda: edit(journal, store / "a.md", "2")):
         with pytest.raises(Refusal, match="newer memtriage"):
             call()

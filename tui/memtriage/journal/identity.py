@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from memtriage.errors import Refusal
-from memtriage.journal import nodes, renaming
+from memtriage.journal import attributes, nodes, renaming
 from memtriage.journal.nodes import File, Swap
 
 
@@ -18,15 +18,7 @@ def copy_attributes(source: Path, target: Path) -> None:
         wanted, present = source.stat(), target.stat()
         if (wanted.st_uid, wanted.st_gid) != (present.st_uid, present.st_gid):
             os.chown(target, wanted.st_uid if os.geteuid() == 0 else -1, wanted.st_gid)
-    if sys.platform == "linux":
-        with suppress(OSError):
-            mode = target.stat().st_mode
-            if names := os.listxattr(source):
-                target.chmod(mode | 0o200)  # A read-only file takes no attributes.
-                for name in names:
-                    with suppress(OSError):
-                        os.setxattr(target, name, os.getxattr(source, name))
-                target.chmod(mode)
+    attributes.write(target, attributes.read(source))
 
 
 def hard_linked(swaps: list[Swap], origins: dict[Path, Path]) -> list[list[int]]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from memtriage.errors import Refusal
+from memtriage.journal import attributes
 from memtriage.plans.plan import MoveFolder, Overwrite
 from memtriage.text.merge import merge
 from memtriage.text.merge_json import merge_json
@@ -23,6 +24,7 @@ class File:
     text: str  # surrogate escapes carry the bytes of a moved file that is not UTF-8
     mode: int | None = field(default=None, compare=False)
     modified_ns: int | None = field(default=None, compare=False)
+    attributes: dict[str, str] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,8 @@ def read(path: Path) -> Node:
     if not stat.S_ISREG(status.st_mode):
         raise Refusal(f"{path} is a pipe, socket or device, which memtriage does not change.")
     check_size(status.st_size, path)
-    return File(path.read_bytes().decode("utf-8", "surrogateescape"), mode, status.st_mtime_ns)
+    text = path.read_bytes().decode("utf-8", "surrogateescape")
+    return File(text, mode, status.st_mtime_ns, attributes.read(path))
 
 
 def check_size(size: int, path: Path) -> None:
@@ -94,6 +97,7 @@ def create(path: Path, node: File | Link) -> None:
         file.write(node.text.encode("utf-8", "surrogateescape"))
         file.flush()
         os.fsync(file.fileno())
+    attributes.write(path, node.attributes)
     if node.modified_ns is not None:
         os.utime(path, ns=(node.modified_ns, node.modified_ns))
     if node.mode is not None:

@@ -10,7 +10,7 @@ from memtriage.journal.in_place import Line
 from memtriage.journal.nodes import File, Folder, Link, Logged, Rename, Swap
 from memtriage.plans.plan import MoveFolder, Overwrite
 
-VERSION = 1
+VERSION = 2  # Version 1 differs only in that a File has no `attributes`.
 _TYPES = {
     kind.__name__: kind
     for kind in (File, Folder, Line, Link, Logged, MoveFolder, Overwrite, Rename, Swap)
