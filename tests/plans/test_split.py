@@ -124,3 +124,14 @@ def test_a_dismissal_holds_although_the_memo_gains_the_title_of_its_file(shop, r
     assert "suite.md" not in run("check", "--only", "perishable").out
     run("undismiss")
     assert "suite.md" in run("check", "--only", "perishable").out
+
+
+@pytest.mark.parametrize("caption", ["以下操作一律禁止：", "**Niemals**"])
+def test_a_caption_that_every_lesson_takes_along_is_not_left_alone(shop, run, caption):
+    sections = "".join(f"## {title}\n\n{text}\n\n" for title, text in LESSONS.items())
+    shop.memos({"odds.md": f"{caption}\n\n{sections}"})
+    assert run("split", "odds.md").code == 0
+    for text in LESSONS.values():
+        [entry] = [entry for entry in shop.memory().entries if text in entry.body]
+        assert caption in entry.body
+    assert "odds.md" not in shop.read("MEMORY.md")

@@ -6,6 +6,7 @@ from textwrap import dedent
 from memtriage.checks.conflict import contradict
 from memtriage.errors import Refusal
 from memtriage.intents import Merge, MoveTo
+from memtriage.markdown.blocks import parse
 from memtriage.markdown.render import scope_sentence, with_context
 from memtriage.memory import frontmatter
 from memtriage.memory.document import MAX_BYTES, Document
@@ -16,8 +17,10 @@ from memtriage.plans.draft import Draft
 from memtriage.plans.entries import merge_head, move
 from memtriage.plans.merging.entries import boundary_after, context_beyond, merged_into
 from memtriage.plans.merging.shapes import shifted
+from memtriage.plans.merging.source import label_wording
 from memtriage.plans.proposal import propose
 from memtriage.plans.splice import with_spans
+from memtriage.secrets import redact
 from memtriage.text.terms import groups, terms
 
 
@@ -136,8 +139,25 @@ def _without_links_to(draft: Draft, document: Document, paths: set[Path]) -> str
 
 def _joined(keep: Entry, other: Entry, theirs: str, remarks: str) -> str:
     """Link definitions are no blocks to merge: `_write` adds those that the result uses."""
-    joined = merged_into(keep, _text(keep), other, definitions.without_any(theirs))
+    ours, theirs = _text(keep), definitions.without_any(theirs)
+    joined = merged_into(keep, ours, other, theirs)
+    if joined != ours and label_wording(keep.description) != label_wording(other.description):
+        introduced = _below_description(other, theirs)
+        joined = merged_into(keep, _below_description(keep, ours), other, introduced)
+        if introduced != theirs and label_wording(remarks) == label_wording(other.description):
+            return joined
     return merged_into(keep, joined, other, remarks) if remarks else joined
+
+
+def _below_description(entry: Entry, text: str) -> str:
+    """Only the description says what a memo's opening list or table is, such as "Never do"."""
+    description = "" if entry.is_part else entry.meta.get("description", "")
+    blocks = parse(text)
+    if not description or not blocks or blocks[0].kind not in ("item", "table"):
+        return text
+    lead_in = " ".join(entry.document.redact(redact(description)).split()).rstrip(".。:：")
+    body = text.lstrip("\n")
+    return f"{text.removesuffix(body)}{lead_in}:\n\n{body}"
 
 
 def _says_all(other: Entry, keep: Entry, result: str) -> bool:

@@ -39,7 +39,7 @@ def split(draft: Draft, intent: Split) -> str:
     for blocks, context, name, path in zip(lessons, contexts, names, paths, strict=True):
         body = _body(draft, replace(whole, rows=_rows(blocks), cache={}), context, introduction)
         texts[path] = memos.memo_text(path.stem, name.description, body, {"type": "feedback"})
-    draft.write(whole.path, _rest(document, lessons, contexts))
+    draft.write(whole.path, _rest(document, lessons, contexts, introduction))
     draft.write_all(texts, mode_from=whole.path)
 
     homes = [(block, path) for blocks, path in zip(lessons, paths, strict=True) for block in blocks]
@@ -100,7 +100,9 @@ def _body(draft: Draft, lesson: Entry, context: Context, introduction: str) -> s
     return definitions.completed(text, lesson.document)
 
 
-def _rest(document: Document, lessons: list[list[Block]], contexts: list[Context]) -> str:
+def _rest(
+    document: Document, lessons: list[list[Block]], contexts: list[Context], introduction: str
+) -> str:
     """The file without its lessons, and without the headings and lead-ins that only they had."""
     moved = {block.rows for blocks in lessons for block in blocks}
     carried = {block.rows for each in contexts for block in (*each.headings, *each.lead_ins)}
@@ -110,6 +112,9 @@ def _rest(document: Document, lessons: list[list[Block]], contexts: list[Context
         for lead_in in {block for each in contexts for block in each.lead_ins}
         if not carried.issuperset(b.rows for b in document.context_at(lead_in.rows.start).lead_ins)
     }
+    above = [block for block in document.blocks if block.rows.start < lessons[0][0].rows.start]
+    if above and is_caption(above[-1]) and above[-1].text == introduction:
+        carried.add(above[-1].rows)
     staying = [
         block
         for block in document.blocks
