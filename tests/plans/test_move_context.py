@@ -229,3 +229,12 @@ def test_nothing_is_appended_inside_open_code_or_a_comment(store, move, opening,
     move("a.md", "structured", **TO_BANK)
     assert f"curl x\n{end}\n\n## A\n" in shared(store, BANK)
     assert f"make\n{end}\n\n## Other memos\n" in store.read("MEMORY.md")
+
+
+@pytest.mark.parametrize(("good", "bad"), [("Erlaubt", "Verboten"), ("허용", "금지")])
+@pytest.mark.parametrize("opening", ["", "Git:\n\n"])
+def test_a_table_under_always_names_the_column_of_each_cell(store, run, good, bad, opening):
+    table = f"| {good} | {bad} |\n|---|---|\n| revert | reset |\n| | rebase |"
+    store.memos({"a.md": memo(opening + table)})
+    assert run("move", "a.md", "index").code == 0
+    assert f"{good}: revert, {bad}: reset; {bad}: rebase" in store.read("MEMORY.md")

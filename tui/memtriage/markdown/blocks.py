@@ -38,6 +38,7 @@ class Block:
     is_step: bool = False  # an item of a numbered list
     fence: str = ""  # the marks that open fenced code
     is_unclosed: bool = False  # a fence or a comment that takes in whatever is written after it
+    cells: tuple[tuple[str, ...], ...] = ()  # of a table, row by row, with the header first
 
 
 def parse(text: str, hidden: Container[int] = ()) -> tuple[Block, ...]:
@@ -87,12 +88,28 @@ def _read_block(
         return Block(kind, rows, token.content, fence=token.markup, is_unclosed=is_unclosed)
     if kind == "html" and token.content.lstrip().startswith("<!--"):
         return Block("comment", rows, token.content, is_unclosed="-->" not in token.content)
+    if kind == "table":
+        cells = _read_cells(tokens)
+        return Block(kind, rows, " ".join(cell for row in cells for cell in row), cells=cells)
     text = _read_text(token, tokens) if token.nesting else token.content
     return Block(kind, rows, text, level=int(token.tag[1]) if kind == "heading" else 0)
 
 
+def _read_cells(tokens: Iterator[Token]) -> tuple[tuple[str, ...], ...]:
+    """Consume a table."""
+    rows: list[list[str]] = []
+    for token in tokens:
+        if token.type == "table_close":
+            break
+        if token.type == "tr_open":
+            rows.append([])
+        elif token.type == "inline":
+            rows[-1].append(token.content)
+    return tuple(map(tuple, rows))
+
+
 def _read_text(opening: Token, tokens: Iterator[Token]) -> str:
-    """Consume a heading, a paragraph or a table. The cells of a table are joined by spaces."""
+    """Consume a heading or a paragraph."""
     texts = []
     for token in tokens:
         if token.nesting < 0 and token.level == opening.level:

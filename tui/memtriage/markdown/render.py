@@ -80,10 +80,18 @@ def _words_of(block: Block) -> str:
         # Lines of code that are joined would be another command.
         code = block.text.strip()
         return "…" if "\n" in code or "`" in code else f"`{code}`"
+    if len(block.cells) > 1:
+        # Without its column's name, a cell could be read as the opposite of what it says.
+        header, *rows = block.cells
+        return "; ".join(filter(None, (_named_cells(header, row) for row in rows)))
     if block.kind == "item" and block.text:
         nested = as_line(block.children[1:])
         return _joined(block.text) + (f" ({nested})" if nested else "")
     return as_line(block.children) if block.children else _joined(block.text)
+
+
+def _named_cells(header: Sequence[str], row: Sequence[str]) -> str:
+    return ", ".join(labelled(cell, [name]) for name, cell in zip(header, row, strict=True) if cell)
 
 
 def _globs(paths: Sequence[str]) -> str:
