@@ -48,13 +48,13 @@ def test_a_waiting_pointer(shop, run):
 
 def test_a_dismissal(shop, run):
     shop.memos({"care.md": memo("Always be careful.", "Care")})
-    assert run("check", "--only", "over-general").code == 1
+    assert run("check", "--only", "over-general", "--fail-on", "hint").code == 1
     state(
         shop,
         "dismissed",
         {"check": "over-general", "entries": ["care.md"], "fingerprint": "2a37c3812234a4d5"},
     )
-    assert run("check", "--only", "over-general").code == 0
+    assert run("check", "--only", "over-general", "--fail-on", "hint").code == 0
 
 
 def test_a_journal_entry(shop, run):
