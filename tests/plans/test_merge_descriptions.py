@@ -38,3 +38,18 @@ def test_lists_with_one_description_become_one_list(shop, run):
     shop.memos({"one.md": described("禁止", "- 削除"), "two.md": described("禁止", "- 再起動")})
     assert run("merge", "one.md", "two.md").code == 0
     assert shop.read("one.md").endswith("---\n\n- 削除\n- 再起動\n")
+
+
+def test_code_stays_below_its_description(shop, run):
+    cleanup, banned = described("정리", "~~~\nmake clean\n~~~"), described("금지", "~~~\nwipe\n~~~")
+    shop.memos({"one.md": cleanup, "two.md": banned})
+    assert run("merge", "one.md", "two.md").code == 0
+    assert labels_above(shop, "make clean") == ("정리:",)
+    assert labels_above(shop, "wipe") == ("금지:",)
+
+
+@pytest.mark.parametrize("ban", ["Niemals tun", "してはいけないこと"])
+def test_a_bare_list_under_always_follows_its_description(shop, run, ban):
+    shop.memos({"one.md": described(ban, "- Force-Push\n- Reset")})
+    assert run("move", "one.md", "index").code == 0
+    assert f"- {ban}: Force-Push" in shop.read("MEMORY.md")

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from memtriage.markdown.blocks import parse
 from memtriage.markdown.code import closing_line
 from memtriage.markdown.context import Context
 from memtriage.markdown.render import labelled, scope_sentence, with_context
@@ -13,6 +14,7 @@ from memtriage.memory.outline import headings
 from memtriage.memory.places import BANK_FILES
 from memtriage.plans import definitions, relink
 from memtriage.plans.draft import Draft
+from memtriage.secrets import redact
 from memtriage.text.plain import plain, slug
 
 ALWAYS_HEADING = "Always"
@@ -73,6 +75,15 @@ def labels_of(entry: Entry) -> list[str]:
     document = entry.document
     labels = context_of(document, entry.line - 1).labels
     return [document.redact(definitions.as_words(label, document)).strip() for label in labels]
+
+
+def caption_of(entry: Entry, body: str) -> str:
+    """The description, where nothing else says what a memo's opening list, table or code is."""
+    description = "" if entry.is_part else entry.meta.get("description", "")
+    blocks = parse(body) if description else ()
+    if not blocks or blocks[0].kind not in ("item", "table", "code"):
+        return ""
+    return " ".join(entry.document.redact(redact(description)).split()).rstrip(".。:：")
 
 
 def title_of(entry: Entry) -> str:

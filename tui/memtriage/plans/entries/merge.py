@@ -6,7 +6,6 @@ from textwrap import dedent
 from memtriage.checks.conflict import contradict
 from memtriage.errors import Refusal
 from memtriage.intents import Merge, MoveTo
-from memtriage.markdown.blocks import parse
 from memtriage.markdown.render import scope_sentence, with_context
 from memtriage.memory import frontmatter
 from memtriage.memory.document import MAX_BYTES, Document
@@ -20,7 +19,6 @@ from memtriage.plans.merging.shapes import shifted
 from memtriage.plans.merging.source import label_wording
 from memtriage.plans.proposal import propose
 from memtriage.plans.splice import with_spans
-from memtriage.secrets import redact
 from memtriage.text.terms import groups, terms
 
 
@@ -150,14 +148,9 @@ def _joined(keep: Entry, other: Entry, theirs: str, remarks: str) -> str:
 
 
 def _below_description(entry: Entry, text: str) -> str:
-    """Only the description says what a memo's opening list or table is, such as "Never do"."""
-    description = "" if entry.is_part else entry.meta.get("description", "")
-    blocks = parse(text)
-    if not description or not blocks or blocks[0].kind not in ("item", "table"):
-        return text
-    lead_in = " ".join(entry.document.redact(redact(description)).split()).rstrip(".。:：")
+    caption = carry.caption_of(entry, text)
     body = text.lstrip("\n")
-    return f"{text.removesuffix(body)}{lead_in}:\n\n{body}"
+    return f"{text.removesuffix(body)}{caption}:\n\n{body}" if caption else text
 
 
 def _says_all(other: Entry, keep: Entry, result: str) -> bool:

@@ -35,6 +35,9 @@ def rule_of(entry: Entry) -> str:
     if not rule:
         return summary_of(entry)
     rule = clip_outside_code(_without_links(rule), RULE_WIDTH)
+    caption = carry.caption_of(entry, body)
+    if caption and not inner and plain(caption) not in plain(rule):
+        inner = (caption,)
     labels = [_without_links(label) for label in (*carry.labels_of(entry), *inner)]
     unsaid = [shortened_label(label) for label in labels if plain(label) != plain(rule)]
     return line_with_context(labelled(rule, unsaid), Context(paths=entry.context.paths))
