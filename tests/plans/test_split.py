@@ -105,7 +105,10 @@ def test_no_heading_is_left_empty(shop, run):
     shop.memos({"odds.md": text})
     run("split", "odds.md")
     assert shop.read("odds.md") == "From the old laptop.\n"
-    assert made(shop, "Use 3001")[0].body == "## Shop\n\n### Ports\n\nUse 3001."
+    assert (
+        made(shop, "Use 3001")[0].body
+        == "From the old laptop.\n\n## Shop\n\n### Ports\n\nUse 3001."
+    )
 
 
 def test_lessons_that_open_alike_get_different_names(shop, run):
@@ -135,3 +138,14 @@ def test_a_caption_that_every_lesson_takes_along_is_not_left_alone(shop, run, ca
         [entry] = [entry for entry in shop.memory().entries if text in entry.body]
         assert caption in entry.body
     assert "odds.md" not in shop.read("MEMORY.md")
+
+
+@pytest.mark.parametrize("times", [1, 40])
+def test_each_memo_repeats_a_short_opening_and_links_to_a_long_one(shop, run, times):
+    opening = " ".join(["운영 서버에서만 적용한다."] * times)
+    shop.memos({"odds.md": f"{opening}\n\n" + listed("## {}\n\n{}\n\n")})
+    assert run("split", "odds.md").code == 0
+    for text in LESSONS.values():
+        [entry] = [entry for entry in shop.memory().entries if text in entry.body]
+        assert (opening if times == 1 else "](odds.md)") in entry.document.text
+    assert opening in shop.read("odds.md")

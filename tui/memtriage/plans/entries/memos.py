@@ -95,7 +95,7 @@ def remove_part(draft: Draft, entry: Entry, successor: Path | None, pointer: str
         draft.new_lines.add(pointer)
     in_place = [pointer] if pointer else []
     if successor and (names := imports.imports_in(draft, entry)):
-        in_place += [f"- {name}" for name in names]
+        in_place += imports.staying_lines(entry, names)
         holder = draft.places.name_of(entry.path)
         draft.note(f"The import of {', '.join(names)} stays in {holder}, and loads as before.")
     _write_rest(draft, entry, _without_part(entry, in_place))

@@ -165,7 +165,8 @@ def _into_project(draft: Draft, entry: Entry, intent: MoveTo) -> None:
         folder = bank.project_of(draft) / ".claude" / "rules"
         home = draft.free_path(folder, slug(entry.title))
         require_consent(draft, entry, home, intent.share)
-        draft.write(home, bank.as_rule_file(draft, entry, home))
+        text = bank.as_rule_file(draft, entry, home)
+        draft.write(home, imports.without_new_imports(draft, entry, text, home))
     draft.note(f"{entry.id} goes into {draft.places.name_of(home)}.")
     entry = draft.find(entry)
     if entry.tier is Tier.ARCHIVE:

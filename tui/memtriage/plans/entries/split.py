@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
+from urllib.parse import quote
 
 from memtriage.errors import Refusal
 from memtriage.intents import Split
@@ -20,6 +21,8 @@ from memtriage.plans.entries.naming import Excerpt, names_for
 from memtriage.plans.index import pointers
 from memtriage.text.plain import count, slug
 
+SHORT_OPENING = 300  # characters
+
 
 def split(draft: Draft, intent: Split) -> str:
     document = draft.memory.entry(intent.id).document
@@ -35,9 +38,11 @@ def split(draft: Draft, intent: Split) -> str:
         [_excerpt(document, *pair, introduction) for pair in zip(lessons, contexts, strict=True)]
     )
     paths = draft.free_paths(whole.path.parent, [each.stem for each in names])
+    opening = _opening(document, lessons[0][0], contexts[0], introduction)
     texts: dict[Path, str | None] = {}
     for blocks, context, name, path in zip(lessons, contexts, names, paths, strict=True):
         body = _body(draft, replace(whole, rows=_rows(blocks), cache={}), context, introduction)
+        body = _below_opening(body, document, opening, blocks[0])
         texts[path] = memos.memo_text(path.stem, name.description, body, {"type": "feedback"})
     draft.write(whole.path, _rest(document, lessons, contexts, introduction))
     draft.write_all(texts, mode_from=whole.path)
@@ -82,6 +87,40 @@ def _introduction(whole: Entry, lessons: list[list[Block]], contexts: list[Conte
     above = [block for block in whole.document.blocks if block.rows.start < first.rows.start]
     is_over_all = all(context == contexts[0] for context in contexts)
     return above[-1].text if above and is_over_all and is_caption(above[-1]) else ""
+
+
+def _opening(document: Document, first: Block, context: Context, introduction: str) -> list[Block]:
+    """The text above the first lesson that its context does not carry. It may limit them all."""
+    return [
+        block
+        for block in document.blocks
+        if block.rows.stop <= first.rows.start
+        and block.kind not in ("heading", "ruler", "comment")
+        and block not in context.lead_ins
+        and block.text != introduction
+        and not definitions.only_defines(document.slice(block.rows))
+    ]
+
+
+def _below_opening(body: str, document: Document, opening: list[Block], lesson: Block) -> str:
+    """A short opening is repeated above a lesson. Any other stays where it is, and is linked."""
+    if not opening:
+        return body
+    headings = document.context_at(lesson.rows.start).headings
+    over = [
+        block
+        for block in opening
+        if all(
+            h in headings or h.level == 1 for h in document.context_at(block.rows.start).headings
+        )
+    ]
+    if not over:
+        return body
+    text = "\n\n".join(document.slice(block.rows).strip() for block in over).replace("\r\n", "\n")
+    is_prose = all(block.kind not in ("item", "table", "code") for block in over)
+    if len(text) > SHORT_OPENING or not is_prose or document.redact(text) != text:
+        text = f"Read this with the opening of [the original memo]({quote(document.path.name)})."
+    return definitions.completed(f"{text}\n\n{body}", document)
 
 
 def _excerpt(
