@@ -106,6 +106,8 @@ class Memory:
         for path, cause in self.unreadable.items():
             if self.places.name_of(path) in (typed, f"{typed}.md"):
                 raise Unreadable(path, cause)
+        if not any(character.isalnum() for character in typed):
+            raise Refusal(f"There is no entry “{name}”. `memtriage list` shows the ids.")
         from thefuzz import process
 
         nearest = process.extractOne(typed, list(self.by_id), processor=None, score_cutoff=70)

@@ -161,6 +161,8 @@ def _write(draft: Draft, keep: Entry, result: str, theirs: str) -> None:
     document = keep.document
     if result == _text(keep):
         return
+    if not keep.is_part and _text(keep).startswith("\n") and not result.startswith("\n"):
+        result = "\n" + result  # the blank line after the frontmatter
     result += boundary_after(keep, result)
     text = with_spans(document.text, [(_span(keep), result.replace("\n", document.newline))])
     text = definitions.completed(text, Document(keep.path, theirs), document.newline)
