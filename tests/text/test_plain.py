@@ -21,8 +21,10 @@ def test_a_link_is_not_cut(link):
     assert phrase(f"Before tagging read {link} twice", 36) == "Before tagging read…"
 
 
-def test_code_that_fills_the_width_leaves_no_open_backtick():
-    assert clip(f"`{COMMAND}`", 16) == "git push…"
+def test_code_that_opens_a_text_is_shown_whole_or_left_out():
+    assert clip(f"`{COMMAND}`", 16) == "`…`"
+    assert clip(f"- `{COMMAND}` is safe", 16) == "- `…` is safe"
+    assert clip(f"`{COMMAND}` afterwards", 42) == f"`{COMMAND}`…"
 
 
 def test_markup_inside_code_is_kept():

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import islice, takewhile
 from unicodedata import normalize
 
 from memtriage.markdown.code import code_mask, without_code
@@ -122,8 +122,13 @@ class Wording:
             if "rule" in self.parts:
                 return sentence, False
             opening.append(sentence)
-        first = plain(without_bullet(self.part("lead", "check").partition("\n")[0][:OPENING]))
-        if (self.text.startswith("#") or not opening) and instructs(first):
+        lines = self.part("lead", "check")[:OPENING].split("\n")
+        headings = list(takewhile(lambda line: line.startswith("#"), filter(str.strip, lines)))
+        for heading in reversed(headings):  # The innermost heading is the lesson's own.
+            if instructs(title := plain(without_bullet(heading))):
+                return title, True
+        first = plain(without_bullet(lines[0]))
+        if not opening and instructs(first):
             return first, True
         return (opening[0] if opening else first), False
 

@@ -8,6 +8,8 @@ from memtriage.markdown.blocks import parse, walk
 from memtriage.markdown.code import code_mask, code_spans, without_code
 
 _LONGEST_LINE = 2000
+_OPENING_MARKS = ' -*([“"'
+_OMITTED_CODE = "`…`"
 _LINK = r"\[(?P<label>[^][]*)\]\([^()]*\)"
 _MARKUP = re.compile(rf"{_LINK}|\*\*|\\(?P<bracket>[][])")
 _ANY_LINK = re.compile(rf"{_LINK}|\[\[[^][]*\]\]|https?://[!-~]+")
@@ -74,7 +76,15 @@ def clip(text: str, width: int) -> str:
     """Shorten a text, with its markup, at a place that is not in code or in a link."""
     if len(text) <= width:
         return text
-    clipped = _shortened(text, width, _unbroken(text[: width + _LONGEST_LINE]))
+    head = text[: width + _LONGEST_LINE]
+    code = next((span for span in code_spans(head) if not span.is_block), None)
+    if code and not text[: code.start].strip(_OPENING_MARKS):
+        # Half a command can mean something else, so code that does not fit is left out.
+        if code.end >= width and code.end - code.start > len(_OMITTED_CODE):
+            return clip(text[: code.start] + _OMITTED_CODE + text[code.end :], width)
+        if code.end < width and " " not in text[code.end : width - 1]:
+            return text[: code.end] + "…"
+    clipped = _shortened(text, width, _unbroken(head))
     opens_code = clipped.startswith("`") and not code_spans(clipped)
     return clipped.lstrip("`") if opens_code else clipped
 
@@ -95,7 +105,7 @@ def _shortened(text: str, width: int, unbroken: Iterable[tuple[int, int]]) -> st
     if " " in cut[width // 2 :]:
         cut = cut.rpartition(" ")[0]
     start = next((start for start, end in unbroken if end > len(cut)), len(cut))
-    if cut[:start].strip(' -*([“"'):
+    if cut[:start].strip(_OPENING_MARKS):
         cut = cut[:start]
     return cut.rstrip(" ,;:(") + "…"
 

@@ -18,13 +18,9 @@ def lessons_of(whole: Entry) -> list[list[Block]]:
     """The sections of the highest level that has two or, with none, the items of its lists."""
     document = whole.document
     found = _sections(document, 2)
-    is_listed = whole.kind is Kind.CATCH_ALL
-    if len(found) < 2 and not is_listed:
+    if len(found) < 2 and whole.kind is not Kind.CATCH_ALL:
         found = _sections(document, 3)
-    if len(found) < 2:
-        found = _items(document)
-    elif not is_listed:
-        found = _with_steps_joined(found)
+    found = _items(document) if len(found) < 2 else _with_steps_joined(found)
     if len(found) > 1:
         return found
     if found and (found[0][0].is_step or found[0][0].level):

@@ -8,7 +8,7 @@ from memtriage.memory.document import Document
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.outline import sections
 from memtriage.memory.places import Area
-from memtriage.plans import carry, splice
+from memtriage.plans import carry, removal, splice
 from memtriage.plans.draft import Draft
 from memtriage.plans.entries.memos import memo_text
 from memtriage.plans.entries.naming import LEAST_ROOM, without_links
@@ -72,7 +72,7 @@ def fold(draft: Draft, rows: list[int], topic: str) -> str:
     for context, lines in listed.items():
         draft.write(path, _with_pointers(draft.document(path), context, "\n".join(lines)))
     own = next((k for k, target in draft.memory.graph.targets(index) if target == path), None)
-    edits = [(index.span(span), "") for span in spans]
+    edits = [(span, "") for span in spans]
     if own:
         row = index.row_at(own.span[0])
         line = index.lines[row].rstrip("\r\n")
@@ -81,15 +81,34 @@ def fold(draft: Draft, rows: list[int], topic: str) -> str:
         line = pointers.pointer_line(topic, path, "", index.path)
         where = spans[0]
         if index.slice(where).startswith("|"):  # A list item would cut the table in two.
-            draft.write(index.path, splice.with_spans(index.text, edits))
+            draft.write(index.path, _edited(index, edits))
             pointers.add_pointer(draft, _listing(line, titles))
             return draft.places.name_of(path)
         del edits[0]
     line = _listing(line, titles)
     draft.new_lines.add(line.strip())
-    edits.append((index.span(where), line + index.newline))
-    draft.write(index.path, splice.with_spans(index.text, edits))
+    edits.append((where, line + "\n"))
+    draft.write(index.path, _edited(index, edits))
     return draft.places.name_of(path)
+
+
+def _edited(index: Document, edits: list[tuple[range, str]]) -> str:
+    """Rows that are replaced by nothing take along the headings that they leave empty."""
+    runs: list[tuple[range, str]] = []
+    for rows, text in sorted(edits, key=lambda edit: edit[0].start):
+        if runs and not text and not runs[-1][1] and runs[-1][0].stop == rows.start:
+            rows = range(runs.pop()[0].start, rows.stop)
+        runs.append((rows, text))
+    for rows, text in reversed(runs):  # From the end, so that the rows above keep their numbers.
+        if text:
+            edited = splice.replaced(index, rows, text)
+        else:
+            # Parsing is slow, and a pointer that stays right above keeps the heading in use.
+            follows_pointer = rows.start > 0 and index.lines[rows.start - 1].startswith("- [")
+            leaving = rows if follows_pointer else removal.with_emptied(index, rows)
+            edited = splice.without_rows(index, leaving)
+        index = Document(index.path, edited)
+    return index.text
 
 
 def _with_pointers(sub_index: Document, context: str, lines: str) -> str:
