@@ -5,9 +5,9 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from memtriage.app.workspace import Workspace
 from memtriage.intents import Edit
 from memtriage.ui.listing import Listing, View
-from memtriage.workspace import Workspace
 
 
 def seconds_after_an_edit(workspace: Workspace) -> float:

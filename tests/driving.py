@@ -3,9 +3,9 @@
 import asyncio
 from contextlib import asynccontextmanager
 
+from memtriage.app.workspace import Workspace
 from memtriage.ui.app import MemtriageApp
 from memtriage.ui.widgets.pager import Pager
-from memtriage.workspace import Workspace
 
 
 class Driver:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
-from memtriage.memory.locate import locate
+from memtriage.claude.locate import locate
 from memtriage.memory.reader import read_memory
 
 

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from memtriage.base.config import Config, config_folder, load_config
 from memtriage.checks.run import CHECKS
-from memtriage.config import Config, config_folder, load_config
 from memtriage.ui.actions import ACTIONS
 from memtriage.ui.keymap import key_names, keymap
 from support import write

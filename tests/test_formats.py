@@ -3,8 +3,8 @@
 import hashlib
 import json
 
+from memtriage.app.workspace import Workspace
 from memtriage.guards.scopes import HookScope, site_for
-from memtriage.workspace import Workspace
 from support import memo, write
 
 RULE = {

@@ -1,7 +1,7 @@
 import pytest
 
-from memtriage.memory.places import BANK_FILES
-from memtriage.workspace import Workspace
+from memtriage.app.workspace import Workspace
+from memtriage.claude.places import BANK_FILES
 
 
 @pytest.fixture

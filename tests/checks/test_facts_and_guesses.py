@@ -4,9 +4,9 @@ from unicodedata import normalize
 
 import pytest
 
-from memtriage.checks.finding import Basis
-from memtriage.demo import demo_workspace
-from memtriage.workspace import Workspace
+from memtriage.app.demo import demo_workspace
+from memtriage.app.workspace import Workspace
+from memtriage.judge.verdict import Basis
 from support import git, memo
 
 RULES = [

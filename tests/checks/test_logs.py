@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from memtriage.app.workspace import Workspace
 from memtriage.checks.dismissed import dismissal
-from memtriage.memory.work import log_audit, log_reading
-from memtriage.memory.work.log_changes import compare
-from memtriage.workspace import Workspace
+from memtriage.work import log_audit, log_reading
+from memtriage.work.log_changes import compare
 from support import git, tree
 
 A, B, C, D = (f"[2026-05-01 09:0{n}] [NOTE] 단계 {n}\n" for n in range(4))

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from memtriage.workspace import Workspace
+from memtriage.app.workspace import Workspace
 from support import git
 
 A, B, C = (f"[2026-05-01 09:0{n}] [NOTE] step {n}\n" for n in range(3))

@@ -3,9 +3,9 @@ from itertools import pairwise
 
 import pytest
 
+from memtriage.app.demo import demo_workspace
+from memtriage.app.workspace import Workspace
 from memtriage.checks.finding import Severity
-from memtriage.demo import demo_workspace
-from memtriage.workspace import Workspace
 from support import git, memo, tree
 
 CODE = "".join(f"export const rate{n} = {n};\n" for n in range(20))

@@ -5,9 +5,9 @@ from datetime import date, datetime, timedelta
 
 import pytest
 
+from memtriage.app.demo import demo_workspace
+from memtriage.app.workspace import Workspace
 from memtriage.checks.dismissed import dismissal
-from memtriage.demo import demo_workspace
-from memtriage.workspace import Workspace
 
 TASK = "# Search\n\n## Goal\n\nFind cups.\n\n## Done when\n\n- [ ] `pnpm test` passes\n"
 CONTEXT = "## Done\n\n- The index\n\n## Next\n\n- Ranking\n"

@@ -125,7 +125,7 @@ def test_a_crash_has_its_own_status_and_prints_no_memo_text(shop, run, monkeypat
     def fail(workspace, only):
         raise KeyError(workspace.memory.entries[0].body)
 
-    monkeypatch.setattr("memtriage.workspace.Workspace.check", fail)
+    monkeypatch.setattr("memtriage.app.workspace.Workspace.check", fail)
     ran = run("check")
     assert ran.code == 70
     assert "crashed with KeyError" in ran.err

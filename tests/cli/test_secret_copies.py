@@ -3,9 +3,9 @@
 import pytest
 
 from driving import driving
+from memtriage.app.workspace import Workspace
+from memtriage.changes.diff import diff
 from memtriage.intents import Drop, Redact, Several
-from memtriage.plans.diff import diff
-from memtriage.workspace import Workspace
 from support import memo, tree
 
 VALUE = "Hv4nRt8Wc2Ls"

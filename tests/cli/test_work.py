@@ -5,10 +5,10 @@ from unicodedata import normalize
 import pytest
 
 from memtriage import intents
-from memtriage.errors import Refusal
-from memtriage.plans.diff import diff
+from memtriage.app.workspace import Workspace
+from memtriage.base.errors import Refusal
+from memtriage.changes.diff import diff
 from memtriage.secrets import find_secrets
-from memtriage.workspace import Workspace
 
 KEY = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6"
 KEY_BODY = "b3BlbnNzaC1rZXktdjEAAAAABG5vbmUAAAAEbm9uZQAAAAAAAAABAAAAMwAAAAtzc2gtZW"

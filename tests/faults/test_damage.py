@@ -5,8 +5,8 @@ import json
 import pytest
 
 from faults.harness import CHANGING, LOOKING, crashes
+from memtriage.app.workspace import Workspace
 from memtriage.intents import NoteReview
-from memtriage.workspace import Workspace
 from support import transcript
 
 

@@ -9,8 +9,8 @@ import shutil
 import pytest
 
 from faults.harness import CHANGING, KILLED, LOOKING, at_step, die, needs_fork, start, status
+from memtriage.app.workspace import Workspace
 from memtriage.intents import Slim
-from memtriage.workspace import Workspace
 from support import tree
 
 pytestmark = needs_fork

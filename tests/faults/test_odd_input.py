@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from faults.harness import CHANGING, LOOKING, crashes
-from memtriage.errors import Refusal
+from memtriage.app.workspace import Workspace
+from memtriage.base.errors import Refusal
 from memtriage.intents import Repeat
-from memtriage.workspace import Workspace
 from support import memo, transcript
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs modes, or names that are bytes")

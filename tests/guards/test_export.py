@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from memtriage.errors import Refusal
+from memtriage.base.errors import Refusal
 from memtriage.guards.export import check_source
 from memtriage.guards.rule import Rule, RuleKind
 

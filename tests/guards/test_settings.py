@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from memtriage.errors import Refusal
+from memtriage.base.errors import Refusal
+from memtriage.files.document import Document
 from memtriage.guards import launch, settings
-from memtriage.memory.document import Document
 
 HOOK = launch.hook_entry("/data/가드 folder")
 GROUP = {"matcher": launch.MATCHER, "hooks": [HOOK]}

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from memtriage.errors import Refusal
+from memtriage.base.errors import Refusal
 from memtriage.guards import launch
 from memtriage.guards.rule import MATCHES_BY, Example, Response, Rule, RuleKind
 from memtriage.guards.runner import NEEDS

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from memtriage import intents
+from memtriage.app.workspace import Workspace
 from memtriage.guards.doctor import examine
 from memtriage.guards.installed import installed
-from memtriage.workspace import Workspace
 from support import Store, git, memo
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from memtriage.guards import launch, runner, trial
 from memtriage.guards.scopes import HookScope, site_for
-from memtriage.memory.work import resume, task
+from memtriage.work import resume, task
 
 LOG, FIRST = "work/search/log.md", "[2026-08-01 14:30] [START] 시작\n"
 FILES = {

@@ -2,8 +2,8 @@ import os
 
 import pytest
 
+from memtriage.changes.plan import Move, Plan, Write
 from memtriage.journal import Journal
-from memtriage.plans.plan import Move, Plan, Write
 
 INDEX = "\ufeff# Index\r\n- [A](a.md)\r\n- [B](b.md)"
 

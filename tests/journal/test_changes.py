@@ -6,9 +6,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from memtriage.errors import MovedOn, Refusal
+from memtriage.base.errors import MovedOn, Refusal
+from memtriage.changes.plan import Move, Plan, Write
 from memtriage.journal import Conflict, Journal, nodes
-from memtriage.plans.plan import Move, Plan, Write
 
 
 def change(journal, *steps):

@@ -9,10 +9,10 @@ import sys
 import pytest
 from filelock import FileLock
 
-from memtriage.errors import MovedOn, Refusal
+from memtriage.base.errors import MovedOn, Refusal
+from memtriage.changes.plan import Move, Plan, Write
 from memtriage.journal import journal as journal_module
 from memtriage.journal import log, nodes, renaming
-from memtriage.plans.plan import Move, Plan, Write
 
 KILLED = 9
 # Dies just before its nth call that changes the disk, or halfway through writing a file.
@@ -39,9 +39,9 @@ Journal(state).apply(plan) if plan else Journal(state).recover()
 COUNTER = """
 import sys
 from pathlib import Path
-from memtriage.errors import MovedOn
+from memtriage.base.errors import MovedOn
 from memtriage.journal import Journal
-from memtriage.plans.plan import Move, Plan, Write
+from memtriage.changes.plan import Move, Plan, Write
 state, path, done = Path(sys.argv[1]), Path(sys.argv[2]), 0
 while done < 20:
     text = path.read_text()

@@ -8,16 +8,16 @@ import sys
 
 import pytest
 
-from memtriage.errors import MovedOn, Refusal
+from memtriage.base.errors import MovedOn, Refusal
+from memtriage.changes.plan import Append, MoveFolder, Overwrite, Plan, Write
 from memtriage.journal import in_place
-from memtriage.plans.plan import Append, MoveFolder, Overwrite, Plan, Write
 
 STAMP = rb"\[\d{4}-\d\d-\d\d \d\d:\d\d\] "
 WRITER = """
 import sys
 from pathlib import Path
 from memtriage.journal import Journal
-from memtriage.plans.plan import Append, Plan
+from memtriage.changes.plan import Append, Plan
 for number in range(20):
     journal = Journal(Path(sys.argv[1]))
     assert journal.recover() == []

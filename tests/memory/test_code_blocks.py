@@ -1,6 +1,6 @@
 import pytest
 
-from memtriage.memory.labels import Labels
+from memtriage.markdown.references import Labels
 
 FENCES = ["~~~\n{}\n~~~\n", "````md\n```\n{}\n```\n````\n", "- Example:\n  ```\n  {}\n  ```\n"]
 

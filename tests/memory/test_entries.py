@@ -3,7 +3,7 @@ from unicodedata import normalize
 
 import pytest
 
-from memtriage.errors import Refusal
+from memtriage.base.errors import Refusal
 from support import Store, memo
 
 FILES = {

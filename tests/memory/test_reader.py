@@ -4,10 +4,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from memtriage.errors import Refusal
+from memtriage.base.errors import Refusal
+from memtriage.claude.locate import locate
+from memtriage.files.document import MAX_BYTES
 from memtriage.memory import reader
-from memtriage.memory.document import MAX_BYTES
-from memtriage.memory.locate import locate
 from memtriage.memory.reader import read_memory
 from support import write
 

@@ -1,6 +1,6 @@
 import pytest
 
-from memtriage.errors import Refusal
+from memtriage.base.errors import Refusal
 from memtriage.memory import state
 from memtriage.memory.queue import queued
 from support import write

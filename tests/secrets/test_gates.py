@@ -5,15 +5,15 @@ import json
 import pytest
 
 from memtriage import intents
+from memtriage.app.workspace import Workspace
+from memtriage.base.errors import Refusal
+from memtriage.changes.plan import Append, Move, Plan, Write
+from memtriage.changes.secret_gate import without_leaks
 from memtriage.cli import output
-from memtriage.errors import Refusal
 from memtriage.memory.entry import Tier
-from memtriage.memory.work import secret_search
-from memtriage.plans.plan import Append, Move, Plan, Write
-from memtriage.plans.secret_gate import without_leaks
 from memtriage.secrets import MASK, StoreSecrets
-from memtriage.ui import ink
-from memtriage.workspace import Workspace
+from memtriage.ui.render import text as ink
+from memtriage.work import secret_search
 
 VALUE = "Tür!kettle-2291"
 LINE = f"Type {VALUE}\n"

@@ -1,10 +1,10 @@
 import pytest
 
 from driving import driving
-from memtriage.config import config_folder
-from memtriage.errors import Refusal
+from memtriage.app.workspace import Workspace
+from memtriage.base.config import config_folder
+from memtriage.base.errors import Refusal
 from memtriage.ui.app import MemtriageApp
-from memtriage.workspace import Workspace
 from support import memo, write
 
 

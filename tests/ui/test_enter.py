@@ -5,8 +5,8 @@ import subprocess
 import pytest
 
 from driving import driving
-from memtriage.review.cards import MAX_GUESSES, cards
-from memtriage.workspace import Workspace
+from memtriage.app.review.cards import MAX_GUESSES, cards
+from memtriage.app.workspace import Workspace
 from support import memo, write
 
 STALE = memo("The suite currently has 412 tests, all passing.", "Suite size", type="project")

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from driving import driving
-from memtriage.demo import demo_workspace
+from memtriage.app.demo import demo_workspace
 from support import Store, memo, transcript, write
 
 STALE = memo("The suite currently has 412 tests, all passing.", "Suite size", type="project")

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from driving import Driver
-from memtriage.demo import demo_workspace
+from memtriage.app.demo import demo_workspace
 from memtriage.ui.app import MemtriageApp
 
 NOW = datetime(2026, 11, 2, 12, tzinfo=ZoneInfo("UTC"))

@@ -6,18 +6,19 @@ from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 
-from memtriage.checks.finding import Basis, Finding, Fix, Severity
+from memtriage.base.word_lists import pattern
+from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.checks.index_overflow import has_room
+from memtriage.claude.places import BANK_FILES, Area, inside
+from memtriage.files.document import Document
 from memtriage.intents import AbsorbBankFiles, AddBankFiles, ArchiveBankFiles, MoveTo, PointAtBank
-from memtriage.memory.document import Document
+from memtriage.judge.verdict import Basis
+from memtriage.markdown.markup import BULLET
+from memtriage.markdown.plain import clip, count, first_line
 from memtriage.memory.entry import Entry, Tier
 from memtriage.memory.model import Memory
-from memtriage.memory.places import BANK_FILES, Area, inside
 from memtriage.memory.recency import MAX_COMMITS, commits_after, written
-from memtriage.memory.work.task import text_of
-from memtriage.text.lexicon import pattern
-from memtriage.text.markup import BULLET
-from memtriage.text.plain import clip, count, first_line
+from memtriage.work.task import text_of
 
 SHOWN = 5
 SINGLY = 3  # More extra files than this are one finding.

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from itertools import chain
 
 from memtriage.checks.finding import Finding, Fix, Severity
-from memtriage.checks.pairs import (
+from memtriage.intents import MoveTo
+from memtriage.judge.guesses.pairs import (
     Pair,
     close_pairs,
     is_dated,
@@ -16,11 +17,10 @@ from memtriage.checks.pairs import (
     rival_values,
     stands_out,
 )
-from memtriage.intents import MoveTo
+from memtriage.judge.guesses.similarity.rules import Rule, are_opposed, differ_in_number, likeness
 from memtriage.memory.entry import Entry, Kind, Tier
+from memtriage.memory.lesson import instructs
 from memtriage.memory.model import Memory
-from memtriage.text.lesson import instructs
-from memtriage.text.similarity.rules import Rule, are_opposed, differ_in_number, likeness
 
 _DESCRIPTIVE = {Kind.SECTION, Kind.BLOCK}
 _SUBJECT = 12  # characters

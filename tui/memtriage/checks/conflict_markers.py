@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from memtriage.checks.finding import Basis, Finding, Severity
-from memtriage.memory.conflict_markers import conflict_row
+from memtriage.checks.finding import Finding, Severity
+from memtriage.files.conflict_markers import conflict_row
+from memtriage.judge.verdict import Basis
 from memtriage.memory.model import Memory
 
 CHECK = "conflict-markers"

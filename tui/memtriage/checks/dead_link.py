@@ -5,15 +5,16 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from memtriage.checks.finding import Basis, Finding, Fix, Severity
+from memtriage.base.caching import per_document
+from memtriage.base.word_lists import Scan
+from memtriage.checks.finding import Finding, Fix, Severity
+from memtriage.claude.places import Area
+from memtriage.files.document import Document
 from memtriage.intents import Relink
-from memtriage.memory.derived import per_document
-from memtriage.memory.document import Document
-from memtriage.memory.links import Link, Style
+from memtriage.judge.verdict import Basis
+from memtriage.markdown.links import Link, Style
+from memtriage.markdown.plain import clip, without_bullet
 from memtriage.memory.model import Memory
-from memtriage.memory.places import Area
-from memtriage.text.lexicon import Scan
-from memtriage.text.plain import clip, without_bullet
 
 NEAR_NAME = 88
 MAX_GUESSES = 200

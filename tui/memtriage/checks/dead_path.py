@@ -4,16 +4,17 @@ import os
 from collections.abc import Iterator
 from functools import cache, partial
 
-from memtriage.checks.finding import Basis, Finding, Fix, Severity
-from memtriage.checks.pairs import is_dated
+from memtriage.base.word_lists import Scan
+from memtriage.checks.finding import Finding, Fix, Severity
+from memtriage.files import git
+from memtriage.files.deleted_paths import Departure, lineage, project_files
 from memtriage.intents import MoveTo, Reword
-from memtriage.memory import git
+from memtriage.judge.guesses.pairs import is_dated
+from memtriage.judge.verdict import Basis
+from memtriage.markdown.plain import clip
 from memtriage.memory.citations import cited_paths
 from memtriage.memory.entry import Entry, Kind, Tier
-from memtriage.memory.lineage import Departure, lineage, project_files
 from memtriage.memory.model import Memory
-from memtriage.text.lexicon import Scan
-from memtriage.text.plain import clip
 
 
 def check(memory: Memory) -> Iterator[Finding]:

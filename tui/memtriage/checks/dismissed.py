@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable, Iterable
 from unicodedata import normalize
 
+from memtriage.base.caching import per_memory
 from memtriage.checks.finding import Finding
 from memtriage.intents import Dismiss
 from memtriage.memory import state
-from memtriage.memory.derived import per_memory
 from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
 

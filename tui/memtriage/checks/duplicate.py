@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterable
 from enum import Enum
 from functools import lru_cache, partial
 
+from memtriage.base.caching import per_entry
 from memtriage.checks.conflict import conflict_in
-from memtriage.checks.finding import Basis, Finding, Fix, Severity
-from memtriage.checks.neighbours import index, profile
-from memtriage.checks.pairs import (
+from memtriage.checks.finding import Finding, Fix, Severity
+from memtriage.intents import Merge, MoveTo
+from memtriage.judge.guesses.neighbours import index, profile
+from memtriage.judge.guesses.pairs import (
     Pair,
     close_pairs,
     is_dated,
@@ -21,12 +23,7 @@ from memtriage.checks.pairs import (
     rules_of,
     stands_out,
 )
-from memtriage.checks.sameness import are_identical, are_interchangeable
-from memtriage.intents import Merge, MoveTo
-from memtriage.memory.derived import per_entry
-from memtriage.memory.entry import Entry, Kind, Tier
-from memtriage.memory.model import Memory
-from memtriage.text.similarity.rules import (
+from memtriage.judge.guesses.similarity.rules import (
     agree,
     differ_in_name,
     differ_in_number,
@@ -36,7 +33,11 @@ from memtriage.text.similarity.rules import (
     have_own_numbers,
     swapped_terms,
 )
-from memtriage.text.terms import groups, terms, words_for
+from memtriage.judge.guesses.terms import groups, terms, words_for
+from memtriage.judge.identical import are_identical, are_interchangeable
+from memtriage.judge.verdict import Basis
+from memtriage.memory.entry import Entry, Kind, Tier
+from memtriage.memory.model import Memory
 
 _ALIKE = 0.6  # a score
 _COPY = 0.8  # a score

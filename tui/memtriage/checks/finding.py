@@ -5,6 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from memtriage.judge.verdict import Basis
 from memtriage.memory.model import Memory
 
 if TYPE_CHECKING:
@@ -15,13 +16,6 @@ class Severity(StrEnum):
     ERROR = "error"
     WARNING = "warning"
     HINT = "hint"
-
-
-class Basis(StrEnum):
-    """How a finding is known."""
-
-    FACT = "fact"  # mechanical: a dead link, an overflow, identical text
-    GUESS = "guess"  # a judgement from words and shapes
 
 
 @dataclass(frozen=True)

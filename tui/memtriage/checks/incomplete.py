@@ -3,14 +3,15 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from memtriage.checks.finding import Ask, Basis, Finding, Fix, Severity
-from memtriage.checks.wording import is_lesson, lessons, quote, wording_of
+from memtriage.base.caching import per_entry
+from memtriage.checks.finding import Ask, Finding, Fix, Severity
 from memtriage.intents import Complete
-from memtriage.memory.derived import per_entry
+from memtriage.judge.guesses.low_value import worthless
+from memtriage.judge.guesses.wording import is_lesson, lessons, quote, wording_of
+from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Entry, Kind, Tier
+from memtriage.memory.lesson import sentences, words_in
 from memtriage.memory.model import Memory
-from memtriage.text.lesson import sentences, words_in
-from memtriage.text.worth import worthless
 
 Gap = Literal["reason", "alternative", "description"]
 

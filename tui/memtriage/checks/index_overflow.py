@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from memtriage.checks.finding import Basis, Finding, Fix, Severity
+from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.checks.inline_content import POINTER_SIZE
+from memtriage.claude.cutoff import MAX_LINES, MAX_UNITS
 from memtriage.intents import Slim
-from memtriage.memory.cutoff import MAX_LINES, MAX_UNITS
+from memtriage.judge.verdict import Basis
+from memtriage.markdown.plain import count
 from memtriage.memory.model import Memory
-from memtriage.text.plain import count
 
 _SLIM = "Slim the index"
 

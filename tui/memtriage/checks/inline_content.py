@@ -6,13 +6,13 @@ from itertools import groupby
 from typing import NamedTuple
 
 from memtriage.checks.finding import Finding, Fix, Severity
+from memtriage.files.sections import Section
 from memtriage.intents import Slim
 from memtriage.markdown.blocks import Block
 from memtriage.markdown.context import is_caption
+from memtriage.markdown.plain import count
 from memtriage.memory.entry import Entry, Kind
 from memtriage.memory.model import Memory
-from memtriage.memory.outline import Section
-from memtriage.text.plain import count
 
 POINTER_SIZE = 200  # characters
 FEW_REMARKS = 5  # lines among the pointers of one section

@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Mapping
 from os.path import commonprefix
 
-from memtriage.checks.finding import Ask, Basis, Finding, Fix, Severity
+from memtriage.checks.finding import Ask, Finding, Fix, Severity
 from memtriage.intents import AppendLog
+from memtriage.judge.verdict import Basis
+from memtriage.markdown.plain import clip, count
 from memtriage.memory.model import Memory
-from memtriage.memory.work.log import CORRECTION
-from memtriage.memory.work.log_audit import MAX_BYTES, Audit
-from memtriage.memory.work.log_changes import Change
-from memtriage.memory.work.task import LOG
-from memtriage.text.plain import clip, count
+from memtriage.work.log import CORRECTION
+from memtriage.work.log_audit import MAX_BYTES, Audit
+from memtriage.work.log_changes import Change
+from memtriage.work.task import LOG
 
 SHOWN_CHANGES = 5
 SHOWN_LINES = 4  # of each side of one change

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
+from memtriage.base.caching import per_entry
 from memtriage.checks.finding import Finding, Fix, Severity
-from memtriage.checks.wording import lessons, quote, wording_of
 from memtriage.intents import Drop, MoveTo
-from memtriage.memory.derived import per_entry
+from memtriage.judge.guesses.low_value import worthless
+from memtriage.judge.guesses.wording import lessons, quote, wording_of
 from memtriage.memory.entry import Entry, Tier
 from memtriage.memory.model import Memory
-from memtriage.text.worth import worthless
 
 
 def check(memory: Memory) -> Iterable[Finding]:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
+from memtriage.base.caching import per_entry
 from memtriage.checks.finding import Ask, Finding, Fix, Severity
-from memtriage.checks.wording import lessons, quote, wording_of
 from memtriage.intents import MoveTo, Scope
-from memtriage.memory.derived import per_entry
+from memtriage.judge.guesses.breadth import breadth_of
+from memtriage.judge.guesses.wording import lessons, quote, wording_of
 from memtriage.memory.entry import Entry, Tier
+from memtriage.memory.lesson import OPENING
 from memtriage.memory.model import Memory
-from memtriage.text.breadth import breadth_of
-from memtriage.text.lesson import OPENING
 
 
 def check(memory: Memory) -> Iterable[Finding]:

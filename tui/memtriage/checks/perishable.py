@@ -4,14 +4,20 @@ import re
 from collections.abc import Iterable
 from datetime import date
 
+from memtriage.base.caching import per_entry
 from memtriage.checks.finding import Ask, Finding, Fix, Severity
-from memtriage.checks.wording import has_lesson_form, path_words
 from memtriage.intents import DateValues, MoveTo, Reword
-from memtriage.memory.derived import per_entry
+from memtriage.judge.guesses.staleness import (
+    Decay,
+    Temporary,
+    find_agenda,
+    find_temporary,
+    is_finished,
+)
+from memtriage.judge.guesses.wording import has_lesson_form, path_words
+from memtriage.markdown.plain import clip
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.model import Memory
-from memtriage.text.plain import clip
-from memtriage.text.temporary import Decay, Temporary, find_agenda, find_temporary, is_finished
 
 STATE_FILES = ("activecontext", "progress")
 SHORT = 500  # characters; in an entry this short, one sentence is much of what it says

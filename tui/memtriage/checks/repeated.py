@@ -3,8 +3,9 @@
 import os
 from collections.abc import Iterator
 
-from memtriage.checks.finding import Basis, Finding, Fix, Severity
+from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.intents import Enqueue
+from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Tier
 from memtriage.memory.model import Memory
 from memtriage.memory.queue import queued
@@ -16,7 +17,7 @@ def check(memory: Memory) -> Iterator[Finding]:
         if entry.repeats < enough or entry.tier is Tier.ARCHIVE or entry.id in waiting:
             continue
         from memtriage.guards.installed import exported_test, installed
-        from memtriage.guards.proposing import drafted
+        from memtriage.judge.guard_draft import drafted
 
         test, project = exported_test(entry), memory.places.project
         if test and project and os.path.isfile(project / test):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 
+from memtriage.base.errors import Refusal
 from memtriage.checks import (
     bank_shape,
     conflict,
@@ -28,9 +29,8 @@ from memtriage.checks import (
 from memtriage.checks.beside import can_work_beside, start_beside
 from memtriage.checks.dismissed import without_dismissed
 from memtriage.checks.finding import Finding, Severity
-from memtriage.errors import Refusal
 from memtriage.memory.model import Memory
-from memtriage.memory.work.log_audit import Audit, audit_all
+from memtriage.work.log_audit import Audit, audit_all
 
 # The most harmful first. The checks of whole logs come before the others.
 LOG_CHECKS: dict[str, Callable[[Memory, Mapping[str, Audit]], Iterable[Finding]]] = {

@@ -9,16 +9,17 @@ from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
-from memtriage.checks.finding import Basis, Finding, Fix, Severity
+from memtriage.checks.finding import Finding, Fix, Severity
+from memtriage.files.document import Document, Unreadable, read_document, stamp_of
 from memtriage.intents import Redact
-from memtriage.memory.document import Document, Unreadable, read_document, stamp_of
+from memtriage.judge.verdict import Basis
+from memtriage.markdown.plain import clip
 from memtriage.memory.model import Memory
-from memtriage.memory.work.log_audit import MAX_BYTES, MAX_KEPT, Audit
-from memtriage.memory.work.log_reading import Leak, read_lines
-from memtriage.memory.work.task import LOG
-from memtriage.memory.work.unloaded import unloaded_files
 from memtriage.secrets import MASK, recurrences
-from memtriage.text.plain import clip
+from memtriage.work.log_audit import MAX_BYTES, MAX_KEPT, Audit
+from memtriage.work.log_reading import Leak, read_lines
+from memtriage.work.task import LOG
+from memtriage.work.unloaded import unloaded_files
 
 
 class _Searched(NamedTuple):

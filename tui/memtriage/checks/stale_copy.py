@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from memtriage.checks.finding import Ask, Basis, Finding, Fix, Severity
+from memtriage.checks.finding import Ask, Finding, Fix, Severity
+from memtriage.files.document import Unreadable
 from memtriage.intents import Mark, MoveTo, PointAtSource, Verify
-from memtriage.memory.document import Unreadable
+from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Tier
 from memtriage.memory.model import Memory
 from memtriage.memory.sources import source_hash

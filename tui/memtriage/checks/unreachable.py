@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from pathlib import PurePath
 from unicodedata import normalize
 
-from memtriage.checks.finding import Basis, Finding, Fix, Severity
+from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.checks.index_overflow import has_room
 from memtriage.intents import MoveTo
+from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Kind, Tier
 from memtriage.memory.model import Memory
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from memtriage.checks.finding import Basis, Finding, Severity
+from memtriage.checks.finding import Finding, Severity
+from memtriage.judge.verdict import Basis
 from memtriage.memory import state
 from memtriage.memory.model import Memory
-from memtriage.memory.work.unsearched import unsearched_files
+from memtriage.work.unsearched import unsearched_files
 
 
 def check(memory: Memory) -> Iterator[Finding]:

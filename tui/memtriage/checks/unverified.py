@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from memtriage.checks.finding import Ask, Basis, Finding, Fix, Severity
+from memtriage.checks.finding import Ask, Finding, Fix, Severity
 from memtriage.intents import Verify
+from memtriage.judge.verdict import Basis
 from memtriage.memory.citations import cited_identifiers, cited_paths
 from memtriage.memory.entry import Tier
 from memtriage.memory.model import Memory

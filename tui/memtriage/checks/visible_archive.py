@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from memtriage.checks.finding import Basis, Finding, Fix, Severity
+from memtriage.checks.finding import Finding, Fix, Severity
+from memtriage.claude.places import inside
 from memtriage.intents import HideArchive
+from memtriage.judge.verdict import Basis
+from memtriage.markdown.plain import count
 from memtriage.memory.model import Memory
-from memtriage.memory.places import inside
-from memtriage.text.plain import count
 
 NAMED_FILES = 3
 

@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from memtriage.checks.finding import Ask, Basis, Finding, Fix, Severity
+from memtriage.base.word_lists import pattern
+from memtriage.checks.finding import Ask, Finding, Fix, Severity
 from memtriage.intents import AppendLog, CloseTask, CorrectLog, UpdateContext
+from memtriage.judge.verdict import Basis
+from memtriage.markdown.plain import clip, count
 from memtriage.memory.model import Memory
 from memtriage.memory.recency import written
-from memtriage.memory.work.resume import unverified_claims
-from memtriage.memory.work.task import CONTEXT, LOG, TASK, Task, text_of
-from memtriage.text.lexicon import pattern
-from memtriage.text.plain import clip, count
+from memtriage.work.resume import unverified_claims
+from memtriage.work.task import CONTEXT, LOG, TASK, Task, text_of
 
 SHOWN = 5
 GRACE = timedelta(hours=1)  # Nobody rewrites the context after every line.

@@ -7,8 +7,8 @@ import os
 import sys
 from pathlib import Path
 
-from memtriage.crash import CRASHED, crash_report
-from memtriage.errors import Refusal
+from memtriage.base.crash import CRASHED, crash_report
+from memtriage.base.errors import Refusal
 
 REFUSED = 2
 CLOSED_PIPE = 141  # as a shell reports it
@@ -51,8 +51,8 @@ def _run(words: list[str]) -> None:
         (Path(words[1]), words[2:]) if words[:1] == ["-C"] and words[1:] else (Path(), words)
     )
     if not rest and "_MEMTRIAGE_COMPLETE" not in os.environ:  # That is the shell, completing.
+        from memtriage.app.workspace import Workspace
         from memtriage.cli.launching import run_app
-        from memtriage.workspace import Workspace
 
         run_app(Workspace.open(path))
     elif rest in (["check"], ["check", "--json"]):

@@ -6,10 +6,10 @@ from typing import Any
 
 from memtriage.checks.finding import Finding
 from memtriage.cli.output import is_large, opened, print_json, progress, say
+from memtriage.markdown.plain import count
 from memtriage.memory.context_text import context_json, context_text, entries_with_context
 from memtriage.memory.model import Memory
 from memtriage.memory.summary import where_it_looked
-from memtriage.text.plain import count
 
 _SEVERITY_STYLES = {"error": "bold red", "warning": "yellow", "hint": "dim"}
 _LEVELS = ("never", "error", "warning", "hint")

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from memtriage.app.workspace import Workspace
 from memtriage.cli.output import is_large, opened, print_json, progress, say
 from memtriage.intents import Intent
-from memtriage.workspace import Workspace
 
 if TYPE_CHECKING:
+    from memtriage.changes.plan import Plan
     from memtriage.journal import Record
-    from memtriage.plans.plan import Plan
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="An entry, as `list` names it.")]
 Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="Entries, as `list` names them.")]
@@ -40,7 +40,7 @@ def change(workspace: Workspace, intent: Intent, *, dry_run: bool, as_json: bool
 def show_plan(
     workspace: Workspace, plan: "Plan", *, as_json: bool, is_dry_run: bool = True
 ) -> None:
-    from memtriage.plans.diff import diff
+    from memtriage.changes.diff import diff
 
     text = diff(plan, workspace.places, workspace.memory.secrets.values)
     if as_json:

@@ -7,12 +7,13 @@ from typing import Annotated, Any, Literal
 import typer
 
 from memtriage import intents
-from memtriage.checks.finding import Basis, Finding, Fix
+from memtriage.app.workspace import Workspace
+from memtriage.base.errors import Refusal
+from memtriage.checks.finding import Finding, Fix
+from memtriage.claude.places import inside
 from memtriage.cli.common import AsJson, DryRun, Id, Share, change, open_workspace
-from memtriage.errors import Refusal
-from memtriage.memory.places import inside
-from memtriage.text.plain import count
-from memtriage.workspace import Workspace
+from memtriage.judge.verdict import Basis
+from memtriage.markdown.plain import count
 
 commands = typer.Typer()
 Check = Annotated[str, typer.Argument(metavar="CHECK", help="The finding's check, such as secret.")]

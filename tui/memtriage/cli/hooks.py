@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal
 import typer
 
 from memtriage import intents
+from memtriage.base.errors import Refusal
 from memtriage.cli.common import AsJson, DryRun, Id, Ids, Share, change, open_workspace, show_record
 from memtriage.cli.output import print_json, say
-from memtriage.errors import Refusal
 from memtriage.guards.rule import MATCHES_BY, Example, Response, Rule, RuleKind
 from memtriage.memory.model import Memory
 
@@ -106,9 +106,9 @@ def edit(
     as_json: AsJson = False,
 ) -> None:
     """Write or change an entry's rule, and queue it."""
+    from memtriage.changes.guards.for_work import WORK_GUARDS
     from memtriage.guards.installed import entry_of, installed
-    from memtriage.guards.proposing import current_rule, revised
-    from memtriage.plans.guards.for_work import WORK_GUARDS
+    from memtriage.judge.guard_draft import current_rule, revised
 
     if text and regex:
         raise Refusal("Give --text or --regex, not both.")

@@ -3,9 +3,9 @@
 import sys
 from contextlib import suppress
 
-from memtriage.crash import CRASHED
-from memtriage.errors import Refusal
-from memtriage.workspace import Workspace
+from memtriage.app.workspace import Workspace
+from memtriage.base.crash import CRASHED
+from memtriage.base.errors import Refusal
 
 
 def run_app(

@@ -23,9 +23,9 @@ def list_entries(
     as_json: AsJson = False,
 ) -> None:
     """List the entries by tier, with the tier that is proposed for each."""
-    from memtriage.placement.propose import propose
-    from memtriage.placement.usage import usage_of
-    from memtriage.review.proposals import proposed_tier
+    from memtriage.app.review.proposals import proposed_tier
+    from memtriage.judge.guesses.placement.propose import propose
+    from memtriage.memory.usage import usage_of
 
     workspace = open_workspace(context)
     memory = workspace.memory
@@ -106,7 +106,7 @@ def _split(values: list[str] | None) -> list[str]:
 @commands.command()
 def similar(context: typer.Context, name: Id, as_json: AsJson = False) -> None:
     """Rank the entries that are nearest to one."""
-    from memtriage.checks import neighbours
+    from memtriage.judge.guesses import neighbours
 
     memory = open_workspace(context).memory
     nearest = neighbours.similar(memory, memory.entry(name))

@@ -8,11 +8,11 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from memtriage.errors import Refusal
+from memtriage.app.workspace import Workspace
+from memtriage.base.errors import Refusal
 from memtriage.intents import Question
+from memtriage.markdown.plain import visible
 from memtriage.secrets import StoreSecrets
-from memtriage.text.plain import visible
-from memtriage.workspace import Workspace
 
 if TYPE_CHECKING:
     from rich.console import Console

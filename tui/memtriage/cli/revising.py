@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import typer
 
+from memtriage.app.editor import run_editor, working_copy
+from memtriage.app.workspace import Workspace
+from memtriage.base.errors import Refusal
 from memtriage.cli.common import change, show_plan, show_record
 from memtriage.cli.output import say
-from memtriage.editor import run_editor, working_copy
-from memtriage.errors import Refusal
+from memtriage.files.document import read_document
 from memtriage.intents import Editable
-from memtriage.memory.document import read_document
-from memtriage.workspace import Workspace
 
 
 def change_after_editing(

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import typer
 
+from memtriage.app.workspace import Workspace
+from memtriage.base.config import load_config
 from memtriage.cli.launching import run_app
-from memtriage.config import load_config
-from memtriage.workspace import Workspace
 
 commands = typer.Typer()
 
@@ -30,7 +30,7 @@ def keys() -> None:
 @commands.command()
 def demo() -> None:
     """Open the app on a throwaway copy of a small shop's memory."""
-    from memtriage.demo import demo_workspace
+    from memtriage.app.demo import demo_workspace
 
     with tempfile.TemporaryDirectory(prefix="memtriage-", ignore_cleanup_errors=True) as folder:
         run_app(demo_workspace(Path(folder)))

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from memtriage import intents
+from memtriage.base.errors import Refusal
 from memtriage.cli.common import (
     AsJson,
     CheckOrAlternative,
@@ -21,9 +22,8 @@ from memtriage.cli.common import (
 )
 from memtriage.cli.output import print_json, progress, say
 from memtriage.cli.screens import open_app
-from memtriage.errors import Refusal
+from memtriage.markdown.plain import count
 from memtriage.memory.entry import Tier
-from memtriage.text.plain import count
 
 commands = typer.Typer()
 _PARTS = ("rule", "why", "symptom", "check", "source")
@@ -57,7 +57,7 @@ def add(
 
 def _piped_lesson() -> dict[str, Any]:
     """A JSON object, or text with labels such as "Why:"."""
-    from memtriage.text.lesson import read_lesson
+    from memtriage.memory.lesson import read_lesson
 
     piped = b"" if sys.stdin.isatty() else sys.stdin.buffer.read(MAX_LESSON_BYTES + 1)
     if len(piped) > MAX_LESSON_BYTES:
@@ -93,7 +93,7 @@ def review(
     if not as_json:
         open_app(context, "pair-review" if pair else "review")
         return
-    from memtriage.review.cards import cards
+    from memtriage.app.review.cards import cards
 
     workspace = open_workspace(context)
     pile = cards(workspace.memory, workspace.check(), workspace.changes(), workspace.reads())
@@ -103,7 +103,7 @@ def review(
 @commands.command()
 def projects(context: typer.Context, as_json: AsJson = False) -> None:
     """List every store on this machine, and the lessons that several share."""
-    from memtriage.survey import common_lessons_of, surveyed_stores
+    from memtriage.app.survey import common_lessons_of, surveyed_stores
 
     with progress("Checking every store…"):
         stores = list(surveyed_stores(open_workspace(context).places))

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from memtriage import intents
+from memtriage.base.errors import Refusal
 from memtriage.cli.common import (
     AsJson,
     CheckOrAlternative,
@@ -20,12 +21,11 @@ from memtriage.cli.common import (
 from memtriage.cli.hooks import queue_work_guards
 from memtriage.cli.launching import run_app
 from memtriage.cli.output import print_json, say
-from memtriage.errors import Refusal
+from memtriage.markdown.plain import first_line
 from memtriage.memory.entry import Tier
-from memtriage.memory.work import resume as resuming
-from memtriage.memory.work.log import LogLine
-from memtriage.memory.work.task import LOG, Task
-from memtriage.text.plain import first_line
+from memtriage.work import resume as resuming
+from memtriage.work.log import LogLine
+from memtriage.work.task import LOG, Task
 
 commands = typer.Typer()
 work = typer.Typer(help="Keep a long task resumable.", no_args_is_help=True)

@@ -5,13 +5,13 @@ import shlex
 from dataclasses import dataclass
 from datetime import datetime
 
-from memtriage.errors import Refusal
+from memtriage.base.errors import Refusal
 from memtriage.guards import launch, settings, trial
 from memtriage.guards.installed import former_site, rules_at
 from memtriage.guards.rule import Response, Rule
 from memtriage.guards.scopes import HookScope, Site, sites
+from memtriage.markdown.plain import count
 from memtriage.memory.model import Memory
-from memtriage.text.plain import count
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import inspect
 from pathlib import Path
 
-from memtriage.errors import Refusal
+from memtriage.base.errors import Refusal
 from memtriage.guards import runner
 from memtriage.guards.rule import Rule, RuleKind
 from memtriage.guards.trial import verdicts

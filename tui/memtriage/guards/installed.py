@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from memtriage.errors import Refusal
+from memtriage.base import json_text
+from memtriage.base.caching import per_memory
+from memtriage.base.errors import Refusal
+from memtriage.claude.places import path_key
+from memtriage.files.document import Document
 from memtriage.guards.rule import Rule
 from memtriage.guards.scopes import HookScope, Site, sites
 from memtriage.guards.settings import LEVELS, hook_folders, parsed
-from memtriage.memory.derived import per_memory
-from memtriage.memory.document import Document
+from memtriage.markdown.plain import slug
 from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
-from memtriage.memory.places import path_key
 from memtriage.memory.queue import queued
-from memtriage.text import json_text
-from memtriage.text.plain import slug
 
 _LABEL = {"format": "memtriage-guards", "version": 1}
 

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from itertools import islice
 
+from memtriage.claude.transcripts import ToolCall, tool_calls
 from memtriage.guards.rule import Rule, RuleKind
 from memtriage.guards.trial import verdicts
+from memtriage.markdown.plain import clip, count
 from memtriage.memory.model import Memory
-from memtriage.memory.transcripts import ToolCall, tool_calls
 from memtriage.secrets import StoreSecrets
-from memtriage.text.plain import clip, count
 
 BATCH = 2_000
 _SHELLS, _WRITERS = ("Bash", "PowerShell"), ("Write", "Edit")

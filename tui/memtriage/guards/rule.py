@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from memtriage.errors import Refusal
+from memtriage.base.errors import Refusal
 from memtriage.guards.runner import whole_word
 from memtriage.secrets import find_secrets
 

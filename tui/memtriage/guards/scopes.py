@@ -6,9 +6,9 @@ from pathlib import Path
 
 import platformdirs
 
-from memtriage.errors import Refusal
+from memtriage.base.errors import Refusal
+from memtriage.claude.places import Places, path_key
 from memtriage.guards.launch import RULES_NAME, RUNNER_NAME
-from memtriage.memory.places import Places, path_key
 
 
 class HookScope(StrEnum):

@@ -5,11 +5,11 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from memtriage.errors import Refusal
+from memtriage.base import json_text
+from memtriage.base.errors import Refusal
+from memtriage.claude.refused_settings import refused_values
+from memtriage.files.document import Document
 from memtriage.guards.launch import MATCHER, RUNNER_NAME, is_ours
-from memtriage.guards.refused_values import refused_values
-from memtriage.memory.document import Document
-from memtriage.text import json_text
 
 _EVENT = "PreToolUse"
 LEVELS = ("file", "hooks", _EVENT)  # what holds our hook, from the outside in

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from memtriage.errors import Refusal
+from memtriage.base.errors import Refusal
 from memtriage.guards import runner
 from memtriage.guards.rule import Example, Response, Rule
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from memtriage.errors import MovedOn, Refusal
+from memtriage.base.errors import MovedOn, Refusal
+from memtriage.changes.plan import Append, Move, MoveFolder, Overwrite, Step, Write
 from memtriage.journal import in_place, nodes
 from memtriage.journal.nodes import Conflict, Effect, File, Folder, Link, Logged, Node, Rename, Swap
-from memtriage.memory.work.log import CORRECTION, WITHDRAWN, log_line, reference_to, stamped
-from memtriage.plans.plan import Append, Move, MoveFolder, Overwrite, Step, Write
+from memtriage.work.log import CORRECTION, WITHDRAWN, log_line, reference_to, stamped
 
 MAX_LINK_HOPS = 40
 

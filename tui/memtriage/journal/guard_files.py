@@ -9,16 +9,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from memtriage.errors import Refusal
+from memtriage.base.errors import Refusal
+from memtriage.changes.guards.hooks import EXCLUDED
+from memtriage.changes.plan import Write
+from memtriage.files.document import Document
 from memtriage.guards import launch, settings
 from memtriage.guards.installed import rules_in, rules_text, settings_had_in
 from memtriage.guards.rule import Rule
 from memtriage.guards.scopes import HookScope, Site
 from memtriage.journal.draft import Draft
 from memtriage.journal.nodes import Conflict, Effect, File, Node, Swap
-from memtriage.memory.document import Document
-from memtriage.plans.guards.hooks import EXCLUDED
-from memtriage.plans.plan import Write
 
 
 def take_back(draft: Draft, effects: Sequence[Effect], sites: Sequence[Site]) -> None:

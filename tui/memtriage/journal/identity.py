@@ -5,7 +5,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from memtriage.errors import Refusal
+from memtriage.base.errors import Refusal
 from memtriage.journal import attributes, nodes, renaming
 from memtriage.journal.nodes import File, Swap
 

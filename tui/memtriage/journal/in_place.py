@@ -6,9 +6,9 @@ import stat
 from dataclasses import dataclass
 from pathlib import Path
 
-from memtriage.errors import Refusal
+from memtriage.base.errors import Refusal
+from memtriage.changes.plan import Overwrite
 from memtriage.journal import nodes
-from memtriage.plans.plan import Overwrite
 
 HEAD_BYTES = 64_000
 

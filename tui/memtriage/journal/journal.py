@@ -7,15 +7,15 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from memtriage.errors import MovedOn, Refusal
-from memtriage.folders import make_private_folder
+from memtriage.base.errors import MovedOn, Refusal
+from memtriage.base.folders import make_private_folder
+from memtriage.changes.plan import Append, Plan, paths_of
 from memtriage.guards.scopes import Site
 from memtriage.journal import guard_files, transaction
 from memtriage.journal.draft import Draft
 from memtriage.journal.log import Action, Content, Entry, Log, Record
 from memtriage.journal.nodes import Conflict, Swap
 from memtriage.journal.stored import Damaged
-from memtriage.plans.plan import Append, Plan, paths_of
 
 LOCK_SECONDS = 10
 APPEND_LOCK_SECONDS = 300  # many processes may log at once, and each must get its turn

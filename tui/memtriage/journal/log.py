@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
+from memtriage.changes.plan import MoveFolder
 from memtriage.journal import stored
 from memtriage.journal.nodes import Effect, File, Rename, Swap
-from memtriage.plans.plan import MoveFolder
 
 MAX_ENTRIES = 1000
 MAX_BYTES = 64 * 2**20

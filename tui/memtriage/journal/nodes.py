@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from memtriage.errors import Refusal
+from memtriage.base.errors import Refusal
+from memtriage.base.merge_json import merge_json
+from memtriage.base.merge_lines import merge
+from memtriage.changes.plan import MoveFolder, Overwrite
 from memtriage.journal import attributes
-from memtriage.plans.plan import MoveFolder, Overwrite
-from memtriage.text.merge import merge
-from memtriage.text.merge_json import merge_json
 
 MAX_CHANGE_BYTES = 64 * 2**20
 

@@ -5,10 +5,10 @@ import json
 from pathlib import Path
 from typing import Any
 
-from memtriage.errors import Refusal
+from memtriage.base.errors import Refusal
+from memtriage.changes.plan import MoveFolder, Overwrite
 from memtriage.journal.in_place import Line
 from memtriage.journal.nodes import File, Folder, Link, Logged, Rename, Swap
-from memtriage.plans.plan import MoveFolder, Overwrite
 
 VERSION = 2  # Version 1 differs only in that a File has no `attributes`.
 _TYPES = {

@@ -15,12 +15,12 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from memtriage.errors import MovedOn, Refusal
-from memtriage.folders import make_private_folder
+from memtriage.base.errors import MovedOn, Refusal
+from memtriage.base.folders import make_private_folder
+from memtriage.changes.plan import MoveFolder, Overwrite
 from memtriage.journal import identity, in_place, nodes, renaming, stored
 from memtriage.journal.draft import Draft, moved, moved_on
 from memtriage.journal.nodes import Conflict, File, Folder, Link, Swap
-from memtriage.plans.plan import MoveFolder, Overwrite
 
 UNWRITTEN, STAGING, SWAPPING = "intent.unwritten", "intent.staging", "intent.swapping"
 RESCUED = "rescued"

@@ -2,7 +2,7 @@
 
 import re
 
-from memtriage.memory.derived import per_entry
+from memtriage.base.caching import per_entry
 from memtriage.memory.entry import Entry
 
 _TICKED = re.compile(r"`([^`\n]{3,200})`")

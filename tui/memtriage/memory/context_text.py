@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from memtriage.markdown.plain import clip, plain
 from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
-from memtriage.text.plain import clip, plain
 
 LABEL_WIDTH = 120
 

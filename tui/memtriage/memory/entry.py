@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
+from memtriage.files.document import Document
 from memtriage.markdown.context import Context
-from memtriage.memory.document import Document
-from memtriage.memory.links import Link
-from memtriage.text.plain import clip, first_line, plain
+from memtriage.markdown.links import Link
+from memtriage.markdown.plain import clip, first_line, plain
 
 _TYPE_PREFIX = re.compile(r"^(?:feedback[-_]|project_|reference_|user_)(?=.)")
 

@@ -4,10 +4,10 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from memtriage.memory import git
+from memtriage.files import git
+from memtriage.files.deleted_paths import project_files
 from memtriage.memory.citations import cited_identifiers, cited_paths
 from memtriage.memory.entry import Entry
-from memtriage.memory.lineage import project_files
 from memtriage.memory.model import Memory
 
 MAX_CLAIMS = 20

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
+from memtriage.base.caching import per_document
+from memtriage.claude.cutoff import cutoff
+from memtriage.claude.places import Area, Places
+from memtriage.files.document import Document
 from memtriage.markdown.blocks import walk
-from memtriage.memory.cutoff import cutoff
-from memtriage.memory.derived import per_document
-from memtriage.memory.document import Document
-from memtriage.memory.links import Link, Style
-from memtriage.memory.places import Area, Places
+from memtriage.markdown.links import Link, Style
 
 _CONTINUATION = re.compile(r"[ \t]+\S")
 _PROSE = re.compile(r"\s*+(?![-*+] |\d+[.)] |[#|<]|---)\S")

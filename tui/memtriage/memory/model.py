@@ -8,20 +8,20 @@ from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
-from memtriage.errors import Refusal
+from memtriage.base.errors import Refusal
+from memtriage.claude.cutoff import Cutoff, cutoff
+from memtriage.claude.places import Area, Places
+from memtriage.files.document import Document, Unreadable, read_document
+from memtriage.files.sections import Section, sections
+from memtriage.markdown.links import Link
+from memtriage.markdown.plain import first_line, slug
 from memtriage.memory import parts
-from memtriage.memory.cutoff import Cutoff, cutoff
-from memtriage.memory.document import Document, Unreadable, read_document
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.graph import Graph, Route
-from memtriage.memory.links import Link
-from memtriage.memory.outline import Section, sections
-from memtriage.memory.places import Area, Places
 from memtriage.memory.secret_values import knowing, values_in
-from memtriage.memory.work.secret_search import SearchedFile
-from memtriage.memory.work.task import Task
 from memtriage.secrets import REDACTED, StoreSecrets, without_known
-from memtriage.text.plain import first_line, slug
+from memtriage.work.secret_search import SearchedFile
+from memtriage.work.task import Task
 
 _TIERS = {Area.BANK: Tier.STRUCTURED, Area.RULES: Tier.RULES}
 

@@ -7,11 +7,11 @@ from itertools import groupby
 from typing import NamedTuple
 from unicodedata import normalize
 
+from memtriage.files.document import Document
+from memtriage.files.sections import Section, sections
 from memtriage.markdown.blocks import Block
 from memtriage.markdown.context import is_caption
-from memtriage.memory.document import Document
 from memtriage.memory.entry import Kind
-from memtriage.memory.outline import Section, sections
 
 _GENERIC_NAME = re.compile(
     r"(?i)(?:(?:common|known|project|general)[-_ ])?(?:debugging|debug|patterns|lessons|learnings"

@@ -5,17 +5,17 @@ from collections.abc import Container, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from memtriage.errors import Refusal
-from memtriage.memory import instructions
-from memtriage.memory.document import Document, Unreadable, read_document
+from memtriage.base.errors import Refusal
+from memtriage.claude import instructions
+from memtriage.claude.places import Places
+from memtriage.files.document import Document, Unreadable, read_document
 from memtriage.memory.model import Memory
-from memtriage.memory.places import Places
 from memtriage.memory.secret_values import knowing, values_in
-from memtriage.memory.work.log import Log
-from memtriage.memory.work.secret_search import search_files
-from memtriage.memory.work.task import ARCHIVE, CONTEXT, LOG, TASK, Task, own_files
-from memtriage.memory.work.unloaded import logs_and_unloaded_files
 from memtriage.secrets import StoreSecrets
+from memtriage.work.log import Log
+from memtriage.work.secret_search import search_files
+from memtriage.work.task import ARCHIVE, CONTEXT, LOG, TASK, Task, own_files
+from memtriage.work.unloaded import logs_and_unloaded_files
 
 MAX_FILES = 50_000
 MAX_DEPTH = 12

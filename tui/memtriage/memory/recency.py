@@ -4,9 +4,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from memtriage.memory import git
-from memtriage.memory.derived import per_memory
-from memtriage.memory.document import Document
+from memtriage.base.caching import per_memory
+from memtriage.files import git
+from memtriage.files.document import Document
 from memtriage.memory.model import Memory
 
 MAX_COMMITS = 500

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from memtriage.memory.document import Document
+from memtriage.files.document import Document
 from memtriage.secrets import recurrences, telling_elsewhere
 
 

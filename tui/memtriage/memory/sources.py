@@ -4,9 +4,9 @@ import hashlib
 import os
 from pathlib import Path
 
-from memtriage.errors import Refusal
-from memtriage.memory.document import Unreadable, read_document
-from memtriage.memory.places import Places, inside
+from memtriage.base.errors import Refusal
+from memtriage.claude.places import Places, inside
+from memtriage.files.document import Unreadable, read_document
 from memtriage.secrets import find_secrets, mask
 
 

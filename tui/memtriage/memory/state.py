@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from memtriage.errors import Refusal
-from memtriage.memory.derived import per_document
-from memtriage.memory.document import Document
+from memtriage.base.caching import per_document
+from memtriage.base.errors import Refusal
+from memtriage.files.document import Document
 from memtriage.memory.model import Memory
 from memtriage.secrets import REDACTED, without_known
 

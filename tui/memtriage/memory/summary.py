@@ -1,10 +1,10 @@
 """Sentences about a store that both front ends show."""
 
-from memtriage.memory.cutoff import MAX_LINES, MAX_UNITS
-from memtriage.memory.document import Unreadable
+from memtriage.claude.cutoff import MAX_LINES, MAX_UNITS
+from memtriage.claude.places import Places, shorten
+from memtriage.files.document import Unreadable
+from memtriage.markdown.plain import count
 from memtriage.memory.model import Memory
-from memtriage.memory.places import Places, shorten
-from memtriage.text.plain import count
 
 
 def index_size(memory: Memory) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from unicodedata import normalize
 
-from memtriage.errors import Refusal
+from memtriage.base.errors import Refusal
 from memtriage.secrets.hiding import mask, redact, to_hide
 
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from memtriage.checks.finding import Finding
 from memtriage.memory.entry import Kind
-from memtriage.memory.work.task import Task
 from memtriage.ui.items import Installed, Unattached
 from memtriage.ui.listing import View
+from memtriage.work.task import Task
 
 if TYPE_CHECKING:
     from memtriage.ui.screens.main import MainScreen

@@ -15,22 +15,22 @@ from textual.screen import Screen
 from textual.theme import Theme, ThemeProvider
 from textual.worker import WorkerFailed
 
-from memtriage.bundled import bundled
-from memtriage.config import config_folder
-from memtriage.crash import crash_report
-from memtriage.errors import Refusal
+from memtriage.app.workspace import Workspace
+from memtriage.base.bundled import bundled
+from memtriage.base.config import config_folder
+from memtriage.base.crash import crash_report
+from memtriage.base.errors import Refusal
 from memtriage.ui import unsaved
 from memtriage.ui.actions import ACTIONS, BY_ID
 from memtriage.ui.background import in_background
-from memtriage.ui.ink import shown
 from memtriage.ui.keyboard import OrderedKeysApp
 from memtriage.ui.keymap import keymap
 from memtriage.ui.listing import Listing
 from memtriage.ui.palette import Palette
+from memtriage.ui.render.text import shown
 from memtriage.ui.screens.main import MainScreen
 from memtriage.ui.themes import load_themes, text_styles
 from memtriage.ui.watching import watch
-from memtriage.workspace import Workspace
 
 if TYPE_CHECKING:
     from memtriage.ui.desk import Desk

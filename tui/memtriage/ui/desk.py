@@ -10,19 +10,19 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from rich.text import Text
 from textual.screen import Screen
 
-from memtriage.errors import MovedOn, Refusal
+from memtriage.app.workspace import Workspace
+from memtriage.base.errors import MovedOn, Refusal
 from memtriage.intents import Editable, Intent, Question
 from memtriage.memory.model import Memory
 from memtriage.ui.background import in_background
-from memtriage.ui.ink import diff_lines, ink, shown
+from memtriage.ui.render.text import diff_lines, ink, shown
 from memtriage.ui.screens.choosing import Choice, Choosing
 from memtriage.ui.screens.form import Field, Form, Values
 from memtriage.ui.screens.reading import Reading
-from memtriage.workspace import Workspace
 
 if TYPE_CHECKING:
+    from memtriage.changes.plan import Plan
     from memtriage.journal import Record
-    from memtriage.plans.plan import Plan
     from memtriage.ui.app import MemtriageApp
     from memtriage.ui.listing import Listing
     from memtriage.ui.screens.main import MainScreen
@@ -164,7 +164,7 @@ class Desk:
         return await self.with_progress("Planning…", lambda: self.workspace.preview(intent, memory))
 
     async def _shown(self, plan: "Plan") -> list[Text]:
-        from memtriage.plans.diff import diff
+        from memtriage.changes.diff import diff
 
         memory = self.workspace.memory
         lines = diff_lines(

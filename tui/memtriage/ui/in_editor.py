@@ -7,7 +7,7 @@ from contextlib import ExitStack, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memtriage.editor import run_editor
+from memtriage.app.editor import run_editor
 
 if TYPE_CHECKING:
     from memtriage.ui.app import MemtriageApp

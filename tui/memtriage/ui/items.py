@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from memtriage.checks.finding import Finding
 from memtriage.memory.entry import Entry
-from memtriage.memory.work.task import Task
+from memtriage.work.task import Task
 
 if TYPE_CHECKING:
     from memtriage.guards.doctor import Health

@@ -5,7 +5,7 @@ import re
 from textual.binding import Binding
 from textual.keys import Keys, format_key
 
-from memtriage.config import Config
+from memtriage.base.config import Config
 from memtriage.ui.actions import ACTIONS, BY_ID
 
 _NAMES = {key.value for key in Keys} | {"comma", "slash", "colon", "question_mark"}

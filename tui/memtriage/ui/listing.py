@@ -7,19 +7,20 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 from unicodedata import normalize
 
-from memtriage.checks.finding import Basis, Finding, Severity
+from memtriage.app.workspace import Workspace
+from memtriage.checks.finding import Finding, Severity
+from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.model import Memory
 from memtriage.memory.queue import queued
 from memtriage.ui.items import Installed, Item, Unattached
 from memtriage.ui.matching import Matcher
 from memtriage.ui.widgets.rows import Divider
-from memtriage.workspace import Workspace
 
 if TYPE_CHECKING:
+    from memtriage.claude.reads import Reads
     from memtriage.guards.rule import Rule
-    from memtriage.memory.reads import Reads
-    from memtriage.placement.proposal import Proposal
+    from memtriage.judge.proposal import Proposal
 
 FEW_MATCHES = 20
 
@@ -79,15 +80,15 @@ class Listing:
         return None if self.findings is None else len(self.findings)
 
     def proposal(self, entry: Entry) -> "Proposal":
-        from memtriage.placement.propose import propose
-        from memtriage.placement.usage import usage_of
+        from memtriage.judge.guesses.placement.propose import propose
+        from memtriage.memory.usage import usage_of
 
         if entry not in self.proposals:
             self.proposals[entry] = propose(entry, usage_of(entry, self.reads))
         return self.proposals[entry]
 
     def proposed_tier(self, entry: Entry) -> Tier | None:
-        from memtriage.review.proposals import proposed_tier
+        from memtriage.app.review.proposals import proposed_tier
 
         return proposed_tier(self.memory, entry, self.proposal(entry))
 

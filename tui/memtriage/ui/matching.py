@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from memtriage.base.caching import per_entry
 from memtriage.checks.finding import Finding
-from memtriage.memory.derived import per_entry
 from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
 from memtriage.ui.items import Item

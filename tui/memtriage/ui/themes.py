@@ -7,8 +7,8 @@ from rich.theme import Theme as RichTheme
 from textual.color import Color, ColorParseError
 from textual.theme import Theme
 
-from memtriage.errors import Refusal
-from memtriage.memory.document import read_document
+from memtriage.base.errors import Refusal
+from memtriage.files.document import read_document
 
 
 def load_themes(*folders: Path) -> list[Theme]:

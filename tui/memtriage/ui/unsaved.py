@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from memtriage.errors import Refusal
-from memtriage.shelf import Shelf
+from memtriage.base.errors import Refusal
+from memtriage.base.json_folder import Shelf
 
 VERSION = 1
 _NOTICE, _LESSON = "unsaved", "unsaved-lesson"

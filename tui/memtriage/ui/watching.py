@@ -5,9 +5,9 @@ import os
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
-from memtriage.memory.instructions import rule_folders
+from memtriage.app.workspace import Workspace
+from memtriage.claude.instructions import rule_folders
 from memtriage.memory.model import Memory
-from memtriage.workspace import Workspace
 
 QUIET_MS = 100
 RETRY_SECONDS = 2

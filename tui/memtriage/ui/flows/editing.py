@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
+from memtriage.app.editor import working_copy
+from memtriage.base.errors import Refusal
 from memtriage.checks.finding import Finding
-from memtriage.editor import working_copy
-from memtriage.errors import Refusal
+from memtriage.files.document import read_document
 from memtriage.intents import Edit
-from memtriage.memory.document import read_document
-from memtriage.memory.work.task import CONTEXT, TASK, Task
 from memtriage.ui.desk import Desk
 from memtriage.ui.in_editor import open_in_editor
 from memtriage.ui.screens.choosing import Choice, Choosing
+from memtriage.work.task import CONTEXT, TASK, Task
 
 
 async def edit(desk: Desk) -> None:

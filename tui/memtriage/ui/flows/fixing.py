@@ -6,15 +6,15 @@ from typing import Any
 
 from rich.console import RenderableType
 
+from memtriage.app.review.safety import why_enter_leaves
 from memtriage.checks.dismissed import dismissal
 from memtriage.checks.finding import Finding, Fix
 from memtriage.intents import Intent, Redact, Undismiss
-from memtriage.review.safety import why_enter_leaves
 from memtriage.ui.desk import Desk
 from memtriage.ui.flows.editing import edit_file
-from memtriage.ui.ink import ink
 from memtriage.ui.items import key_of
-from memtriage.ui.preview import check_name, finding_parts, finding_with_entries
+from memtriage.ui.render.preview import check_name, finding_parts, finding_with_entries
+from memtriage.ui.render.text import ink
 from memtriage.ui.screens.card import Card
 from memtriage.ui.screens.choosing import Choice, Choosing
 from memtriage.ui.screens.form import Field, Form

@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 
 from memtriage import intents
-from memtriage.errors import Refusal
+from memtriage.base.errors import Refusal
 from memtriage.guards.doctor import examine
 from memtriage.guards.installed import queued_rules
-from memtriage.guards.proposing import current_rule, drafted
 from memtriage.guards.replay import replay
 from memtriage.guards.rule import Rule
 from memtriage.guards.scopes import HookScope, sites
+from memtriage.judge.guard_draft import current_rule, drafted
 from memtriage.memory.entry import Entry
 from memtriage.ui.desk import Desk
-from memtriage.ui.ink import ink
 from memtriage.ui.items import Installed, Unattached
-from memtriage.ui.preview import indented
+from memtriage.ui.render.preview import indented
+from memtriage.ui.render.text import ink
 from memtriage.ui.screens.card import Card
 from memtriage.ui.screens.choosing import Choice, Choosing
 from memtriage.ui.screens.reading import Reading

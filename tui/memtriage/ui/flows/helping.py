@@ -6,7 +6,7 @@ from rich.console import RenderableType
 
 from memtriage.ui.actions import ACTIONS
 from memtriage.ui.desk import Desk
-from memtriage.ui.ink import ink
+from memtriage.ui.render.text import ink
 from memtriage.ui.screens.reading import Reading
 
 

@@ -4,7 +4,7 @@ import asyncio
 
 from memtriage.journal import Conflict
 from memtriage.ui.desk import Desk
-from memtriage.ui.ink import ink
+from memtriage.ui.render.text import ink
 from memtriage.ui.screens.choosing import Choice, Choosing
 from memtriage.ui.screens.reading import Reading
 

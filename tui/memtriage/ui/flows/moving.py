@@ -1,11 +1,11 @@
 """Place, move and drop."""
 
+from memtriage.app.review.proposals import placement_card
 from memtriage.checks.dismissed import dismissal
+from memtriage.claude.places import BANK_FILES
 from memtriage.intents import Drop, Intent, MoveTo
+from memtriage.markdown.plain import count
 from memtriage.memory.entry import Entry, Tier
-from memtriage.memory.places import BANK_FILES
-from memtriage.review.proposals import placement_card
-from memtriage.text.plain import count
 from memtriage.ui.desk import Desk
 from memtriage.ui.screens.choosing import Choice, Choosing
 from memtriage.ui.screens.placing import Placing
@@ -75,7 +75,7 @@ async def move_intent(desk: Desk, entries: list[Entry], tier: Tier) -> Intent | 
     ids = tuple(entry.id for entry in entries)
     if tier is not Tier.STRUCTURED or not desk.workspace.places.project:
         return MoveTo(ids, tier)
-    from memtriage.plans.entries.move import proposed_bank_file
+    from memtriage.changes.entries.move import proposed_bank_file
 
     file = await choose_bank_file(desk, proposed_bank_file(entries[0]))
     return MoveTo(ids, tier, bank_file=file) if file else None

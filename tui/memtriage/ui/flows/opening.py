@@ -1,12 +1,12 @@
 """Read the item under the cursor on the whole screen or, for a task, choose what to do with it."""
 
-from memtriage.memory.work.task import Task
 from memtriage.ui.actions import ACTIONS, WORK
 from memtriage.ui.desk import Desk
-from memtriage.ui.preview import describe
+from memtriage.ui.render.preview import describe
 from memtriage.ui.screens.card import Card
 from memtriage.ui.screens.choosing import Choice
 from memtriage.ui.screens.reading import Reading
+from memtriage.work.task import Task
 
 
 async def open_item(desk: Desk) -> None:

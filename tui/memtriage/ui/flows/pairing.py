@@ -9,21 +9,21 @@ from pathlib import Path
 
 from rich.console import RenderableType
 
+from memtriage.app.review.cards import cards
+from memtriage.app.review.figures import Figures, figures
+from memtriage.app.review.pair import Decision, PairReview
+from memtriage.base.errors import Refusal
+from memtriage.changes.planner import outcome
 from memtriage.checks.dismissed import dismissal
 from memtriage.checks.finding import Finding, Fix
-from memtriage.errors import Refusal
+from memtriage.claude.places import shorten
 from memtriage.intents import Intent, Redact
 from memtriage.memory.context_text import context_text, entries_with_context
 from memtriage.memory.model import Memory
-from memtriage.memory.places import shorten
-from memtriage.plans.planner import outcome
-from memtriage.review.cards import cards
-from memtriage.review.figures import Figures, figures
-from memtriage.review.pair import Decision, PairReview
-from memtriage.ui import review_text
 from memtriage.ui.desk import Desk
 from memtriage.ui.flows import fixing
-from memtriage.ui.ink import ink
+from memtriage.ui.render import review_pages as review_text
+from memtriage.ui.render.text import ink
 from memtriage.ui.screens.choosing import Choice, Choosing
 from memtriage.ui.screens.deciding import Deciding
 from memtriage.ui.screens.form import Field, Form

@@ -2,16 +2,16 @@
 
 import asyncio
 
-from memtriage.checks.neighbours import similar
-from memtriage.errors import Refusal
+from memtriage.base.errors import Refusal
 from memtriage.intents import Mark, Merge, Slim, Split, Verify
+from memtriage.judge.guesses.neighbours import similar
 from memtriage.memory.entry import Entry
 from memtriage.ui.desk import Desk
-from memtriage.ui.ink import ink
+from memtriage.ui.render.side_by_side import side_by_side
+from memtriage.ui.render.text import ink
 from memtriage.ui.screens.card import Card
 from memtriage.ui.screens.choosing import Choice, Choosing
 from memtriage.ui.screens.form import Field, Form
-from memtriage.ui.side_by_side import side_by_side
 
 
 async def slim(desk: Desk) -> None:

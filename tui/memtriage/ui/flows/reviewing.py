@@ -3,20 +3,20 @@
 import asyncio
 from dataclasses import dataclass, field
 
+from memtriage.app.review.cards import Pile, cards, is_limited, key_of
+from memtriage.app.review.figures import figures
+from memtriage.app.review.groups import SMALLEST_GROUP, batch, group_name, like_the_first
+from memtriage.app.review.progress import Progress
+from memtriage.app.review.safety import changes_shared_files, why_enter_leaves
+from memtriage.base.errors import MovedOn, Refusal
 from memtriage.checks.dismissed import dismissal
 from memtriage.checks.finding import Finding, Fix
-from memtriage.errors import MovedOn, Refusal
 from memtriage.intents import Intent, NoteReview, Redact, Several
-from memtriage.review.cards import Pile, cards, is_limited, key_of
-from memtriage.review.figures import figures
-from memtriage.review.groups import SMALLEST_GROUP, batch, group_name, like_the_first
-from memtriage.review.progress import Progress
-from memtriage.review.safety import changes_shared_files, why_enter_leaves
-from memtriage.text.plain import count
-from memtriage.ui import review_text
+from memtriage.markdown.plain import count
 from memtriage.ui.desk import Desk, Offer
 from memtriage.ui.flows import editing, fixing, moving
-from memtriage.ui.ink import ink
+from memtriage.ui.render import review_pages as review_text
+from memtriage.ui.render.text import ink
 from memtriage.ui.screens.choosing import Choice
 from memtriage.ui.screens.deciding import Deciding
 from memtriage.ui.screens.reading import Reading

@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memtriage.editor import chosen_editor, working_copy
-from memtriage.errors import Refusal
+from memtriage.app.editor import chosen_editor, working_copy
+from memtriage.base.errors import Refusal
+from memtriage.files.document import read_document
 from memtriage.intents import Editable
-from memtriage.memory.document import read_document
 from memtriage.ui.desk import Desk, Offer
 from memtriage.ui.in_editor import open_in_editor
 from memtriage.ui.screens.choosing import Choice, Choosing

@@ -5,17 +5,17 @@ from dataclasses import replace
 
 from rich.console import RenderableType
 
-from memtriage.errors import Refusal
+from memtriage.base.errors import Refusal
+from memtriage.changes.entries.add import unsaved_entry
 from memtriage.intents import Add, InstallSkill
+from memtriage.judge.guesses.placement.propose import propose
+from memtriage.judge.proposal import QUESTIONS, Proposal
 from memtriage.memory.entry import Kind, Tier
-from memtriage.placement.proposal import QUESTIONS, Proposal
-from memtriage.placement.propose import propose
-from memtriage.plans.entries.add import unsaved_entry
 from memtriage.ui import unsaved
 from memtriage.ui.desk import Desk
 from memtriage.ui.flows.guarding import record_repeat
-from memtriage.ui.ink import ink
-from memtriage.ui.preview import indented
+from memtriage.ui.render.preview import indented
+from memtriage.ui.render.text import ink
 from memtriage.ui.screens.choosing import Choice
 from memtriage.ui.screens.deciding import Deciding
 from memtriage.ui.screens.form import Values

@@ -4,16 +4,16 @@ import asyncio
 from collections.abc import Sequence
 from functools import partial
 
-from memtriage.checks.across import CommonLesson
-from memtriage.errors import Refusal
-from memtriage.memory.places import shorten
-from memtriage.memory.stores import Store
-from memtriage.survey import Surveyed, common_lessons_of, stores_beside, survey
-from memtriage.text.plain import count
+from memtriage.app.common_lessons import CommonLesson
+from memtriage.app.survey import Surveyed, common_lessons_of, stores_beside, survey
+from memtriage.base.errors import Refusal
+from memtriage.claude.places import shorten
+from memtriage.claude.stores import Store
+from memtriage.markdown.plain import count
 from memtriage.ui.background import in_background
 from memtriage.ui.desk import Desk
-from memtriage.ui.ink import ink
-from memtriage.ui.prose import Prose
+from memtriage.ui.render.markdown import Prose
+from memtriage.ui.render.text import ink
 from memtriage.ui.screens.choosing import Choice, Choosing
 from memtriage.ui.screens.reading import Reading
 

@@ -5,18 +5,18 @@ from collections import Counter
 from collections.abc import Sequence
 
 from memtriage import intents
-from memtriage.errors import Refusal
-from memtriage.memory.work.log import LogLine
-from memtriage.memory.work.resume import lesson_lines, resume
-from memtriage.memory.work.task import Task
-from memtriage.text.plain import visible
+from memtriage.base.errors import Refusal
+from memtriage.markdown.plain import visible
 from memtriage.ui.desk import Desk
 from memtriage.ui.flows.saving import save_lesson
-from memtriage.ui.ink import ink
 from memtriage.ui.listing import View
+from memtriage.ui.render.text import ink
 from memtriage.ui.screens.choosing import Choice, Choosing
 from memtriage.ui.screens.form import Field
 from memtriage.ui.screens.reading import Reading
+from memtriage.work.log import LogLine
+from memtriage.work.resume import lesson_lines, resume
+from memtriage.work.task import Task
 
 _PARTS = {"done": "Done", "blocked": "Blocked", "next": "Next"}
 

@@ -10,7 +10,7 @@ from textual.binding import BindingType
 from textual.widget import Widget
 from textual.widgets import Static
 
-from memtriage.ui.ink import ink
+from memtriage.ui.render.text import ink
 from memtriage.ui.screens.dialog import SCROLLING, Dialog, on_keys
 from memtriage.ui.widgets.pager import Pager
 from memtriage.ui.widgets.rows import Rows

@@ -10,8 +10,8 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widget import Widget
 
-from memtriage.ui.ink import key_hints, shown
 from memtriage.ui.keyboard import OrderedKeysApp
+from memtriage.ui.render.text import key_hints, shown
 from memtriage.ui.widgets.bar import Bar
 from memtriage.ui.widgets.pager import Pager
 

@@ -10,15 +10,15 @@ from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.widget import Widget
 
-from memtriage.checks.advice import advice, lesson_body, objection
-from memtriage.checks.neighbours import similar_to_text
 from memtriage.intents import Add
+from memtriage.judge.advice import advice, lesson_body, objection
+from memtriage.judge.guesses.neighbours import similar_to_text
+from memtriage.markdown.plain import clip, first_line
 from memtriage.memory.entry import Entry
+from memtriage.memory.lesson import Wording
 from memtriage.memory.model import Memory
-from memtriage.text.lesson import Wording
-from memtriage.text.plain import clip, first_line
-from memtriage.ui.ink import ink
-from memtriage.ui.preview import indented
+from memtriage.ui.render.preview import indented
+from memtriage.ui.render.text import ink
 from memtriage.ui.screens.dialog import on_keys
 from memtriage.ui.screens.form import Field, Form, Values
 from memtriage.ui.unsaved import Typed

@@ -11,22 +11,23 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.timer import Timer
 
+from memtriage.app.workspace import Workspace
 from memtriage.checks.finding import Finding
 from memtriage.memory.entry import Entry
 from memtriage.memory.reviews import last_review
-from memtriage.ui import gauge, labels
 from memtriage.ui.actions import ACTIONS, BY_ID, Action
-from memtriage.ui.ink import ink, key_hints, mask_with, shown
 from memtriage.ui.items import Installed, Item, key_of
 from memtriage.ui.keymap import key_names
 from memtriage.ui.listing import Listing, Sort, View
+from memtriage.ui.render import list_rows as labels
+from memtriage.ui.render import top_line as gauge
+from memtriage.ui.render.text import ink, key_hints, mask_with, shown
 from memtriage.ui.widgets.bar import Bar
 from memtriage.ui.widgets.pager import Pager
 from memtriage.ui.widgets.rows import Rows
-from memtriage.workspace import Workspace
 
 if TYPE_CHECKING:
-    from memtriage.memory.reads import Reads
+    from memtriage.claude.reads import Reads
     from memtriage.ui.app import MemtriageApp
 
 PREVIEW_DELAY = 0.06  # longer than a held key takes to repeat
@@ -167,7 +168,7 @@ class MainScreen(Screen[None]):
         self._preview_timer = self.set_timer(PREVIEW_DELAY, self._show_preview)
 
     def _show_preview(self) -> None:
-        from memtriage.ui import preview
+        from memtriage.ui.render import preview
 
         item, self._preview_timer = self.current, None
         parts = (

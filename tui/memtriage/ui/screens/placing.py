@@ -9,11 +9,11 @@ from rich.rule import Rule
 from textual.binding import BindingType
 from textual.widget import Widget
 
+from memtriage.judge.proposal import QUESTIONS, Proposal
 from memtriage.memory.entry import Entry, Tier
-from memtriage.placement.proposal import QUESTIONS, Proposal
-from memtriage.ui.ink import ink
-from memtriage.ui.preview import context_parts, indented
-from memtriage.ui.prose import Prose
+from memtriage.ui.render.markdown import Prose
+from memtriage.ui.render.preview import context_parts, indented
+from memtriage.ui.render.text import ink
 from memtriage.ui.screens.dialog import SCROLLING, Dialog, on_keys
 from memtriage.ui.widgets.pager import Pager
 

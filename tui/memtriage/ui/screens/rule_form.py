@@ -12,11 +12,11 @@ from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.widget import Widget
 
-from memtriage.errors import Refusal
-from memtriage.guards.proposing import revised
+from memtriage.base.errors import Refusal
 from memtriage.guards.rule import MATCHES_BY, Response, Rule, RuleKind
 from memtriage.guards.trial import Verdict, call_for, verdicts
-from memtriage.ui.ink import ink
+from memtriage.judge.guard_draft import revised
+from memtriage.ui.render.text import ink
 from memtriage.ui.screens.dialog import on_keys
 from memtriage.ui.screens.form import Field, Form
 from memtriage.ui.widgets.pager import Pager

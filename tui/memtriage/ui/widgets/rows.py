@@ -10,7 +10,7 @@ from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 
-from memtriage.ui.ink import ink
+from memtriage.ui.render.text import ink
 from memtriage.ui.widgets.lines import Lines
 
 T = TypeVar("T")

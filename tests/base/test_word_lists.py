@@ -1,0 +1,53 @@
+import pytest
+
+from memtriage.base.word_lists import Scan, cue, occurs, pattern, word_lists
+
+
+@pytest.mark.parametrize(
+    ("fragment", "literal"),
+    [
+        (r"\bright now\b", "right now"),
+        (r"\btests?\b", "test"),
+        (r"\d{1,3} open (?:bugs|(?:pull )?requests)", " open "),
+        (r"[(|\]]abc\.d", "abc"),
+        (r"(?:a|b) is(?: on)? 20\d", " 20"),
+        (r"cats|dogs", ""),
+        (r"(?:cats|dogs)", ""),
+        (r"완료 ?됨", "완료"),
+    ],
+)
+def test_a_cue_is_in_every_match(fragment, literal):
+    assert cue(fragment) == literal
+
+
+def test_a_pattern_joins_all_languages():
+    text = "currently 당분간 今のところ 目前"
+    assert pattern("temporary", "moment").findall(text) == text.split()
+
+
+def test_a_scan_finds_what_the_pattern_finds():
+    text = "For now, yes.\nnothing\nCurrently and currently\n당분간 目前"
+    scanned = sorted(match.span() for match in Scan(text).matches("temporary", "moment"))
+    assert scanned == [m.span() for m in pattern("temporary", "moment").finditer(text.lower())]
+    assert len(scanned) == 5
+
+
+def test_words_come_back_as_written():
+    assert Scan("İİ İzmir is CURRENTLY closed").first("temporary", "moment") == "CURRENTLY"
+    assert Scan("İzmir is closed").first("temporary", "moment") == ""
+
+
+@pytest.mark.parametrize("file", ["temporary", "placement", "placement-bank"])
+def test_every_list_has_four_languages_and_matches_no_empty_text(file):
+    for key, languages in word_lists(file).items():
+        assert set(languages) == {"en", "ko", "ja", "zh"}, key
+        assert not pattern(file, key).search(""), key
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("always ask", True), ("ask — always", True), ("항상 묻는다", True), ("ask — 가끔", False)],
+)
+def test_a_list_occurs_where_its_pattern_matches(text, expected):
+    assert occurs(text, "breadth", "absolute") is expected
+    assert bool(pattern("breadth", "absolute").search(text)) is expected

@@ -1,0 +1,130 @@
+"""The decisions of a review, the most harmful first. Each card is a Finding."""
+
+import hashlib
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from memtriage.app.review.groups import kind_of
+from memtriage.app.review.proposals import placement_card, proposed_tier
+from memtriage.app.review.snapshot import Changes
+from memtriage.checks.dismissed import is_dismissed
+from memtriage.checks.finding import Finding, Fix, Severity
+from memtriage.claude.reads import Reads
+from memtriage.intents import MoveTo, Restore
+from memtriage.judge.guesses.placement.propose import propose
+from memtriage.judge.verdict import Basis
+from memtriage.memory.entry import Entry, Kind, Tier
+from memtriage.memory.model import Memory
+from memtriage.memory.usage import usage_of
+from memtriage.secrets import values_of
+
+MAX_GUESSES = 15
+
+
+@dataclass(frozen=True)
+class Pile:
+    waiting: list[Finding]
+    left_out: int  # guesses that the review does not show
+
+
+def key_of(card: Finding) -> str:
+    return "\n".join([card.check, card.about, *card.entries])
+
+
+def cards(
+    memory: Memory,
+    findings: Sequence[Finding],
+    changes: Changes | None,
+    reads: Reads | None,
+    seen: Collection[str] = (),
+    known: Collection[str] | None = None,
+    guesses_seen: int = 0,
+) -> Pile:
+    """The facts and then the best guesses, without those whose keys are in `seen`.
+
+    So that the pile only shrinks, nothing is guessed about an entry that has had a card, nor about
+    one that the review itself has made and that is therefore not `known`.
+    """
+    settled = {name for key in seen for name in key.split("\n")[2:]}
+    settled |= memory.by_id.keys() - set(known) if known is not None else set()
+    flagged = settled.union(*(finding.entries for finding in findings))
+    unflagged = [entry for entry in memory.entries if entry.id not in flagged]
+    misplaced = [card for entry in unflagged for card in _placement(memory, entry, reads)]
+    deleted = [_deleted(memory, memo) for memo in undecided_deletions(memory, changes)]
+    fresh = {*changes.new, *changes.changed} if changes else set()
+
+    def rank(card: Finding) -> tuple[int, float, bool]:
+        is_fresh = any(name.partition("#")[0] in fresh for name in card.entries)
+        doubt = 1 - card.confidence if card.basis is Basis.GUESS else 0
+        return list(Severity).index(card.severity), doubt, not is_fresh
+
+    def is_held_back(card: Finding) -> bool:
+        is_weak = card.basis is Basis.GUESS and card.severity is Severity.HINT
+        return is_weak and not settled.isdisjoint(card.entries)
+
+    found = [_spent_first(memory, finding, reads) for finding in findings]
+    ranked = [*deleted, *sorted([*found, *misplaced], key=rank)]
+    ranked = [card for card in ranked if key_of(card) not in seen]
+    # An error is never left out, even if it is only a guess.
+    unlimited = [card for card in ranked if not is_limited(card)]
+    guesses = [card for card in ranked if is_limited(card)]
+    room = max(MAX_GUESSES - guesses_seen, 0)
+    shown = [card for card in guesses if not is_held_back(card)][:room]
+    return Pile(_kinds_together(memory, [*unlimited, *shown]), len(guesses) - len(shown))
+
+
+def is_limited(card: Finding) -> bool:
+    """Whether it counts towards MAX_GUESSES."""
+    return card.basis is Basis.GUESS and card.severity is not Severity.ERROR
+
+
+def _kinds_together(memory: Memory, ranked: Sequence[Finding]) -> list[Finding]:
+    """Each kind stands where its best card stood."""
+    kinds: dict[object, list[Finding]] = {}
+    for card in ranked:
+        kinds.setdefault(kind_of(memory, card), []).append(card)
+    return [card for kind in kinds.values() for card in kind]
+
+
+def _spent_first(memory: Memory, card: Finding, reads: Reads | None) -> Finding:
+    """A lost memo that belongs in the archive should not get a pointer first."""
+    entry = memory.by_id.get(card.entries[0]) if card.check == "unreachable" else None
+    if not entry or propose(entry, usage_of(entry, reads)).tier is not Tier.ARCHIVE:
+        return card
+    archive = MoveTo((entry.id,), Tier.ARCHIVE)
+    return replace(card, fixes=tuple(sorted(card.fixes, key=lambda fix: fix.intent != archive)))
+
+
+def _placement(memory: Memory, entry: Entry, reads: Reads | None) -> Iterator[Finding]:
+    if entry.kind is Kind.BLOCK or entry.tier is Tier.ARCHIVE:
+        return  # Blocks are for slim, all at once.
+    proposal = propose(entry, usage_of(entry, reads))
+    if proposed_tier(memory, entry, proposal) is not entry.tier:
+        yield placement_card(entry, proposal)
+
+
+def undecided_deletions(memory: Memory, changes: Changes | None) -> list[Restore]:
+    """The deleted memos that the user has neither restored nor agreed to do without."""
+    return [
+        memo
+        for memo in (changes.deleted if changes else ())
+        if memo.id not in memory.by_id and not is_dismissed(memory, _deleted(memory, memo))
+    ]
+
+
+def _deleted(memory: Memory, memo: Restore) -> Finding:
+    message = f"{memo.id} has been deleted since an earlier review, and not by memtriage."
+    secrets = memory.secrets.including(values_of(memo.text))
+    evidence = (f"its pointer was: {secrets.mask(memo.pointer)}",) if memo.pointer else ()
+    # Enter does not restore it, as it may have been deleted on purpose.
+    fixes = (Fix("Restore it", memo, loses_nothing=False),)
+    return Finding(
+        "deleted",
+        Severity.WARNING,
+        (memo.id,),
+        message,
+        evidence,
+        fixes=fixes,
+        about=hashlib.sha256(memo.text.encode(errors="replace")).hexdigest(),
+        basis=Basis.FACT,
+    )

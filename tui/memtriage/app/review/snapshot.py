@@ -1,0 +1,72 @@
+"""The memos as they were at the last review, and what has become of them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from memtriage.claude.places import inside
+from memtriage.intents import Restore
+from memtriage.journal import Record
+from memtriage.markdown.links import find_links
+from memtriage.memory.model import Memory
+
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class Changes:
+    since: datetime
+    new: tuple[str, ...]
+    changed: tuple[str, ...]
+    deleted: tuple[Restore, ...]  # by something other than memtriage
+
+
+def _texts(memory: Memory) -> dict[str, str]:
+    places = memory.places
+    return {
+        places.name_of(path): document.text
+        for path, document in memory.documents.items()
+        if inside(path, places.memory) and places.area_of(path)
+    }
+
+
+def snapshot_of(memory: Memory, deleted: Iterable[Restore] = ()) -> dict[str, Any]:
+    """The `deleted` memos stay in it, so that a later review can still restore them."""
+    files = {memo.id: memo.text for memo in deleted} | _texts(memory)
+    return {"version": VERSION, "time": datetime.now(UTC).isoformat(), "files": files}
+
+
+def changes_since(snapshot: Any, memory: Memory, history: Iterable[Record]) -> Changes | None:
+    """None without a snapshot that this version can read."""
+    try:
+        since = datetime.fromisoformat(snapshot["time"]).astimezone(UTC)
+        old = {name: text for name, text in snapshot["files"].items() if isinstance(text, str)}
+        if snapshot["version"] != VERSION:
+            return None
+    except (AttributeError, KeyError, TypeError, ValueError):
+        return None
+    places, now = memory.places, _texts(memory)
+    removed = {
+        places.name_of(path)
+        for record in history
+        if record.time > since and record.kind == "change" and not record.undone
+        for path in record.removed
+    }
+    index, present = old.pop("MEMORY.md", ""), set(now.values())
+    unreadable = set(map(places.name_of, memory.unreadable))
+    gone = [n for n in old if n not in now.keys() | removed | unreadable and old[n] not in present]
+    return Changes(
+        since,
+        tuple(name for name in now if name not in old and name != "MEMORY.md"),
+        tuple(name for name in now if name in old and now[name] != old[name]),
+        tuple(Restore(name, old[name], _pointer(index, name)) for name in gone),
+    )
+
+
+def _pointer(index: str, name: str) -> str:
+    lines = (line.strip("\r\ufeff") for line in index.split("\n") if line.startswith(("- ", "* ")))
+    own = (
+        line for line in lines if [k.target.removeprefix("./") for k in find_links(line)] == [name]
+    )
+    return next(own, "")

@@ -1,0 +1,53 @@
+"""A look at every store on this machine."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from memtriage.app.common_lessons import CommonLesson, common_lessons
+from memtriage.base.errors import Refusal
+from memtriage.checks.finding import Severity
+from memtriage.checks.run import run_checks
+from memtriage.claude.places import Places, inside
+from memtriage.claude.stores import Store, all_stores
+from memtriage.markdown.plain import count
+from memtriage.memory.model import Memory
+from memtriage.memory.reader import read_memory
+
+
+@dataclass(frozen=True)
+class Surveyed:
+    store: Store
+    memory: Memory | None  # None if it is past a limit
+    entries: int = 0
+    findings: int = 0  # errors and warnings
+
+    @property
+    def summary(self) -> str:
+        if not self.memory:
+            return "too large to open"
+        size = f"{count(self.entries, 'entry', 'entries')}, {count(self.findings, 'finding')}"
+        return f"project moved or gone · {size}" if self.store.is_orphaned else size
+
+
+def stores_beside(places: Places) -> list[Store]:
+    return all_stores(places.config, *filter(None, [places.main_checkout]))
+
+
+def survey(store: Store) -> Surveyed:
+    try:
+        memory = read_memory(store.places)
+    except Refusal:
+        return Surveyed(store, None)
+    entries = sum(
+        inside(e.path, store.places.memory) and e.tier != "archive" for e in memory.entries
+    )
+    findings = sum(finding.severity is not Severity.HINT for finding in run_checks(memory))
+    return Surveyed(store, memory, entries, findings)
+
+
+def surveyed_stores(places: Places) -> Iterator[Surveyed]:
+    return map(survey, stores_beside(places))
+
+
+def common_lessons_of(stores: Sequence[Surveyed]) -> list[CommonLesson]:
+    return common_lessons([each.memory for each in stores if each.memory])

@@ -1,0 +1,1 @@
+"""Errors, the configuration, the program's own JSON files, and other parts that know no memo."""

@@ -1,0 +1,71 @@
+"""Bring a memory bank back to its six files."""
+
+import re
+from pathlib import Path
+
+from memtriage.base.errors import Refusal
+from memtriage.changes import bank, relink, splice
+from memtriage.changes.draft import Draft
+from memtriage.changes.entries import move
+from memtriage.claude.places import BANK_FILES, Area
+from memtriage.files.document import Document
+from memtriage.intents import AbsorbBankFiles, AddBankFiles, ArchiveBankFiles, PointAtBank
+from memtriage.judge.guesses.placement.bank import bank_file_for
+from memtriage.markdown.plain import count
+from memtriage.memory.entry import Entry, Kind, Tier
+
+
+def add_files(draft: Draft, intent: AddBankFiles) -> str:
+    for name in intent.names:
+        path = bank.bank_path(draft, name)
+        if not draft.memory.document(path):
+            draft.write(path, bank.bank_title(path))
+    return f"Add {count(len(intent.names), 'file')} to the bank"
+
+
+def point_at_bank(draft: Draft, intent: PointAtBank) -> str:
+    bank.point_at_bank(draft)
+    return "Point to the bank from MEMORY.md"
+
+
+def absorb_files(draft: Draft, intent: AbsorbBankFiles) -> str:
+    for path in intent.paths:
+        entry = _whole(draft, path)
+        home = bank.bank_path(draft, _core_for(entry))
+        if home == path:
+            raise Refusal(f"{entry.id} is one of the bank's six files.")
+        document = draft.memory.document(home) or Document(home, bank.bank_title(home))
+        draft.write(home, splice.appended(document, bank.as_section(draft, entry, home, 2)))
+        # Before archiving, which would cut the index's pointer to it.
+        relink.repoint(draft, draft.memory.graph.references_to(path), home)
+        kept = draft.places.name_of(move.archive(draft, _whole(draft, path)))
+        draft.note(f"{entry.id} goes into {home.name}, and the original to {kept}.")
+    return f"Absorb {_named(draft, intent.paths)} into the bank"
+
+
+def archive_files(draft: Draft, intent: ArchiveBankFiles) -> str:
+    for path in intent.paths:
+        move.archive(draft, _whole(draft, path))
+    return f"Archive {_named(draft, intent.paths)}"
+
+
+def _whole(draft: Draft, path: Path) -> Entry:
+    """The bank's entries are sections, and this is a whole file."""
+    name, document = draft.places.name_of(path), draft.memory.documents.get(path)
+    if not document or draft.memory.area_of(path) is not Area.BANK:
+        raise Refusal(f"{name} is no longer in the bank.")
+    return Entry(name, Tier.STRUCTURED, Kind.MEMO, document)
+
+
+def _core_for(entry: Entry) -> str:
+    """active-context.md is a core file under another spelling; a dated file is history."""
+    letters = re.sub(r"[\W_]", "", entry.path.stem).casefold()
+    if same := [name for name in BANK_FILES if name.casefold() in letters]:
+        return same[0]
+    if re.search(r"\d{4}[-_]\d\d[-_]\d\d", entry.path.stem):
+        return "progress"
+    return bank_file_for(f"{re.sub('[-_]', ' ', entry.path.stem)} {entry.title}", entry.body)
+
+
+def _named(draft: Draft, paths: tuple[Path, ...]) -> str:
+    return draft.places.name_of(paths[0]) if len(paths) == 1 else count(len(paths), "file")

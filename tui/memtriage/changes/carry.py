@@ -1,0 +1,113 @@
+"""What travels with an entry when its text leaves its file."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from memtriage.changes import definitions, relink
+from memtriage.changes.draft import Draft
+from memtriage.claude.places import BANK_FILES
+from memtriage.files.document import Document
+from memtriage.files.sections import headings
+from memtriage.markdown.blocks import parse
+from memtriage.markdown.code import closing_line
+from memtriage.markdown.context import Context
+from memtriage.markdown.plain import plain, slug
+from memtriage.markdown.render import labelled, scope_sentence, with_context
+from memtriage.memory.entry import Entry
+from memtriage.secrets import redact
+
+ALWAYS_HEADING = "Always"
+OTHER_HEADING = "Other memos"
+FLAT_HEADING = "Memos"  # ends "## Always" in an index that has no topics
+_INSTRUCTION_FILES = ("CLAUDE", "CLAUDE.local", "AGENTS")
+
+
+def context_of(document: Document, row: int) -> Context:
+    """A row's context, without the headings that only name its file or its tier."""
+    context = document.context_at(row)
+    own = (ALWAYS_HEADING, OTHER_HEADING, FLAT_HEADING) if document.path.stem == "MEMORY" else ()
+    kept = [
+        heading
+        for heading in context.headings
+        if heading.text not in own
+        and not (heading.level == 1 and _names_the_file(document, heading.text))
+    ]
+    return replace(context, headings=tuple(kept))
+
+
+def _names_the_file(document: Document, title: str) -> bool:
+    """Any other title may say something of the text below it, as "# Never do these" does."""
+    path, words = document.path, slug(title, len(title))
+    first, *others = headings(document)
+    is_over_all = first.text == title and bool(others) and all(h.level > 1 for h in others)
+    if path.stem in _INSTRUCTION_FILES:
+        project = path.parent.parent if path.parent.name == ".claude" else path.parent
+        names = [slug(name, len(name)) for name in (path.name, path.stem, project.name)]
+        is_only_names = set(words.split("-")) <= set("-".join(names).split("-"))
+        return is_only_names or (is_over_all and any(f"-{name}-" in f"-{words}-" for name in names))
+    if path.stem != "MEMORY" and path.stem not in BANK_FILES:
+        return False
+    return is_over_all or (first.text == title and path.stem.lower() in words.replace("-", ""))
+
+
+def in_context(draft: Draft, entry: Entry) -> str:
+    """An entry's source below its context, with the definitions that either uses."""
+    if not entry.is_part:
+        return entry.source
+    text = at_margin(definitions.standing_alone(draft, entry).replace("\r\n", "\n"), entry)
+    context = context_of(entry.document, entry.line - 1)
+    text = with_context(text.rstrip("\n") + "\n", context)
+    return definitions.completed(text + closing_line(text), entry.document)
+
+
+def at_margin(text: str, entry: Entry) -> str:
+    """An entry's text without the indentation that it has as a nested item."""
+    margin = len(text) - len(text.lstrip(" \t"))
+    is_code = margin >= 4 and not entry.context.parents
+    return text if is_code else re.sub(rf"(?m)^[ \t]{{0,{margin}}}", "", text)
+
+
+def labels_of(entry: Entry) -> list[str]:
+    """The context of a part in words, each label on one line and without secrets."""
+    if not entry.is_part:
+        return []
+    document = entry.document
+    labels = context_of(document, entry.line - 1).labels
+    return [document.redact(definitions.as_words(label, document)).strip() for label in labels]
+
+
+def caption_of(entry: Entry, body: str) -> str:
+    """The description, where nothing else says what a memo's opening list, table or code is."""
+    description = "" if entry.is_part else entry.meta.get("description", "")
+    blocks = parse(body) if description else ()
+    if not blocks or blocks[0].kind not in ("item", "table", "code"):
+        return ""
+    return " ".join(entry.document.redact(redact(description)).split()).rstrip(".。:：")
+
+
+def title_of(entry: Entry) -> str:
+    """A title that does not say the opposite of the entry once it stands alone."""
+    return labelled(*title_and_labels(entry))
+
+
+def title_and_labels(entry: Entry) -> tuple[str, list[str]]:
+    title = definitions.as_words(entry.title, entry.document)
+    return title, [label for label in map(plain, labels_of(entry)) if label != title]
+
+
+def with_scope(text: str, entry: Entry) -> str:
+    """Text that opens by saying which files its rule is for, if it is not for all."""
+    return "\n\n".join(filter(None, [scope_sentence(entry.context.paths), text]))
+
+
+def without_scope(text: str, entry: Entry) -> str:
+    sentence = scope_sentence(entry.context.paths)
+    return text.lstrip("\r\n").removeprefix(sentence).lstrip("\r\n") if sentence else text
+
+
+def carried(draft: Draft, part: Entry, home: Path) -> str:
+    """A part below its context, as it must read in another file."""
+    # The blank line keeps a leading --- from being YAML, and the part from being the whole file.
+    alone = Document(part.path, "\n" + in_context(draft, part))
+    return relink.rebased(draft, alone, (1, len(alone.text)), home)

@@ -1,0 +1,92 @@
+"""Save a new lesson, bring back a deleted one, or make one a rule of the user's own."""
+
+import os
+import re
+from pathlib import Path
+
+from memtriage import intents
+from memtriage.base.bundled import bundled
+from memtriage.base.errors import Refusal
+from memtriage.changes.draft import Draft
+from memtriage.changes.entries import memos
+from memtriage.changes.entries.move import move
+from memtriage.changes.index import pointers
+from memtriage.claude.places import Area, inside, shorten
+from memtriage.files.document import Document, read_document
+from memtriage.judge.advice import advice, lesson_body, objection
+from memtriage.judge.guesses.neighbours import similar_to_text
+from memtriage.markdown.plain import first_line, phrase, slug
+from memtriage.memory.entry import Entry, Kind, Tier
+from memtriage.memory.lesson import rule_sentence
+
+TITLE_WIDTH = 80
+CLOSE = 0.3  # a similarity score
+
+
+def unsaved_entry(lesson: intents.Add, folder: Path) -> Entry:
+    """The lesson as the memo that it would be, to propose a tier for."""
+    sentence = phrase(rule_sentence(lesson.rule).rstrip(".。"), TITLE_WIDTH)
+    title = (sentence or first_line(lesson.rule, TITLE_WIDTH)).rstrip(".。")
+    name = slug(title) or "lesson"
+    description = phrase(lesson.rule, memos.DESCRIPTION_WIDTH)
+    text = memos.memo_text(name, description, lesson_body(lesson), {"type": "feedback"})
+    return Entry(
+        f"{name}.md", Tier.ON_DEMAND, Kind.MEMO, Document(folder / f"{name}.md", text), label=title
+    )
+
+
+def add(draft: Draft, intent: intents.Add) -> str:
+    if refused := objection(intent):
+        raise Refusal(refused)
+    entry = unsaved_entry(intent, draft.places.memory)
+    for sentence in advice(intent):
+        draft.note(sentence)
+    for other, score in similar_to_text(draft.original, lesson_body(intent), 3):
+        if score >= CLOSE:
+            draft.note(f"{other.id} is similar. If it is the same lesson, `repeat` that instead.")
+    path = draft.free_path(draft.places.memory, entry.path.stem)
+    draft.write(
+        path, memos.memo_text(path.stem, entry.description, entry.body, {"type": "feedback"})
+    )
+    hook = intent.symptom or intent.check or intent.why
+    pointers.add_pointer(draft, pointers.pointer_line(entry.title, path, hook, draft.places.index))
+    name = draft.places.name_of(path)
+    if intent.tier is not Tier.ON_DEMAND:
+        move(
+            draft,
+            intents.MoveTo(
+                (name,), intent.tier, intent.share, intent.bank_file, leaving=intent.leaving
+            ),
+        )
+    return f"Save {name} in {intent.tier}"
+
+
+def restore(draft: Draft, intent: intents.Restore) -> str:
+    path = Path(os.path.normpath(draft.places.memory / intent.id))
+    if not inside(path, draft.places.memory) or not draft.places.area_of(path):
+        raise Refusal(f"{intent.id} is not the name of a memo.")
+    if draft.memory.document(path):
+        raise Refusal(f"{intent.id} exists again.")
+    draft.write(path, intent.text)
+    route = draft.memory.graph.routes.get(path)
+    if draft.places.area_of(path) is Area.MEMORY and not (route and route.loaded):
+        entry = draft.memory.entry(intent.id)
+        pointers.add_pointer(draft, intent.pointer or memos.pointer_to(draft, entry, path))
+    return f"Restore {intent.id}"
+
+
+def add_user_rule(draft: Draft, intent: intents.AddUserRule) -> str:
+    path = draft.free_path(draft.places.config / "rules", slug(intent.title))
+    heading = "" if re.match(r"\s*# ", intent.text) else f"# {intent.title}\n\n"
+    draft.write(path, f"{heading}{intent.text.strip()}\n")
+    draft.note("It loads in every project. The memos stay, and now show as duplicates of it.")
+    return f"Add the rule {shorten(path)}"
+
+
+def install_skill(draft: Draft, intent: intents.InstallSkill) -> str:
+    path = draft.places.config / "skills" / "save-lesson" / "SKILL.md"
+    present = draft.memory.document(path)
+    if present and "memtriage" not in present.text:
+        raise Refusal(f"{path} is another skill of the same name. It is left alone.")
+    draft.write(path, read_document(bundled("claude/skill") / "SKILL.md").text)
+    return f"Install the skill {shorten(path)}"

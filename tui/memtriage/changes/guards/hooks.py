@@ -1,0 +1,229 @@
+"""Install and remove guards, or turn a file rule into a test."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from memtriage import intents
+from memtriage.base.errors import Refusal
+from memtriage.changes import splice
+from memtriage.changes.bank import project_of
+from memtriage.changes.draft import Draft
+from memtriage.changes.guards.for_work import is_stock
+from memtriage.changes.index.waiting_pointers import change_state
+from memtriage.claude.places import path_key, shorten
+from memtriage.files import git
+from memtriage.guards import launch, settings, trial
+from memtriage.guards.export import check_source
+from memtriage.guards.installed import (
+    entry_of,
+    exported_test,
+    former_site,
+    guards_named,
+    installed,
+    queued_rules,
+    rules_at,
+    rules_text,
+    settings_had,
+)
+from memtriage.guards.rule import Rule
+from memtriage.guards.scopes import HookScope, Site, site_for
+from memtriage.markdown import frontmatter
+from memtriage.markdown.plain import count, slug
+from memtriage.memory.entry import Entry
+from memtriage.memory.queue import QUEUE
+
+_TEAM_NOTE = (
+    "Claude Code reads team settings only in the folder where it starts, "
+    "so this guard is off when it is started in a subfolder."
+)
+EXCLUDED = ("# memtriage: personal guards", "/.claude/settings.local.json")
+
+
+def install(draft: Draft, intent: intents.Install) -> str:
+    site = site_for(draft.places, HookScope(intent.scope))
+    ready, document = _ready(draft, intent.ids, site), draft.memory.document(site.settings)
+    source = site if rules_at(draft.memory, site) else former_site(draft.memory, site) or site
+    present = rules_at(draft.memory, source)
+    arriving = [_with_installers(draft, site, rule, present) for rule in ready.values()]
+    rules = list({rule.id: rule for rule in [*present, *arriving]}.values())
+    has_stray_hook = not rules and document and settings.hook_folders(document)
+    if draft.notes and not ready and (intent.ids or not (rules or has_stray_hook)):
+        raise Refusal("\n".join(["No queued rule is ready.", *draft.notes]))
+    had = settings_had(draft.memory, source) if present else settings.levels_in(document)
+    if has_stray_hook:
+        _remove_hook(draft, site, had)
+        return f"Take out a hook that has no rules ({site.scope})"
+    if not rules:
+        return "Install nothing"
+    settings.require_accepted(draft.document(site.settings))
+    entry = launch.hook_entry(site.folder_in_hook)
+    draft.write(site.settings, settings.with_hook(draft.document(site.settings), entry))
+    if site.scope is HookScope.TEAM:
+        for name, rule in ready.items():
+            if rule not in present and not is_stock(rule):
+                _require_consent(draft, name, site.rules, intent.share)
+        _note_reach(draft, site)
+    elif site.scope is HookScope.PERSONAL:
+        _keep_out_of_git(draft, site)
+    if rules_text(rules) != rules_text(rules_at(draft.memory, site)):
+        draft.write(site.rules, rules_text(rules, had))
+    if draft.document(site.runner).text.replace("\r\n", "\n") != launch.runner_source():
+        draft.write(site.runner, launch.runner_source())
+    for name, rule in ready.items():
+        _settle_entry(draft, name, rule.id)
+        draft.note(f"{rule.id}: {rule.describe()}")
+        _note_copies(draft, site, rule)
+    what = count(len(ready), "guard") if ready else "the guards again"
+    return f"Install {what} ({site.scope})"
+
+
+def _with_installers(draft: Draft, site: Site, rule: Rule, present: list[Rule]) -> Rule:
+    """Several projects may install one rule, and an undo must know who else still needs it."""
+    if site.scope is not HookScope.ALL:
+        return replace(rule, installed_by=())
+    earlier = {key for each in present if each.id == rule.id for key in each.installers}
+    return replace(rule, installed_by=tuple(sorted({*earlier, path_key(draft.places.memory)})))
+
+
+def _note_reach(draft: Draft, site: Site) -> None:
+    draft.note(_TEAM_NOTE)
+    for path in (site.settings, site.rules, site.runner):
+        if git.ignores(site.settings.parents[1], path):
+            draft.note(f"git ignores {draft.places.name_of(path)}, so the team will not get it.")
+
+
+def _note_copies(draft: Draft, site: Site, rule: Rule) -> None:
+    for guard in installed(draft.memory):
+        if guard.id == rule.id and guard.site != site:
+            state = "is installed too" if guard.rule == rule else "keeps the earlier rule"
+            draft.note(f"The {guard.site.scope} guard {rule.id} {state}, and still applies.")
+
+
+def _ready(draft: Draft, names: tuple[str, ...], site: Site | None = None) -> dict[str, Rule]:
+    """The queued or named rules that pass their examples. The notes say why others do not."""
+    memory, ready = draft.memory, {}
+    waiting = queued_rules(memory)
+    for name in names or waiting:
+        guards = [] if name in waiting else guards_named(memory, name)
+        is_guard_id = any(guard.id == name for guard in guards)
+        if name not in waiting and not is_guard_id:
+            name = memory.entry(name).id
+        if name in waiting:
+            rule = waiting[name]
+        elif not guards:
+            raise Refusal(f"{name} is not on the hook queue. Queue it with `promote`.")
+        elif any(guard.site == site for guard in guards):
+            continue
+        else:
+            rule, entry = guards[0].rule, entry_of(memory, guards[0])
+            name = entry.id if entry and entry.id not in waiting else name
+        if rule and not (obstacle := _obstacle(draft, rule)):
+            ready[name] = rule
+        else:
+            state = "stays queued" if name in waiting else "is not ready"
+            draft.note(f"{name} {state}. {obstacle if rule else 'It has no rule yet.'}")
+    return ready
+
+
+def _obstacle(draft: Draft, rule: Rule) -> str | None:
+    if problem := rule.problem():
+        return problem
+    if not any(example.blocks for example in rule.examples):
+        return "It has no example that it must block."
+    try:
+        failed = trial.failed_examples(rule, draft.places.project or draft.places.start)
+    except Refusal as refusal:
+        return str(refusal)
+    return f"It fails its example “{failed[0]}”." if failed else None
+
+
+def _require_consent(draft: Draft, name: str, home: Path, share: bool) -> None:
+    entry = draft.memory.by_id.get(name)
+    if not share and not (entry and draft.places.is_shared(entry.path)):
+        message = (
+            f"{name} is private. This puts its rule and reason into {shorten(home)}, "
+            "where everyone who has the repository can read them."
+        )
+        raise intents.Question(message, "share", [("Share them", True)], "--share")
+
+
+def _exclude_file(site: Site) -> Path | None:
+    """A submodule keeps it in the repository that holds the submodule."""
+    root = site.settings.parents[1]
+    if (root / ".git").is_dir():
+        return root / ".git" / "info" / "exclude"
+    found = (root / ".git").exists() and git.run(root, "rev-parse", "--git-path", "info/exclude")
+    return (root / found.rstrip("\n")).resolve() if found else None
+
+
+def _keep_out_of_git(draft: Draft, site: Site) -> None:
+    root, path = site.settings.parents[1], _exclude_file(site)
+    if not path:
+        return
+    if git.run(root, "ls-files", "--", ".claude/settings.local.json"):
+        raise Refusal(
+            f"git tracks {site.settings}, so a guard in it would not be personal. "
+            "Untrack it with `git rm --cached`, or choose another scope."
+        )
+    exclude = draft.document(path)
+    if not git.ignores(root, site.settings) and EXCLUDED[0] not in exclude.text:
+        draft.write(path, splice.with_lines(exclude, len(exclude.lines), "\n".join(EXCLUDED)))
+
+
+def _stop_excluding(draft: Draft, site: Site) -> None:
+    path = _exclude_file(site)
+    if path and (exclude := draft.memory.document(path)):
+        ours = exclude.newline.join([*EXCLUDED, ""])
+        draft.write(path, exclude.text.replace(ours, ""))
+
+
+def _settle_entry(draft: Draft, name: str, enforced_by: str) -> None:
+    change_state(draft, QUEUE, without=name)
+    _mark(draft, draft.memory.by_id.get(name), enforced_by)
+
+
+def _mark(draft: Draft, entry: Entry | None, enforced_by: str | None) -> None:
+    if entry and not entry.is_part and entry.meta.get("enforced") != enforced_by:
+        text = frontmatter.with_keys(entry.document.text, {"enforced": enforced_by})
+        draft.write(entry.path, text)
+
+
+def uninstall(draft: Draft, intent: intents.Uninstall) -> str:
+    before = draft.memory  # A guard may be named twice: by its id and by its memo.
+    for name in intent.names:
+        guards = guards_named(before, name)
+        if not guards:
+            raise Refusal(f"No guard is installed for {name}. `memtriage hooks list` shows them.")
+        for guard in guards:
+            site = site_for(draft.places, guard.site.scope)
+            left = [rule for rule in rules_at(draft.memory, site) if rule.id != guard.id]
+            if left:
+                draft.write(site.rules, rules_text(left, settings_had(before, site)))
+            else:
+                _remove_hook(draft, site, settings_had(before, site))
+        entry = entry_of(draft.memory, guards[0])
+        _mark(draft, entry, exported_test(entry) if entry else None)
+    return f"Remove the guard {', '.join(intent.names)}"
+
+
+def _remove_hook(draft: Draft, site: Site, had: list[str]) -> None:
+    draft.write_all({site.rules: None, site.runner: None})
+    if document := draft.memory.document(site.settings):
+        draft.write(site.settings, settings.left_without_hook(document, had))
+    if site.scope is HookScope.PERSONAL and not draft.memory.document(site.settings):
+        _stop_excluding(draft, site)
+
+
+def export_test(draft: Draft, intent: intents.ExportTest) -> str:
+    ready = _ready(draft, (intent.id,))
+    if not ready:
+        raise Refusal(" ".join(draft.notes))
+    [(name, rule)] = ready.items()
+    source = check_source(rule)
+    path = project_of(draft) / "tests" / f"test_guard_{slug(rule.id).replace('-', '_')}.py"
+    _require_consent(draft, name, path, intent.share)
+    draft.write(path, source)
+    is_guarded = any(guard.id == rule.id for guard in installed(draft.memory))
+    _settle_entry(draft, name, rule.id if is_guarded else draft.places.name_of(path))
+    draft.note(f"Run it with pytest, or as `python3 {draft.places.name_of(path)} [FILE...]`.")
+    return f"Turn the rule of {name} into a test"

@@ -1,0 +1,142 @@
+"""The one-line rules under "## Always"."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from memtriage.changes import carry, splice
+from memtriage.changes.draft import Draft
+from memtriage.changes.entries.memos import pointer_to
+from memtriage.changes.index import pointers, surroundings
+from memtriage.changes.index import waiting_pointers as kept
+from memtriage.changes.index.statement import rule_of
+from memtriage.files.document import Document
+from memtriage.markdown.plain import plain, without_bullet
+from memtriage.markdown.render import labelled
+from memtriage.memory.entry import Entry, Kind, Tier
+
+INTRODUCTION_ROWS = 8
+
+
+def always_entries(draft: Draft) -> list[Entry]:
+    return [e for e in draft.memory.entries if e.tier is Tier.INDEX and e.kind is not Kind.BLOCK]
+
+
+def _unlinked(draft: Draft, rule: str) -> str:
+    """A rule's line belongs to the first file that it names, so it must name no other."""
+    line = Document(draft.places.index, rule)
+    edits = [
+        (link.span, link.label or link.target.removesuffix(".md").rstrip("/"))
+        for link in line.links
+        if draft.memory.graph.resolve(line, link)
+    ]
+    return splice.with_spans(rule, edits)
+
+
+def raise_to_always(draft: Draft, entry: Entry, path: Path, rule: str | None) -> None:
+    """State a memo's rule under "## Always", followed by the pointer that it had."""
+    cut = pointers.cut_pointers(draft, path, mentions=False)
+    kept.keep_pointers(draft, path, path, cut)
+    carried = [pointers.line_for_index(draft, pointer) for pointer in cut]
+    # The rule states the context. A title repeats it only if the title is the rule's own words.
+    title = carry.title_of(entry)
+    if rule or entry.label or len(title) > pointers.LABEL_WIDTH:
+        title = entry.title
+    own = carried[0] if carried else pointers.pointer_line(title, path, "", draft.places.index)
+    stated = _unlinked(draft, " ".join(rule.split()) if rule else rule_of(entry))
+    if plain(stated).rstrip(".").casefold() not in plain(own).casefold():
+        own = f"- {stated} {without_bullet(own)}"
+    draft.raised.add(path)
+    _insert(draft, own)
+
+
+def _insert(draft: Draft, line: str) -> None:
+    memory = draft.memory
+    index = draft.document(draft.places.index)
+    if rows := memory.always_rows:
+        # Below a caption or a subheading, the rule would be read as one of its items.
+        divider = surroundings.first_divider(index, rows[1:])
+        row = splice.end_of(index, range(rows.start, divider or rows.stop))
+        line = pointers.bulleted_like(index.lines[row - 1], line)
+        insert = splice.with_block if divider or row == rows.start + 1 else splice.with_lines
+        text = insert(index, row, line)
+    else:
+        row = _top(draft)
+        following = next((text for text in index.lines[row:] if text.strip()), "## ")
+        # Without a heading of its own, all that follows would become part of "## Always".
+        is_closed = following.lstrip("\ufeff").startswith(("# ", "## "))
+        closing = "" if is_closed else f"\n\n## {carry.FLAT_HEADING}"
+        text = splice.with_block(index, row, f"## Always\n\n{line}{closing}")
+        if closing:
+            kept.keep_flat_heading(draft)
+    draft.new_lines.add(line.partition("\n")[0].strip())
+    draft.write(index.path, text)
+
+
+def _top(draft: Draft) -> int:
+    """Below the title, and below a short introduction that a topic follows."""
+    memory, row = draft.memory, pointers.top_row(draft)
+    topics = (s.rows.start for s in memory.index_sections if s.heading and s.heading.level == 2)
+    first = next(topics, row)
+    is_introduction = memory.pointer_rows.isdisjoint(range(row, first))
+    return first if is_introduction and row < first <= row + INTRODUCTION_ROWS else row
+
+
+def lower_from_always(draft: Draft, entry: Entry) -> None:
+    """Give a memo back its old pointer. A line that was edited meanwhile is carried instead."""
+    earlier = cut_from_always(draft, entry, mentions=False)
+    route = draft.memory.graph.routes.get(entry.path)
+    if earlier or not (route and route.loaded and route.hops == 1):
+        restore(draft, entry, entry.path, earlier)
+
+
+def cut_from_always(draft: Draft, entry: Entry, *, mentions: bool) -> list[pointers.Pointer]:
+    """Cut a memo's pointers, and return those that it should have outside "## Always"."""
+    earlier = kept.take_pointers(draft, entry.path)
+    index, rows = draft.document(draft.places.index), draft.memory.always_rows
+    named = [t for k, t in draft.memory.graph.targets(index) if index.row_at(k.span[0]) in rows]
+    cut = pointers.cut_pointers(draft, entry.path, mentions=mentions)
+    if entry.path in named and not any(map(_is_rule, cut)):
+        cut += pointers.cut_pointers(draft, entry.path)  # Its rule names other memos too.
+    for rule in filter(_is_rule, cut):
+        if rule.left is not None or _is_as_raised(draft, entry, rule, earlier):
+            continue
+        if earlier and earlier[0].file == rule.file and not earlier[0].line.startswith("|"):
+            # Back in its old place, the line no longer needs to name its context.
+            context = labelled("[", surroundings.labels(earlier[0].over))
+            earlier[0] = replace(earlier[0], line=rule.line.replace(context, "[", 1))
+        else:
+            earlier.insert(0, rule)
+    if not draft.memory.always_rows and kept.take_flat_heading(draft):
+        _remove_flat_heading(draft)
+    return earlier + [pointer for pointer in cut if not _is_rule(pointer)]
+
+
+def _is_rule(pointer: pointers.Pointer) -> bool:
+    return pointer.heading.strip(" *:").casefold() == "always"
+
+
+def _remove_flat_heading(draft: Draft) -> None:
+    index = draft.document(draft.places.index)
+    headings = [s.heading for s in draft.memory.index_sections if s.heading and s.heading.level > 1]
+    if headings and headings[0].text == carry.FLAT_HEADING:
+        draft.write(index.path, splice.without_rows(index, headings[0].rows))
+
+
+def _is_as_raised(
+    draft: Draft, entry: Entry, now: pointers.Pointer, earlier: list[pointers.Pointer]
+) -> bool:
+    stated = _unlinked(draft, rule_of(entry))
+    if earlier:
+        old = without_bullet(pointers.line_for_index(draft, earlier[0]))
+        return without_bullet(now.line) in (old, f"{stated} {old}")
+    own = without_bullet(pointers.pointer_line(entry.title, entry.path, "", now.file))
+    return without_bullet(now.line) == f"{stated} {own}"
+
+
+def restore(draft: Draft, entry: Entry, path: Path, earlier: list[pointers.Pointer]) -> None:
+    """Put old pointers back where they stood or, failing that, one into the loaded index."""
+    returned = [pointers.put_back(draft, pointer) for pointer in earlier]
+    homeless = [p for p, back in zip(earlier, returned, strict=True) if not back and p.left is None]
+    lines = list(dict.fromkeys(pointers.line_for_index(draft, pointer) for pointer in homeless))
+    for line in lines if lines or any(returned) else [pointer_to(draft, entry, path)]:
+        pointers.add_pointer(draft, line)

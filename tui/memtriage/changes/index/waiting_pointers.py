@@ -1,0 +1,146 @@
+"""The pointers of archived memos wait in .memtriage/ until their memos return."""
+
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+from unicodedata import normalize
+
+from memtriage.changes.draft import Draft
+from memtriage.changes.index.pointers import Pointer
+from memtriage.changes.relink import href
+from memtriage.changes.splice import with_spans
+from memtriage.claude.places import Area
+from memtriage.files.document import Document
+from memtriage.markdown.links import Style, find_links
+from memtriage.memory import state
+from memtriage.secrets import REDACTED
+
+POINTERS = "pointers"
+_FLAT_HEADING = "## Memos"
+_NOT_TEXT = re.compile(r"[\0\ud800-\udfff]")
+
+
+def keep_pointers(draft: Draft, path: Path, former: Path, pointers: list[Pointer]) -> None:
+    name = draft.places.name_of(path)
+    redact = draft.memory.secrets.redact
+    added = [
+        {
+            "id": name,
+            "was": draft.places.name_of(former),
+            "file": draft.places.name_of(pointer.file),
+            "line": redact(pointer.line),
+            "heading": redact(pointer.heading),
+            "above": redact(pointer.above),
+        }
+        | ({} if pointer.left is None else {"left": redact(pointer.left)})
+        | {
+            key: [redact(line) for line in lines]
+            for key, lines in (("over", pointer.over), ("after", pointer.after))
+            if lines
+        }
+        | ({"twins": pointer.twins} if pointer.twins else {})
+        for pointer in pointers
+    ]
+    if any(redact(pointer.line) != pointer.line for pointer in pointers):
+        draft.note(f"The pointer to {name} held a secret. It is kept with {REDACTED} in its place.")
+    if added:
+        change_state(draft, POINTERS, add=added, without=name)
+
+
+def take_pointers(draft: Draft, path: Path) -> list[Pointer]:
+    places, name = draft.places, draft.places.name_of(path)
+    records = state.records(draft.memory, POINTERS, "id", "file", "line", "heading", "above")
+    pointers = []
+    for record in records:
+        file = Path(os.path.normpath(places.memory / record["file"]))
+        left = record["left"] if isinstance(record.get("left"), str) else None
+        if (
+            record["id"] == name
+            and places.area_of(file) is Area.MEMORY
+            and _leads_to(draft, record, path)
+        ):
+            place = (record["heading"], record["above"])
+            twins = record["twins"] if isinstance(record.get("twins"), int) else 0
+            around = (_lines(record.get("over")), _lines(record.get("after")))
+            pointers.append(Pointer(file, record["line"], *place, left, *around, twins))
+    if any(record["id"] == name for record in records):
+        change_state(draft, POINTERS, without=name)
+    return pointers
+
+
+def _lines(value: object) -> tuple[str, ...]:
+    lines = value if isinstance(value, list) else []
+    return tuple(line for line in lines if isinstance(line, str) and not _NOT_TEXT.search(line))
+
+
+def _leads_to(draft: Draft, record: state.Record, path: Path) -> bool:
+    """A clone may hold any record, and this one's line is about to enter the agent's context."""
+    if _NOT_TEXT.search(record["line"]):
+        return False
+    stems = {normalize("NFC", Path(name).stem) for name in (path, str(record.get("was")))}
+    return any(
+        Path(link.target).name.removesuffix(".md") in stems
+        or draft.memory.graph.resolve(Document(path, ""), link) == path
+        for link in find_links(record["line"])
+    )
+
+
+def _is_plain_name(name: str) -> bool:
+    """Hidden files are not read, so a memo must not return as one."""
+    pieces = re.split(r"[/\\]", name)
+    return not _NOT_TEXT.search(name) and all(
+        piece and not piece.startswith(".") and len(piece.encode()) <= 255 for piece in pieces
+    )
+
+
+def keep_flat_heading(draft: Draft) -> None:
+    """Remember that "## Memos" is not the user's own, so that it may go with "## Always"."""
+    change_state(draft, POINTERS, add=[{"id": _FLAT_HEADING}], without=_FLAT_HEADING)
+
+
+def take_flat_heading(draft: Draft) -> bool:
+    is_kept = any(r["id"] == _FLAT_HEADING for r in state.records(draft.memory, POINTERS, "id"))
+    if is_kept:
+        change_state(draft, POINTERS, without=_FLAT_HEADING)
+    return is_kept
+
+
+def former_path(draft: Draft, archived: Path) -> Path | None:
+    places = draft.places
+    records = state.records(draft.memory, POINTERS, "id", "was")
+    names = [record["was"] for record in records if record["id"] == places.name_of(archived)]
+    mirrored = places.memory.joinpath(*archived.relative_to(places.memory).parts[1:])
+    # Ids are in NFC, and the file's own name may not be.
+    other = [name for name in names if _is_plain_name(name) and name != places.name_of(mirrored)]
+    paths = [*(places.memory / name for name in other), mirrored]
+    possible = (path for path in paths if not any(folder.is_file() for folder in path.parents))
+    return next((path for path in possible if places.area_of(path) is Area.MEMORY), None)
+
+
+def aimed_at(pointer: Pointer, former: Path, path: Path) -> Pointer:
+    """An old pointer for a memo that returns under another name, as its own was taken."""
+    names = [normalize("NFC", name) for name in (former.name, former.stem)]
+    edits = [
+        (link.target_span, _aim(link.style, path, pointer.file))
+        for link in find_links(pointer.line)
+        if former != path and Path(link.target).name in names
+    ]
+    return replace(pointer, line=with_spans(pointer.line, edits))
+
+
+def _aim(style: Style, path: Path, holder: Path) -> str:
+    return path.stem if style is Style.WIKI else href(path, holder)
+
+
+def change_state(
+    draft: Draft, name: str, *, add: list[state.Record] | None = None, without: str | None = None
+) -> None:
+    """Add records to a state file, after removing those with one id."""
+    text = state.changed(
+        draft.memory,
+        name,
+        add=add or [],
+        remove=lambda record: without is not None and record.get("id") == without,
+    )
+    draft.write(state.state_path(draft.memory, name), text)

@@ -1,0 +1,120 @@
+"""Memory and an intent to a Plan."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from memtriage import intents
+from memtriage.base.errors import Refusal
+from memtriage.changes import bank_shape, dismiss, hide_archive, left_alone, privacy, reviews
+from memtriage.changes.bounds import refuse_escapes
+from memtriage.changes.draft import Draft
+from memtriage.changes.entries import (
+    add,
+    dead_links,
+    drop,
+    edit,
+    merge,
+    move,
+    provenance,
+    reword,
+    split,
+)
+from memtriage.changes.guards import for_work, hooks, queue
+from memtriage.changes.index import slim
+from memtriage.changes.plan import Move, Plan, Write, paths_of
+from memtriage.changes.secret_gate import refuse_typed_secrets, without_leaks
+from memtriage.changes.settle import settle
+from memtriage.changes.work import log, task
+from memtriage.memory.model import Memory
+
+
+def _several(draft: Draft, intent: intents.Several) -> str:
+    for part in intent.intents:
+        consent: dict[str, Any] = {"share": True} if intent.share and hasattr(part, "share") else {}
+        _PLANNERS[type(part)](draft, replace(part, **consent))
+    return intent.summary
+
+
+# Each edits the draft and returns what it did, as a command: "Move x.md to archive".
+_PLANNERS: dict[type[intents.Intent], Callable[[Draft, Any], str]] = {
+    intents.Several: _several,
+    intents.MoveTo: move.move,
+    intents.HideArchive: hide_archive.hide_archive,
+    intents.Drop: drop.drop,
+    intents.Edit: edit.edit,
+    intents.Enqueue: queue.enqueue,
+    intents.Dequeue: queue.dequeue,
+    intents.Merge: merge.merge,
+    intents.Slim: slim.slim,
+    intents.Split: split.split,
+    intents.Scope: reword.scope,
+    intents.Complete: reword.complete,
+    intents.DateValues: reword.date_values,
+    intents.Reword: reword.reword,
+    intents.Redact: reword.redact_file,
+    intents.Relink: dead_links.mend,
+    intents.Mark: provenance.mark,
+    intents.Verify: provenance.verify,
+    intents.PointAtSource: provenance.point_at_source,
+    intents.Dismiss: dismiss.dismiss,
+    intents.Undismiss: dismiss.undismiss,
+    intents.Repeat: queue.repeat,
+    intents.SetRule: queue.set_rule,
+    intents.QueueWorkGuards: for_work.queue,
+    intents.Install: hooks.install,
+    intents.Uninstall: hooks.uninstall,
+    intents.ExportTest: hooks.export_test,
+    intents.Add: add.add,
+    intents.Restore: add.restore,
+    intents.AddUserRule: add.add_user_rule,
+    intents.InstallSkill: add.install_skill,
+    intents.NoteReview: reviews.note_review,
+    intents.SaveReport: reviews.save_report,
+    intents.AddBankFiles: bank_shape.add_files,
+    intents.AbsorbBankFiles: bank_shape.absorb_files,
+    intents.ArchiveBankFiles: bank_shape.archive_files,
+    intents.PointAtBank: bank_shape.point_at_bank,
+    intents.StartTask: task.start,
+    intents.UpdateContext: task.update_context,
+    intents.AppendLog: log.append,
+    intents.CorrectLog: log.correct,
+    intents.CloseTask: task.close,
+}
+# What the user typed is saved as typed.
+_VERBATIM = (intents.Edit, intents.Redact)
+
+
+def _drafted(memory: Memory, intent: intents.Intent) -> tuple[Draft, str]:
+    if isinstance(intent, intents.Edit):
+        log.refuse_rewriting(memory, intent.path)
+    refuse_typed_secrets(memory.secrets, intent)
+    draft = Draft(memory)
+    try:
+        summary = _PLANNERS[type(intent)](draft, intent)
+        if not isinstance(intent, _VERBATIM):
+            settle(draft)
+    except UnicodeEncodeError:
+        raise Refusal(
+            "An argument or a file name is not valid UTF-8, or the locale is not a UTF-8 one."
+        ) from None
+    return draft, summary
+
+
+def outcome(memory: Memory, intent: intents.Intent) -> Memory:
+    """The memory as it would be afterwards."""
+    return _drafted(memory, intent)[0].memory
+
+
+def plan(memory: Memory, intent: intents.Intent) -> Plan:
+    draft, summary = _drafted(memory, intent)
+    planned = without_leaks(draft.plan(summary), intent, draft.memory)
+    for step in planned.steps:
+        if isinstance(step, Move) or (isinstance(step, Write) and step.before is not None):
+            log.refuse_rewriting(memory, paths_of(step)[0])
+    refuse_escapes(memory.places, [path for step in planned.steps for path in paths_of(step)])
+    if not isinstance(intent, _VERBATIM):  # An edit is how a conflict gets resolved.
+        left_alone.refuse_conflicted(memory, planned)
+    left_alone.refuse_dead_pointers(memory, planned)
+    privacy.require_consent(memory, intent, planned)
+    return planned

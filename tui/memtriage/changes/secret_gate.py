@@ -1,0 +1,153 @@
+"""No Plan saves a typed secret, copies one, shares one, or puts one into a name."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from memtriage import intents
+from memtriage.base.errors import Refusal
+from memtriage.changes.plan import Append, Move, MoveFolder, Plan, Write, paths_of
+from memtriage.claude.places import Area, inside
+from memtriage.markdown.plain import slug
+from memtriage.memory.model import Memory
+from memtriage.secrets import StoreSecrets
+
+SHORTEST_IN_NAME = 7  # characters; a shorter slug may be part of a name by chance
+
+# The fields that hold what the user typed, and what a refusal calls each.
+_TYPED: dict[type[intents.Intent], dict[str, str]] = {
+    intents.Add: {
+        "rule": "The rule",
+        "why": "The reason",
+        "symptom": "The symptom",
+        "check": "The check",
+        "source": "The source",
+    },
+    intents.AddUserRule: {"title": "The title", "text": "The lesson"},
+    intents.AppendLog: {"tag": "The tag", "text": "The text"},
+    intents.Complete: {"text": "The text"},
+    intents.CorrectLog: {"text": "The correction"},
+    intents.Mark: {"source": "The source"},
+    intents.MoveTo: {"rule": "The rule"},
+    intents.QueueWorkGuards: {"append_only": "A pattern"},
+    intents.Repeat: {"account": "The account"},
+    intents.Reword: {"new": "The new wording"},
+    intents.Scope: {"when": "The condition", "unless": "The exception"},
+    intents.StartTask: {
+        "name": "The name",
+        "goal": "The goal",
+        "criteria": "A criterion",
+        "commands": "A command",
+    },
+    intents.UpdateContext: {"done": "The text", "blocked": "The text", "next": "The text"},
+    intents.Verify: {"how": "The account"},
+}
+
+
+class _File(NamedTuple):
+    path: Path
+    text: str
+
+
+def refuse_typed_secrets(secrets: StoreSecrets, intent: intents.Intent) -> None:
+    """Before planning, which may clip a text or make a file name of it."""
+    for part in _parts(intent):
+        for field, what in _TYPED.get(type(part), {}).items():
+            value = getattr(part, field) or ()
+            for text in (value,) if isinstance(value, str) else value:
+                secrets.refuse(text, what)
+
+
+def without_leaks(plan: Plan, intent: intents.Intent, after: Memory) -> Plan:
+    """The Plan with its summary and notes redacted. One whose steps leak is refused."""
+    secrets = after.secrets
+    _refuse_copies(plan, intent, after)
+    _refuse_names(plan, after)
+    for step in plan.steps:
+        if isinstance(step, Append):
+            secrets.refuse(f"[{step.tag}] {step.text}", "The line")
+    notes = tuple(map(secrets.redact, plan.notes))
+    return replace(plan, summary=secrets.redact(plan.summary), notes=notes)
+
+
+def _parts(intent: intents.Intent) -> Iterator[intents.Intent]:
+    if isinstance(intent, intents.Several):
+        for part in intent.intents:
+            yield from _parts(part)
+    else:
+        yield intent
+
+
+def _refuse_copies(plan: Plan, intent: intents.Intent, memory: Memory) -> None:
+    """A secret may move from one file to another, but may not stand in more places than it did."""
+    old, new = _files(plan)
+    found = {file: Counter(memory.secrets.found_in(file.text)) for file in new}
+    values = {value for counts in found.values() for value in counts}
+    own = list(_own_texts(intent))
+    places = memory.places
+
+    def gaining(value: str, counts: Callable[[Path], bool]) -> Path | None:
+        """Among the files that count, one that gains the value, if together they gain it."""
+        gains: Counter[Path] = Counter()
+        for file in new:
+            if found[file][value] and counts(file.path):
+                gains[file.path] += found[file][value]
+        for file in old:
+            if value in file.text and counts(file.path):
+                gains[file.path] -= file.text.count(value)
+        is_gained = gains.total() > sum(text.count(value) for text in own)
+        return gains.most_common(1)[0][0] if is_gained else None
+
+    for value in values:
+        # The archive keeps the original of what is split or moved, and that is no copy.
+        copy = gaining(value, lambda _: True) and gaining(
+            value, lambda path: places.area_of(path) is not Area.ARCHIVE
+        )
+        shared = gaining(value, places.is_shared)
+        stored = gaining(value, lambda path: inside(path, places.state))
+        if path := shared or stored or copy:
+            raise Refusal(
+                f"This would copy a secret into {places.name_of(path)}. "
+                "Redact it first: `memtriage check --only secret` shows where it is."
+            )
+
+
+def _files(plan: Plan) -> tuple[list[_File], list[_File]]:
+    """The files that the Plan touches, before and after it."""
+    old: dict[Path, str | None] = {}
+    new: dict[Path, str | None] = {}
+    for step in plan.steps:
+        if isinstance(step, Move):
+            old[step.source] = new[step.target] = step.content
+        elif isinstance(step, Write):
+            if step.path not in new:
+                old[step.path] = step.before
+            new[step.path] = step.after
+    before, after = ([_File(p, text) for p, text in each.items() if text] for each in (old, new))
+    return before, after
+
+
+def _own_texts(intent: intents.Intent) -> Iterator[str]:
+    """A file that the user edits, or brings back, is saved as it is."""
+    for part in _parts(intent):
+        if isinstance(part, intents.Edit):
+            yield part.after
+        elif isinstance(part, intents.Restore):
+            yield part.text
+
+
+def _refuse_names(plan: Plan, memory: Memory) -> None:
+    slugs = {slug(value) for value in memory.secrets.values}
+    slugs = {each for each in slugs if len(each) >= SHORTEST_IN_NAME}
+    for step in plan.steps if slugs else ():
+        path = paths_of(step)[-1]
+        kept = step.source.parts if isinstance(step, Move | MoveFolder) else ()
+        for made in (path, *path.parents):
+            if os.path.lexists(made):
+                break
+            name = slug(made.name, len(made.name))
+            if made.name not in kept and any(each in name for each in slugs):
+                raise Refusal("The name of a new file would hold a secret. Redact it first.")

@@ -1,0 +1,124 @@
+"""When the agent read each memo, from the transcripts. Only their new lines are read each time."""
+
+import os
+import re
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from datetime import date
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+from unicodedata import normalize
+
+from memtriage.claude.places import Places
+from memtriage.claude.transcripts import ToolCall, calls_in, transcript_files, whole_lines
+
+VERSION = 1
+_DAY = re.compile(rb'"timestamp": ?"(\d{4}-\d\d-\d\d)')
+_SHELL_READ = re.compile(r"\b(?:cat|head|tail|less|sed -n|bat|Get-Content)\b([^|;&>\n]*)")
+
+
+@dataclass
+class Scanned:
+    """What one transcript showed, up to an offset."""
+
+    offset: int = 0
+    first_day: str = ""
+    read: dict[str, dict[str, str]] = field(default_factory=dict)  # memo, conversation: day
+    written: dict[str, list[str]] = field(default_factory=dict)  # memo: conversations
+
+
+@dataclass(frozen=True)
+class Reads:
+    since: date  # the first day that the transcripts cover
+    days: dict[str, dict[str, date]]  # by memo, then by conversation; without those that wrote it
+
+
+def scan(places: Places, cached: Any) -> tuple[Reads | None, dict[str, Any]]:
+    """None without transcripts. The second value is what to pass as `cached` the next time."""
+    known = _from_cache(cached)
+    scans = {}
+    for path in transcript_files(places):
+        with suppress(OSError):
+            scans[str(path)] = _continued(path, known.get(str(path)), places)
+    cache = {"version": VERSION, "files": {path: asdict(each) for path, each in scans.items()}}
+    return _summed(list(scans.values())), cache
+
+
+def _from_cache(cached: Any) -> dict[str, Scanned]:
+    """A cache that is damaged, or of another version, is only slower."""
+    try:
+        known = {path: Scanned(**each) for path, each in cached["files"].items()}
+        _summed(list(known.values()))
+        is_sound = cached["version"] == VERSION and all(each.offset >= 0 for each in known.values())
+    except (AttributeError, KeyError, TypeError, ValueError):
+        return {}
+    return known if is_sound else {}
+
+
+def _continued(path: Path, known: Scanned | None, places: Places) -> Scanned:
+    size = path.stat().st_size
+    scanned = known if known and known.offset <= size else Scanned()
+    if scanned.offset == size:
+        return scanned
+    with path.open("rb") as file:
+        file.seek(scanned.offset)
+        for line in whole_lines(file):
+            if not scanned.first_day and (stamp := _DAY.search(line)):
+                scanned.first_day = _day(stamp[1].decode())
+            for call in calls_in(line) if b".md" in line else ():
+                _take(scanned, call, call.session or path.stem, places)
+        scanned.offset = file.tell()
+    return scanned
+
+
+def _take(scanned: Scanned, call: ToolCall, conversation: str, places: Places) -> None:
+    paths = [str(call.input.get("file_path", ""))]
+    for operands in _SHELL_READ.findall(str(call.input.get("command", ""))):
+        paths += [
+            quoted or bare for quoted, bare in re.findall(r"""["']([^"']+)["']|(\S+)""", operands)
+        ]
+    for path in paths:
+        whole = os.path.join(call.cwd, os.path.expanduser(path) if path.startswith("~/") else path)
+        if whole.endswith(".md") and (name := _memo_name(whole, places.memory)):
+            if call.tool in ("Write", "Edit"):
+                scanned.written[name] = sorted({*scanned.written.get(name, ()), conversation})
+            elif day := _day(call.time):
+                scanned.read.setdefault(name, {})[conversation] = day
+
+
+def _memo_name(path: str, memory: Path) -> str | None:
+    """The client may reach the folder by a symlink, as it does under /tmp on macOS."""
+    home, written = Path(normalize("NFC", str(memory))), os.path.normpath(path)
+    folder, name = os.path.split(written)
+    with suppress(OSError, ValueError):
+        for spelling in (written, os.path.join(_real_folder(folder), name)):
+            if (full := Path(normalize("NFC", spelling))).is_relative_to(home):
+                return full.relative_to(home).as_posix()
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _real_folder(folder: str) -> str:
+    # On Windows, resolving a path that starts with two slashes would call on that server.
+    return folder if folder.startswith(("//", "\\\\")) else os.path.realpath(folder)
+
+
+def _day(stamp: str) -> str:
+    try:
+        return date.fromisoformat(stamp[:10]).isoformat()
+    except ValueError:
+        return ""
+
+
+def _summed(scans: list[Scanned]) -> Reads | None:
+    starts = [date.fromisoformat(each.first_day) for each in scans if each.first_day]
+    wrote = {(name, who) for each in scans for name, all_ in each.written.items() for who in all_}
+    days: dict[str, dict[str, date]] = {}
+    for each in scans:
+        for name, readers in each.read.items():
+            for who, day in readers.items():
+                if (name, who) not in wrote:
+                    seen = days.setdefault(name, {})
+                    seen[who] = max(date.fromisoformat(day), seen.get(who, date.min))
+    return Reads(min(starts), days) if starts else None

@@ -1,0 +1,1 @@
+"""One file's exact text, and what git knows of it."""

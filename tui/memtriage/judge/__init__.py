@@ -1,0 +1,1 @@
+"""Everything that decides what a text means. Each answer is a Verdict."""

@@ -1,0 +1,1 @@
+"""Verdicts from words and shapes, which need no model."""

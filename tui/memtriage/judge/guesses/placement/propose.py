@@ -1,0 +1,128 @@
+"""Propose an answer to each of the four questions, by weighing what an entry looks like."""
+
+from collections.abc import Iterable
+from datetime import date
+
+from memtriage.base.caching import per_entry
+from memtriage.claude.places import BANK_FILES
+from memtriage.judge.guesses.placement import signals
+from memtriage.judge.guesses.placement.bank import bank_file_for
+from memtriage.judge.guesses.placement.signals import Reading, Sign
+from memtriage.judge.proposal import Answer, Proposal
+from memtriage.markdown.plain import count
+from memtriage.memory.entry import Entry, Kind, Tier
+from memtriage.memory.usage import Usage
+
+Signs = dict[Tier, list[Sign]]
+
+# In this order a tie is settled: a memo is the cheapest place to be wrong.
+_GENRES = {
+    Tier.ON_DEMAND: "a single lesson or fact",
+    Tier.STRUCTURED: "systematic background",
+    Tier.ARCHIVE: "the record of one task",
+}
+_NO_SIGN = {
+    Tier.INDEX: "It does not open with a ban on something irreversible.",
+    Tier.STRUCTURED: "Its name and opening do not describe the project's purpose, design or stack.",
+    Tier.ARCHIVE: "Nothing ties it to one task: no date or plan in its name, no report of work.",
+}
+_PLAIN_NOTE = "It is one note, with no clear sign of being background or the record of a task."
+_SETTLED = 20  # outweighs everything that a text can show
+_SPECIFICATION = 400  # characters of background that are worth moving out of the rules
+
+
+def propose(entry: Entry, usage: Usage | None = None) -> Proposal:
+    """Without `usage`, nothing is assumed about how often the entry is read."""
+    if usage is None or (entry.kind, entry.tier) != (Kind.MEMO, Tier.ON_DEMAND):
+        return _from_text(entry)
+    if usage.is_neglected:
+        sign = Sign(1, f"The agent has not read it in {count(usage.window_days, 'day')}.")
+    elif usage.is_recent(date.today()):
+        times = count(usage.reads, "time")
+        sign = Sign(-1, f"The agent has read it {times}, most recently on {usage.last_read}.")
+    else:
+        return _from_text(entry)
+    signs = _signs(entry)
+    return _decide(entry, signs | {Tier.ARCHIVE: [*signs[Tier.ARCHIVE], sign]})
+
+
+@per_entry
+def _from_text(entry: Entry) -> Proposal:
+    if entry.kind is Kind.SUB_INDEX:
+        return _only_on_demand(entry, "It is a list of pointers, opened when its topic comes up.")
+    if entry.kind is Kind.CATCH_ALL:
+        return _only_on_demand(entry, "It holds several lessons; each is placed on its own.")
+    return _decide(entry, _signs(entry))
+
+
+def _only_on_demand(entry: Entry, reason: str) -> Proposal:
+    return Proposal(tuple(Answer(n == 1, (reason,)) for n in range(4)), _bank_file(entry))
+
+
+@per_entry
+def _signs(entry: Entry) -> Signs:
+    reading = Reading(entry)
+    signs = {
+        Tier.INDEX: list(signals.irreversible_ban(reading)),
+        Tier.ON_DEMAND: list(signals.lesson_signs(reading)),
+        Tier.STRUCTURED: list(signals.background_signs(reading)),
+        Tier.ARCHIVE: list(signals.task_signs(reading)),
+    }
+    if not signs[Tier.ARCHIVE] and not signs[Tier.ON_DEMAND]:
+        signs[Tier.STRUCTURED] += signals.project_note(reading)
+    if entry.tier is Tier.ARCHIVE:
+        signs[entry.tier].append(Sign(_SETTLED, "It has already been archived."))
+    elif entry.tier is Tier.STRUCTURED:
+        weight = _SETTLED if _own_bank_file(entry) else 2
+        signs[entry.tier].append(Sign(weight, "It is already part of the memory bank."))
+    elif entry.tier is Tier.INDEX and entry.kind is not Kind.BLOCK:
+        signs[Tier.INDEX].append(Sign(2, "It has already been put under “Always”."))
+    if signs[Tier.INDEX]:
+        signs[Tier.ON_DEMAND].append(Sign(2, "It is a single rule."))
+    return signs
+
+
+def _decide(entry: Entry, signs: Signs) -> Proposal:
+    if entry.tier in (Tier.INDEX, Tier.ON_DEMAND) and (
+        worthless := _sentences(signals.worthless_signs(entry))
+    ):
+        return Proposal((Answer(False, worthless),) * 4, _bank_file(entry))
+    weights = {tier: sum(sign.weight for sign in signs[tier]) for tier in _GENRES}
+    # One weak sign is no reason to take an entry out of the agent's reach.
+    weights[Tier.ON_DEMAND] = max(weights[Tier.ON_DEMAND], 1)
+    genre = max(weights, key=weights.__getitem__)
+    always = bool(signs[Tier.INDEX]) and genre is Tier.ON_DEMAND
+
+    def answer(tier: Tier) -> Answer:
+        yes = always if tier is Tier.INDEX else tier is genre
+        pro = _sentences(sign for sign in signs[tier] if sign.weight > 0)
+        contra = _sentences(sign for sign in signs[tier] if sign.weight < 0)
+        if yes:
+            return Answer(True, (*(pro or (_PLAIN_NOTE,)), *map(_conceded, contra)))
+        if not pro and tier in _NO_SIGN:
+            return Answer(False, (_NO_SIGN[tier], *contra))
+        rival = (f"It reads more like {_GENRES[genre]}.", *_sentences(signs[genre])[:1])
+        return Answer(False, (*rival, *contra, *map(_conceded, pro[:2])))
+
+    order = (Tier.INDEX, Tier.ON_DEMAND, Tier.STRUCTURED, Tier.ARCHIVE)
+    is_specification = genre is Tier.STRUCTURED and len(entry.body) > _SPECIFICATION
+    stays = entry.tier is Tier.RULES and not is_specification
+    return Proposal(tuple(map(answer, order)), _bank_file(entry), stays)
+
+
+def _conceded(sentence: str) -> str:
+    return f"On the other hand, {sentence[0].lower()}{sentence[1:]}"
+
+
+def _sentences(signs: Iterable[Sign]) -> tuple[str, ...]:
+    return tuple(sign.sentence for sign in sorted(signs, key=lambda sign: -sign.weight))
+
+
+def _own_bank_file(entry: Entry) -> str | None:
+    names = BANK_FILES if entry.tier is Tier.STRUCTURED else ()
+    return next((name for name in names if name.lower() == entry.path.stem.lower()), None)
+
+
+@per_entry
+def _bank_file(entry: Entry) -> str:
+    return _own_bank_file(entry) or bank_file_for(entry.title, f"{entry.description}\n{entry.body}")

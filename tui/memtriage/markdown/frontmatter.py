@@ -1,0 +1,217 @@
+"""Read frontmatter as Claude Code does, and change single keys without touching the rest."""
+
+import json
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from memtriage.base.errors import Refusal
+
+if TYPE_CHECKING:
+    from frontmatter.default_handlers import YAMLHandler
+
+MAX_NESTING = 100
+_TOP_KEYS = ("name", "description")
+_HEADER = re.compile(r"\ufeff?---[ \t]*\r?\n((?:.*\n)*?)---[ \t]*(?:\r?\n|\Z)")
+_KEY_LINE = re.compile(r"^([ \t]*)([\w-]+)[ \t]*:(?:[^\S\n]++(.*\S)?)?[^\S\n]*$", re.MULTILINE)
+_BLOCK_SCALAR = re.compile(r"(?m)^([\w-]+:)[ \t]++[|>][+-]?[ \t]*((?:\n[ \t].*)+)")
+_PLAIN = re.compile(r"[^\W\d][\w./-]*|\d{4}-\d\d-\d\d|[1-9]\d{0,8}")
+# A line whose value YAML would take as it stands: no escape, comment, list or second colon.
+_SIMPLE_LINE = re.compile(
+    r"""(  )?(\w[\w-]{0,99}):(?: +(?:"([^"\\]*)"|(\w(?:[^:#]+|:(?=[^ ])|(?<! )#)*+)))? *"""
+)
+
+
+def header_end(text: str) -> int:
+    """The offset at which the body starts."""
+    match = _HEADER.match(text)
+    return match.end() if match else len(text[:1]) * text.startswith("\ufeff")
+
+
+def nests_too_deep(text: str) -> bool:
+    """Asked of the event stream, for the loader recurses and could overflow the stack."""
+    match = _HEADER.match(text)
+    if not match or sum(map(match[1].count, "[{-?:")) <= MAX_NESTING:
+        return False
+    import yaml
+
+    depth = 0
+    try:
+        for event in yaml.parse(match[1], Loader=yaml.CBaseLoader):
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if depth > MAX_NESTING:
+                return True
+    except yaml.YAMLError as error:  # The scanner reads ahead, and may meet its own limit first.
+        return "nesting" in str(error)
+    return False
+
+
+def read(text: str) -> dict[str, str]:
+    """Keys in lower case, from the top level and from under `metadata:` alike."""
+    match = _HEADER.match(text)
+    if not match or nests_too_deep(text):
+        return {}
+    header = match[1].replace("\r\n", "\n")
+    parsed = _as_simple_lines(header) or _as_yaml(header)
+    if not parsed:
+        return _line_by_line(header)
+    values = _scalars(parsed)
+    if " #" in header:  # The client keeps what YAML would cut off as a comment.
+        for indent, key, value in _KEY_LINE.findall(header):
+            if not indent and key.lower() in _TOP_KEYS and _has_comment(value):
+                values[key.lower()] = value
+    return values
+
+
+def _as_simple_lines(header: str) -> dict[str, Any] | None:
+    """The shape that the client writes, read without YAML. None for any other."""
+    parsed: dict[str, Any] = {}
+    open_key = ""  # a key with no value, which indented lines belong to
+    for line in header.split("\n")[:-1]:
+        match = _SIMPLE_LINE.fullmatch(line) if line.isprintable() else None
+        if not match or (match[1] and not open_key):
+            return None
+        indent, key, quoted, bare = match.groups()
+        if indent:
+            parsed[open_key] = (parsed[open_key] or {}) | {key: quoted or bare or ""}
+        else:
+            parsed[key] = quoted or bare or ""
+            open_key = key if quoted is None and bare is None else ""
+    return parsed
+
+
+def _as_yaml(header: str) -> Mapping[str, Any]:
+    import frontmatter
+    import yaml
+
+    try:
+        return frontmatter.parse(f"---\n{header}---\n", handler=_text_handler())[0]
+    except (yaml.YAMLError, TypeError):
+        return {}
+
+
+@cache
+def _text_handler() -> "YAMLHandler":
+    import yaml
+    from frontmatter.default_handlers import YAMLHandler
+
+    class AsText(YAMLHandler):
+        def load(self, fm: str, **kwargs: object) -> Any:
+            # The base loader leaves every value a string, and expands no alias or merge key.
+            return super().load(fm, Loader=yaml.CBaseLoader)
+
+    return AsText()
+
+
+def _line_by_line(header: str) -> dict[str, str]:
+    """For frontmatter that is not valid YAML: each value as it was typed."""
+    folded = _BLOCK_SCALAR.sub(lambda match: " ".join([match[1], *match[2].split()]), header)
+    lines = sorted(_KEY_LINE.findall(folded), key=lambda line: not line[0] and line[1] in _TOP_KEYS)
+    return {key.lower(): _unquoted(value) for _, key, value in lines}
+
+
+def _has_comment(value: str) -> bool:
+    return " #" in f" {value}" and value[0] not in "\"'|>"
+
+
+def _unquoted(value: str) -> str:
+    match = re.fullmatch(r"\"([^\"]*)\"|'([^']*)'", value)
+    return (match[1] or match[2] or "") if match else value
+
+
+def _scalars(mapping: Mapping[str, Any], *, top: bool = True) -> dict[str, str]:
+    values: dict[str, str] = {}
+    nested: dict[str, str] = {}
+    for key, value in mapping.items():
+        if isinstance(value, str):
+            values[key.lower()] = value.strip()
+        elif isinstance(value, list):
+            values[key.lower()] = ", ".join(v for v in value[:100] if isinstance(v, str))
+        elif top and key.lower() == "metadata":
+            nested = _scalars(value, top=False)
+    return values | nested | {key: values[key] for key in _TOP_KEYS if key in values}
+
+
+def scalar(value: str) -> str:
+    """A value as it is written after a key. JSON strings are valid YAML."""
+    is_keyword = value.lower() in ("true", "false", "yes", "no", "on", "off", "null")
+    if _PLAIN.fullmatch(value) and not is_keyword and "---" not in value:
+        return value
+    # The client ends frontmatter at any three hyphens, also inside a line.
+    return re.sub("-(?=--)", r"\\u002d", json.dumps(value, ensure_ascii=False))
+
+
+def with_keys(text: str, values: Mapping[str, str | None]) -> str:
+    """Set keys, or with None remove them. All but name and description go under `metadata:`."""
+    newline = "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
+    match = _HEADER.match(text)
+    lines = re.findall(r".*\n", match[1]) if match else []
+    for key, value in values.items():
+        _set(lines, key, value, newline)
+    if match:
+        return text[: match.start(1)] + "".join(lines) + text[match.end(1) :]
+    if not lines:
+        return text
+    start = header_end(text)
+    return f"{text[:start]}---{newline}{''.join(lines)}---{newline}{newline}{text[start:]}"
+
+
+def _span(lines: list[str], key: str, indent: str, rows: range) -> range | None:
+    """The rows of a key and of the lines that continue its value."""
+    for row in rows:
+        match = _KEY_LINE.match(lines[row])
+        if match and match[1] == indent and match[2].lower() == key:
+            end = row + 1
+            for later in range(end, rows.stop):
+                if lines[later].startswith((f"{indent} ", f"{indent}\t", f"{indent}- ")):
+                    end = later + 1
+                elif lines[later].strip():
+                    break
+            return range(row, end)
+    return None
+
+
+def _set(lines: list[str], key: str, value: str | None, newline: str) -> None:
+    def line(indent: str) -> list[str]:
+        return [] if value is None else [f"{indent}{key}: {scalar(value)}{newline}"]
+
+    top = _span(lines, key, "", range(len(lines)))
+    if key in _TOP_KEYS:
+        name = _span(lines, "name", "", range(len(lines))) or range(0)
+        top = top or range(name.stop, name.stop)
+        lines[top.start : top.stop] = line("")
+        return
+    if top:
+        del lines[top.start : top.stop]
+    block = _span(lines, "metadata", "", range(len(lines)))
+    if block is None:
+        lines += [f"metadata:{newline}", *line("  ")] if value is not None else []
+        return
+    inline = lines[block.start].partition(":")[2].strip()
+    if inline and not inline.startswith("#"):
+        unfolded = _unfolded("".join(lines[block.start : block.stop]), newline)
+        lines[block.start : block.stop] = unfolded
+        block = range(block.start, block.start + len(unfolded))
+    children = range(block.start + 1, block.stop)
+    indent = next((m[1] for row in children if (m := _KEY_LINE.match(lines[row]))), "  ")
+    old = _span(lines, key, indent, children) or range(block.stop, block.stop)
+    lines[old.start : old.stop] = line(indent)
+    if value is None and old == children:
+        del lines[block.start]
+
+
+def _unfolded(flow: str, newline: str) -> list[str]:
+    """`metadata: {a: b}` as one line a key, with each key and value as it was typed."""
+    import yaml
+
+    try:
+        root = yaml.compose(flow, Loader=yaml.BaseLoader)
+        node = root.value[0][1] if root else None
+    except yaml.YAMLError:
+        node = None
+    if not isinstance(node, yaml.MappingNode):
+        raise Refusal("The memo's `metadata:` is not a mapping of keys. Edit it first.")
+    pairs = [flow[key.start_mark.index : value.end_mark.index] for key, value in node.value]
+    return [f"metadata:{newline}", *(f"  {pair}{newline}" for pair in pairs)]

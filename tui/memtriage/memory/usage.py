@@ -1,0 +1,50 @@
+"""How much the agent has used an entry."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from memtriage.claude.reads import Reads
+from memtriage.markdown.plain import count
+from memtriage.memory.entry import Entry, Tier
+
+LONG_WINDOW_DAYS = 30  # Claude Code keeps transcripts this long by default
+RECENT_DAYS = 14
+
+
+@dataclass(frozen=True)
+class Usage:
+    """Reads within the days that the transcripts cover. Unknown usage is None, not zero reads."""
+
+    reads: int
+    last_read: date | None
+    window_days: int
+
+    @property
+    def is_neglected(self) -> bool:
+        return self.reads == 0 and self.window_days >= LONG_WINDOW_DAYS
+
+    def is_recent(self, today: date) -> bool:
+        return self.last_read is not None and (today - self.last_read).days <= RECENT_DAYS
+
+    def describe(self) -> str:
+        window = f"in the {count(self.window_days, 'day')} that the transcripts cover"
+        if not self.last_read:
+            return f"not read {window}"
+        return f"last read {self.last_read}; read in {count(self.reads, 'conversation')} {window}"
+
+
+def usage_of(entry: Entry, reads: Reads | None) -> Usage | None:
+    """Only a live memo is opened on demand. It cannot have been read before it was written."""
+    if (
+        reads is None
+        or entry.tier not in (Tier.INDEX, Tier.ON_DEMAND)
+        or entry.path.name == "MEMORY.md"
+    ):
+        return None
+    readers = reads.days.get(entry.id.partition("#")[0], {})
+    days = [day for who, day in readers.items() if who != entry.meta.get("originsessionid")]
+    written = (
+        date.fromtimestamp(entry.document.modified) if entry.document.modified else date.today()
+    )
+    since = reads.since if days else max(reads.since, written)
+    return Usage(len(days), max(days, default=None), max((date.today() - since).days, 1))

@@ -1,1 +1,0 @@
-"""Words: secrets, similarity and wording. Knows nothing of files."""

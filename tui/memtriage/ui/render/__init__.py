@@ -1,0 +1,1 @@
+"""Entries, findings and plans as styled text."""

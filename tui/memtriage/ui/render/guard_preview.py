@@ -1,0 +1,29 @@
+"""What the preview pane says about a queued rule or an installed guard."""
+
+from collections.abc import Iterator
+
+from rich.console import RenderableType
+
+from memtriage.claude.places import shorten
+from memtriage.guards.doctor import Health
+from memtriage.guards.rule import Rule
+from memtriage.ui.render.text import ink
+
+
+def rule_parts(rule: Rule | None) -> Iterator[RenderableType]:
+    if rule is None:
+        yield ink(("No rule could be drafted from its words. Write one in the form.", "warning"))
+        return
+    yield ink((rule.describe(), "heading"))
+    for label, words in (("Rule", rule.statement), ("Why", rule.reason), ("Instead", rule.instead)):
+        if words:
+            yield ink((f"{label}: ", "muted"), words)
+    yield ink()
+    for example in sorted(rule.examples, key=lambda example: not example.blocks):
+        yield ink(("blocks " if example.blocks else "allows ", "muted"), (str(example), "code"))
+
+
+def health_parts(health: Health) -> Iterator[RenderableType]:
+    mark = ("✖ ", "error") if health.problem else ("✓ ", "success")
+    yield ink(mark, health.summary)
+    yield ink((f"{health.site.scope}, in {shorten(health.site.settings)}\n", "faint"))

@@ -1,0 +1,107 @@
+"""The rows of the main list. Every colour comes with a word or a sign."""
+
+from rich.text import Text
+
+from memtriage.checks.finding import Finding, Severity
+from memtriage.judge.verdict import Basis
+from memtriage.markdown.plain import clip, first_line
+from memtriage.memory.context_text import context_labels, paths_text
+from memtriage.memory.entry import Entry, Kind
+from memtriage.ui.items import Installed, Item, Unattached
+from memtriage.ui.listing import Listing
+from memtriage.ui.render.preview import check_name
+from memtriage.ui.render.text import SEVERITY_MARKS, STATE_STYLES, ink
+from memtriage.work.task import Task
+
+CONTEXT_WIDTH = 22
+
+_BADGES = {
+    "duplicate": "dup",
+    "over-general": "broad",
+    "perishable": "stale",
+    "low-value": "weak",
+    "incomplete": "gap",
+    "inline-content": "inline",
+    "dead-link": "link",
+    "dead-path": "path",
+    "work-shape": "shape",
+    "bank-shape": "shape",
+    "log-rewritten": "rewritten",
+    "unreachable": "",  # The divider above it says so.
+}
+_KINDS = {Kind.SUB_INDEX: "sub-index", Kind.CATCH_ALL: "catch-all"}
+
+
+def label(listing: Listing, item: Item, *, selected: bool) -> tuple[Text, Text]:
+    if isinstance(item, Unattached):
+        return ink(item.rule.describe() if item.rule else item.id), ink(("queued", "success"))
+    if isinstance(item, Task):
+        badges = _finding_badges(listing.findings_of.get(item.id, []))
+        badges.append(ink((item.state, STATE_STYLES[item.state])))
+        return ink(item.name, (f"  {first_line(item.goal)}", "muted")), Text(" ").join(badges)
+    if isinstance(item, Installed):
+        health = item.health
+        state = ("broken", "error") if health.problem else (f"fired {health.fired}", "muted")
+        return ink(item.rule.describe()), ink((f"{health.site.scope} ", "success"), state)
+    if isinstance(item, Finding):
+        return _finding(listing, item), ink((check_name(item), item.severity))
+    findings = listing.findings_of.get(item.id, [])
+    is_flagged = findings and findings[0].severity is not Severity.HINT
+    title = ink(
+        ("✓ " * selected, "key"),
+        ("  " * (item.kind is Kind.LESSON), ""),
+        (_nearest_context(item), "muted"),
+        (item.title, findings[0].severity if is_flagged else ""),
+    )
+    if item.kind in (Kind.SECTION, Kind.RULE):
+        title += ink((f"  {item.path.name.removesuffix('.md')}", "faint"))
+    if listing.findings is not None and (paths := paths_text(item)):
+        title += ink((f"  {paths}", "faint"))
+    return title, Text(" ").join(_badges(listing, item, findings))
+
+
+def _nearest_context(entry: Entry) -> str:
+    """It goes before the title, which a narrow list cuts off. The preview has all of it."""
+    if not entry.is_part:
+        return ""
+    labels = context_labels(entry)
+    # A file's title would stand before every one of its sections.
+    is_under_title_only = len(labels) == 1 and [h.level for h in entry.context.headings] == [1]
+    if not labels or (entry.label and is_under_title_only):
+        return ""
+    return f"{clip(labels[-1], CONTEXT_WIDTH)} › "
+
+
+def _finding(listing: Listing, finding: Finding) -> Text:
+    by_id = listing.memory.by_id
+    titles = [
+        _nearest_context(by_id[name]) + by_id[name].title if name in by_id else name
+        for name in finding.entries
+    ]
+    return ink((f"{SEVERITY_MARKS[finding.severity]} ", finding.severity), " + ".join(titles))
+
+
+def _finding_badges(findings: list[Finding]) -> list[Text]:
+    words: dict[str, str] = {}
+    for finding in findings:
+        name = check_name(finding)
+        if word := _BADGES.get(name, name):
+            words.setdefault(word + "?" * (finding.basis is Basis.GUESS), finding.severity)
+    return [ink((word, style)) for word, style in words.items()]
+
+
+def _badges(listing: Listing, entry: Entry, findings: list[Finding]) -> list[Text]:
+    badges = _finding_badges(findings)
+    if entry.kind in _KINDS:
+        badges.append(ink((_KINDS[entry.kind], "faint")))
+    if listing.findings is None:
+        return badges  # The first picture does not wait for the frontmatter.
+    if entry.repeats > 1:
+        badges.append(ink((f"×{entry.repeats}", "warning")))
+    if entry.id in listing.queued:
+        badges.append(ink(("queued", "success")))
+    elif "enforced" in entry.meta:
+        badges.append(ink(("enforced", "success")))
+    if entry in listing.proposals and (tier := listing.proposed_tier(entry)) is not entry.tier:
+        badges.append(ink((f"→ {tier or 'drop'}?", "accent")))
+    return badges

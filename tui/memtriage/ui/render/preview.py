@@ -1,0 +1,165 @@
+"""What the preview pane says about the item under the cursor."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from rich.console import RenderableType
+from rich.padding import Padding
+from rich.rule import Rule
+
+from memtriage.checks.finding import Finding
+from memtriage.judge.proposal import QUESTIONS
+from memtriage.judge.verdict import Basis
+from memtriage.markdown.plain import count
+from memtriage.memory.context_text import context_text
+from memtriage.memory.entry import Entry, Tier
+from memtriage.memory.model import Memory
+from memtriage.memory.summary import where_it_looked
+from memtriage.memory.usage import usage_of
+from memtriage.ui.items import Installed, Item, Unattached
+from memtriage.ui.listing import Listing, View
+from memtriage.ui.render.guard_preview import health_parts, rule_parts
+from memtriage.ui.render.markdown import Prose
+from memtriage.ui.render.side_by_side import side_by_side
+from memtriage.ui.render.task_preview import task_files, task_head
+from memtriage.ui.render.text import SEVERITY_MARKS, Piece, ink
+from memtriage.work.task import Task
+
+MAX_EVIDENCE = 8
+MAX_FINDINGS = 8
+_EMPTY = {
+    View.INDEX: 'No rule is under "## Always", and MEMORY.md holds nothing but pointers.',
+    View.ON_DEMAND: "There are no memos.",
+    View.STRUCTURED: "There is no memory bank. Moving an entry to structured starts one.",
+    View.ARCHIVE: "The archive is empty.",
+    View.RULES: "There is no CLAUDE.md, AGENTS.md or .claude/rules/.",
+    View.FINDINGS: "Nothing is wrong.",
+    View.WORK: "There is no work folder. One keeps a task of several days resumable: press w.",
+    View.QUEUE: "Nothing is queued. Queue a lesson that a hook could enforce, from any tier.",
+}
+Parts = Iterator[RenderableType]
+
+
+def indented(*pieces: Piece) -> RenderableType:
+    return Padding(ink(*pieces), (0, 0, 0, 2))
+
+
+def nothing_here(listing: Listing, view: View, query: str) -> Parts:
+    if query:
+        yield ink(f"Nothing in {view} matches “{query}”. Escape clears the filter.")
+    elif not listing.memory.index and view in (View.INDEX, View.ON_DEMAND):
+        yield ink(where_it_looked(listing.memory.places))
+    else:
+        yield ink("Checking…" if listing.size(view) is None else _EMPTY[view])
+
+
+def describe(listing: Listing, item: Item, log_tag: str = "") -> Parts:
+    if isinstance(item, Unattached):
+        yield from rule_parts(item.rule)
+        yield ink(("\nNo memo belongs to it.", "muted"))
+    elif isinstance(item, Task):
+        yield from task_head(item)
+        for finding in listing.findings_of.get(item.id, [])[:MAX_FINDINGS]:
+            yield from finding_parts(finding)
+        yield from task_files(item, log_tag)
+    elif isinstance(item, Installed):
+        yield from health_parts(item.health)
+        yield from rule_parts(item.rule)
+    elif isinstance(item, Entry):
+        yield from _entry(listing, item)
+    else:
+        yield from finding_with_entries(listing.memory, item)
+
+
+def finding_with_entries(memory: Memory, finding: Finding) -> Parts:
+    yield from finding_parts(finding, evidence=200)
+    yield from entry_texts(memory, finding)
+
+
+def entry_texts(memory: Memory, finding: Finding) -> Parts:
+    entries = list(filter(None, map(memory.by_id.get, finding.entries[:3])))
+    if len(entries) == 2 and finding.check in ("duplicate", "conflict"):
+        yield Rule(style="faint")
+        yield from side_by_side(entries[0], entries[1], finding.marks)
+        return
+    for entry in entries:
+        yield ink()
+        yield Rule(ink((entry.id, "muted")), align="left", style="faint")
+        yield from context_parts(entry)
+        yield Prose(entry.body, finding.marks)
+
+
+def context_parts(entry: Entry) -> Parts:
+    if context := context_text(entry):
+        yield ink((context, "accent"))
+
+
+def check_name(finding: Finding) -> str:
+    """A pair is called a duplicate only if that is a fact."""
+    is_guessed_pair = finding.check == "duplicate" and finding.basis is Basis.GUESS
+    return "similar" if is_guessed_pair else finding.check
+
+
+def finding_parts(finding: Finding, evidence: int = MAX_EVIDENCE) -> Parts:
+    mark = f"{SEVERITY_MARKS[finding.severity]} {check_name(finding)}"
+    yield ink((mark, finding.severity), (f" (a {finding.basis})  ", "muted"), finding.message)
+    for line in finding.evidence[:evidence]:
+        quoted = ink((" ".join(line.split()), "muted"))
+        if finding.marks:
+            quoted.highlight_words(finding.marks, "marked", case_sensitive=False)
+        yield indented(quoted)
+    if len(finding.evidence) > evidence:
+        yield indented((f"and {len(finding.evidence) - evidence} more", "muted"))
+
+
+def _entry(listing: Listing, entry: Entry) -> Parts:
+    findings = listing.findings_of.get(entry.id, [])
+    yield ink((entry.title, "bold"))
+    yield from context_parts(entry)
+    if entry.description and not entry.body.startswith(entry.description):
+        yield ink((entry.description, "muted"))
+    yield ink((" · ".join(_facts(listing, entry)), "faint"))
+    if listing.memory.is_cut_off(entry):
+        yield ink(("✖ not loaded", "error"), "  It lies past the end of what Claude Code loads.")
+    for finding in findings[:MAX_FINDINGS]:
+        yield ink()
+        yield from finding_parts(finding)
+        others = [name for name in finding.entries if name != entry.id]
+        if len(others) == 1:
+            yield indented(("with ", "muted"), others[0])
+    if entry.id in listing.queued:
+        yield ink()
+        yield from rule_parts(listing.rules[entry.id])
+    if listing.findings is not None:
+        yield from proposal_parts(listing, entry)
+    yield Rule(style="faint")
+    yield Prose(entry.body, [mark for finding in findings for mark in finding.marks])
+
+
+def proposal_parts(listing: Listing, entry: Entry) -> Parts:
+    proposal = listing.proposal(entry)
+    if listing.proposed_tier(entry) is not entry.tier:
+        answers = zip(QUESTIONS, proposal.answers, strict=True)
+        deciding = next((a for _, a in answers if a.yes), proposal.answers[1])
+        where = f"{proposal.tier or 'drop'}"
+        where += f" ({proposal.bank_file}.md)" * (proposal.tier is Tier.STRUCTURED)
+        yield ink()
+        yield ink((f"→ {where}?", "accent"), "  ", " ".join(deciding.evidence[:2]))
+
+
+def _facts(listing: Listing, entry: Entry) -> Iterator[str]:
+    yield "shared" if listing.memory.places.is_shared(entry.path) else "private"
+    yield count(entry.body.count("\n") + 1, "line")
+    if entry.is_part:
+        yield f"from line {entry.line}"
+    if entry.document.modified:
+        yield f"changed {date.fromtimestamp(entry.document.modified)}"
+    if entry.repeats > 1:
+        yield f"happened {entry.repeats} times"
+    if usage := usage_of(entry, listing.reads):
+        yield usage.describe()
+    elif entry.tier is Tier.ON_DEMAND and listing.is_checked:
+        yield "use unknown"
+    route = listing.memory.route(entry)
+    if route and route.hops > 1 and entry.tier is Tier.ON_DEMAND:
+        yield f"reached through {route.last.document.path.name}"

@@ -1,0 +1,131 @@
+"""The pages of a review."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from rich.console import RenderableType
+from rich.rule import Rule
+from rich.table import Column, Table
+from rich.text import Text
+
+from memtriage.app.review.figures import Figures
+from memtriage.app.review.groups import group_name
+from memtriage.app.review.snapshot import Changes
+from memtriage.checks.dismissed import dismissal
+from memtriage.checks.finding import Finding, Fix
+from memtriage.judge.verdict import Basis
+from memtriage.markdown.plain import count
+from memtriage.memory.context_text import context_text, entries_with_context
+from memtriage.memory.model import Memory
+from memtriage.memory.reviews import parked_views
+from memtriage.ui.render.preview import entry_texts, finding_parts, indented
+from memtriage.ui.render.text import Piece, ink
+
+CELLS = 12
+MAX_NAMES = 12
+Parts = Iterator[RenderableType]
+
+
+def progress_title(done: int, left: int) -> str:
+    filled = CELLS * done // (done + left)
+    return f"{done + 1} of {done + left}  {'█' * filled}{'░' * (CELLS - filled)}"
+
+
+def left_out_title(left_out: int) -> str:
+    return f"  {count(left_out, 'guess', 'guesses')} left out" if left_out else ""
+
+
+def left_out_parts(left_out: int) -> Parts:
+    if left_out:
+        yield ink(
+            f"\nThe review left out {count(left_out, 'guess', 'guesses')}. "
+            "The list marks them with a question mark, and rejecting a guess makes room for "
+            "another in the next review."
+        )
+
+
+def enter_parts(reason: str | None, *, can_accept: bool) -> Parts:
+    """Say what Enter does. `reason` is why it changes nothing."""
+    if reason is None:
+        yield ink(("Enter", "key"), (" applies the fix, which loses nothing.\n", "success"))
+        return
+    accepting: list[Piece] = [" ", ("a", "key"), (" accepts.", "muted")] if can_accept else []
+    yield ink(("Enter", "key"), (f" changes nothing: {reason}.", "muted"), *accepting, "\n")
+
+
+def group_parts(
+    memory: Memory, group: Sequence[Finding], change: Iterable[RenderableType]
+) -> Parts:
+    is_fact = group[0].basis is Basis.FACT
+    name = f"These {group_name(group)}" if is_fact else f"What about these {group_name(group)}?"
+    yield ink((name, "bold"), (" (facts)" if is_fact else " (guesses)", "muted"))
+    for card in group:
+        yield ink("\n", _titles(memory, card))
+        for entry in entries_with_context(memory, card.entries[:2]):
+            yield indented((context_text(entry), "muted"))
+        yield indented(card.message)
+        yield from (indented((" ".join(line.split()), "muted")) for line in card.evidence[:1])
+        yield from (indented((f"→ {fix.label}", "accent")) for fix in card.fixes[:1])
+    yield from _titled("The change", change)
+
+
+def _titles(memory: Memory, card: Finding) -> Text:
+    titles = [memory.by_id[n].title if n in memory.by_id else n for n in card.entries[:3]]
+    return ink(
+        (" + ".join(titles), "bold"),
+        (f"  {card.entries[0]}" * (titles != list(card.entries) and len(titles) == 1), "faint"),
+    )
+
+
+def card_parts(
+    memory: Memory, card: Finding, proposed: Fix | None, change: Iterable[RenderableType]
+) -> Parts:
+    """The evidence and the choices first, as they must fit on a small screen."""
+    yield _titles(memory, card)
+    yield from finding_parts(card, evidence=4)
+    if views := parked_views(memory).get(dismissal(memory, card).fingerprint):
+        yield ink(("Parked in a pair review. ", "accent"), views)
+    yield ink()
+    for number, fix in enumerate(card.fixes, 1):
+        is_proposed = fix is proposed
+        yield ink(
+            (f"{number} ", "key"),
+            (fix.label, "bold" * is_proposed),
+            ("  ← proposed" * is_proposed, "accent"),
+        )
+    if (
+        len(card.entries) <= 2
+        and sum(len(e.body) for e in map(memory.by_id.get, card.entries) if e) < 1500
+    ):
+        yield from entry_texts(memory, card)
+        yield from _titled("The change", change)
+    else:
+        yield from _titled("The change", change)
+        yield from entry_texts(memory, card)
+
+
+def _titled(title: str, parts: Iterable[RenderableType]) -> Parts:
+    if listed := list(parts):
+        yield ink()
+        yield Rule(ink((title, "muted")), align="left", style="faint")
+        yield from listed
+
+
+def changes_parts(changes: Changes) -> Parts:
+    yield ink(f"Since the review of {changes.since.astimezone():%Y-%m-%d}:")
+    deleted = [memo.id for memo in changes.deleted]
+    for label, names in (("new", changes.new), ("changed", changes.changed), ("deleted", deleted)):
+        yield ink(("\n" + count(len(names), f"{label} memo"), "heading"))
+        yield from map(indented, names[:MAX_NAMES])
+        if len(names) > MAX_NAMES:
+            yield indented((f"and {len(names) - MAX_NAMES} more", "muted"))
+
+
+def before_and_after(before: Figures, after: Figures) -> Table:
+    table = Table.grid("", Column(justify="right"), Column(justify="right"), "", padding=(0, 3))
+    table.add_row("", ink(("Before", "heading")), ink(("After", "heading")))
+    for name, number in after.items():
+        was = before.get(name, number)
+        table.add_row(
+            name, f"{was:,}", f"{number:,}", ink((f"{number - was:+,}" * (number != was), "accent"))
+        )
+    return table

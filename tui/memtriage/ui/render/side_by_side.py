@@ -1,0 +1,59 @@
+"""Two entries in two columns: what they share, then what only one of them says."""
+
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+
+from rich.console import RenderableType
+from rich.table import Column, Table
+from rich.text import Text
+
+from memtriage.judge.guesses.similarity.sentences import Comparison, compare
+from memtriage.memory.context_text import context_text
+from memtriage.memory.entry import Entry
+from memtriage.ui.render.text import ink
+
+MAX_PASSAGES = 150
+
+
+def _both_ways(a: str, b: str) -> Comparison:
+    """A sentence may restate another that says a little more, so each side is asked in turn."""
+    forth, back = compare(a, b), compare(b, a)
+    shared = list(dict.fromkeys([*forth.shared, *((ours, theirs) for theirs, ours in back.shared)]))
+    left, right = ({pair[side] for pair in shared} for side in (0, 1))
+    only_a = [unit for unit in back.only_b if unit not in left]
+    return Comparison(shared, only_a, [unit for unit in forth.only_b if unit not in right])
+
+
+def side_by_side(left: Entry, right: Entry, marks: Sequence[str]) -> Iterator[RenderableType]:
+    def cell(sign: str, style: str, passage: str | None) -> Text:
+        text = ink((f"{sign} ", "key"), (passage.replace("**", ""), style)) if passage else ink()
+        if marks:
+            text.highlight_words(marks, "marked", case_sensitive=False)
+        return text
+
+    def heading(entry: Entry) -> Text:
+        return ink((entry.title, "heading"), (f"\n{entry.id} · {entry.tier}", "muted"))
+
+    found = _both_ways(left.body, right.body)
+    table = Table.grid(
+        *(Column(ratio=1, overflow="fold") for _ in "ab"), expand=True, padding=(0, 2)
+    )
+    table.add_row(heading(left), heading(right))
+    contexts = [context_text(left), context_text(right)]
+    if any(contexts):
+        table.add_row(*(ink((context, "accent")) for context in contexts))
+    if found.shared:
+        table.add_row(ink(("\nBoth say", "bold")), ink())
+    shown: set[tuple[int, str]] = set()  # One sentence may match several.
+    for pair in found.shared[:MAX_PASSAGES]:
+        table.add_row(
+            *(cell("=", "muted", None if side in shown else side[1]) for side in enumerate(pair))
+        )
+        shown.update(enumerate(pair))
+    if found.only_a or found.only_b:
+        table.add_row(
+            *(ink(("\nOnly here" if own else "", "bold")) for own in (found.only_a, found.only_b))
+        )
+    for ours, theirs in zip_longest(found.only_a[:MAX_PASSAGES], found.only_b[:MAX_PASSAGES]):
+        table.add_row(cell("+", "", ours), cell("+", "", theirs))
+    yield table

@@ -1,0 +1,75 @@
+"""A whole log, read in blocks, with its secrets found and masked."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+from unicodedata import normalize
+
+from memtriage.markdown.plain import clip
+from memtriage.secrets import MASK, find_secrets, mask, telling_values, without_known
+
+BLOCK_CHARACTERS = 500_000
+
+
+class Leak(NamedTuple):
+    line: int
+    kind: str
+    text: str  # masked
+
+
+@dataclass
+class Reading:
+    # As after split("\n"): the last one is still open, and is empty after a final newline.
+    lines: list[str] = field(default_factory=lambda: [""])
+    leaks: list[Leak] = field(default_factory=list)
+    values: set[str] = field(default_factory=set, repr=False)
+
+
+def read_lines(source: Iterable[str], masked: list[str], known: Collection[str] = ()) -> Reading:
+    """Line ends, trailing spaces, a BOM and the Unicode form leave no trace.
+
+    A block that is the same in an earlier, `masked` version holds no secret, and is not searched.
+    `known` has the secrets that other files label.
+    """
+    reading = Reading(values=set(known))
+    found: dict[int, str] = {}
+    for block in _blocks(source):
+        line, position = len(reading.lines), 0
+        lines = _split(block)
+        is_known = not lines[-1] and lines[:-1] == masked[line - 1 : line + len(lines) - 2]
+        secrets = [] if is_known else find_secrets(block)
+        for secret in secrets:
+            line, position = line + block.count("\n", position, secret.start), secret.start
+            found.setdefault(line, secret.kind)
+        reading.values |= telling_values(block, secrets)
+        reading.lines[-1:] = _split(mask(block)) if secrets else lines
+    reading.lines = without_values(reading.lines, reading.values)
+    reading.leaks = [Leak(n, kind, clip(reading.lines[n - 1], 160)) for n, kind in found.items()]
+    return reading
+
+
+def without_values(lines: list[str], values: Collection[str]) -> list[str]:
+    """A password may stand a second time with no label."""
+    text: str = without_known("\n".join(lines), frozenset(values), MASK) if values else ""
+    return text.split("\n") if text else lines
+
+
+def _blocks(source: Iterable[str]) -> Iterator[str]:
+    """Cut before a log line where there is one, so that a key of many lines stays whole."""
+    lines: list[str] = []
+    size = 0
+    for line in source:
+        if size > BLOCK_CHARACTERS * (1 if line.startswith("[") else 2):
+            yield _joined(lines)
+            lines, size = [], 0
+        lines.append(line)
+        size += len(line)
+    yield _joined(lines)
+
+
+def _split(text: str) -> list[str]:
+    return [line.rstrip() for line in text.split("\n")]
+
+
+def _joined(lines: list[str]) -> str:
+    return normalize("NFC", "".join(lines).removeprefix("\ufeff"))

@@ -1,0 +1,43 @@
+"""The Markdown of work folders that no Memory holds: notes, and all files of closed tasks.
+
+It is read only to look for secrets, so no screen lists it and no other check sees it.
+"""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from memtriage.memory.model import Memory
+from memtriage.work.task import ARCHIVE, own_files
+
+
+def unloaded_files(memory: Memory) -> Iterator[tuple[Path, Path]]:
+    """Each with its task's folder. A file with two names comes once."""
+    folders = [task.folder for task in memory.tasks] + list(_closed_folders(memory))
+    own = (file for task in memory.tasks for file in (task.task, task.context, task.log) if file)
+    seen = {os.path.realpath(file.path) for file in own}
+    for folder in folders:
+        for path in _markdown_in(folder):
+            real = os.path.realpath(path)
+            is_new = real not in seen and not {path, Path(real)} & memory.documents.keys()
+            if is_new and os.path.isfile(real) and not memory.places.escape_of(path):
+                seen.add(real)
+                yield folder, path
+
+
+def logs_and_unloaded_files(memory: Memory) -> list[Path]:
+    logs = [task.log.path for task in memory.tasks if task.log]
+    return logs + [path for _, path in unloaded_files(memory)]
+
+
+def _closed_folders(memory: Memory) -> Iterator[Path]:
+    for root in memory.places.work_roots:
+        for folder in sorted((root / ARCHIVE).glob("*/")):
+            if not memory.places.escape_of(folder) and own_files(folder):
+                yield folder
+
+
+def _markdown_in(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(n for n in folders if not n.startswith(".") and n != "node_modules")
+        yield from (Path(parent, name) for name in sorted(names) if name.lower().endswith(".md"))
