@@ -7,8 +7,8 @@ import pytest
 from memtriage import intents
 from memtriage.app.workspace import Workspace
 from memtriage.base.errors import Refusal
+from memtriage.changes.gates.leaks import without_leaks
 from memtriage.changes.plan import Append, Move, Plan, Write
-from memtriage.changes.secret_gate import without_leaks
 from memtriage.cli import output
 from memtriage.memory.entry import Tier
 from memtriage.secrets import MASK, StoreSecrets

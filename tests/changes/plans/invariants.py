@@ -4,9 +4,9 @@ import os
 import re
 from collections import Counter
 
+from memtriage.changes.editing.splice import with_spans
 from memtriage.changes.index.statement import rule_of
 from memtriage.changes.plan import Move
-from memtriage.changes.splice import with_spans
 from memtriage.claude.places import BANK_FILES, Area
 from memtriage.markdown.links import Style
 from memtriage.memory.entry import Tier

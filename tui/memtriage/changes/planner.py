@@ -6,25 +6,28 @@ from typing import Any
 
 from memtriage import intents
 from memtriage.base.errors import Refusal
-from memtriage.changes import bank_shape, dismiss, hide_archive, left_alone, privacy, reviews
-from memtriage.changes.bounds import refuse_escapes
+from memtriage.changes.bank import bank_shape
 from memtriage.changes.draft import Draft
 from memtriage.changes.entries import (
     add,
     dead_links,
     drop,
     edit,
+    hide_archive,
     merge,
     move,
     provenance,
     reword,
     split,
 )
+from memtriage.changes.gates import left_alone, privacy
+from memtriage.changes.gates.bounds import refuse_escapes
+from memtriage.changes.gates.leaks import refuse_typed_secrets, without_leaks
 from memtriage.changes.guards import for_work, hooks, queue
 from memtriage.changes.index import slim
 from memtriage.changes.plan import Move, Plan, Write, paths_of
-from memtriage.changes.secret_gate import refuse_typed_secrets, without_leaks
 from memtriage.changes.settle import settle
+from memtriage.changes.state import dismiss, reviews
 from memtriage.changes.work import log, task
 from memtriage.memory.model import Memory
 

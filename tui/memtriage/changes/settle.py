@@ -6,7 +6,7 @@ from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
 from memtriage.changes.entries import memos
 from memtriage.changes.index import pointers, subindex
-from memtriage.changes.index import waiting_pointers as kept
+from memtriage.changes.state import waiting_pointers as kept
 from memtriage.claude.places import Area
 from memtriage.judge.guesses.placement.propose import propose
 from memtriage.markdown.plain import count

@@ -1,7 +1,7 @@
 """Mend links that lead nowhere."""
 
-from memtriage.changes import definitions, relink, splice
 from memtriage.changes.draft import Draft
+from memtriage.changes.editing import definitions, relink, splice
 from memtriage.changes.index import pointers
 from memtriage.intents import Relink
 from memtriage.markdown.links import Style

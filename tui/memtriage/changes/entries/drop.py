@@ -1,11 +1,11 @@
 """Delete entries. Only the undo history keeps their text."""
 
-from memtriage.changes import imports, relink
 from memtriage.changes.draft import Draft
+from memtriage.changes.editing import imports, relink
 from memtriage.changes.entries import memos, subsections
 from memtriage.changes.entries.move import chosen, named
 from memtriage.changes.index import always, pointers
-from memtriage.changes.index import waiting_pointers as kept
+from memtriage.changes.state import waiting_pointers as kept
 from memtriage.intents import Drop
 from memtriage.memory.entry import Entry, Tier
 

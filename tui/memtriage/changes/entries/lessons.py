@@ -4,7 +4,7 @@ import re
 from itertools import groupby
 
 from memtriage.base.errors import Refusal
-from memtriage.changes import definitions
+from memtriage.changes.editing import definitions
 from memtriage.files.document import Document
 from memtriage.files.sections import sections
 from memtriage.markdown.blocks import Block

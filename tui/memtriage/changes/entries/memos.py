@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from memtriage.changes import carry, definitions, imports, relink, removal, splice
 from memtriage.changes.draft import Draft
+from memtriage.changes.editing import carry, definitions, imports, relink, removal, splice
 from memtriage.changes.entries import subsections
 from memtriage.changes.index.pointers import HOOK_WIDTH, LABEL_WIDTH, pointer_line
 from memtriage.claude.places import Area

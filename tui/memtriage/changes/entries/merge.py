@@ -4,14 +4,14 @@ from pathlib import Path
 from textwrap import dedent
 
 from memtriage.base.errors import Refusal
-from memtriage.changes import carry, definitions, relink
 from memtriage.changes.draft import Draft
+from memtriage.changes.editing import carry, definitions, relink
+from memtriage.changes.editing.splice import with_spans
 from memtriage.changes.entries import merge_head, move
 from memtriage.changes.merging.entries import boundary_after, context_beyond, merged_into
 from memtriage.changes.merging.shapes import shifted
 from memtriage.changes.merging.source import label_wording
 from memtriage.changes.proposal import propose
-from memtriage.changes.splice import with_spans
 from memtriage.checks.conflict import contradict
 from memtriage.files.document import MAX_BYTES, Document
 from memtriage.intents import Merge, MoveTo

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
+from memtriage.changes.editing.splice import with_spans
 from memtriage.changes.entries import provenance
 from memtriage.changes.index.pointers import pointer_spans
-from memtriage.changes.splice import with_spans
 from memtriage.claude.places import Area
 from memtriage.files.document import Document
 from memtriage.intents import Mark

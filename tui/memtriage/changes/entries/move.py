@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from memtriage.base.errors import Refusal
-from memtriage.changes import bank, carry, imports, relink
+from memtriage.changes.bank import bank
 from memtriage.changes.draft import Draft
+from memtriage.changes.editing import carry, imports, relink
 from memtriage.changes.entries import memos, subsections
 from memtriage.changes.index import always, pointers
-from memtriage.changes.index import waiting_pointers as kept
+from memtriage.changes.state import waiting_pointers as kept
 from memtriage.claude.places import BANK_FILES, inside, shorten
 from memtriage.files import git
 from memtriage.files.sections import headings

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
 
-from memtriage.changes import definitions
 from memtriage.changes.draft import Draft
+from memtriage.changes.editing import definitions
 from memtriage.changes.entries.memos import DESCRIPTION_WIDTH, without_comments
 from memtriage.changes.index.pointers import HOOK_WIDTH, LABEL_WIDTH, pointer_line
 from memtriage.files.document import Document

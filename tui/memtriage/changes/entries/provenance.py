@@ -5,8 +5,8 @@ from datetime import date
 
 from memtriage import intents
 from memtriage.base.errors import Refusal
-from memtriage.changes import relink, splice
 from memtriage.changes.draft import Draft
+from memtriage.changes.editing import relink, splice
 from memtriage.changes.entries import move
 from memtriage.changes.entries.reword import typed
 from memtriage.changes.index import pointers

@@ -7,9 +7,9 @@ from unicodedata import normalize
 
 from memtriage import intents
 from memtriage.base.errors import Refusal
-from memtriage.changes import splice
 from memtriage.changes.draft import Draft
-from memtriage.changes.redaction import redact_everywhere
+from memtriage.changes.editing import splice
+from memtriage.changes.entries.redaction import redact_everywhere
 from memtriage.files.document import Document
 from memtriage.files.line_dates import days_written
 from memtriage.markdown import frontmatter

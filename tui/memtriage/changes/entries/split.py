@@ -6,8 +6,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from memtriage.base.errors import Refusal
-from memtriage.changes import carry, definitions, relink, splice
 from memtriage.changes.draft import Draft
+from memtriage.changes.editing import carry, definitions, relink, splice
 from memtriage.changes.entries import memos, move
 from memtriage.changes.entries.lessons import lessons_of
 from memtriage.changes.entries.naming import Excerpt, names_for

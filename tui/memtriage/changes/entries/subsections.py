@@ -3,8 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
-from memtriage.changes.definitions import only_defines
 from memtriage.changes.draft import Draft
+from memtriage.changes.editing.definitions import only_defines
 from memtriage.files.sections import outline
 from memtriage.markdown.blocks import Block, walk
 from memtriage.memory.entry import Entry, Kind

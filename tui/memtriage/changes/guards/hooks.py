@@ -5,11 +5,11 @@ from pathlib import Path
 
 from memtriage import intents
 from memtriage.base.errors import Refusal
-from memtriage.changes import splice
-from memtriage.changes.bank import project_of
+from memtriage.changes.bank.bank import project_of
 from memtriage.changes.draft import Draft
+from memtriage.changes.editing import splice
 from memtriage.changes.guards.for_work import is_stock
-from memtriage.changes.index.waiting_pointers import change_state
+from memtriage.changes.state.waiting_pointers import change_state
 from memtriage.claude.places import path_key, shorten
 from memtriage.files import git
 from memtriage.guards import launch, settings, trial

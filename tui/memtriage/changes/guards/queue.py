@@ -7,7 +7,7 @@ from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
 from memtriage.changes.entries.move import move, named
 from memtriage.changes.entries.reword import add_lines, typed
-from memtriage.changes.index.waiting_pointers import change_state
+from memtriage.changes.state.waiting_pointers import change_state
 from memtriage.claude.places import inside
 from memtriage.guards.installed import guards_named, installed
 from memtriage.guards.rule import Rule

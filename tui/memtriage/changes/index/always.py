@@ -3,12 +3,12 @@
 from dataclasses import replace
 from pathlib import Path
 
-from memtriage.changes import carry, splice
 from memtriage.changes.draft import Draft
+from memtriage.changes.editing import carry, splice
 from memtriage.changes.entries.memos import pointer_to
 from memtriage.changes.index import pointers, surroundings
-from memtriage.changes.index import waiting_pointers as kept
 from memtriage.changes.index.statement import rule_of
+from memtriage.changes.state import waiting_pointers as kept
 from memtriage.files.document import Document
 from memtriage.markdown.plain import plain, without_bullet
 from memtriage.markdown.render import labelled

@@ -5,8 +5,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from memtriage.changes import carry, definitions, splice
 from memtriage.changes.draft import Draft
+from memtriage.changes.editing import carry, definitions, splice
 from memtriage.changes.entries import memos
 from memtriage.changes.entries.naming import Excerpt, names_for
 from memtriage.checks.inline_content import Content

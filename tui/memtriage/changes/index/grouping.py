@@ -6,8 +6,8 @@ from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 
-from memtriage.changes import carry, splice
 from memtriage.changes.draft import Draft
+from memtriage.changes.editing import carry, splice
 from memtriage.changes.entries import memos
 from memtriage.changes.entries.naming import without_links
 from memtriage.changes.index import pointers

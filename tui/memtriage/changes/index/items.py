@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from memtriage.changes import carry, removal
 from memtriage.changes.draft import Draft
+from memtriage.changes.editing import carry, removal
 from memtriage.changes.index import pointers
 from memtriage.claude.places import Area
 from memtriage.files.document import Document

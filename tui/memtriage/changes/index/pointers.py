@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from pathlib import Path
 
-from memtriage.changes import carry, removal, splice
 from memtriage.changes.draft import Draft
+from memtriage.changes.editing import carry, removal, splice
+from memtriage.changes.editing.relink import href, rebased
 from memtriage.changes.index import surroundings
-from memtriage.changes.relink import href, rebased
 from memtriage.claude.places import Area
 from memtriage.files.document import Document
 from memtriage.files.sections import Section, sections

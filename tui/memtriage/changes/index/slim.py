@@ -4,8 +4,8 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from memtriage.base.errors import Refusal
-from memtriage.changes import carry
 from memtriage.changes.draft import Draft
+from memtriage.changes.editing import carry
 from memtriage.changes.entries import memos
 from memtriage.changes.index import always
 from memtriage.changes.index.extraction import append_pointers, extract

@@ -2,9 +2,9 @@
 
 import re
 
-from memtriage.changes import carry, definitions
+from memtriage.changes.editing import carry, definitions
+from memtriage.changes.editing.splice import with_spans
 from memtriage.changes.entries.memos import summary_of, without_comments
-from memtriage.changes.splice import with_spans
 from memtriage.markdown.blocks import Block, parse, walk
 from memtriage.markdown.code import code_spans
 from memtriage.markdown.context import Context, context_at

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from memtriage.changes import carry, removal, splice
 from memtriage.changes.draft import Draft
+from memtriage.changes.editing import carry, removal, splice
 from memtriage.changes.entries.memos import memo_text
 from memtriage.changes.entries.naming import LEAST_ROOM, without_links
 from memtriage.changes.index import pointers

@@ -1,7 +1,7 @@
 """The headings and captions around a pointer, which leave and return with it."""
 
-from memtriage.changes import carry, splice
-from memtriage.changes.removal import own_rows, table_head
+from memtriage.changes.editing import carry, splice
+from memtriage.changes.editing.removal import own_rows, table_head
 from memtriage.files.document import Document
 from memtriage.files.sections import headings
 from memtriage.markdown.blocks import Block, parse

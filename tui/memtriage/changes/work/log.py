@@ -9,8 +9,8 @@ from unicodedata import normalize
 from memtriage import intents
 from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
+from memtriage.changes.editing.splice import with_spans
 from memtriage.changes.plan import Append, Overwrite, Step
-from memtriage.changes.splice import with_spans
 from memtriage.claude.places import inside
 from memtriage.files.document import Unreadable
 from memtriage.markdown.plain import clip, count, visible

@@ -9,8 +9,8 @@ from unicodedata import normalize
 
 from memtriage import intents
 from memtriage.base.errors import Refusal
-from memtriage.changes import splice
 from memtriage.changes.draft import RESERVED_ON_WINDOWS, Draft
+from memtriage.changes.editing import splice
 from memtriage.changes.plan import MoveFolder
 from memtriage.changes.work.log import add_line, checked, file_of, one_line
 from memtriage.files.document import Document

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
-from memtriage.changes.splice import with_spans
+from memtriage.changes.editing.splice import with_spans
 from memtriage.claude.instructions import IMPORT, import_names, imported_path
 from memtriage.claude.places import inside
 from memtriage.files.document import Document

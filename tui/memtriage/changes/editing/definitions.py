@@ -6,7 +6,7 @@ from itertools import count
 
 from memtriage.base.caching import per_document
 from memtriage.changes.draft import Draft
-from memtriage.changes.splice import Replacement, with_spans
+from memtriage.changes.editing.splice import Replacement, with_spans
 from memtriage.files.document import Document
 from memtriage.markdown.references import Definition, Labels, Span
 from memtriage.memory.entry import Entry

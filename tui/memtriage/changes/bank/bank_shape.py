@@ -4,8 +4,9 @@ import re
 from pathlib import Path
 
 from memtriage.base.errors import Refusal
-from memtriage.changes import bank, relink, splice
+from memtriage.changes.bank import bank
 from memtriage.changes.draft import Draft
+from memtriage.changes.editing import relink, splice
 from memtriage.changes.entries import move
 from memtriage.claude.places import BANK_FILES, Area
 from memtriage.files.document import Document

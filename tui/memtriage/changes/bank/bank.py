@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 
 from memtriage.base.errors import Refusal
-from memtriage.changes import carry, definitions, relink, splice
 from memtriage.changes.draft import Draft
+from memtriage.changes.editing import carry, definitions, relink, splice
 from memtriage.changes.index import pointers
 from memtriage.claude.places import BANK_FILES
 from memtriage.files import sections as outline

@@ -6,9 +6,9 @@ from collections import defaultdict
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from memtriage.changes import definitions
 from memtriage.changes.draft import Draft
-from memtriage.changes.splice import Replacement, with_spans
+from memtriage.changes.editing import definitions
+from memtriage.changes.editing.splice import Replacement, with_spans
 from memtriage.claude.places import Places, inside
 from memtriage.files.document import Document
 from memtriage.files.sections import headings

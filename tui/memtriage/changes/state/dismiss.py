@@ -1,7 +1,7 @@
 """Dismiss findings, and bring them back."""
 
 from memtriage.changes.draft import Draft
-from memtriage.changes.index.waiting_pointers import change_state
+from memtriage.changes.state.waiting_pointers import change_state
 from memtriage.checks.dismissed import DISMISSED
 from memtriage.intents import Dismiss, Undismiss
 from memtriage.memory import state

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from memtriage.changes import definitions, relink
 from memtriage.changes.draft import Draft
+from memtriage.changes.editing import definitions, relink
 from memtriage.claude.places import BANK_FILES
 from memtriage.files.document import Document
 from memtriage.files.sections import headings

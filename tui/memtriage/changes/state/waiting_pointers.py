@@ -7,9 +7,9 @@ from pathlib import Path
 from unicodedata import normalize
 
 from memtriage.changes.draft import Draft
+from memtriage.changes.editing.relink import href
+from memtriage.changes.editing.splice import with_spans
 from memtriage.changes.index.pointers import Pointer
-from memtriage.changes.relink import href
-from memtriage.changes.splice import with_spans
 from memtriage.claude.places import Area
 from memtriage.files.document import Document
 from memtriage.markdown.links import Style, find_links

@@ -7,11 +7,11 @@ from pathlib import Path
 from unicodedata import normalize
 
 from memtriage.base.errors import Refusal
-from memtriage.changes import relink
 from memtriage.changes.draft import Draft
-from memtriage.changes.index.waiting_pointers import POINTERS
+from memtriage.changes.editing import relink
+from memtriage.changes.editing.splice import Replacement, with_spans
 from memtriage.changes.plan import Move
-from memtriage.changes.splice import Replacement, with_spans
+from memtriage.changes.state.waiting_pointers import POINTERS
 from memtriage.claude.places import inside
 from memtriage.files.document import Document
 from memtriage.intents import HideArchive

@@ -4,7 +4,7 @@ from datetime import date
 
 from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
-from memtriage.changes.index.waiting_pointers import change_state
+from memtriage.changes.state.waiting_pointers import change_state
 from memtriage.intents import NoteReview, SaveReport
 from memtriage.memory import state
 from memtriage.memory.reviews import REVIEWS

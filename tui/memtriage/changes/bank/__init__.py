@@ -1,0 +1,1 @@
+"""Changes to the memory bank and the rules of the team."""

@@ -1,0 +1,1 @@
+"""Edits to Markdown text that several planners share."""

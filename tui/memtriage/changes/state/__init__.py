@@ -1,0 +1,1 @@
+"""Changes to what memtriage stores in .memtriage/."""
