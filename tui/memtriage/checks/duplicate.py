@@ -33,9 +33,9 @@ from memtriage.judge.guesses.similarity.rules import (
     have_own_numbers,
     swapped_terms,
 )
-from memtriage.judge.guesses.terms import groups, terms, words_for
 from memtriage.judge.identical import are_identical, are_interchangeable
 from memtriage.judge.verdict import Basis
+from memtriage.markdown.terms import groups, terms, words_for
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.model import Memory
 

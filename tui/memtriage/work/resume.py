@@ -4,8 +4,8 @@ import os
 import shlex
 
 from memtriage.base.word_lists import pattern
-from memtriage.judge.guesses.terms import terms
 from memtriage.markdown.plain import without_bullet
+from memtriage.markdown.terms import terms
 from memtriage.work.log import CORRECTION, WITHDRAWN, LogLine, reference_to
 from memtriage.work.task import CONTEXT, LOG, TASK, Task, text_of
 

@@ -15,10 +15,10 @@ from memtriage.changes.proposal import propose
 from memtriage.checks.conflict import contradict
 from memtriage.files.document import MAX_BYTES, Document
 from memtriage.intents import Merge, MoveTo
-from memtriage.judge.guesses.terms import groups, terms
 from memtriage.markdown import frontmatter
 from memtriage.markdown.links import Style
 from memtriage.markdown.render import scope_sentence, with_context
+from memtriage.markdown.terms import groups, terms
 from memtriage.memory.entry import Entry, Kind, Tier
 
 

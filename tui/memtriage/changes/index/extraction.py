@@ -12,7 +12,7 @@ from memtriage.changes.entries.naming import Excerpt, names_for
 from memtriage.checks.inline_content import Content
 from memtriage.files.document import Document
 from memtriage.files.sections import Section
-from memtriage.judge.guesses.topics import named_groups
+from memtriage.judge.topics import named_groups
 from memtriage.markdown.blocks import Block
 from memtriage.markdown.code import closing_line
 from memtriage.markdown.context import is_caption

@@ -14,13 +14,7 @@ from memtriage.changes.index import pointers
 from memtriage.changes.index.items import OPEN_FOR, Item, items_of
 from memtriage.claude.cutoff import cutoff
 from memtriage.files.document import Document
-from memtriage.judge.guesses.topics import (
-    SMALLEST_TOPIC,
-    digest,
-    named_groups,
-    subject,
-    subjects_of,
-)
+from memtriage.judge.topics import SMALLEST_TOPIC, digest, named_groups, subject, subjects_of
 from memtriage.markdown.plain import both_ends, clip, count, plain, slug
 from memtriage.markdown.render import labelled
 from memtriage.secrets import redact

@@ -11,7 +11,7 @@ from memtriage.changes.index.items import OPEN_FOR
 from memtriage.claude.places import Area
 from memtriage.files.document import Document
 from memtriage.files.sections import sections
-from memtriage.judge.guesses.topics import digest
+from memtriage.judge.topics import digest
 from memtriage.markdown.blocks import walk
 from memtriage.markdown.plain import both_ends, plain, slug
 from memtriage.markdown.render import labelled

@@ -9,10 +9,10 @@ from memtriage.base.caching import per_entry, per_memory
 from memtriage.judge.guesses.neighbours import index, name_of
 from memtriage.judge.guesses.similarity.rules import Claim, likeness, opening_rules, share_a_subject
 from memtriage.judge.guesses.similarity.values import differ_in_one_value
-from memtriage.judge.guesses.terms import terms
 from memtriage.judge.guesses.wording import wording_of
 from memtriage.judge.identical import are_in_different_contexts
 from memtriage.markdown.plain import clip, plain, without_bullet
+from memtriage.markdown.terms import terms
 from memtriage.memory.entry import Entry
 from memtriage.memory.lesson import instructs
 from memtriage.memory.model import Memory

@@ -7,7 +7,7 @@ from memtriage.base.caching import per_entry
 from memtriage.claude.places import BANK_FILES
 from memtriage.judge.guesses.placement import signals
 from memtriage.judge.guesses.placement.bank import bank_file_for
-from memtriage.judge.guesses.placement.signals import Reading, Sign
+from memtriage.judge.guesses.placement.signals import Features, Sign
 from memtriage.judge.proposal import Answer, Proposal
 from memtriage.markdown.plain import count
 from memtriage.memory.entry import Entry, Kind, Tier
@@ -61,15 +61,15 @@ def _only_on_demand(entry: Entry, reason: str) -> Proposal:
 
 @per_entry
 def _signs(entry: Entry) -> Signs:
-    reading = Reading(entry)
+    features = Features(entry)
     signs = {
-        Tier.INDEX: list(signals.irreversible_ban(reading)),
-        Tier.ON_DEMAND: list(signals.lesson_signs(reading)),
-        Tier.STRUCTURED: list(signals.background_signs(reading)),
-        Tier.ARCHIVE: list(signals.task_signs(reading)),
+        Tier.INDEX: list(signals.irreversible_ban(features)),
+        Tier.ON_DEMAND: list(signals.lesson_signs(features)),
+        Tier.STRUCTURED: list(signals.background_signs(features)),
+        Tier.ARCHIVE: list(signals.task_signs(features)),
     }
     if not signs[Tier.ARCHIVE] and not signs[Tier.ON_DEMAND]:
-        signs[Tier.STRUCTURED] += signals.project_note(reading)
+        signs[Tier.STRUCTURED] += signals.project_note(features)
     if entry.tier is Tier.ARCHIVE:
         signs[entry.tier].append(Sign(_SETTLED, "It has already been archived."))
     elif entry.tier is Tier.STRUCTURED:

@@ -38,7 +38,7 @@ def _without_date(title: str) -> str:
     return rest if any(map(str.isalpha, rest)) else title
 
 
-class Reading:
+class Features:
     """The parts of an entry that tell what it is."""
 
     def __init__(self, entry: Entry) -> None:
@@ -77,10 +77,10 @@ class Reading:
             yield Sign(len(shown), f"Its headings say {' and '.join(shown)}.")
 
 
-def irreversible_ban(reading: Reading) -> Iterator[Sign]:
+def irreversible_ban(features: Features) -> Iterator[Sign]:
     """The entry's own rule forbids something that cannot be taken back."""
-    rules = (reading.title.text, *_SENTENCE_END.split(reading.lead)[:2])
-    for sentence in (*rules, _SENTENCE_END.split(reading.description)[0]):
+    rules = (features.title.text, *_SENTENCE_END.split(features.lead)[:2])
+    for sentence in (*rules, _SENTENCE_END.split(features.description)[0]):
         scan = Scan(sentence)
         for ban in scan.matches(WORDS, "ban"):
             clause = _clause(sentence, ban)
@@ -97,64 +97,64 @@ def _clause(sentence: str, ban: re.Match[str]) -> str:
     return sentence[start : ban.end()] + after
 
 
-def lesson_signs(reading: Reading) -> Iterator[Sign]:
-    if reading.type == "feedback":
-        yield Sign(2, f"Its type is {quote(reading.type)}.")
-    elif reading.entry.kind is Kind.LESSON:
+def lesson_signs(features: Features) -> Iterator[Sign]:
+    if features.type == "feedback":
+        yield Sign(2, f"Its type is {quote(features.type)}.")
+    elif features.entry.kind is Kind.LESSON:
         yield Sign(2, "It is one item in a file of lessons.")
-    elif words := reading.name.first(WORDS, "lesson-name"):
+    elif words := features.name.first(WORDS, "lesson-name"):
         yield Sign(2, f"Its name says {quote(words)}.")
-    elif reading.type == "user":
-        yield Sign(1, f"Its type is {quote(reading.type)}.")
-    if words := reading.opening.first(WORDS, "instruction"):
+    elif features.type == "user":
+        yield Sign(1, f"Its type is {quote(features.type)}.")
+    if words := features.opening.first(WORDS, "instruction"):
         yield Sign(1, f"It opens with an instruction: {quote(words)}.")
-    if has_lesson_form(reading.entry):
+    if has_lesson_form(features.entry):
         yield Sign(1, "It has a “Why” and a “How to apply”.")
 
 
-def background_signs(reading: Reading) -> Iterator[Sign]:
-    yield from reading.named("background-name")
-    if words := reading.opening.first(WORDS, "description"):
+def background_signs(features: Features) -> Iterator[Sign]:
+    yield from features.named("background-name")
+    if words := features.opening.first(WORDS, "description"):
         yield Sign(3, f"It describes the system: {quote(words)}.")
-    elif words := Scan(reading.description).first(WORDS, "background-name"):
-        yield Sign(1 if reading.type == "feedback" else 2, f"Its description says {quote(words)}.")
-    yield from (Sign(1, sign.sentence) for sign in reading.headed("background-name"))
-    sections = reading.headings.text.count("\n") + 1
-    if sections >= _MANY_SECTIONS and not reading.opening.first(WORDS, "instruction"):
+    elif words := Scan(features.description).first(WORDS, "background-name"):
+        yield Sign(1 if features.type == "feedback" else 2, f"Its description says {quote(words)}.")
+    yield from (Sign(1, sign.sentence) for sign in features.headed("background-name"))
+    sections = features.headings.text.count("\n") + 1
+    if sections >= _MANY_SECTIONS and not features.opening.first(WORDS, "instruction"):
         yield Sign(1, f"It has {sections} sections and does not open with an instruction.")
 
 
-def project_note(reading: Reading) -> Iterator[Sign]:
+def project_note(features: Features) -> Iterator[Sign]:
     """For an entry with no sign of a lesson or a task."""
-    if reading.type == "project" and len(reading.entry.body) > _LONG:
+    if features.type == "project" and len(features.entry.body) > _LONG:
         yield Sign(2, "It is a long note on the project, with no instruction and no occasion.")
 
 
-def task_signs(reading: Reading) -> Iterator[Sign]:
-    front = Scan(f"{reading.title.text}\n{reading.opening.text}")
+def task_signs(features: Features) -> Iterator[Sign]:
+    front = Scan(f"{features.title.text}\n{features.opening.text}")
     if words := front.first(WORDS, "one-task"):
         yield Sign(4, f"It says {quote(words)}.")
-    if successor := reading.entry.meta.get("superseded_by"):
-        yield Sign(5, f"It is superseded by {quote(reading.entry.document.redact(successor))}.")
+    if successor := features.entry.meta.get("superseded_by"):
+        yield Sign(5, f"It is superseded by {quote(features.entry.document.redact(successor))}.")
     elif words := front.first(WORDS, "closed"):
         yield Sign(5, f"It is marked {quote(words)}.")
-    if words := reading.path.first(WORDS, "serial") or reading.name.first(WORDS, "serial"):
+    if words := features.path.first(WORDS, "serial") or features.name.first(WORDS, "serial"):
         yield Sign(3, f"Its name ties it to one occasion: {quote(words)}.")
-    yield from reading.named("task-name")
-    yield from reading.headed("task-heading")
-    if words := reading.opening.first(WORDS, "report"):
-        is_all = reading.is_short and not reading.opening.first(WORDS, "instruction")
-        weight = 3 if is_all and not has_lesson_form(reading.entry) else 2
+    yield from features.named("task-name")
+    yield from features.headed("task-heading")
+    if words := features.opening.first(WORDS, "report"):
+        is_all = features.is_short and not features.opening.first(WORDS, "instruction")
+        weight = 3 if is_all and not has_lesson_form(features.entry) else 2
         yield Sign(weight, f"It opens with a report of work: {quote(words)}.")
     elif occasions := list(front.matches(WORDS, "serial")):
         leading = [m for m in occasions if front.text[m.start() - 1 : m.start()] in ("", "\n")]
         words = front.text[slice(*(leading or occasions)[0].span())]
         yield Sign(2 if leading else 1, f"It opens with one occasion: {quote(words)}.")
-    if state := temporary_state(reading.entry):
+    if state := temporary_state(features.entry):
         has_expired = any(each.kind is Decay.DEADLINE for each in state)
-        is_rule = reading.opening.first(WORDS, "instruction") and not has_expired
-        in_passing = 2 if reading.type == "project" else 1
-        weight = 6 if reading.is_short and not is_rule else in_passing
+        is_rule = features.opening.first(WORDS, "instruction") and not has_expired
+        in_passing = 2 if features.type == "project" else 1
+        weight = 6 if features.is_short and not is_rule else in_passing
         yield Sign(weight, f"It holds temporary state: {quote(state[0].sentence)}")
 
 

@@ -13,7 +13,7 @@ from math import sqrt
 from operator import itemgetter
 from typing import NamedTuple
 
-from memtriage.judge.guesses.terms import terms
+from memtriage.markdown.terms import terms
 
 _OPENING = 200  # characters
 _WORD_END = re.compile(r"\W")

@@ -4,7 +4,7 @@ import re
 
 from memtriage.judge.guesses.similarity.restating import Statement, facts_in
 from memtriage.judge.guesses.similarity.sentences import compare, units
-from memtriage.judge.guesses.terms import groups
+from memtriage.markdown.terms import groups
 
 _REMARK_END = re.compile(r"[;；]| [—–] ")
 _HAN = re.compile("[㐀-鿿]+")

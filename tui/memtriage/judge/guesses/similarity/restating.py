@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from memtriage.base.word_lists import pattern
-from memtriage.judge.guesses.terms import clauses, groups, terms, words_for
+from memtriage.markdown.terms import clauses, groups, terms, words_for
 
 _FACT = re.compile(
     r"`[^`]+`|[-$~/.]*[A-Za-z0-9_]+(?:[-./:=@][A-Za-z0-9_]+)*%?|\[.\]"

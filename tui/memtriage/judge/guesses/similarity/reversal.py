@@ -7,7 +7,7 @@ from itertools import chain, product
 from typing import NamedTuple
 
 from memtriage.base.word_lists import pattern, word_lists
-from memtriage.judge.guesses.terms import terms
+from memtriage.markdown.terms import terms
 
 _RELATIONS = ("preference", "sequence", "direction")
 _OPPOSITE_BOUNDS = (("less", "more"), ("equal", "unequal"))

@@ -13,8 +13,8 @@ from memtriage.judge.guesses.similarity.reversal import (
     swap_roles,
 )
 from memtriage.judge.guesses.similarity.sentences import units
-from memtriage.judge.guesses.terms import choices, clauses, groups, terms
 from memtriage.markdown.code import without_code
+from memtriage.markdown.terms import choices, clauses, groups, terms
 
 _READ = 2000  # characters
 _LONGEST = 300  # characters of one sentence

@@ -7,8 +7,8 @@ from unicodedata import normalize
 
 from memtriage.base.word_lists import pattern
 from memtriage.judge.guesses.similarity.restating import Statement, facts_in, restated
-from memtriage.judge.guesses.terms import clauses
 from memtriage.markdown.code import block_spans, code_mask
+from memtriage.markdown.terms import clauses
 
 _LINE = re.compile(
     r"^[ \t]*[#|].*"

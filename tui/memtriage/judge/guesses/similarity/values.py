@@ -3,7 +3,7 @@
 import re
 from os.path import commonprefix
 
-from memtriage.judge.guesses.terms import terms
+from memtriage.markdown.terms import terms
 
 # Chinese and Japanese have no spaces, so a run of kana or one ideograph counts as a word.
 _WORD = re.compile(r"[ぁ-ゟ]+|[ァ-ー]+|[一-鿿]|[^\Wぁ-鿿]+")

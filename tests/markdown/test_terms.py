@@ -1,6 +1,6 @@
 import pytest
 
-from memtriage.judge.guesses.terms import terms, words_for
+from memtriage.markdown.terms import terms, words_for
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
-from memtriage.judge.guesses.terms import terms, words_for
 from memtriage.markdown.plain import clip
 from memtriage.markdown.render import labelled
+from memtriage.markdown.terms import terms, words_for
 
 SMALLEST_TOPIC = 3
 LONGEST_TOPIC = 100  # A longer one is cut by a second word.
