@@ -11,7 +11,7 @@ import pytest
 from faults.harness import CHANGING, LOOKING, crashes
 from memtriage.app.workspace import Workspace
 from memtriage.base.errors import Refusal
-from memtriage.intents import Repeat
+from memtriage.intents import RecordRepeat
 from support import memo, transcript
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs modes, or names that are bytes")
@@ -141,4 +141,4 @@ def test_a_deleted_working_directory(full, home, monkeypatch):
     (home / "gone").rmdir()
     with pytest.raises(Refusal, match="current folder"):
         Workspace.open(Path())
-    assert Workspace.open(full.project).apply(Repeat("cdn.md"))
+    assert Workspace.open(full.project).apply(RecordRepeat("cdn.md"))

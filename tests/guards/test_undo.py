@@ -39,9 +39,9 @@ def test_projects_share_the_hook_of_the_scope_all(home, steps, left):
     for step in steps.split():
         name, action = step.split(".")
         if action == "install":
-            projects[name].apply(intents.Install((), "all", False))
+            projects[name].apply(intents.InstallGuards((), "all", False))
         elif action == "remove":
-            projects[name].apply(intents.Uninstall(("ban.md",)))
+            projects[name].apply(intents.UninstallGuards(("ban.md",)))
         else:
             getattr(projects[name], action)()
     found = examine(Workspace.open(home / "code" / "a").memory, run_examples=False)
@@ -52,7 +52,7 @@ def test_projects_share_the_hook_of_the_scope_all(home, steps, left):
 
 def test_a_settings_file_that_has_gained_a_value_stays_out_of_git(home):
     workspace = project(home, "a", "npm publish")
-    workspace.apply(intents.Install((), "personal", False))
+    workspace.apply(intents.InstallGuards((), "personal", False))
     root = workspace.places.project
     path = root / ".claude" / "settings.local.json"
     path.write_text(json.dumps(json.loads(path.read_text()) | {"env": {"A": "b"}}))
@@ -79,7 +79,7 @@ def test_a_rule_that_two_projects_installed_stays_until_both_undo(home, steps, a
     names = ("work-append-only", "work-own-task")
     for workspace in projects.values():
         workspace.apply(intents.QueueWorkGuards())
-        workspace.apply(intents.Install(names, "all", False))
+        workspace.apply(intents.InstallGuards(names, "all", False))
     for step in steps.split():
         name, action = step.split(".")
         getattr(projects[name], action)()

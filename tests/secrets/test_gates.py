@@ -31,11 +31,11 @@ def gated(store, *steps):
 @pytest.mark.parametrize(
     "intent",
     [
-        intents.Add(f"{'Log in ' * 11}with {VALUE}"),
-        intents.Scope("use.md", when=VALUE),
+        intents.AddLesson(f"{'Log in ' * 11}with {VALUE}"),
+        intents.AddConditions("use.md", when=VALUE),
         intents.StartTask("ship", "Ship it", (f"{VALUE} works",)),
         intents.Several((intents.MoveTo(("use.md",), Tier.INDEX, rule=VALUE),), "Move"),
-        intents.Repeat("use.md", "pw: plum47tree"),
+        intents.RecordRepeat("use.md", "pw: plum47tree"),
     ],
 )
 def test_typed_text_with_a_secret_is_refused(login, intent):

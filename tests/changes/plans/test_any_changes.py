@@ -70,14 +70,16 @@ INTENTS = [
     lambda memory: st.builds(intents.Merge, one(memory), one(memory), st.booleans(), st.booleans()),
     lambda memory: st.builds(intents.Split, one(memory, Kind.CATCH_ALL)),
     lambda memory: st.builds(intents.Slim, st.sampled_from([None, 6, 15])),
-    lambda memory: st.builds(intents.Add, WORDS, WORDS, tier=st.sampled_from(Tier), share=YES),
-    lambda memory: st.builds(intents.Repeat, one(memory), WORDS),
+    lambda memory: st.builds(
+        intents.AddLesson, WORDS, WORDS, tier=st.sampled_from(Tier), share=YES
+    ),
+    lambda memory: st.builds(intents.RecordRepeat, one(memory), WORDS),
     lambda memory: (
         st.builds(intents.Enqueue, ids(memory)) | st.builds(intents.Dequeue, ids(memory))
     ),
     lambda memory: st.one_of(
-        st.builds(intents.Scope, one(memory), WORDS),
-        st.builds(intents.Mark, one(memory), st.just("copy"), st.just("CLAUDE.md")),
+        st.builds(intents.AddConditions, one(memory), WORDS),
+        st.builds(intents.MarkRole, one(memory), st.just("copy"), st.just("CLAUDE.md")),
         st.builds(intents.Verify, one(memory), WORDS),
     ),
     lambda memory: st.sampled_from(
@@ -94,7 +96,7 @@ INTENTS = [
 ]
 # These are asked to remove or replace text.
 DELETING = (
-    *(Drop, intents.Redact, intents.Reword, intents.Relink, intents.DateValues),
+    *(Drop, intents.Redact, intents.Reword, intents.FixDeadLink, intents.DateValues),
     *(intents.PointAtSource, intents.UpdateContext),
 )
 

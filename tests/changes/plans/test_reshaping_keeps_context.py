@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from memtriage.base.errors import Refusal
 from memtriage.changes.planner import outcome
-from memtriage.intents import Complete, DateValues, Scope, Slim, Split
+from memtriage.intents import AddConditions, AddMissingPart, DateValues, Slim, Split
 from memtriage.markdown.blocks import parse, walk
 
 generated = settings(
@@ -72,7 +72,10 @@ def test_rewording(store, text, data):
     memory = store.files({"CLAUDE.md": text}).memory()
     entry = data.draw(st.sampled_from(memory.entries_of(memory.documents[path])))
     paragraphs = [b.text for b in walk(parse(entry.source)) if b.kind == "paragraph"]
-    fixes = [Scope(entry.id, "on Fridays"), Complete(entry.id, "reason", "It is slow.")]
+    fixes = [
+        AddConditions(entry.id, "on Fridays"),
+        AddMissingPart(entry.id, "reason", "It is slow."),
+    ]
     fixes += [DateValues(entry.id, (each,), "2025-02-03") for each in paragraphs]
     intent = data.draw(st.sampled_from(fixes))
     intent = replace(intent, share=True) if hasattr(intent, "share") else intent

@@ -6,7 +6,7 @@ import pytest
 
 from memtriage.app.workspace import Workspace
 from memtriage.base.errors import Refusal
-from memtriage.intents import Complete, DateValues, Question, Reword, Scope
+from memtriage.intents import AddConditions, AddMissingPart, DateValues, Question, Reword
 from support import git, memo
 
 COUNT = "The suite currently has 49 tests"
@@ -94,14 +94,14 @@ def test_a_day_in_the_future_is_refused(store):
     [("Run:\n\n````sh\nmake", "````"), ("- Run:\n  ~~~\n  make", "  ~~~"), ("<!-- draft", "-->")],
 )
 def test_an_open_fence_is_closed_before_more_is_added(store, text, closing):
-    apply(store.memos({"a.md": text + "\n"}), Complete("a.md", "reason", "It is faster."))
+    apply(store.memos({"a.md": text + "\n"}), AddMissingPart("a.md", "reason", "It is faster."))
     assert store.read("a.md") == f"{text}\n{closing}\n\n**Why:** It is faster.\n"
 
 
 @pytest.mark.parametrize("nested", ["  - in the cart\n", "  ```\n  make\n  ```\n"])
 def test_a_scope_belongs_to_the_item_and_not_to_what_is_nested_in_it(store, nested):
     store.files({"CLAUDE.md": f"- Use tabs\n{nested}- Sign tags\n"})
-    apply(store, Scope("CLAUDE.md#use-tabs", "in Go"))
+    apply(store, AddConditions("CLAUDE.md#use-tabs", "in Go"))
     assert (store.project / "CLAUDE.md").read_text() == (
         f"- Use tabs\n{nested}\n  **Applies when:** in Go\n- Sign tags\n"
     )

@@ -5,7 +5,7 @@ import pytest
 
 from memtriage.app.workspace import Workspace
 from memtriage.base.errors import Refusal
-from memtriage.intents import Add, Slim
+from memtriage.intents import AddLesson, Slim
 from support import memo
 
 AREAS = [
@@ -240,6 +240,6 @@ def test_steps_stay_with_the_step_that_is_a_pointer(store):
 def test_folded_pointers_keep_what_they_stood_under(store):
     pointed(store, 196, lambda listed: flat(listed).replace("\n\n", "\n\nNever use:\n\n"))
     workspace = Workspace.open(store.project)
-    workspace.apply(Add("Pin the version of the linter in CI.", "A new one broke the build."))
+    workspace.apply(AddLesson("Pin the version of the linter in CI.", "A new one broke the build."))
     assert "\n## Never use\n\n- [" in store.read("more-memos-index.md")
     assert "open for: Never use: " in store.read("MEMORY.md")

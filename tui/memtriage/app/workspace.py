@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from memtriage.changes.plan import Plan
     from memtriage.checks.finding import Finding
     from memtriage.claude.reads import Reads
-    from memtriage.intents import Install, Intent
+    from memtriage.intents import InstallGuards, Intent
     from memtriage.journal import Journal, Record
 
 REPLANS = 5
@@ -152,7 +152,7 @@ class Workspace:
         A file that has moved on is planned for again. If that changes other lines than the plan
         that the user has `seen`, MovedOn is raised.
         """
-        from memtriage.intents import Install
+        from memtriage.intents import InstallGuards
 
         recovered = self._recover()  # Another process may have been killed since the start.
         for _ in range(REPLANS):
@@ -166,7 +166,7 @@ class Workspace:
                 record = replace(record, notes=(*recovered, *record.notes))
                 self.reload()
                 self._remember_logs(plan)
-                return self._proved(intent, record) if isinstance(intent, Install) else record
+                return self._proved(intent, record) if isinstance(intent, InstallGuards) else record
         raise MovedOn("Something else keeps changing these files. Nothing was done; try again.")
 
     def _remember_logs(self, plan: "Plan") -> None:
@@ -177,7 +177,7 @@ class Workspace:
 
             log_watch.remember(self.logs, self.memory, written)
 
-    def _proved(self, intent: "Install", record: "Record") -> "Record":
+    def _proved(self, intent: "InstallGuards", record: "Record") -> "Record":
         """Run the installed command on the examples, and take back a guard that fails them."""
         from memtriage.guards.doctor import examine
 

@@ -10,7 +10,7 @@ from memtriage.base.word_lists import Scan
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.claude.places import Area
 from memtriage.files.document import Document
-from memtriage.intents import Relink
+from memtriage.intents import FixDeadLink
 from memtriage.judge.verdict import Basis
 from memtriage.markdown.links import Link, Style
 from memtriage.markdown.plain import clip, without_bullet
@@ -79,10 +79,10 @@ def _finding(memory: Memory, document: Document, link: Link, *, guess: bool) -> 
     line = _masked_lines(document)[row]
     target = document.mask(link.target)
     removal = "Remove the pointer" if memory.graph.is_sub_index(document) else "Keep only its words"
-    fixes = [Fix(removal, Relink(document.path, link.target, None))]
+    fixes = [Fix(removal, FixDeadLink(document.path, link.target, None))]
     if guess and (near := _nearest(memory, document, link)):
         label = f"Point it at {memory.places.name_of(near)}"
-        fixes.insert(0, Fix(label, Relink(document.path, link.target, near)))
+        fixes.insert(0, Fix(label, FixDeadLink(document.path, link.target, near)))
     is_link = link.style is Style.MARKDOWN  # A bare file name may mean a file somewhere else.
     return Finding(
         "dead-link",

@@ -5,7 +5,7 @@ from typing import Literal
 
 from memtriage.base.caching import per_entry
 from memtriage.checks.finding import Ask, Finding, Fix, Severity
-from memtriage.intents import Complete
+from memtriage.intents import AddMissingPart
 from memtriage.judge.guesses.low_value import worthless
 from memtriage.judge.guesses.wording import is_lesson, lessons, quote, wording_of
 from memtriage.judge.verdict import Basis
@@ -68,7 +68,7 @@ def _finding(entry: Entry, gap: Gap) -> Finding:
     sentence = wording_of(entry).sentence
     marks = tuple(words_in(sentence, "lesson", "ban")) if gap == "alternative" else ()
     evidence = (quote(sentence),) if sentence else ()
-    fix = Fix(f"Add the {gap}", Complete(entry.id, gap), (Ask("text", _PROMPTS[gap]),))
+    fix = Fix(f"Add the {gap}", AddMissingPart(entry.id, gap), (Ask("text", _PROMPTS[gap]),))
     evidence = evidence or (f"{entry.id} has no {gap}",)
     return Finding(
         "incomplete",

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from memtriage.base.caching import per_entry
 from memtriage.checks.finding import Ask, Finding, Fix, Severity
-from memtriage.intents import MoveTo, Scope
+from memtriage.intents import AddConditions, MoveTo
 from memtriage.judge.guesses.breadth import breadth_of
 from memtriage.judge.guesses.wording import lessons, quote, wording_of
 from memtriage.memory.entry import Entry, Tier
@@ -27,7 +27,7 @@ def _finding(entry: Entry) -> Finding | None:
     evidence = (quote(breadth.sentence),)
     asks = (Ask("when", "When does it apply?"), Ask("unless", "When does it not?", required=False))
     fixes = (
-        Fix("Say when it applies, and when it does not", Scope(entry.id), asks),
+        Fix("Say when it applies, and when it does not", AddConditions(entry.id), asks),
         Fix("Archive it", MoveTo((entry.id,), Tier.ARCHIVE)),
     )
     return Finding(

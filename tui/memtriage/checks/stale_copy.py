@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from memtriage.checks.finding import Ask, Finding, Fix, Severity
 from memtriage.files.document import Unreadable
-from memtriage.intents import Mark, MoveTo, PointAtSource, Verify
+from memtriage.intents import MarkRole, MoveTo, PointAtSource, Verify
 from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Tier
 from memtriage.memory.model import Memory
@@ -28,7 +28,7 @@ def check(memory: Memory) -> Iterator[Finding]:
             where = Ask("source", "Which file of the project is it a copy of?")
             fixes = (
                 Fix("Archive it", MoveTo((entry.id,), Tier.ARCHIVE)),
-                Fix("Name its source again", Mark(entry.id, "copy"), (where,)),
+                Fix("Name its source again", MarkRole(entry.id, "copy"), (where,)),
             )
         if not now or now != entry.meta.get("source_hash"):
             day = entry.meta.get("verified", "never")

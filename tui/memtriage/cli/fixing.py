@@ -123,7 +123,7 @@ def mark(
     as_json: AsJson = False,
 ) -> None:
     """Mark a memo as the original, or as a copy of a file."""
-    intent = intents.Mark(name, None if role == "neither" else role, source)
+    intent = intents.MarkRole(name, None if role == "neither" else role, source)
     change(open_workspace(context), intent, dry_run=dry_run, as_json=as_json)
 
 

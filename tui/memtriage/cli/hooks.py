@@ -24,7 +24,7 @@ def repeat(
     context: typer.Context, name: Id, dry_run: DryRun = False, as_json: AsJson = False
 ) -> None:
     """Record that a lesson's mistake has happened again."""
-    change(open_workspace(context), intents.Repeat(name), dry_run=dry_run, as_json=as_json)
+    change(open_workspace(context), intents.RecordRepeat(name), dry_run=dry_run, as_json=as_json)
 
 
 @commands.command()
@@ -215,7 +215,10 @@ def install(
     as_json: AsJson = False,
 ) -> None:
     """Install every queued rule that passes its examples, and mend the scope's hook."""
-    workspace, intent = open_workspace(context), intents.Install(tuple(names or ()), scope, share)
+    workspace, intent = (
+        open_workspace(context),
+        intents.InstallGuards(tuple(names or ()), scope, share),
+    )
     if dry_run or as_json:
         change(workspace, intent, dry_run=dry_run, as_json=as_json)
         return
@@ -231,7 +234,10 @@ def remove(
 ) -> None:
     """Remove guards, by their own ids or those of their memos."""
     change(
-        open_workspace(context), intents.Uninstall(tuple(names)), dry_run=dry_run, as_json=as_json
+        open_workspace(context),
+        intents.UninstallGuards(tuple(names)),
+        dry_run=dry_run,
+        as_json=as_json,
     )
 
 

@@ -51,7 +51,7 @@ def add(
             open_app(context, "add")
             return
         parts = _piped_lesson()
-    intent = intents.Add(**parts, tier=tier, share=share)
+    intent = intents.AddLesson(**parts, tier=tier, share=share)
     change(open_workspace(context), intent, dry_run=dry_run, as_json=as_json)
 
 

@@ -195,7 +195,9 @@ def lesson(
     if not (words or likely):
         raise Refusal(f"No line of {task.id} looks like a lesson. Give some words of the one.")
     line = likely[-1] if likely else task.line_with(words)
-    intent = intents.Add(line.words, why, symptom, check, f"the log of {task.name}", tier, share)
+    intent = intents.AddLesson(
+        line.words, why, symptom, check, f"the log of {task.name}", tier, share
+    )
     on_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     if on_terminal and not (rule or why or symptom or check or dry_run or as_json):
         run_app(workspace, "add", {"rule": intent.rule, "source": intent.source})

@@ -112,14 +112,14 @@ class Split(Shareable):
 
 
 @dataclass(frozen=True)
-class Scope(Shareable):
+class AddConditions(Shareable):
     id: str
     when: str = ""
     unless: str = ""
 
 
 @dataclass(frozen=True)
-class Complete(Shareable):
+class AddMissingPart(Shareable):
     id: str
     gap: Literal["reason", "alternative", "description"]
     text: str = ""
@@ -147,7 +147,7 @@ class Redact(Intent):
 
 
 @dataclass(frozen=True)
-class Relink(Shareable):
+class FixDeadLink(Shareable):
     """Aim a file's dead links at another file or, with None, take them out."""
 
     path: Path
@@ -156,7 +156,7 @@ class Relink(Shareable):
 
 
 @dataclass(frozen=True)
-class Mark(Intent):
+class MarkRole(Intent):
     id: str
     role: Literal["original", "copy"] | None
     source: str = ""  # what a copy was made from, relative to the project
@@ -186,7 +186,7 @@ class Undismiss(Intent):
 
 
 @dataclass(frozen=True)
-class Repeat(Intent):
+class RecordRepeat(Intent):
     """The mistake has happened again."""
 
     id: str
@@ -202,14 +202,14 @@ class SetRule(Intent):
 
 
 @dataclass(frozen=True)
-class Install(Intent):
+class InstallGuards(Intent):
     ids: tuple[str, ...] = ()  # by default every queued rule that passes its examples
     scope: str = "personal"
     share: bool = False
 
 
 @dataclass(frozen=True)
-class Uninstall(Intent):
+class UninstallGuards(Intent):
     names: tuple[str, ...]  # ids of rules or of their memos
 
 
@@ -220,7 +220,7 @@ class ExportTest(Intent):
 
 
 @dataclass(frozen=True)
-class Add(Intent):
+class AddLesson(Intent):
     """Save a new lesson."""
 
     rule: str
@@ -240,7 +240,7 @@ class InstallSkill(Intent):
 
 
 @dataclass(frozen=True)
-class Restore(Shareable):
+class RestoreMemo(Shareable):
     """Bring back a memo that something else deleted."""
 
     id: str

@@ -17,11 +17,11 @@ from memtriage.guards import launch, settings
 from memtriage.guards.installed import rules_in, rules_text, settings_had_in
 from memtriage.guards.rule import Rule
 from memtriage.guards.scopes import HookScope, Site
-from memtriage.journal.draft import Draft
 from memtriage.journal.nodes import Conflict, Effect, File, Node, Swap
+from memtriage.journal.simulation import Simulation
 
 
-def take_back(draft: Draft, effects: Sequence[Effect], sites: Sequence[Site]) -> None:
+def take_back(draft: Simulation, effects: Sequence[Effect], sites: Sequence[Site]) -> None:
     """Take back all effects of a change, the last one first."""
     swaps = [effect for effect in effects if isinstance(effect, Swap)]
     settled: set[Path] = set()
@@ -54,7 +54,9 @@ def _text_of(node: Node) -> str | None:
     return node.text if isinstance(node, File) else None
 
 
-def _before_and_after(draft: Draft, swaps: list[Swap], path: Path) -> tuple[str | None, str | None]:
+def _before_and_after(
+    draft: Simulation, swaps: list[Swap], path: Path
+) -> tuple[str | None, str | None]:
     """The text before and after the change. For a file that it left alone, today's text twice."""
     own = [swap for swap in swaps if swap.path == _real(path)]
     if not own:
@@ -67,14 +69,14 @@ def _adds_exclusion(swap: Swap) -> bool:
     return swap.path.name == "exclude" and became and not was
 
 
-def _has_new_settings(draft: Draft, swaps: list[Swap], site: Site) -> bool:
+def _has_new_settings(draft: Simulation, swaps: list[Swap], site: Site) -> bool:
     if site.scope is not HookScope.PERSONAL:
         return False
     before, _ = _before_and_after(draft, swaps, site.settings)
     return draft.text(site.settings) not in (None, before)
 
 
-def _take_back_shared(draft: Draft, swaps: list[Swap], site: Site) -> bool:
+def _take_back_shared(draft: Simulation, swaps: list[Swap], site: Site) -> bool:
     """False if no rule of another history is involved, so that an exact reversal is right."""
     if not _files_of(site) & {swap.path for swap in swaps}:
         return False
@@ -134,7 +136,7 @@ def _merged_rule(
     return rule if rule.installers == left else replace(rule, installed_by=tuple(sorted(left)))
 
 
-def _write(draft: Draft, path: Path, text: str | None) -> None:
+def _write(draft: Simulation, path: Path, text: str | None) -> None:
     step = Write(path, draft.text(path), text)
     if step.before != step.after:
         draft.play(step)

@@ -12,9 +12,9 @@ from memtriage.base.folders import make_private_folder
 from memtriage.changes.plan import Append, Plan, paths_of
 from memtriage.guards.scopes import Site
 from memtriage.journal import guard_files, transaction
-from memtriage.journal.draft import Draft
 from memtriage.journal.log import Action, Content, Entry, Log, Record
 from memtriage.journal.nodes import Conflict, Swap
+from memtriage.journal.simulation import Simulation
 from memtriage.journal.stored import Damaged
 
 LOCK_SECONDS = 10
@@ -35,7 +35,7 @@ class Journal:
     def apply(self, plan: Plan) -> Record:
         only_appends = all(isinstance(step, Append) for step in plan.steps)
         with self._writing(APPEND_LOCK_SECONDS if only_appends else None) as recovered:
-            draft = Draft()
+            draft = Simulation()
             for step in plan.steps:
                 draft.play(step)
             for folder in plan.vacated:
@@ -119,7 +119,7 @@ class Journal:
             _, skipped = entry.describe()
             note = "Its files stay as they are. The next undo takes back the change before it."
             content = Content(f"Skipped: {skipped.summary}", notes=(note,))
-            return self._commit("skip", entry.change, content, Draft(), recovered)
+            return self._commit("skip", entry.change, content, Simulation(), recovered)
 
     def _last(self, action: Action) -> Entry:
         entry = Log(self._folder).to_take_back(action)
@@ -127,8 +127,8 @@ class Journal:
             raise _nothing_to(action)
         return entry
 
-    def _reverse(self, entry: Entry, action: Action) -> tuple[Content, Draft]:
-        draft = Draft()
+    def _reverse(self, entry: Entry, action: Action) -> tuple[Content, Simulation]:
+        draft = Simulation()
         try:
             _, content = entry.load()
             guard_files.take_back(draft, content.effects, self._guard_sites)
@@ -144,7 +144,7 @@ class Journal:
         action: Action,
         change: int | None,
         content: Content,
-        draft: Draft,
+        draft: Simulation,
         recovered: list[str],
     ) -> Record:
         entry, now = Log(self._folder).next_entry(action, change), datetime.now(UTC)

@@ -19,8 +19,8 @@ from memtriage.base.errors import MovedOn, Refusal
 from memtriage.base.folders import make_private_folder
 from memtriage.changes.plan import MoveFolder, Overwrite
 from memtriage.journal import identity, in_place, nodes, renaming, stored
-from memtriage.journal.draft import Draft, moved, moved_on
 from memtriage.journal.nodes import Conflict, File, Folder, Link, Swap
+from memtriage.journal.simulation import Simulation, moved, moved_on
 
 UNWRITTEN, STAGING, SWAPPING = "intent.unwritten", "intent.staging", "intent.swapping"
 RESCUED = "rescued"
@@ -40,7 +40,7 @@ def is_pending(folder: Path) -> bool:
     return any(os.path.lexists(folder / name) for name in (UNWRITTEN, STAGING, SWAPPING))
 
 
-def run(folder: Path, summary: str, draft: Draft, entry: Swap) -> None:
+def run(folder: Path, summary: str, draft: Simulation, entry: Swap) -> None:
     swaps, token = [*draft.swaps(), entry], secrets.token_hex(4)
     origins = draft.origins()
     linked = identity.hard_linked(swaps, origins)

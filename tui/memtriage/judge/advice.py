@@ -3,7 +3,7 @@
 from dataclasses import astuple
 from datetime import date
 
-from memtriage.intents import Add
+from memtriage.intents import AddLesson
 from memtriage.judge.guesses.breadth import too_broad
 from memtriage.judge.guesses.staleness import find_temporary
 from memtriage.markdown.blocks import parse
@@ -13,7 +13,7 @@ from memtriage.secrets import find_secrets
 _LABELS = ("", "**Why:** ", "**Symptom:** ", "**How to apply:** ", "**Source:** ")
 
 
-def lesson_body(lesson: Add) -> str:
+def lesson_body(lesson: AddLesson) -> str:
     parts = astuple(Lesson(lesson.rule, lesson.why, lesson.symptom, lesson.check, lesson.source))
     labelled = zip(_LABELS, map(str.strip, parts), strict=True)
     passages = (after_label(label, text) for label, text in labelled if text)
@@ -30,7 +30,7 @@ def after_label(label: str, text: str) -> str:
     return f"{label.rstrip()}\n{text}" if is_block else label + text
 
 
-def objection(lesson: Add) -> str | None:
+def objection(lesson: AddLesson) -> str | None:
     """Why it cannot be saved."""
     if not lesson.rule.strip():
         return "A lesson needs its rule."
@@ -39,7 +39,7 @@ def objection(lesson: Add) -> str | None:
     return None
 
 
-def advice(lesson: Add) -> list[str]:
+def advice(lesson: AddLesson) -> list[str]:
     body, found = lesson_body(lesson), []
     if breadth := too_broad(body):
         found.append(f"Too broad? {breadth.reason} Say when it applies.")

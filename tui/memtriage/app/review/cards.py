@@ -10,7 +10,7 @@ from memtriage.app.review.snapshot import Changes
 from memtriage.checks.dismissed import is_dismissed
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.claude.reads import Reads
-from memtriage.intents import MoveTo, Restore
+from memtriage.intents import MoveTo, RestoreMemo
 from memtriage.judge.guesses.placement.propose import propose
 from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Entry, Kind, Tier
@@ -103,7 +103,7 @@ def _placement(memory: Memory, entry: Entry, reads: Reads | None) -> Iterator[Fi
         yield placement_card(entry, proposal)
 
 
-def undecided_deletions(memory: Memory, changes: Changes | None) -> list[Restore]:
+def undecided_deletions(memory: Memory, changes: Changes | None) -> list[RestoreMemo]:
     """The deleted memos that the user has neither restored nor agreed to do without."""
     return [
         memo
@@ -112,7 +112,7 @@ def undecided_deletions(memory: Memory, changes: Changes | None) -> list[Restore
     ]
 
 
-def _deleted(memory: Memory, memo: Restore) -> Finding:
+def _deleted(memory: Memory, memo: RestoreMemo) -> Finding:
     message = f"{memo.id} has been deleted since an earlier review, and not by memtriage."
     secrets = memory.secrets.including(values_of(memo.text))
     evidence = (f"its pointer was: {secrets.mask(memo.pointer)}",) if memo.pointer else ()

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from memtriage.claude.places import inside
-from memtriage.intents import Restore
+from memtriage.intents import RestoreMemo
 from memtriage.journal import Record
 from memtriage.markdown.links import find_links
 from memtriage.memory.model import Memory
@@ -19,7 +19,7 @@ class Changes:
     since: datetime
     new: tuple[str, ...]
     changed: tuple[str, ...]
-    deleted: tuple[Restore, ...]  # by something other than memtriage
+    deleted: tuple[RestoreMemo, ...]  # by something other than memtriage
 
 
 def _texts(memory: Memory) -> dict[str, str]:
@@ -31,7 +31,7 @@ def _texts(memory: Memory) -> dict[str, str]:
     }
 
 
-def snapshot_of(memory: Memory, deleted: Iterable[Restore] = ()) -> dict[str, Any]:
+def snapshot_of(memory: Memory, deleted: Iterable[RestoreMemo] = ()) -> dict[str, Any]:
     """The `deleted` memos stay in it, so that a later review can still restore them."""
     files = {memo.id: memo.text for memo in deleted} | _texts(memory)
     return {"version": VERSION, "time": datetime.now(UTC).isoformat(), "files": files}
@@ -60,7 +60,7 @@ def changes_since(snapshot: Any, memory: Memory, history: Iterable[Record]) -> C
         since,
         tuple(name for name in now if name not in old and name != "MEMORY.md"),
         tuple(name for name in now if name in old and now[name] != old[name]),
-        tuple(Restore(name, old[name], _pointer(index, name)) for name in gone),
+        tuple(RestoreMemo(name, old[name], _pointer(index, name)) for name in gone),
     )
 
 

@@ -23,7 +23,7 @@ TITLE_WIDTH = 80
 CLOSE = 0.3  # a similarity score
 
 
-def unsaved_entry(lesson: intents.Add, folder: Path) -> Entry:
+def unsaved_entry(lesson: intents.AddLesson, folder: Path) -> Entry:
     """The lesson as the memo that it would be, to propose a tier for."""
     sentence = phrase(rule_sentence(lesson.rule).rstrip(".。"), TITLE_WIDTH)
     title = (sentence or first_line(lesson.rule, TITLE_WIDTH)).rstrip(".。")
@@ -35,7 +35,7 @@ def unsaved_entry(lesson: intents.Add, folder: Path) -> Entry:
     )
 
 
-def add(draft: Draft, intent: intents.Add) -> str:
+def add(draft: Draft, intent: intents.AddLesson) -> str:
     if refused := objection(intent):
         raise Refusal(refused)
     entry = unsaved_entry(intent, draft.places.memory)
@@ -61,7 +61,7 @@ def add(draft: Draft, intent: intents.Add) -> str:
     return f"Save {name} in {intent.tier}"
 
 
-def restore(draft: Draft, intent: intents.Restore) -> str:
+def restore(draft: Draft, intent: intents.RestoreMemo) -> str:
     path = Path(os.path.normpath(draft.places.memory / intent.id))
     if not inside(path, draft.places.memory) or not draft.places.area_of(path):
         raise Refusal(f"{intent.id} is not the name of a memo.")

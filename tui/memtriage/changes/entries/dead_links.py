@@ -3,11 +3,11 @@
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing import definitions, relink, splice
 from memtriage.changes.index import pointers
-from memtriage.intents import Relink
+from memtriage.intents import FixDeadLink
 from memtriage.markdown.links import Style
 
 
-def mend(draft: Draft, intent: Relink) -> str:
+def mend(draft: Draft, intent: FixDeadLink) -> str:
     document, graph = draft.document(intent.path), draft.memory.graph
     dead = [link for link in document.links if link.target == intent.dead and not link.in_code]
     if intent.target:

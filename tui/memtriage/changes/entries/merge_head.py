@@ -11,7 +11,7 @@ from memtriage.changes.entries import provenance
 from memtriage.changes.index.pointers import pointer_spans
 from memtriage.claude.places import Area
 from memtriage.files.document import Document
-from memtriage.intents import Mark
+from memtriage.intents import MarkRole
 from memtriage.judge.guesses.similarity.remarks import new_remarks
 from memtriage.markdown import frontmatter
 from memtriage.markdown.plain import plain, without_bullet
@@ -76,8 +76,8 @@ def carry_role(draft: Draft, keep: Entry, other: Entry) -> None:
             draft.note(f"{other.id} was marked as {role}, and {keep.id} cannot take that mark.")
         return
     with suppress(Refusal):  # A source that is gone is for `stale-copy` to report.
-        as_copy = Mark(keep.id, "copy", keys.get("source", ""))
-        provenance.mark(draft, as_copy if role == "copy" else Mark(keep.id, "original"))
+        as_copy = MarkRole(keep.id, "copy", keys.get("source", ""))
+        provenance.mark(draft, as_copy if role == "copy" else MarkRole(keep.id, "original"))
     # The old hash, or a copy that is out of date would pass for fresh.
     _set(draft, keep, {"source_hash": None, **keys})
     draft.note(f"{keep.id} is now marked as {role}, as {other.id} was.")

@@ -29,7 +29,7 @@ def whole_memo(draft: Draft, name: str) -> Entry:
     return entry
 
 
-def mark(draft: Draft, intent: intents.Mark) -> str:
+def mark(draft: Draft, intent: intents.MarkRole) -> str:
     entry = whole_memo(draft, intent.id)
     if entry.kind is Kind.SUB_INDEX:
         raise Refusal(f"{entry.id} is a list of pointers. Mark the memos that it leads to.")

@@ -75,7 +75,7 @@ def _closing_line(document: Document, block: Block) -> str:
     return re.sub(r"[^>\t]", " ", margin) + (block.fence or "-->")
 
 
-def scope(draft: Draft, intent: intents.Scope) -> str:
+def scope(draft: Draft, intent: intents.AddConditions) -> str:
     entry = draft.memory.entry(intent.id)
     lines = [f"**Applies when:** {typed(intent.when, 'When it applies')}"]
     if intent.unless.strip():
@@ -84,7 +84,7 @@ def scope(draft: Draft, intent: intents.Scope) -> str:
     return f"Say when {entry.id} applies"
 
 
-def complete(draft: Draft, intent: intents.Complete) -> str:
+def complete(draft: Draft, intent: intents.AddMissingPart) -> str:
     entry, text = draft.memory.entry(intent.id), typed(intent.text, f"The {intent.gap}")
     if intent.gap == "description":
         draft.write(entry.path, frontmatter.with_keys(entry.document.text, {"description": text}))

@@ -19,7 +19,7 @@ SHORTEST_IN_NAME = 7  # characters; a shorter slug may be part of a name by chan
 
 # The fields that hold what the user typed, and what a refusal calls each.
 _TYPED: dict[type[intents.Intent], dict[str, str]] = {
-    intents.Add: {
+    intents.AddLesson: {
         "rule": "The rule",
         "why": "The reason",
         "symptom": "The symptom",
@@ -28,14 +28,14 @@ _TYPED: dict[type[intents.Intent], dict[str, str]] = {
     },
     intents.AddUserRule: {"title": "The title", "text": "The lesson"},
     intents.AppendLog: {"tag": "The tag", "text": "The text"},
-    intents.Complete: {"text": "The text"},
+    intents.AddMissingPart: {"text": "The text"},
     intents.CorrectLog: {"text": "The correction"},
-    intents.Mark: {"source": "The source"},
+    intents.MarkRole: {"source": "The source"},
     intents.MoveTo: {"rule": "The rule"},
     intents.QueueWorkGuards: {"append_only": "A pattern"},
-    intents.Repeat: {"account": "The account"},
+    intents.RecordRepeat: {"account": "The account"},
     intents.Reword: {"new": "The new wording"},
-    intents.Scope: {"when": "The condition", "unless": "The exception"},
+    intents.AddConditions: {"when": "The condition", "unless": "The exception"},
     intents.StartTask: {
         "name": "The name",
         "goal": "The goal",
@@ -135,7 +135,7 @@ def _own_texts(intent: intents.Intent) -> Iterator[str]:
     for part in _parts(intent):
         if isinstance(part, intents.Edit):
             yield part.after
-        elif isinstance(part, intents.Restore):
+        elif isinstance(part, intents.RestoreMemo):
             yield part.text
 
 

@@ -39,7 +39,7 @@ _TEAM_NOTE = (
 EXCLUDED = ("# memtriage: personal guards", "/.claude/settings.local.json")
 
 
-def install(draft: Draft, intent: intents.Install) -> str:
+def install(draft: Draft, intent: intents.InstallGuards) -> str:
     site = site_for(draft.places, HookScope(intent.scope))
     ready, document = _ready(draft, intent.ids, site), draft.memory.document(site.settings)
     source = site if rules_at(draft.memory, site) else former_site(draft.memory, site) or site
@@ -188,7 +188,7 @@ def _mark(draft: Draft, entry: Entry | None, enforced_by: str | None) -> None:
         draft.write(entry.path, text)
 
 
-def uninstall(draft: Draft, intent: intents.Uninstall) -> str:
+def uninstall(draft: Draft, intent: intents.UninstallGuards) -> str:
     before = draft.memory  # A guard may be named twice: by its id and by its memo.
     for name in intent.names:
         guards = guards_named(before, name)

@@ -19,7 +19,7 @@ from memtriage.memory.entry import Tier
 from memtriage.memory.queue import QUEUE, queued
 
 
-def repeat(draft: Draft, intent: intents.Repeat) -> str:
+def repeat(draft: Draft, intent: intents.RecordRepeat) -> str:
     entry = draft.memory.entry(intent.id)
     if entry.is_part and not inside(entry.path, draft.places.memory):
         raise Refusal(f"{entry.id} is not a memo, so it has no count. Queue it with `promote`.")

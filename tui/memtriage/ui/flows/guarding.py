@@ -36,7 +36,7 @@ async def repeat(desk: Desk) -> None:
 
 async def record_repeat(desk: Desk, entry: Entry, account: str = "") -> None:
     is_plain = not entry.is_part and entry.tier != "archive"
-    if not await desk.change(intents.Repeat(entry.id, account), preview=not is_plain):
+    if not await desk.change(intents.RecordRepeat(entry.id, account), preview=not is_plain):
         return
     memory = desk.workspace.memory
     now = memory.by_id.get(entry.id)
@@ -59,7 +59,7 @@ async def record_repeat(desk: Desk, entry: Entry, account: str = "") -> None:
 async def toggle_queue(desk: Desk) -> None:
     item = desk.main.current
     if isinstance(item, Installed):
-        await desk.change(intents.Uninstall((item.id,)))
+        await desk.change(intents.UninstallGuards((item.id,)))
         return
     ids = (
         (item.id,)
@@ -95,7 +95,7 @@ async def install(desk: Desk) -> None:
     if isinstance(item, Installed) and not (
         desk.main.entry and desk.main.entry.id in desk.main.listing.queued
     ):
-        await desk.change(intents.Install((item.id,), item.health.site.scope))
+        await desk.change(intents.InstallGuards((item.id,), item.health.site.scope))
         return
     entry = desk.main.entry
     name = item.id if isinstance(item, Unattached) else entry.id if entry else ""
@@ -107,7 +107,7 @@ async def install(desk: Desk) -> None:
     if choice == "test":
         await desk.change(intents.ExportTest(name))
     elif choice in _SCOPES:
-        await desk.change(intents.Install((name,), str(choice)))
+        await desk.change(intents.InstallGuards((name,), str(choice)))
 
 
 async def _choose_home(desk: Desk, rule: Rule, *, can_edit: bool) -> str | None:

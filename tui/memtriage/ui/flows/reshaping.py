@@ -3,7 +3,7 @@
 import asyncio
 
 from memtriage.base.errors import Refusal
-from memtriage.intents import Mark, Merge, Slim, Split, Verify
+from memtriage.intents import MarkRole, Merge, Slim, Split, Verify
 from memtriage.judge.guesses.neighbours import similar
 from memtriage.memory.entry import Entry
 from memtriage.ui.desk import Desk
@@ -59,9 +59,9 @@ async def _neighbour(desk: Desk, entry: Entry) -> Entry | None:
 async def mark(desk: Desk) -> None:
     entry = desk.main.chosen[0]
     choices = [
-        Choice("The original", Mark(entry.id, "original"), "nothing else says this"),
-        Choice("A copy of a file", Mark(entry.id, "copy"), "you are told when that changes"),
-        Choice("Neither", Mark(entry.id, None)),
+        Choice("The original", MarkRole(entry.id, "original"), "nothing else says this"),
+        Choice("A copy of a file", MarkRole(entry.id, "copy"), "you are told when that changes"),
+        Choice("Neither", MarkRole(entry.id, None)),
     ]
     intent = await desk.ask(Choosing(f"“{entry.title}” is", choices))
     if intent and intent.role == "copy":
@@ -69,7 +69,7 @@ async def mark(desk: Desk) -> None:
             "source", "The file, from the project's root", entry.meta.get("source", ""), True
         )
         values = await desk.ask(Form("A copy of", [field]))
-        intent = Mark(entry.id, "copy", values["source"]) if values else None
+        intent = MarkRole(entry.id, "copy", values["source"]) if values else None
     if intent:
         await desk.change(intent)
 

@@ -7,7 +7,7 @@ from rich.console import RenderableType
 
 from memtriage.base.errors import Refusal
 from memtriage.changes.entries.add import unsaved_entry
-from memtriage.intents import Add, InstallSkill
+from memtriage.intents import AddLesson, InstallSkill
 from memtriage.judge.guesses.placement.propose import propose
 from memtriage.judge.proposal import QUESTIONS, Proposal
 from memtriage.memory.entry import Kind, Tier
@@ -54,7 +54,7 @@ def _account(typed: Values) -> str:
     return ("\n\n" if any("\n" in text for text in told) else " — ").join(told)
 
 
-async def _place_and_save(desk: Desk, lesson: Add) -> bool:
+async def _place_and_save(desk: Desk, lesson: AddLesson) -> bool:
     proposal = propose(unsaved_entry(lesson, desk.workspace.places.memory))
     # One who has just written a lesson down does not mean to put it out of sight.
     tier = Tier.INDEX if proposal.tier is Tier.INDEX else Tier.ON_DEMAND

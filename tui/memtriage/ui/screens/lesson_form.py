@@ -10,7 +10,7 @@ from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.widget import Widget
 
-from memtriage.intents import Add
+from memtriage.intents import AddLesson
 from memtriage.judge.advice import advice, lesson_body, objection
 from memtriage.judge.guesses.neighbours import similar_to_text
 from memtriage.markdown.plain import clip, first_line
@@ -54,9 +54,9 @@ class LessonForm(Form):
         self._pager = Pager(id="beside")
 
     @property
-    def lesson(self) -> Add:
+    def lesson(self) -> AddLesson:
         values: dict[str, Any] = self.values
-        return Add(**values)
+        return AddLesson(**values)
 
     @property
     def is_untouched(self) -> bool:
@@ -127,7 +127,7 @@ class LessonForm(Form):
         self._pager.show(self._beside(lesson))
         self.query_one("#hints").refresh()
 
-    def _beside(self, lesson: Add) -> Iterator[RenderableType]:
+    def _beside(self, lesson: AddLesson) -> Iterator[RenderableType]:
         refused = objection(lesson) if lesson.rule else None
         for sentence in filter(None, (self._problem, refused)):
             yield ink(("✖ ", "error"), sentence, "\n")

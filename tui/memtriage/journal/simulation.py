@@ -15,7 +15,7 @@ from memtriage.work.log import CORRECTION, WITHDRAWN, log_line, reference_to, st
 MAX_LINK_HOPS = 40
 
 
-class Draft:
+class Simulation:
     def __init__(self) -> None:
         self.effects: list[Effect] = []  # what the log keeps, to take the change back
         self.steps: list[Step] = []  # what taking a change back looks like in a preview
