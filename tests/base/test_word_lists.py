@@ -1,6 +1,12 @@
 import pytest
 
 from memtriage.base.word_lists import Scan, cue, occurs, pattern, word_lists
+from memtriage.judge.guesses.words import (
+    BANK_WORDS,
+    BREADTH_WORDS,
+    PLACEMENT_WORDS,
+    STALENESS_WORDS,
+)
 
 
 @pytest.mark.parametrize(
@@ -22,22 +28,22 @@ def test_a_cue_is_in_every_match(fragment, literal):
 
 def test_a_pattern_joins_all_languages():
     text = "currently 당분간 今のところ 目前"
-    assert pattern("temporary", "moment").findall(text) == text.split()
+    assert pattern(STALENESS_WORDS, "moment").findall(text) == text.split()
 
 
 def test_a_scan_finds_what_the_pattern_finds():
     text = "For now, yes.\nnothing\nCurrently and currently\n당분간 目前"
-    scanned = sorted(match.span() for match in Scan(text).matches("temporary", "moment"))
-    assert scanned == [m.span() for m in pattern("temporary", "moment").finditer(text.lower())]
+    scanned = sorted(match.span() for match in Scan(text).matches(STALENESS_WORDS, "moment"))
+    assert scanned == [m.span() for m in pattern(STALENESS_WORDS, "moment").finditer(text.lower())]
     assert len(scanned) == 5
 
 
 def test_words_come_back_as_written():
-    assert Scan("İİ İzmir is CURRENTLY closed").first("temporary", "moment") == "CURRENTLY"
-    assert Scan("İzmir is closed").first("temporary", "moment") == ""
+    assert Scan("İİ İzmir is CURRENTLY closed").first(STALENESS_WORDS, "moment") == "CURRENTLY"
+    assert Scan("İzmir is closed").first(STALENESS_WORDS, "moment") == ""
 
 
-@pytest.mark.parametrize("file", ["temporary", "placement", "placement-bank"])
+@pytest.mark.parametrize("file", [STALENESS_WORDS, PLACEMENT_WORDS, BANK_WORDS])
 def test_every_list_has_four_languages_and_matches_no_empty_text(file):
     for key, languages in word_lists(file).items():
         assert set(languages) == {"en", "ko", "ja", "zh"}, key
@@ -49,5 +55,5 @@ def test_every_list_has_four_languages_and_matches_no_empty_text(file):
     [("always ask", True), ("ask — always", True), ("항상 묻는다", True), ("ask — 가끔", False)],
 )
 def test_a_list_occurs_where_its_pattern_matches(text, expected):
-    assert occurs(text, "breadth", "absolute") is expected
-    assert bool(pattern("breadth", "absolute").search(text)) is expected
+    assert occurs(text, BREADTH_WORDS, "absolute") is expected
+    assert bool(pattern(BREADTH_WORDS, "absolute").search(text)) is expected

@@ -16,18 +16,17 @@ _REPEATED = re.compile(r".(?:[?*+]|\{[\d,]+\})[?+]?")
 
 
 @cache
-def word_lists(file: str) -> dict[str, dict[str, list[str]]]:
-    words = Path(__file__).with_name("words") / f"{file}.toml"
-    return tomllib.loads(words.read_text(encoding="utf-8"))
+def word_lists(file: Path) -> dict[str, dict[str, list[str]]]:
+    return tomllib.loads(file.read_text(encoding="utf-8"))
 
 
 @cache
-def pattern(file: str, key: str) -> re.Pattern[str]:
+def pattern(file: Path, key: str) -> re.Pattern[str]:
     """Any fragment of the list, in any language. Fragments bring their own word boundaries."""
     return _any_of(word_lists(file)[key].values())
 
 
-def occurs(lower: str, file: str, key: str) -> bool:
+def occurs(lower: str, file: Path, key: str) -> bool:
     """Whether a fragment matches. A text in ASCII is held against the English ones alone."""
     if _half(file, key, True).search(lower):
         return True
@@ -35,7 +34,7 @@ def occurs(lower: str, file: str, key: str) -> bool:
 
 
 @cache
-def _half(file: str, key: str, is_english: bool) -> re.Pattern[str]:
+def _half(file: Path, key: str, is_english: bool) -> re.Pattern[str]:
     lists = word_lists(file)[key]
     return _any_of(lists[language] for language in lists if (language == "en") is is_english)
 
@@ -56,7 +55,7 @@ def cue(fragment: str) -> str:
 
 
 @cache
-def _cued(file: str, key: str, languages: tuple[str, ...]) -> list[tuple[str, str]]:
+def _cued(file: Path, key: str, languages: tuple[str, ...]) -> list[tuple[str, str]]:
     lists = word_lists(file)[key]
     fragments = dict.fromkeys(each for language in languages for each in lists.get(language, ()))
     return [(cue(fragment), fragment) for fragment in fragments]
@@ -82,7 +81,7 @@ class Scan:
         used = (name for name, script in _SCRIPTS.items() if _compiled(script).search(text))
         self._languages = ("en", *used) if foreign else ("en",)
 
-    def matches(self, file: str, key: str) -> Iterator[re.Match[str]]:
+    def matches(self, file: Path, key: str) -> Iterator[re.Match[str]]:
         """In the order of the list, not of the text."""
         lower = self.lower
         cued = _cued(file, key, self._languages)
@@ -95,7 +94,7 @@ class Scan:
                 yield from _compiled(fragment).finditer(lower, lower.rfind("\n", 0, at) + 1, end)
                 at = lower.find(literal, end + 1)
 
-    def first(self, file: str, key: str) -> str:
+    def first(self, file: Path, key: str) -> str:
         """The words that match first in the order of the list, as written; empty if none do."""
         match = next(self.matches(file, key), None)
         return self.text[match.start() : match.end()].strip() if match else ""

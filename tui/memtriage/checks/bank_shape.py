@@ -9,9 +9,11 @@ from pathlib import Path
 from memtriage.base.word_lists import pattern
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.checks.index_overflow import has_room
+from memtriage.checks.words import SHAPE_WORDS
 from memtriage.claude.places import BANK_FILES, Area, inside
 from memtriage.files.document import Document
 from memtriage.intents import AbsorbBankFiles, AddBankFiles, ArchiveBankFiles, MoveTo, PointAtBank
+from memtriage.judge.guesses.words import BANK_WORDS
 from memtriage.judge.verdict import Basis
 from memtriage.markdown.markup import BULLET
 from memtriage.markdown.plain import clip, count, first_line
@@ -177,11 +179,8 @@ def _piled_up(memory: Memory, active: Document) -> Iterator[Finding]:
     past = [
         entry
         for entry in memory.entries_of(active)
-        if pattern("shape", "changes").search(entry.title.lower())
-        or (
-            day(entry)
-            and not pattern("placement-bank", "activeContext").search(entry.title.lower())
-        )
+        if pattern(SHAPE_WORDS, "changes").search(entry.title.lower())
+        or (day(entry) and not pattern(BANK_WORDS, "activeContext").search(entry.title.lower()))
     ]
     total = sum(map(items, past))
     if len(past) < PILE_SECTIONS and total <= PILE_ITEMS:

@@ -17,7 +17,12 @@ from memtriage.judge.guesses.pairs import (
     rival_values,
     stands_out,
 )
-from memtriage.judge.guesses.similarity.rules import Claim, are_opposed, differ_in_number, likeness
+from memtriage.judge.guesses.similarity.rules import (
+    Assertion,
+    are_opposed,
+    differ_in_number,
+    likeness,
+)
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.lesson import instructs
 from memtriage.memory.model import Memory
@@ -57,12 +62,14 @@ def conflict_in(memory: Memory, pair: Pair) -> Finding | None:
     return None
 
 
-def _numbers_its_subject(rule: Claim) -> bool:
+def _numbers_its_subject(rule: Assertion) -> bool:
     """As in "Step 2 is done", and not in "The project runs on Node 20"."""
     return any(map(str.isdigit, rule.text[:_SUBJECT])) and not instructs(rule.text)
 
 
-def _finding(pair: Pair, rules: tuple[Claim, Claim], message: str, confidence: float) -> Finding:
+def _finding(
+    pair: Pair, rules: tuple[Assertion, Assertion], message: str, confidence: float
+) -> Finding:
     quoted = quotations(pair, rules)
     names = (pair.a.id, pair.b.id)
     # The team's word, or else the newer one, is the likelier to hold.

@@ -8,6 +8,7 @@ from pathlib import Path
 from memtriage.base.caching import per_document
 from memtriage.base.word_lists import Scan
 from memtriage.checks.finding import Finding, Fix, Severity
+from memtriage.checks.words import PATHS_WORDS
 from memtriage.claude.places import Area
 from memtriage.files.document import Document
 from memtriage.intents import FixDeadLink
@@ -60,7 +61,7 @@ def _is_pointer_by_name(memory: Memory, document: Document, link: Link) -> bool:
     if document is not memory.index or "/" in link.target:
         return False
     line = without_bullet(document.lines[document.row_at(link.span[0])]).lstrip("*`")
-    if Scan(line.replace(link.target, "")).first("paths", "known-gone"):
+    if Scan(line.replace(link.target, "")).first(PATHS_WORDS, "known-gone"):
         return False
     is_shouted = link.target[:-3].isupper()  # README.md and its like belong to the project.
     return bool(_MEMO_NAME.fullmatch(link.target)) or (

@@ -6,6 +6,7 @@ from functools import cache, partial
 
 from memtriage.base.word_lists import Scan
 from memtriage.checks.finding import Finding, Fix, Severity
+from memtriage.checks.words import PATHS_WORDS
 from memtriage.files import git
 from memtriage.files.deleted_paths import Departure, lineage, project_files
 from memtriage.intents import MoveTo, Reword
@@ -35,7 +36,7 @@ def check(memory: Memory) -> Iterator[Finding]:
             has_namesake = gone.path != cited and any(
                 f"/{p}".endswith(f"/{cited}") for p in present()
             )
-            if has_namesake or Scan(line.replace(cited, "")).first("paths", "known-gone"):
+            if has_namesake or Scan(line.replace(cited, "")).first(PATHS_WORDS, "known-gone"):
                 continue
             # A file that git now ignores has left the repository, and each person has their own.
             if not git.ignores(project, project / gone.path):

@@ -10,7 +10,7 @@ from memtriage.judge.guesses.low_value import worthless
 from memtriage.judge.guesses.wording import is_lesson, lessons, quote, wording_of
 from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Entry, Kind, Tier
-from memtriage.memory.lesson import sentences, words_in
+from memtriage.memory.lesson import LESSON_WORDS, sentences, words_in
 from memtriage.memory.model import Memory
 
 Gap = Literal["reason", "alternative", "description"]
@@ -66,7 +66,7 @@ def _is_a_line_under_always(entry: Entry) -> bool:
 
 def _finding(entry: Entry, gap: Gap) -> Finding:
     sentence = wording_of(entry).sentence
-    marks = tuple(words_in(sentence, "lesson", "ban")) if gap == "alternative" else ()
+    marks = tuple(words_in(sentence, LESSON_WORDS, "ban")) if gap == "alternative" else ()
     evidence = (quote(sentence),) if sentence else ()
     fix = Fix(f"Add the {gap}", AddMissingPart(entry.id, gap), (Ask("text", _PROMPTS[gap]),))
     evidence = evidence or (f"{entry.id} has no {gap}",)

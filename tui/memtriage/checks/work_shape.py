@@ -8,6 +8,7 @@ from pathlib import Path
 
 from memtriage.base.word_lists import pattern
 from memtriage.checks.finding import Ask, Finding, Fix, Severity
+from memtriage.checks.words import SHAPE_WORDS
 from memtriage.intents import AppendLog, CloseTask, CorrectLog, UpdateContext
 from memtriage.judge.verdict import Basis
 from memtriage.markdown.plain import clip, count
@@ -94,8 +95,8 @@ def _vague_criteria(task: Task) -> Iterator[Finding]:
         criterion
         for criterion in task.criteria
         if not criterion.is_met
-        and pattern("shape", "vague").search(criterion.text.lower())
-        and not pattern("shape", "measurable").search(criterion.text.lower())
+        and pattern(SHAPE_WORDS, "vague").search(criterion.text.lower())
+        and not pattern(SHAPE_WORDS, "measurable").search(criterion.text.lower())
     ]
     if vague and task.task:
         yield _finding(
@@ -151,7 +152,8 @@ def _diary(task: Task) -> Iterator[Finding]:
 def _done_without_a_line(task: Task) -> Iterator[Finding]:
     lines = task.log.recent if task.log else []
     if not task.is_marked_done or any(
-        pattern("shape", "done-tag").search(f"{line.tag or line.words}".lower()) for line in lines
+        pattern(SHAPE_WORDS, "done-tag").search(f"{line.tag or line.words}".lower())
+        for line in lines
     ):
         return
     ask = Ask("text", "How did it end, and how was that verified?")

@@ -9,6 +9,7 @@ from operator import add
 from unicodedata import normalize
 
 from memtriage.base.word_lists import pattern, word_lists
+from memtriage.judge.guesses.words import SIMILARITY_WORDS, TERMS_WORDS
 
 _RUN = re.compile(r"([가-힣]+)|([ァ-ヺー]+)|([ぁ-ゖ㐀-鿿々]+)|([^\W぀-ヿ㐀-鿿々가-힣]+)")
 _BREAKS = bytes(b if b > 127 or chr(b).isalnum() or b == ord("_") else 32 for b in range(256))
@@ -42,9 +43,9 @@ def terms(text: str, after: tuple[str, ...] = ()) -> tuple[str, ...]:
 
 def clauses(sentence: str) -> list[tuple[tuple[str, ...], bool]]:
     """The terms of each clause, and whether it is negated."""
-    marked = pattern("similarity", "negates_previous").sub("\0\n", sentence.lower())
-    marked = pattern("similarity", "negates_next").sub("\n\0", marked)
-    parts = pattern("similarity", "clause_end").sub("\n", marked).split("\n")
+    marked = pattern(SIMILARITY_WORDS, "negates_previous").sub("\0\n", sentence.lower())
+    marked = pattern(SIMILARITY_WORDS, "negates_next").sub("\n\0", marked)
+    parts = pattern(SIMILARITY_WORDS, "clause_end").sub("\n", marked).split("\n")
     return [(held, "\0" in part) for part in parts if (held := terms(part))]
 
 
@@ -80,7 +81,7 @@ def _word_terms(word: str) -> tuple[str, ...]:
 
 def _phrases(run: str, wanted: Container[str]) -> Iterator[str]:
     """The stretches of a run without spaces that are made of wanted terms."""
-    for part in pattern("similarity", "joint").split(run):
+    for part in pattern(SIMILARITY_WORDS, "joint").split(run):
         inside = [False] * len(part)
         for at, pair in enumerate(_pairs(part)):
             if any(term in wanted for term in _word_terms(pair)):
@@ -98,14 +99,16 @@ def _piece_terms(piece: bytes) -> tuple[str, ...]:
     for hangul, katakana, han, word in _RUN.findall(normalize("NFKC", text)):
         if hangul and hangul not in filler:
             stem = _without_plain_present(hangul)
-            stem = stem[0] + pattern("similarity", "ending").sub("", stem[1:], count=1)
+            stem = stem[0] + pattern(SIMILARITY_WORDS, "ending").sub("", stem[1:], count=1)
             if stem not in filler:
                 usual = _usual(stem)
                 found += [usual] if usual.isascii() else _pairs(usual)
         elif katakana:
             found.append(katakana.rstrip("ー"))
         elif han:
-            found += chain.from_iterable(map(_han_terms, pattern("similarity", "joint").split(han)))
+            found += chain.from_iterable(
+                map(_han_terms, pattern(SIMILARITY_WORDS, "joint").split(han))
+            )
         elif word:
             parts = dict.fromkeys([word.strip("_"), *word.split("_")])
             found += [_stem(p) for p in parts if p[1:] and not p.isdigit() and p not in filler]
@@ -140,7 +143,7 @@ def _usual(stem: str) -> str:
 
 @cache
 def _lines() -> dict[str, list[str]]:
-    lists = word_lists("terms")
+    lists = word_lists(TERMS_WORDS)
     return {key: [*chain.from_iterable(languages.values())] for key, languages in lists.items()}
 
 

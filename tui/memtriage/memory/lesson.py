@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import islice, takewhile
+from pathlib import Path
 from unicodedata import normalize
 
 from memtriage.base.word_lists import occurs, pattern
 from memtriage.markdown.code import code_mask, without_code
 from memtriage.markdown.plain import plain, without_bullet
 
+LESSON_WORDS = Path(__file__).with_name("lesson.toml")
 OPENING = 1200  # characters; a rule that starts later than this is not what the text is about
 _PARTS = ("why", "check", "rule", "symptom", "source", "scope")
 
@@ -59,14 +61,14 @@ def lower(text: str) -> str:
     return text.replace("İ", "i").lower()
 
 
-def words_in(text: str, file: str, key: str) -> list[str]:
+def words_in(text: str, file: Path, key: str) -> list[str]:
     """The words of a list that occur in the text, as written."""
     found = pattern(file, key).finditer(lower(text)) if says(text, file, key) else ()
     return list(dict.fromkeys(text[m.start() : m.end()].strip(" ,;:—–-.。") for m in found))
 
 
 @lru_cache(maxsize=1 << 14)  # Several checks ask the same of one sentence.
-def says(text: str, file: str, key: str) -> bool:
+def says(text: str, file: Path, key: str) -> bool:
     return occurs(lower(text), file, key)
 
 
@@ -76,7 +78,7 @@ def has_anchor(text: str) -> bool:
 
 
 def instructs(sentence: str) -> bool:
-    return says(sentence, "lesson", "order") or says(sentence, "lesson", "ban")
+    return says(sentence, LESSON_WORDS, "order") or says(sentence, LESSON_WORDS, "ban")
 
 
 def sentences(text: str) -> Iterator[str]:
@@ -147,19 +149,23 @@ class Wording:
             return False
         said = list(sentences(self.part("lead", "rule")))
         # A statement beside the rule is most often its reason.
-        is_vouched = is_advice and len(said) == 1 and not says(said[0], "lesson", "fact")
+        is_vouched = is_advice and len(said) == 1 and not says(said[0], LESSON_WORDS, "fact")
         if not said or not (is_vouched or all(map(instructs, said))):
             return False
-        return not says(self.text, "lesson", "reason")
+        return not says(self.text, LESSON_WORDS, "reason")
 
     @property
     def is_bare_ban(self) -> bool:
         if len(self.text) > OPENING or "check" in self.parts or not self.is_rule:
             return False
-        if not says(self.sentence, "lesson", "ban") or says(self.text, "lesson", "alternative"):
+        if not says(self.sentence, LESSON_WORDS, "ban") or says(
+            self.text, LESSON_WORDS, "alternative"
+        ):
             return False
         clauses = (c for s in sentences(self.text) for c in re.split(r"[,;:—–，；、] ?| - ", s))
-        return not any(says(c, "lesson", "order") and not says(c, "lesson", "ban") for c in clauses)
+        return not any(
+            says(c, LESSON_WORDS, "order") and not says(c, LESSON_WORDS, "ban") for c in clauses
+        )
 
 
 def labelled_spans(text: str) -> Iterator[tuple[str, int, int]]:
@@ -187,7 +193,7 @@ def _part_named(label: str) -> tuple[str, bool] | None:
     """The part that a label opens, and whether the label says more and so belongs to the text."""
     name = re.split(r"[(（/]", label)[0].strip(" ?？").lower()
     for part in _PARTS:
-        if pattern("lesson", f"label_{part}").fullmatch(name):
+        if pattern(LESSON_WORDS, f"label_{part}").fullmatch(name):
             is_longer = len(name) < len(label.strip(" ?？")) or name.startswith("why ")
             return part, is_longer or part == "scope"
     return None

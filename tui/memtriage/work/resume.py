@@ -8,6 +8,7 @@ from memtriage.markdown.plain import without_bullet
 from memtriage.markdown.terms import terms
 from memtriage.work.log import CORRECTION, WITHDRAWN, LogLine, reference_to
 from memtriage.work.task import CONTEXT, LOG, TASK, Task, text_of
+from memtriage.work.words import CLAIMS_WORDS, TASK_WORDS
 
 TASK_VARIABLE = "MEMTRIAGE_TASK"
 TAIL_LINES = 20
@@ -55,7 +56,7 @@ def _marked_context(task: Task, doubted: list[LogLine]) -> str:
             return False
         if _says(line, "checked") or _says(line, "unverified"):
             return False
-        subject = set(terms(pattern("work-claims", "done").sub(" ", line.words.lower())))
+        subject = set(terms(pattern(CLAIMS_WORDS, "done").sub(" ", line.words.lower())))
         return bool(subject) and all(len(subject & proof) * 2 <= len(subject) for proof in proofs)
 
     lines = text_of(task.context).split("\n")
@@ -109,11 +110,11 @@ def lesson_lines(task: Task) -> list[LogLine]:
 
 
 def _says(line: LogLine, key: str) -> bool:
-    return bool(pattern("work-claims", key).search(f"{line.words}\n{line.tag}".lower()))
+    return bool(pattern(CLAIMS_WORDS, key).search(f"{line.words}\n{line.tag}".lower()))
 
 
 def _tagged(line: LogLine, key: str) -> bool:
-    return bool(pattern("work-claims", key).fullmatch(line.tag.lower()))
+    return bool(pattern(CLAIMS_WORDS, key).fullmatch(line.tag.lower()))
 
 
 def _claims(line: LogLine) -> bool:
@@ -142,7 +143,7 @@ def _is_checked_after(lines: list[LogLine], row: int) -> bool:
 def _is_checked_before(lines: list[LogLine], row: int) -> bool:
     """A check that belongs to an earlier claim covers only the line that ends the whole task."""
     near = lines[max(row - NEAR_LINES, 0) : row]
-    ends_task = pattern("work", "closing-tag").fullmatch(lines[row].tag.lower())
+    ends_task = pattern(TASK_WORDS, "closing-tag").fullmatch(lines[row].tag.lower())
     return any(map(_verifies, near)) and bool(ends_task or not any(map(_claims, near)))
 
 

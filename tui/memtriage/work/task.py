@@ -16,6 +16,7 @@ from memtriage.files.sections import sections
 from memtriage.markdown.markup import BULLET
 from memtriage.markdown.plain import first_line, without_bullet
 from memtriage.work.log import Log, LogLine
+from memtriage.work.words import TASK_WORDS
 
 TASK, CONTEXT, LOG = "task.md", "context.md", "log.md"
 ARCHIVE = "archive"
@@ -89,12 +90,12 @@ class Task:
     @property
     def is_marked_done(self) -> bool:
         status = _STATUS.search(self.task.text) if self.task else None
-        return bool(status and pattern("work", "finished").match(status[1].lower()))
+        return bool(status and pattern(TASK_WORDS, "finished").match(status[1].lower()))
 
     @property
     def is_logged_done(self) -> bool:
         tagged = [line for line in self.log.recent if line.tag] if self.log else []
-        return bool(tagged and pattern("work", "closing-tag").fullmatch(tagged[-1].tag.lower()))
+        return bool(tagged and pattern(TASK_WORDS, "closing-tag").fullmatch(tagged[-1].tag.lower()))
 
     @property
     def last_worked(self) -> datetime | None:
@@ -107,7 +108,7 @@ class Task:
         if self.is_marked_done or self.is_logged_done:
             return "done"
         blocked = without_bullet(self.context_part("blocked")).lower().strip(".。()（）*_ ")
-        if blocked and not pattern("work", "nothing").fullmatch(blocked):
+        if blocked and not pattern(TASK_WORDS, "nothing").fullmatch(blocked):
             return "blocked"
         is_idle = self.last_worked and (datetime.now() - self.last_worked).days > self.idle_days
         return "idle" if is_idle else "active"
@@ -130,7 +131,7 @@ def readable(document: Document, text: str) -> str:
 
 
 def _names_part(title: str, key: str) -> bool:
-    return bool(pattern("work", key).search(normalize("NFC", title).strip().lower()))
+    return bool(pattern(TASK_WORDS, key).search(normalize("NFC", title).strip().lower()))
 
 
 def part_rows(document: Document, key: str) -> range | None:

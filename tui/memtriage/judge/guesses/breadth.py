@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from unicodedata import normalize
 
 from memtriage.base.word_lists import pattern
+from memtriage.judge.guesses.words import BREADTH_WORDS
 from memtriage.memory.lesson import (
+    LESSON_WORDS,
     OPENING,
     Wording,
     has_anchor,
@@ -71,7 +73,7 @@ def breadth_of(wording: Wording, description: str = "") -> Breadth | None:
 
 def subject_words(text: str) -> int:
     """How many words say what the text is about."""
-    return len(set(re.findall(_WORD, pattern("breadth", "filler").sub(" ", lower(text)))))
+    return len(set(re.findall(_WORD, pattern(BREADTH_WORDS, "filler").sub(" ", lower(text)))))
 
 
 def _vague(rule: str, wording: Wording) -> Breadth | None:
@@ -96,7 +98,7 @@ def _sweeping(rule: str, text: str) -> Breadth | None:
     """The signs in order of strength. The weaker the sign, the barer the rule has to be."""
     absolute = _words(rule, "absolute")
     duty = absolute or _words(rule, "duty")
-    force = duty or tuple(words_in(rule, "lesson", "ban"))
+    force = duty or tuple(words_in(rule, LESSON_WORDS, "ban"))
     is_named, has_condition = has_anchor(rule), _has(rule, "condition")
     narrowings = is_named + _has(rule, "place")
     is_bare = not narrowings and not has_condition
@@ -132,17 +134,17 @@ def _blanket_ban(wording: Wording) -> Breadth | None:
         return None
     if not wording.lacks_reason(is_advice=False) and not _has(wording.text, "past"):
         return None
-    ban = tuple(words_in(rule, "lesson", "ban"))
+    ban = tuple(words_in(rule, LESSON_WORDS, "ban"))
     return Breadth(_UNLIMITED.format(ban[0]), rule, ban, sure=False)
 
 
 def _subjects(text: str, besides: str) -> int:
-    return subject_words(pattern("breadth", besides).sub(" ", lower(text)))
+    return subject_words(pattern(BREADTH_WORDS, besides).sub(" ", lower(text)))
 
 
 def _has(text: str, key: str) -> bool:
-    return says(text, "breadth", key)
+    return says(text, BREADTH_WORDS, key)
 
 
 def _words(text: str, key: str) -> tuple[str, ...]:
-    return tuple(words_in(text, "breadth", key))
+    return tuple(words_in(text, BREADTH_WORDS, key))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from memtriage.base.word_lists import pattern
 from memtriage.judge.guesses.breadth import subject_words
+from memtriage.judge.guesses.words import LOW_VALUE_WORDS
 from memtriage.memory.lesson import Wording, has_anchor, instructs, lower, says, sentences, words_in
 
 _SHORT = 600  # characters; a longer text nearly always holds something of use
@@ -26,11 +27,11 @@ def worthless(wording: Wording) -> Worthless | None:
 
 
 def _complaint(text: str, said: list[str]) -> Worthless | None:
-    sentence = next((s for s in said if says(s, "worth", "complaint")), "")
-    if not sentence or has_anchor(text) or says(text, "worth", "informs"):
+    sentence = next((s for s in said if says(s, LOW_VALUE_WORDS, "complaint")), "")
+    if not sentence or has_anchor(text) or says(text, LOW_VALUE_WORDS, "informs"):
         return None
-    words = words_in(text, "worth", "complaint")
-    subjects = subject_words(pattern("worth", "complaint").sub(" ", lower(" ".join(said))))
+    words = words_in(text, LOW_VALUE_WORDS, "complaint")
+    subjects = subject_words(pattern(LOW_VALUE_WORDS, "complaint").sub(" ", lower(" ".join(said))))
     if subjects > 4 + 2 * len(words):
         return None
     reason = (
@@ -41,21 +42,25 @@ def _complaint(text: str, said: list[str]) -> Worthless | None:
 
 
 def _listing(said: list[str]) -> Worthless | None:
-    if not said or not all(says(sentence, "worth", "listing") for sentence in said):
+    if not said or not all(says(sentence, LOW_VALUE_WORDS, "listing") for sentence in said):
         return None
     reason = "Does one look at the repository show this? There it is never out of date."
-    return Worthless(reason, said[0], tuple(words_in(said[0], "worth", "listing")), sure=False)
+    return Worthless(
+        reason, said[0], tuple(words_in(said[0], LOW_VALUE_WORDS, "listing")), sure=False
+    )
 
 
 def _changelog(wording: Wording, said: list[str]) -> Worthless | None:
-    changes = [s for s in said if says(s, "worth", "change")]
+    changes = [s for s in said if says(s, LOW_VALUE_WORDS, "change")]
     if 3 * len(changes) < 2 * len(said) or not changes or "why" in wording.parts:
         return None
-    if says(wording.text, "worth", "informs") or says(" ".join(said), "worth", "insight"):
+    if says(wording.text, LOW_VALUE_WORDS, "informs") or says(
+        " ".join(said), LOW_VALUE_WORDS, "insight"
+    ):
         return None
     reason = (
         "Does this only list changes, with no reason and no lesson for next time? "
         "The git history shows those and keeps them up to date."
     )
-    words = dict.fromkeys(word for s in changes for word in words_in(s, "worth", "change"))
+    words = dict.fromkeys(word for s in changes for word in words_in(s, LOW_VALUE_WORDS, "change"))
     return Worthless(reason, changes[0], tuple(words), sure=False)

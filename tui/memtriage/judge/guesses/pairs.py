@@ -7,7 +7,12 @@ from typing import NamedTuple
 
 from memtriage.base.caching import per_entry, per_memory
 from memtriage.judge.guesses.neighbours import index, name_of
-from memtriage.judge.guesses.similarity.rules import Claim, likeness, opening_rules, share_a_subject
+from memtriage.judge.guesses.similarity.rules import (
+    Assertion,
+    likeness,
+    opening_rules,
+    share_a_subject,
+)
 from memtriage.judge.guesses.similarity.values import differ_in_one_value
 from memtriage.judge.guesses.wording import wording_of
 from memtriage.judge.identical import are_in_different_contexts
@@ -36,7 +41,7 @@ class Pair(NamedTuple):
     a: Entry
     b: Entry
     score: float
-    rules: list[tuple[Claim, Claim]]  # a rule of each on one subject, the most alike first
+    rules: list[tuple[Assertion, Assertion]]  # a rule of each on one subject, the most alike first
 
 
 @per_memory
@@ -57,13 +62,13 @@ def close_pairs(memory: Memory) -> list[Pair]:
     return pairs
 
 
-def on_one_subject(a: Entry, b: Entry) -> list[tuple[Claim, Claim]]:
+def on_one_subject(a: Entry, b: Entry) -> list[tuple[Assertion, Assertion]]:
     theirs = rules_of(b)
     alike = [(x, y) for x in rules_of(a) for y in theirs if share_a_subject(x, y)]
     return sorted(alike, key=lambda rules: -likeness(*rules)) if alike else alike
 
 
-def later_rules(pair: Pair) -> list[tuple[Claim, Claim]]:
+def later_rules(pair: Pair) -> list[tuple[Assertion, Assertion]]:
     """Two lessons that open alike may part further down, in what is nearly one sentence."""
     if not (pair.rules and likeness(*pair.rules[0]) >= _NEAR_COPY):
         return []
@@ -79,7 +84,7 @@ def later_rules(pair: Pair) -> list[tuple[Claim, Claim]]:
     ]
 
 
-def rival_values(pair: Pair) -> tuple[Claim, Claim] | None:
+def rival_values(pair: Pair) -> tuple[Assertion, Assertion] | None:
     """A sentence that two short entries both have, each with a value of its own in it."""
     if not (pair.rules and is_short(pair.a) and is_short(pair.b)):
         return None
@@ -89,13 +94,13 @@ def rival_values(pair: Pair) -> tuple[Claim, Claim] | None:
 
 
 @per_entry
-def _instructions(entry: Entry) -> list[Claim]:
+def _instructions(entry: Entry) -> list[Assertion]:
     """A reason or a symptom tells what happened, and asks for nothing."""
     return opening_rules(wording_of(entry).part("lead", "rule", "check"), _RULES_IN_A_PART)
 
 
 @per_entry
-def rules_of(entry: Entry) -> list[Claim]:
+def rules_of(entry: Entry) -> list[Assertion]:
     """What an entry lays down. A memo has one point; a part may list several."""
     if entry.is_part:
         return opening_rules(entry.body, _RULES_IN_A_PART)
@@ -115,7 +120,7 @@ def rules_of(entry: Entry) -> list[Claim]:
     return opening + [rule for rule in described if len(rule.terms) > 1]
 
 
-def _is_title(description: Claim, opening: Claim) -> bool:
+def _is_title(description: Assertion, opening: Assertion) -> bool:
     """A description such as "Force pushes" names a subject, and asks for nothing."""
     if description.terms <= opening.terms:
         return True
@@ -171,7 +176,7 @@ def masked_text(entry: Entry) -> str:
     return f"{entry.description}\n{entry.body[:5000]}"[:5000]
 
 
-def quotations(pair: Pair, rules: tuple[Claim, Claim]) -> dict[str, str]:
+def quotations(pair: Pair, rules: tuple[Assertion, Assertion]) -> dict[str, str]:
     """A line of evidence for each rule, and the rule as it stands in its entry."""
     sides = ((pair.a, without_bullet(rules[0].text)), (pair.b, without_bullet(rules[1].text)))
     return {

@@ -9,11 +9,11 @@ from enum import StrEnum
 from itertools import islice
 
 from memtriage.base.word_lists import Scan
+from memtriage.judge.guesses.words import GRAMMAR_WORDS, STALENESS_WORDS
 from memtriage.markdown.code import code_spans
 from memtriage.markdown.plain import without_bullet
 from memtriage.memory.lesson import instructs, labelled_spans
 
-_WORDS = "temporary"
 _REACH = 300  # how far a sentence is followed on either side of the words
 _MOST = 200  # matches of one kind that are looked at; more would tell nothing new
 _END = re.compile(r"\n|[.!?](?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)(?<!\n\d\.)(?=\s)|[。！？]")
@@ -50,7 +50,11 @@ class Temporary:
 def find_temporary(text: str, today: date) -> list[Temporary]:
     """In reading order. Code, quotations, reasons, conditions and dated values are left out."""
     scan = Scan(text)
-    hits = [(m.span(), kind) for kind in Decay for m in islice(scan.matches(_WORDS, kind), _MOST)]
+    hits = [
+        (m.span(), kind)
+        for kind in Decay
+        for m in islice(scan.matches(STALENESS_WORDS, kind), _MOST)
+    ]
     if "[x]" in scan.lower:  # with nothing ticked, it is a checklist to be used again
         hits += [(m.span(1), Decay.PROGRESS) for m in islice(_OPEN_BOX.finditer(text), _MOST)]
     if not hits:
@@ -80,17 +84,19 @@ def find_temporary(text: str, today: date) -> list[Temporary]:
 
 def is_finished(name: str, opening: str) -> bool:
     """Whether a text is an account of work that is over."""
-    return bool(Scan(f"{name}\n{opening}").first(_WORDS, "finished"))
+    return bool(Scan(f"{name}\n{opening}").first(STALENESS_WORDS, "finished"))
 
 
 def find_agenda(names: str, opening: str) -> Temporary | None:
     """The first line of a text that one of its names, one to a line, calls a plan or a status."""
     line = without_bullet(opening.lstrip().partition("\n")[0].strip())
-    words = Scan(names).first(_WORDS, "agenda")
+    words = Scan(names).first(STALENESS_WORDS, "agenda")
     if not words or not line or _DATED.search(line):
         return None
     sentence = line[slice(*_sentence(line, 0, 1))].strip()
-    return Temporary(Decay.PROGRESS, Scan(sentence).first(_WORDS, "agenda") or sentence, sentence)
+    return Temporary(
+        Decay.PROGRESS, Scan(sentence).first(STALENESS_WORDS, "agenda") or sentence, sentence
+    )
 
 
 def _reasons(text: str) -> Iterator[tuple[int, int]]:
@@ -134,10 +140,10 @@ def _is_quoted(text: str, first: int, start: int, last: int) -> bool:
 
 def _is_claim(kind: Decay, before: str, sentence: str) -> bool:
     """Whether it says how things stand, and not what to do or what once happened."""
-    if Scan(before).first(_WORDS, "condition"):
+    if Scan(before).first(STALENESS_WORDS, "condition"):
         return False
     is_number = kind in (Decay.COUNT, Decay.SCORE)
-    return not (is_number and Scan(sentence).first(_WORDS, "lasting-number"))
+    return not (is_number and Scan(sentence).first(STALENESS_WORDS, "lasting-number"))
 
 
 def _is_term(kind: Decay, before: str, rest: str) -> bool:
@@ -146,23 +152,23 @@ def _is_term(kind: Decay, before: str, rest: str) -> bool:
     scan, at = Scan(sentence), max(len(sentence) - len(rest.rstrip()), 0)
 
     def is_within(key: str) -> bool:
-        return any(match.start() <= at < match.end() for match in scan.matches(_WORDS, key))
+        return any(
+            match.start() <= at < match.end() for match in scan.matches(STALENESS_WORDS, key)
+        )
 
     if is_within("term"):
         return True
     # After a pause, an instruction may go on to say how things stand.
     is_ordered = sentence.isascii() and not _PAUSE.search(before) and _orders(sentence[:at])
     if is_within("describing"):
-        return is_ordered or bool(scan.first(_WORDS, "general"))
+        return is_ordered or bool(scan.first(STALENESS_WORDS, "general"))
     return (
-        is_ordered
-        and kind is Decay.PROGRESS
-        and not Scan(before).first("english-grammar", "definite")
+        is_ordered and kind is Decay.PROGRESS and not Scan(before).first(GRAMMAR_WORDS, "definite")
     )
 
 
 def _orders(opening: str) -> bool:
-    return instructs(opening) or bool(Scan(opening).first("english-grammar", "order"))
+    return instructs(opening) or bool(Scan(opening).first(GRAMMAR_WORDS, "order"))
 
 
 def _has_passed(words: str, today: date) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from memtriage.judge.guesses.drafting.shape import Shape, words
 from memtriage.markdown.blocks import Block, parse, walk
-from memtriage.memory.lesson import OPENING, Wording, instructs, says, sentences
+from memtriage.memory.lesson import LESSON_WORDS, OPENING, Wording, instructs, says, sentences
 
 _OPENING_SENTENCES = 5
 _HEADING = re.compile(r"^#{1,6} +(.*)", re.MULTILINE)
@@ -48,7 +48,7 @@ def _shapes(text: str) -> list[Shape]:
 
 
 def _bans(shape: Shape) -> bool:
-    return says(shape.sentence, "lesson", "ban")
+    return says(shape.sentence, LESSON_WORDS, "ban")
 
 
 def _orders(shape: Shape) -> bool:

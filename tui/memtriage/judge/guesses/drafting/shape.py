@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 
 from memtriage.base.word_lists import word_lists
+from memtriage.judge.guesses.words import DRAFTING_WORDS
 from memtriage.memory.lesson import lower
 
-_WORDS = "drafting"
 _FIRST_MARK, _MARKS = 0xE000, 256  # private-use characters, which no word list can match
 _MARK = "[\ue000-\ue0ff]"
 _AND = r"(?:,? (?:or|and|nor) |, | ?[/·、或和や] ?|(?:이나|나|와|과|랑| 또는| 및) )"
@@ -23,14 +23,14 @@ def _expanded(fragment: str, language: str) -> str:
 
 @cache
 def _any_of(key: str, language: str = "en") -> str:
-    fragments = word_lists(_WORDS)[key].get(language, ["(?!)"])
+    fragments = word_lists(DRAFTING_WORDS)[key].get(language, ["(?!)"])
     return f"(?:{'|'.join(_expanded(fragment, language) for fragment in fragments)})"
 
 
 @cache
 def words(key: str) -> re.Pattern[str]:
     """Any fragment of the list, in any language."""
-    either = "|".join(_any_of(key, language) for language in word_lists(_WORDS)[key])
+    either = "|".join(_any_of(key, language) for language in word_lists(DRAFTING_WORDS)[key])
     return re.compile(re.sub(r"\(\?P<\w+>", "(?:", either))
 
 
@@ -39,7 +39,7 @@ def _forms(key: str, is_ascii: bool) -> list[re.Pattern[str]]:
     opening = words("opening").pattern
     return [
         re.compile(f"(?:{opening})*{_expanded(form, language)}{_any_of('closing', language)}*")
-        for language, forms in word_lists(_WORDS)[key].items()
+        for language, forms in word_lists(DRAFTING_WORDS)[key].items()
         if language == "en" or not is_ascii
         for form in forms
     ]

@@ -2,6 +2,7 @@
 
 from memtriage.base.word_lists import Scan
 from memtriage.claude.places import BANK_FILES
+from memtriage.judge.guesses.words import BANK_WORDS
 
 _TITLE_WEIGHT = 3
 _DEFAULT = "systemPatterns"
@@ -12,7 +13,7 @@ def bank_file_for(title: str, text: str) -> str:
     heading, opening = Scan(title), Scan(text[:1500])
 
     def subjects(scan: Scan, file: str) -> int:
-        return len({match[0] for match in scan.matches("placement-bank", file)})
+        return len({match[0] for match in scan.matches(BANK_WORDS, file)})
 
     return max(
         (_DEFAULT, *BANK_FILES),

@@ -10,10 +10,10 @@ from memtriage.checks.perishable import SHORT, temporary_state
 from memtriage.judge.guesses.low_value import worthless
 from memtriage.judge.guesses.staleness import Decay
 from memtriage.judge.guesses.wording import has_lesson_form, path_words, wording_of
+from memtriage.judge.guesses.words import PLACEMENT_WORDS
 from memtriage.markdown.plain import clip, plain, without_bullet
 from memtriage.memory.entry import Entry, Kind
 
-WORDS = "placement"
 _OPENING = 400  # characters
 _LONG = 1000
 _MANY_SECTIONS = 5
@@ -65,14 +65,16 @@ class Features:
         return len(self.entry.body) <= SHORT
 
     def named(self, key: str) -> Iterator[Sign]:
-        if words := self.name.first(WORDS, key):
+        if words := self.name.first(PLACEMENT_WORDS, key):
             yield Sign(2, f"Its name says {quote(words)}.")
-        elif words := self.title.first(WORDS, key):
+        elif words := self.title.first(PLACEMENT_WORDS, key):
             yield Sign(2 if self.type in ("", "project") else 1, f"Its title says {quote(words)}.")
 
     def headed(self, key: str) -> Iterator[Sign]:
         text = self.headings.text
-        found = {text[m.start() : m.end()]: None for m in self.headings.matches(WORDS, key)}
+        found = {
+            text[m.start() : m.end()]: None for m in self.headings.matches(PLACEMENT_WORDS, key)
+        }
         if shown := [quote(words) for words in list(found)[:2]]:
             yield Sign(len(shown), f"Its headings say {' and '.join(shown)}.")
 
@@ -82,9 +84,9 @@ def irreversible_ban(features: Features) -> Iterator[Sign]:
     rules = (features.title.text, *_SENTENCE_END.split(features.lead)[:2])
     for sentence in (*rules, _SENTENCE_END.split(features.description)[0]):
         scan = Scan(sentence)
-        for ban in scan.matches(WORDS, "ban"):
+        for ban in scan.matches(PLACEMENT_WORDS, "ban"):
             clause = _clause(sentence, ban)
-            if act := Scan(clause).first(WORDS, "irreversible"):
+            if act := Scan(clause).first(PLACEMENT_WORDS, "irreversible"):
                 yield Sign(2, f"It opens with a ban: {quote(sentence)}")
                 yield Sign(2, f"A mistake with {quote(act)} is hard to take back.")
                 return
@@ -102,11 +104,11 @@ def lesson_signs(features: Features) -> Iterator[Sign]:
         yield Sign(2, f"Its type is {quote(features.type)}.")
     elif features.entry.kind is Kind.LESSON:
         yield Sign(2, "It is one item in a file of lessons.")
-    elif words := features.name.first(WORDS, "lesson-name"):
+    elif words := features.name.first(PLACEMENT_WORDS, "lesson-name"):
         yield Sign(2, f"Its name says {quote(words)}.")
     elif features.type == "user":
         yield Sign(1, f"Its type is {quote(features.type)}.")
-    if words := features.opening.first(WORDS, "instruction"):
+    if words := features.opening.first(PLACEMENT_WORDS, "instruction"):
         yield Sign(1, f"It opens with an instruction: {quote(words)}.")
     if has_lesson_form(features.entry):
         yield Sign(1, "It has a “Why” and a “How to apply”.")
@@ -114,13 +116,13 @@ def lesson_signs(features: Features) -> Iterator[Sign]:
 
 def background_signs(features: Features) -> Iterator[Sign]:
     yield from features.named("background-name")
-    if words := features.opening.first(WORDS, "description"):
+    if words := features.opening.first(PLACEMENT_WORDS, "description"):
         yield Sign(3, f"It describes the system: {quote(words)}.")
-    elif words := Scan(features.description).first(WORDS, "background-name"):
+    elif words := Scan(features.description).first(PLACEMENT_WORDS, "background-name"):
         yield Sign(1 if features.type == "feedback" else 2, f"Its description says {quote(words)}.")
     yield from (Sign(1, sign.sentence) for sign in features.headed("background-name"))
     sections = features.headings.text.count("\n") + 1
-    if sections >= _MANY_SECTIONS and not features.opening.first(WORDS, "instruction"):
+    if sections >= _MANY_SECTIONS and not features.opening.first(PLACEMENT_WORDS, "instruction"):
         yield Sign(1, f"It has {sections} sections and does not open with an instruction.")
 
 
@@ -132,27 +134,29 @@ def project_note(features: Features) -> Iterator[Sign]:
 
 def task_signs(features: Features) -> Iterator[Sign]:
     front = Scan(f"{features.title.text}\n{features.opening.text}")
-    if words := front.first(WORDS, "one-task"):
+    if words := front.first(PLACEMENT_WORDS, "one-task"):
         yield Sign(4, f"It says {quote(words)}.")
     if successor := features.entry.meta.get("superseded_by"):
         yield Sign(5, f"It is superseded by {quote(features.entry.document.redact(successor))}.")
-    elif words := front.first(WORDS, "closed"):
+    elif words := front.first(PLACEMENT_WORDS, "closed"):
         yield Sign(5, f"It is marked {quote(words)}.")
-    if words := features.path.first(WORDS, "serial") or features.name.first(WORDS, "serial"):
+    if words := features.path.first(PLACEMENT_WORDS, "serial") or features.name.first(
+        PLACEMENT_WORDS, "serial"
+    ):
         yield Sign(3, f"Its name ties it to one occasion: {quote(words)}.")
     yield from features.named("task-name")
     yield from features.headed("task-heading")
-    if words := features.opening.first(WORDS, "report"):
-        is_all = features.is_short and not features.opening.first(WORDS, "instruction")
+    if words := features.opening.first(PLACEMENT_WORDS, "report"):
+        is_all = features.is_short and not features.opening.first(PLACEMENT_WORDS, "instruction")
         weight = 3 if is_all and not has_lesson_form(features.entry) else 2
         yield Sign(weight, f"It opens with a report of work: {quote(words)}.")
-    elif occasions := list(front.matches(WORDS, "serial")):
+    elif occasions := list(front.matches(PLACEMENT_WORDS, "serial")):
         leading = [m for m in occasions if front.text[m.start() - 1 : m.start()] in ("", "\n")]
         words = front.text[slice(*(leading or occasions)[0].span())]
         yield Sign(2 if leading else 1, f"It opens with one occasion: {quote(words)}.")
     if state := temporary_state(features.entry):
         has_expired = any(each.kind is Decay.DEADLINE for each in state)
-        is_rule = features.opening.first(WORDS, "instruction") and not has_expired
+        is_rule = features.opening.first(PLACEMENT_WORDS, "instruction") and not has_expired
         in_passing = 2 if features.type == "project" else 1
         weight = 6 if features.is_short and not is_rule else in_passing
         yield Sign(weight, f"It holds temporary state: {quote(state[0].sentence)}")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from memtriage.base.word_lists import pattern
+from memtriage.judge.guesses.words import SIMILARITY_WORDS
 from memtriage.markdown.terms import clauses, groups, terms, words_for
 
 _FACT = re.compile(
@@ -38,7 +39,7 @@ class Statement:
     @cached_property
     def negations(self) -> int:
         keys = ("negates_next", "negates_previous", "undoes_negation")
-        return sum(len(pattern("similarity", key).findall(self.lower)) for key in keys)
+        return sum(len(pattern(SIMILARITY_WORDS, key).findall(self.lower)) for key in keys)
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -46,17 +47,17 @@ class Statement:
 
     @cached_property
     def limits(self) -> set[str]:
-        return set(pattern("similarity", "limit").findall(self.lower))
+        return set(pattern(SIMILARITY_WORDS, "limit").findall(self.lower))
 
     @cached_property
     def is_a_choice(self) -> bool:
-        return bool(pattern("similarity", "either").search(self.lower))
+        return bool(pattern(SIMILARITY_WORDS, "either").search(self.lower))
 
     @cached_property
     def relations(self) -> dict[str, str]:
         """Such as "from" for "staging" in "copy from staging"."""
         found = {}
-        for word in pattern("similarity", "relation").finditer(self.lower):
+        for word in pattern(SIMILARITY_WORDS, "relation").finditer(self.lower):
             before, after = self.lower[: word.start()], self.lower[word.end() :]
             for thing in terms(after)[:1] if word[0].isascii() else terms(before)[-1:]:
                 found[thing] = word[0]

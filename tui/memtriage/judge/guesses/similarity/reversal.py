@@ -7,6 +7,7 @@ from itertools import chain, product
 from typing import NamedTuple
 
 from memtriage.base.word_lists import pattern, word_lists
+from memtriage.judge.guesses.words import SIMILARITY_WORDS
 from memtriage.markdown.terms import terms
 
 _RELATIONS = ("preference", "sequence", "direction")
@@ -49,7 +50,7 @@ def compare_oppositely(a: str, b: str) -> bool:
 
 
 def _bound(key: str) -> re.Pattern[str]:
-    return pattern("similarity", key)
+    return pattern(SIMILARITY_WORDS, key)
 
 
 def _compared(text: str, key: str) -> tuple[set[str], set[str], list[str]]:
@@ -82,4 +83,4 @@ def _roles(text: str, relation: str) -> Iterator[_Roles]:
 
 @cache
 def _forms(relation: str) -> list[re.Pattern[str]]:
-    return [*map(re.compile, chain.from_iterable(word_lists("similarity")[relation].values()))]
+    return [*map(re.compile, chain.from_iterable(word_lists(SIMILARITY_WORDS)[relation].values()))]

@@ -13,6 +13,7 @@ from memtriage.judge.guesses.similarity.reversal import (
     swap_roles,
 )
 from memtriage.judge.guesses.similarity.sentences import units
+from memtriage.judge.guesses.words import SIMILARITY_WORDS
 from memtriage.markdown.code import without_code
 from memtriage.markdown.terms import choices, clauses, groups, terms
 
@@ -28,7 +29,7 @@ _NEARLY_ALL = 0.8
 
 
 @dataclass(frozen=True)
-class Claim:
+class Assertion:
     text: str
     gist: str  # in lower case, and without its reason
     terms: frozenset[str]
@@ -44,12 +45,12 @@ class Claim:
 
     @cached_property
     def is_conditional(self) -> bool:
-        return bool(pattern("similarity", "undoes_negation").search(self.gist))
+        return bool(pattern(SIMILARITY_WORDS, "undoes_negation").search(self.gist))
 
     @cached_property
     def is_negated(self) -> bool:
         """An "instead of" only ranks two things."""
-        ranked = pattern("similarity", "ranking").sub(" ", self.gist)
+        ranked = pattern(SIMILARITY_WORDS, "ranking").sub(" ", self.gist)
         return any(negated for _, negated in clauses(ranked))
 
     @cached_property
@@ -61,7 +62,7 @@ class Claim:
         return [(frozenset(held), negated) for held, negated in clauses(self.gist)]
 
 
-def opening_rules(text: str, limit: int) -> list[Claim]:
+def opening_rules(text: str, limit: int) -> list[Assertion]:
     prose = without_code(text[:_READ], inline=False)
     sentences = (unit[:_LONGEST] for unit in units(prose) if _may_be_a_rule(unit))
     return list(map(_rule, islice(sentences, limit)))
@@ -72,19 +73,19 @@ def _may_be_a_rule(unit: str) -> bool:
     return not unit.startswith(_NOT_A_RULE) and not unit.rstrip("*_").endswith((":", "："))
 
 
-def _rule(sentence: str) -> Claim:
+def _rule(sentence: str) -> Assertion:
     line = " ".join(sentence.lower().split())
-    gist = pattern("similarity", "aside").sub("", line)
+    gist = pattern(SIMILARITY_WORDS, "aside").sub("", line)
     gist = gist if gist.strip(" -*") else line
-    return Claim(sentence, gist, frozenset(terms(gist)))
+    return Assertion(sentence, gist, frozenset(terms(gist)))
 
 
-def likeness(a: Claim, b: Claim) -> float:
+def likeness(a: Assertion, b: Assertion) -> float:
     """The share of their terms that both have."""
     return 2 * len(a.terms & b.terms) / (len(a.terms) + len(b.terms) or 1)
 
 
-def share_a_subject(a: Claim, b: Claim) -> bool:
+def share_a_subject(a: Assertion, b: Assertion) -> bool:
     """A bare ban such as "Never use yarn" bears on every rule that names the thing."""
     if a.terms.isdisjoint(b.terms):
         return False
@@ -99,16 +100,16 @@ def _rival_terms() -> frozenset[str]:
     return frozenset().union(*groups("rivals"))
 
 
-def _is_bare_ban_within(rule: Claim, wider: Claim) -> bool:
+def _is_bare_ban_within(rule: Assertion, wider: Assertion) -> bool:
     return rule.terms < wider.terms and bool(rule.bans) and not rule.wants
 
 
-def agree(a: Claim, b: Claim) -> bool:
+def agree(a: Assertion, b: Assertion) -> bool:
     """Whether two rules that are not opposed say the same. One word is enough if it is all."""
     return likeness(a, b) >= _TWO_THIRDS and (len(a.terms & b.terms) > 1 or a.wants == b.wants)
 
 
-def swapped_terms(a: Claim, b: Claim) -> tuple[str, str] | None:
+def swapped_terms(a: Assertion, b: Assertion) -> tuple[str, str] | None:
     """The one term in which two short rules differ, if it stands in the same place in both."""
     ours, theirs = terms(a.gist), terms(b.gist)
     if len(ours) != len(theirs) or len(ours) > _SHORT_RULE or bool(a.bans) != bool(b.bans):
@@ -117,7 +118,7 @@ def swapped_terms(a: Claim, b: Claim) -> tuple[str, str] | None:
     return swaps[0] if len(swaps) == 1 else None
 
 
-def differ_in_scope(a: Claim, b: Claim) -> bool:
+def differ_in_scope(a: Assertion, b: Assertion) -> bool:
     """One is about staging and the other about production, say."""
     return any(
         line & a.terms and line & b.terms and not line & a.terms & b.terms
@@ -125,31 +126,31 @@ def differ_in_scope(a: Claim, b: Claim) -> bool:
     )
 
 
-def differ_in_stance(a: Claim, b: Claim) -> bool:
+def differ_in_stance(a: Assertion, b: Assertion) -> bool:
     """One only forbids and the other only asks."""
     if a.is_conditional or b.is_conditional:
         return False
     return any(not x.wants and not y.bans for x, y in ((a, b), (b, a)))
 
 
-def differ_in_name(a: Claim, b: Claim) -> bool:
+def differ_in_name(a: Assertion, b: Assertion) -> bool:
     """The same sentence about another file, command or variable."""
     ours, theirs = ({name.strip("`") for name in _IDENTIFIER.findall(r.text)} for r in (a, b))
     only_ours = any(name not in b.text for name in ours)
     return only_ours and any(name not in a.text for name in theirs) and _read_alike(a, b)
 
 
-def differ_in_number(a: Claim, b: Claim) -> bool:
+def differ_in_number(a: Assertion, b: Assertion) -> bool:
     """The same sentence with another value."""
     is_within = a.terms <= b.terms or b.terms <= a.terms
     return is_within and likeness(a, b) >= _MOST and have_own_numbers(a, b)
 
 
-def have_own_numbers(a: Claim, b: Claim) -> bool:
+def have_own_numbers(a: Assertion, b: Assertion) -> bool:
     return bool(a.numbers - b.numbers and b.numbers - a.numbers)
 
 
-def are_opposed(a: Claim, b: Claim) -> bool:
+def are_opposed(a: Assertion, b: Assertion) -> bool:
     if differ_in_scope(a, b):
         return False
     if _are_reversed(a, b):
@@ -162,13 +163,13 @@ def are_opposed(a: Claim, b: Claim) -> bool:
     return _pick_rivals(a, b)
 
 
-def differ_in_roles(a: Claim, b: Claim) -> bool:
+def differ_in_roles(a: Assertion, b: Assertion) -> bool:
     """One puts A before B and the other B before A, if not always on the same occasion."""
     is_comparable = len(a.terms & b.terms) > 1 and a.is_negated == b.is_negated
     return is_comparable and swap_roles(a.gist, b.gist)
 
 
-def _are_reversed(a: Claim, b: Claim) -> bool:
+def _are_reversed(a: Assertion, b: Assertion) -> bool:
     is_one_occasion = likeness(a, b) >= _NEARLY_ALL or a.terms <= b.terms or b.terms <= a.terms
     if is_one_occasion and differ_in_roles(a, b):
         return True
@@ -176,14 +177,14 @@ def _are_reversed(a: Claim, b: Claim) -> bool:
     return is_comparable and compare_oppositely(a.gist, b.gist)
 
 
-def _rank_alike(a: Claim, b: Claim) -> bool:
+def _rank_alike(a: Assertion, b: Assertion) -> bool:
     """Whether they agree although one has a ban, as in "never build before the lint"."""
     if a.is_negated != b.is_negated:
         return swap_roles(a.gist, b.gist)
     return not a.is_negated and keep_roles(a.gist, b.gist)
 
 
-def _forbids(a: Claim, b: Claim) -> bool:
+def _forbids(a: Assertion, b: Assertion) -> bool:
     """Whether b asks for what a rules out: all of it, or most of it and nothing else."""
     needed = _TWO_THIRDS if b.wants <= a.terms else 1
     for ban in a.bans:
@@ -194,7 +195,7 @@ def _forbids(a: Claim, b: Claim) -> bool:
     return False
 
 
-def _pick_rivals(a: Claim, b: Claim) -> bool:
+def _pick_rivals(a: Assertion, b: Assertion) -> bool:
     """Whether they are the same but for a choice, such as tabs or spaces."""
     for rivals, words in zip(groups("rivals"), choices("rivals"), strict=True):
         if rivals.isdisjoint(a.wants) or rivals.isdisjoint(b.wants):
@@ -208,7 +209,7 @@ def _pick_rivals(a: Claim, b: Claim) -> bool:
     return False
 
 
-def _is_turned_round(a: Claim, b: Claim, rivals: frozenset[str]) -> bool:
+def _is_turned_round(a: Assertion, b: Assertion, rivals: frozenset[str]) -> bool:
     """Whether both ask for one order, as do "test before commit" and "commit after tests"."""
     if not any(rivals <= line for line in groups("order")):
         return False
@@ -216,7 +217,7 @@ def _is_turned_round(a: Claim, b: Claim, rivals: frozenset[str]) -> bool:
     return ours != theirs
 
 
-def _read_alike(a: Claim, b: Claim) -> bool:
+def _read_alike(a: Assertion, b: Assertion) -> bool:
     from thefuzz import fuzz
 
     return bool(fuzz.token_sort_ratio(a.text, b.text, force_ascii=False) >= 75)

@@ -7,6 +7,7 @@ from unicodedata import normalize
 
 from memtriage.base.word_lists import pattern
 from memtriage.judge.guesses.similarity.restating import Statement, facts_in, restated
+from memtriage.judge.guesses.words import SIMILARITY_WORDS
 from memtriage.markdown.code import block_spans, code_mask
 from memtriage.markdown.terms import clauses
 
@@ -91,13 +92,13 @@ def _wording(unit: str) -> str:
 
 def _sense(wording: str) -> Hashable:
     """What is left of a sentence without its filler, its inflections and the order of clauses."""
-    said = frozenset(clauses(pattern("similarity", "clause_start").sub(", ", wording.lower())))
+    said = frozenset(clauses(pattern(SIMILARITY_WORDS, "clause_start").sub(", ", wording.lower())))
     if "\n" in wording or not said:
         return wording
     small_words = [
         word
         for key in ("undoes_negation", "qualifier")
-        for word in pattern("similarity", key).findall(wording.lower())
+        for word in pattern(SIMILARITY_WORDS, key).findall(wording.lower())
     ]
     return said, tuple(facts_in(wording)), tuple(small_words)
 
