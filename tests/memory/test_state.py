@@ -2,7 +2,7 @@ import pytest
 
 from memtriage.base.errors import Refusal
 from memtriage.memory import state
-from memtriage.memory.queue import queued
+from memtriage.memory.state import queued
 from support import write
 
 HEADER = '{"format": "memtriage-queue", "version": 1}\n'

@@ -9,7 +9,7 @@ from memtriage.changes.merging.entries import boundary_after
 from memtriage.files.document import Document
 from memtriage.intents import Enqueue, Merge, Question
 from memtriage.memory.entry import Entry, Kind, Tier
-from memtriage.memory.queue import queued
+from memtriage.memory.state import queued
 from support import memo
 
 RULE = "Resize product photos before uploading them."

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from memtriage.app.workspace import Workspace
-from memtriage.base.bundled import bundled
+from memtriage.base.folders import bundled
 from memtriage.claude.locate import project_key
 from memtriage.claude.places import Places
 from memtriage.files import git

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from memtriage.base.errors import Refusal
-from memtriage.base.json_folder import Shelf
+from memtriage.base.json_folder import JsonFolder
 from memtriage.claude.places import Places
 from memtriage.memory.model import Memory
 from memtriage.memory.reader import read_memory
@@ -14,7 +14,7 @@ _NAME = "clean"
 _VERSIONS = {"version": 1, "shapes": SHAPES_VERSION}
 
 
-def first_reading(places: Places, cache: Shelf) -> Memory:
+def first_reading(places: Places, cache: JsonFolder) -> Memory:
     """Only this reading trusts the cache. The `secret` check and every plan search all files."""
     known = _clean_files(cache)
     memory = read_memory(places, clean=known)
@@ -28,7 +28,7 @@ def first_reading(places: Places, cache: Shelf) -> Memory:
     return memory
 
 
-def _clean_files(cache: Shelf) -> set[int]:
+def _clean_files(cache: JsonFolder) -> set[int]:
     stored = cache.get(_NAME)
     with suppress(KeyError, TypeError):
         if all(stored[key] == version for key, version in _VERSIONS.items()):

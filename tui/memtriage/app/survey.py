@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from memtriage.app.common_lessons import CommonLesson, common_lessons
+from memtriage.base.display import count
 from memtriage.base.errors import Refusal
 from memtriage.checks.finding import Severity
 from memtriage.checks.run import run_checks
 from memtriage.claude.places import Places, inside
 from memtriage.claude.stores import Store, all_stores
-from memtriage.markdown.plain import count
 from memtriage.memory.model import Memory
 from memtriage.memory.reader import read_memory
 

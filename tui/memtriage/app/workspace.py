@@ -13,7 +13,7 @@ import platformdirs
 
 from memtriage.app.first_reading import first_reading
 from memtriage.base.errors import MovedOn, Refusal
-from memtriage.base.json_folder import Shelf
+from memtriage.base.json_folder import JsonFolder
 from memtriage.claude.locate import locate
 from memtriage.claude.places import Places, path_key
 from memtriage.memory.model import Memory
@@ -51,9 +51,9 @@ class Workspace:
         key = path_key(places.memory)
         self.state_folder = (private or platformdirs.user_state_path("memtriage", False)) / key
         cache = private / "cache" if private else platformdirs.user_cache_path("memtriage", False)
-        self.cache = Shelf(cache / key)
-        self.snapshots = Shelf(self.state_folder / "snapshots")
-        self.logs = Shelf(self.state_folder / "logs")
+        self.cache = JsonFolder(cache / key)
+        self.snapshots = JsonFolder(self.state_folder / "snapshots")
+        self.logs = JsonFolder(self.state_folder / "logs")
         self._reading = threading.Lock()
         self.recovered = self._recover()
         self.memory = first_reading(places, self.cache)

@@ -1,4 +1,8 @@
-"""The failures that a user is told about, as opposed to bugs."""
+"""Refusals, which tell the user what is wrong, and the report of a crash."""
+
+import traceback
+
+CRASHED = 70  # the exit code
 
 
 class Refusal(Exception):
@@ -7,3 +11,9 @@ class Refusal(Exception):
 
 class MovedOn(Refusal):
     """A file is no longer what the plan was made from, so planning again may succeed."""
+
+
+def crash_report(error: BaseException) -> str:
+    """Only the frames: locals, and the error's own message, may be the text of a memo."""
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    return f"{frames}memtriage crashed with {type(error).__name__}. No change is left half made."

@@ -11,7 +11,7 @@ from memtriage.base.errors import Refusal
 from memtriage.base.folders import make_private_folder
 
 
-class Shelf:
+class JsonFolder:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 

@@ -5,9 +5,9 @@ import re
 from collections.abc import Collection, Iterator
 from datetime import datetime
 
+from memtriage.base.display import visible
 from memtriage.changes.plan import Append, Move, MoveFolder, Overwrite, Plan, Write
 from memtriage.claude.places import Places
-from memtriage.markdown.plain import visible
 from memtriage.secrets import (
     MASK,
     REDACTED,

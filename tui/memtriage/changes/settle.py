@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from memtriage.base.display import count
 from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
 from memtriage.changes.entries import memos
@@ -9,10 +10,9 @@ from memtriage.changes.index import pointers, subindex
 from memtriage.changes.state import waiting_pointers as kept
 from memtriage.claude.places import Area
 from memtriage.judge.guesses.placement.propose import propose
-from memtriage.markdown.plain import count
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.model import Memory
-from memtriage.memory.queue import QUEUE, queued
+from memtriage.memory.state import QUEUE, queued
 
 OVERFLOW_TOPIC = "More memos"
 

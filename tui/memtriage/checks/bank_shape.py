@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 
+from memtriage.base.display import count
 from memtriage.base.word_lists import pattern
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.checks.index_overflow import has_room
@@ -15,8 +16,8 @@ from memtriage.files.document import Document
 from memtriage.intents import AbsorbBankFiles, AddBankFiles, ArchiveBankFiles, MoveTo, PointAtBank
 from memtriage.judge.guesses.words import BANK_WORDS
 from memtriage.judge.verdict import Basis
-from memtriage.markdown.markup import BULLET
-from memtriage.markdown.plain import clip, count, first_line
+from memtriage.markdown.blocks import BULLET
+from memtriage.markdown.plain import clip, first_line
 from memtriage.memory.entry import Entry, Tier
 from memtriage.memory.model import Memory
 from memtriage.memory.recency import MAX_COMMITS, commits_after, written

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from memtriage.base.display import count
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.checks.inline_content import POINTER_SIZE
 from memtriage.claude.cutoff import MAX_LINES, MAX_UNITS
 from memtriage.intents import Slim
 from memtriage.judge.verdict import Basis
-from memtriage.markdown.plain import count
 from memtriage.memory.model import Memory
 
 _SLIM = "Slim the index"

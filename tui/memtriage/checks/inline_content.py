@@ -5,12 +5,12 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
+from memtriage.base.display import count
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.files.sections import Section
 from memtriage.intents import Slim
 from memtriage.markdown.blocks import Block
 from memtriage.markdown.context import is_caption
-from memtriage.markdown.plain import count
 from memtriage.memory.entry import Entry, Kind
 from memtriage.memory.model import Memory
 

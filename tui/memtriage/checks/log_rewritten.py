@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping
 from os.path import commonprefix
 
+from memtriage.base.display import count
 from memtriage.checks.finding import Ask, Finding, Fix, Severity
 from memtriage.intents import AppendLog
 from memtriage.judge.verdict import Basis
-from memtriage.markdown.plain import clip, count
+from memtriage.markdown.plain import clip
 from memtriage.memory.model import Memory
 from memtriage.work.log import CORRECTION
 from memtriage.work.log_audit import MAX_BYTES, Audit

@@ -8,7 +8,7 @@ from memtriage.intents import Enqueue
 from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Tier
 from memtriage.memory.model import Memory
-from memtriage.memory.queue import queued
+from memtriage.memory.state import queued
 
 
 def check(memory: Memory) -> Iterator[Finding]:

@@ -17,9 +17,9 @@ from memtriage.markdown.plain import clip
 from memtriage.memory.model import Memory
 from memtriage.secrets import MASK, recurrences
 from memtriage.work.log_audit import MAX_BYTES, MAX_KEPT, Audit
-from memtriage.work.log_reading import Leak, read_lines
+from memtriage.work.masked_log import Leak, read_lines
+from memtriage.work.notes import note_files
 from memtriage.work.task import LOG
-from memtriage.work.unloaded import unloaded_files
 
 
 class _Searched(NamedTuple):
@@ -39,7 +39,7 @@ def check(memory: Memory, audits: Mapping[str, Audit]) -> Iterator[Finding]:
     for task in memory.tasks:
         if task.log and (audit := audits[task.id]).leaks:
             yield _in_log(memory, task.log.path, task.folder, audit.leaks, audit.leak_count)
-    for folder, path in unloaded_files(memory):
+    for folder, path in note_files(memory):
         note, leaks = _search(path)
         if note:
             yield _in_document(memory, note, folder, [])

@@ -6,7 +6,7 @@ from memtriage.checks.finding import Finding, Severity
 from memtriage.judge.verdict import Basis
 from memtriage.memory import state
 from memtriage.memory.model import Memory
-from memtriage.work.unsearched import unsearched_files
+from memtriage.work.notes import unreadable_notes
 
 
 def check(memory: Memory) -> Iterator[Finding]:
@@ -16,7 +16,7 @@ def check(memory: Memory) -> Iterator[Finding]:
             causes[path] = problem
     logs = (task.log for task in memory.tasks if task.log)
     causes |= {log.path: "it is not UTF-8 text" for log in logs if not log.ends_in_utf8}
-    unsearched = unsearched_files(memory)
+    unsearched = unreadable_notes(memory)
     for path, cause in (causes | unsearched).items():
         name = memory.places.name_of(path)
         message = f"{name} cannot be read: {cause}. memtriage leaves it as it is."

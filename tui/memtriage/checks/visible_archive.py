@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from memtriage.base.display import count
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.claude.places import inside
 from memtriage.intents import HideArchive
 from memtriage.judge.verdict import Basis
-from memtriage.markdown.plain import count
 from memtriage.memory.model import Memory
 
 NAMED_FILES = 3

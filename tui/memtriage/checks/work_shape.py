@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from memtriage.base.display import count
 from memtriage.base.word_lists import pattern
 from memtriage.checks.finding import Ask, Finding, Fix, Severity
 from memtriage.checks.words import SHAPE_WORDS
 from memtriage.intents import AppendLog, CloseTask, CorrectLog, UpdateContext
 from memtriage.judge.verdict import Basis
-from memtriage.markdown.plain import clip, count
+from memtriage.markdown.plain import clip
 from memtriage.memory.model import Memory
 from memtriage.memory.recency import written
 from memtriage.work.resume import unverified_claims

@@ -7,8 +7,7 @@ import os
 import sys
 from pathlib import Path
 
-from memtriage.base.crash import CRASHED, crash_report
-from memtriage.base.errors import Refusal
+from memtriage.base.errors import CRASHED, Refusal, crash_report
 
 REFUSED = 2
 CLOSED_PIPE = 141  # as a shell reports it

@@ -4,9 +4,9 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
+from memtriage.base.display import count
 from memtriage.checks.finding import Finding
 from memtriage.cli.output import is_large, opened, print_json, progress, say
-from memtriage.markdown.plain import count
 from memtriage.memory.context_text import context_json, context_text, entries_with_context
 from memtriage.memory.model import Memory
 from memtriage.memory.summary import where_it_looked

@@ -8,12 +8,12 @@ import typer
 
 from memtriage import intents
 from memtriage.app.workspace import Workspace
+from memtriage.base.display import count
 from memtriage.base.errors import Refusal
 from memtriage.checks.finding import Finding, Fix
 from memtriage.claude.places import inside
 from memtriage.cli.common import AsJson, DryRun, Id, Share, change, open_workspace
 from memtriage.judge.verdict import Basis
-from memtriage.markdown.plain import count
 
 commands = typer.Typer()
 Check = Annotated[str, typer.Argument(metavar="CHECK", help="The finding's check, such as secret.")]

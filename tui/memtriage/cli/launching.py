@@ -4,8 +4,7 @@ import sys
 from contextlib import suppress
 
 from memtriage.app.workspace import Workspace
-from memtriage.base.crash import CRASHED
-from memtriage.base.errors import Refusal
+from memtriage.base.errors import CRASHED, Refusal
 
 
 def run_app(

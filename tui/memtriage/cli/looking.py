@@ -10,7 +10,7 @@ from memtriage.cli.output import print_json, progress, say
 from memtriage.memory.context_text import context_json, context_text
 from memtriage.memory.entry import Entry, Tier
 from memtriage.memory.model import Memory
-from memtriage.memory.queue import queued
+from memtriage.memory.state import queued
 from memtriage.memory.summary import index_size, where_it_looked
 
 commands = typer.Typer()

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from memtriage.app.workspace import Workspace
+from memtriage.base.display import visible
 from memtriage.base.errors import Refusal
 from memtriage.intents import Question
-from memtriage.markdown.plain import visible
 from memtriage.secrets import StoreSecrets
 
 if TYPE_CHECKING:

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from memtriage import intents
+from memtriage.base.display import count
 from memtriage.base.errors import Refusal
 from memtriage.cli.common import (
     AsJson,
@@ -22,7 +23,6 @@ from memtriage.cli.common import (
 )
 from memtriage.cli.output import print_json, progress, say
 from memtriage.cli.screens import open_app
-from memtriage.markdown.plain import count
 from memtriage.memory.entry import Tier
 
 commands = typer.Typer()

@@ -4,7 +4,8 @@ import os
 import re
 import stat
 from bisect import bisect_right
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
@@ -15,7 +16,15 @@ from memtriage.markdown import frontmatter
 from memtriage.markdown.blocks import Block, parse
 from memtriage.markdown.context import Context, context_at
 from memtriage.markdown.links import Link, find_links
-from memtriage.secrets import Secret, find_secrets, mask, redact, telling_values
+from memtriage.secrets import (
+    Secret,
+    find_secrets,
+    mask,
+    recurrences,
+    redact,
+    telling_elsewhere,
+    telling_values,
+)
 
 MAX_BYTES = 2_000_000
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
@@ -156,3 +165,18 @@ def read_document(path: Path, known: Document | None = None) -> Document:
     if frontmatter.nests_too_deep(text):
         raise Unreadable(path, f"its frontmatter nests deeper than {frontmatter.MAX_NESTING}")
     return Document(path, text, stamp)
+
+
+def labelled_secrets_in(documents: Iterable[Document]) -> frozenset[str]:
+    found = (each.labelled_values for each in documents if each.secrets)
+    return telling_elsewhere(value for values in found for value in values)
+
+
+def with_known_secrets(document: Document, values: frozenset[str]) -> Document:
+    """The same object, with all that was derived from it, unless it has more or less to hide."""
+    if not values and not document.known:
+        return document
+    text = document.text
+    held = frozenset(text[each.start : each.end] for each in recurrences(text, values))
+    known = held - document.labelled_values if held else held
+    return document if known == document.known else replace(document, known=known, cache={})

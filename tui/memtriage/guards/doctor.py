@@ -5,12 +5,12 @@ import shlex
 from dataclasses import dataclass
 from datetime import datetime
 
+from memtriage.base.display import count
 from memtriage.base.errors import Refusal
 from memtriage.guards import launch, settings, trial
 from memtriage.guards.installed import former_site, rules_at
 from memtriage.guards.rule import Response, Rule
 from memtriage.guards.scopes import HookScope, Site, sites
-from memtriage.markdown.plain import count
 from memtriage.memory.model import Memory
 
 

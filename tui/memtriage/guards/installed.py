@@ -15,7 +15,7 @@ from memtriage.guards.settings import LEVELS, hook_folders, parsed
 from memtriage.markdown.plain import slug
 from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
-from memtriage.memory.queue import queued
+from memtriage.memory.state import queued
 
 _LABEL = {"format": "memtriage-guards", "version": 1}
 

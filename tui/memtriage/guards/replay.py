@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from itertools import islice
 
+from memtriage.base.display import count
 from memtriage.claude.transcripts import ToolCall, tool_calls
 from memtriage.guards.rule import Rule, RuleKind
 from memtriage.guards.trial import verdicts
-from memtriage.markdown.plain import clip, count
+from memtriage.markdown.plain import clip
 from memtriage.memory.model import Memory
 from memtriage.secrets import StoreSecrets
 

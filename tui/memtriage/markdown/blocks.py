@@ -1,5 +1,6 @@
 """The blocks of a Markdown text, with the rows that they span, as markdown-it-py reads them."""
 
+import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -7,6 +8,9 @@ from typing import Literal
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+BULLET = r"(?:[-*+]|\d+[.)])"  # for use in a pattern
+LIST_ITEM = re.compile(rf"\ufeff?\s*{BULLET} ")
+FENCES = ("```", "~~~")
 BlockKind = Literal[
     "heading", "paragraph", "item", "code", "table", "quote", "comment", "html", "ruler"
 ]

@@ -81,3 +81,9 @@ def closing_line(text: str) -> str:
     if not blocks or not blocks[-1].is_unclosed:
         return ""
     return f"{blocks[-1].fence or '-->'}\n"
+
+
+def backticks_around(text: str, at_least: int = 1) -> str:
+    """Enough backticks that none in the text can close them."""
+    longest = max(map(len, re.findall("`+", text)), default=0)
+    return "`" * max(longest + 1, at_least)

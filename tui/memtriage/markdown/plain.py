@@ -14,7 +14,6 @@ _LINK = r"\[(?P<label>[^][]*)\]\([^()]*\)"
 _MARKUP = re.compile(rf"{_LINK}|\*\*|\\(?P<bracket>[][])")
 _ANY_LINK = re.compile(rf"{_LINK}|\[\[[^][]*\]\]|https?://[!-~]+")
 _BULLET = re.compile(r"^\s*(?:#{1,6} |>|[-*+] (?:\[[ xX]\] )?|\d{1,9}[.)] )+")
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
 def plain(text: str) -> str:
@@ -116,17 +115,3 @@ def slug(text: str, width: int = 48) -> str:
     if len(joined) <= width:
         return joined
     return joined[: width + 1].rpartition("-")[0] or joined[:width]
-
-
-def visible(text: str) -> str:
-    """Control characters as symbols, so that no escape sequence reaches the terminal."""
-
-    def symbol(match: re.Match[str]) -> str:
-        code = ord(match[0])
-        return chr(0x2400 + code) if code < 0x20 else f"<U+{code:04X}>"
-
-    return _CONTROL.sub(symbol, text.replace("\r\n", "\n"))
-
-
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

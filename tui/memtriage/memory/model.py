@@ -11,14 +11,19 @@ from unicodedata import normalize
 from memtriage.base.errors import Refusal
 from memtriage.claude.cutoff import Cutoff, cutoff
 from memtriage.claude.places import Area, Places
-from memtriage.files.document import Document, Unreadable, read_document
+from memtriage.files.document import (
+    Document,
+    Unreadable,
+    labelled_secrets_in,
+    read_document,
+    with_known_secrets,
+)
 from memtriage.files.sections import Section, sections
 from memtriage.markdown.links import Link
 from memtriage.markdown.plain import first_line, slug
 from memtriage.memory import parts
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.graph import Graph, Route
-from memtriage.memory.secret_values import knowing, values_in
 from memtriage.secrets import REDACTED, StoreSecrets, without_known
 from memtriage.work.secret_search import SearchedFile
 from memtriage.work.task import Task
@@ -43,8 +48,10 @@ class Memory:
         gone = {path for path, text in changes.items() if text is None}
         written = {path: Document(path, text) for path, text in changes.items() if text is not None}
         # A secret stays one while the change that removes its label is planned.
-        secrets = self.secrets.including(values_in(written.values()))
-        written = {path: knowing(document, secrets.values) for path, document in written.items()}
+        secrets = self.secrets.including(labelled_secrets_in(written.values()))
+        written = {
+            path: with_known_secrets(document, secrets.values) for path, document in written.items()
+        }
         documents = {p: d for p, d in {**self.documents, **written}.items() if p not in gone}
         removed = frozenset((self.removed | gone) - written.keys())
         return replace(self, documents=documents, removed=removed, secrets=secrets)

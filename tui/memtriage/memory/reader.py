@@ -8,14 +8,19 @@ from pathlib import Path
 from memtriage.base.errors import Refusal
 from memtriage.claude import instructions
 from memtriage.claude.places import Places
-from memtriage.files.document import Document, Unreadable, read_document
+from memtriage.files.document import (
+    Document,
+    Unreadable,
+    labelled_secrets_in,
+    read_document,
+    with_known_secrets,
+)
 from memtriage.memory.model import Memory
-from memtriage.memory.secret_values import knowing, values_in
 from memtriage.secrets import StoreSecrets
 from memtriage.work.log import Log
+from memtriage.work.notes import logs_and_notes
 from memtriage.work.secret_search import search_files
 from memtriage.work.task import ARCHIVE, CONTEXT, LOG, TASK, Task, own_files
-from memtriage.work.unloaded import logs_and_unloaded_files
 
 MAX_FILES = 50_000
 MAX_DEPTH = 12
@@ -44,17 +49,23 @@ def read_memory(
 
 def _with_secrets(memory: Memory, previous: Memory | None, clean: Container[int]) -> Memory:
     earlier = previous.searched if previous else {}
-    searched = search_files(logs_and_unloaded_files(memory), earlier, clean)
-    values = values_in(each for each in memory.documents.values() if hash(each.stamp) not in clean)
+    searched = search_files(logs_and_notes(memory), earlier, clean)
+    values = labelled_secrets_in(
+        each for each in memory.documents.values() if hash(each.stamp) not in clean
+    )
     values = values.union(*(file.values for file in searched.values()))
-    documents = {path: knowing(document, values) for path, document in memory.documents.items()}
-    tasks = tuple(_task_knowing(task, documents, values) for task in memory.tasks)
+    documents = {
+        path: with_known_secrets(document, values) for path, document in memory.documents.items()
+    }
+    tasks = tuple(_task_with_known_secrets(task, documents, values) for task in memory.tasks)
     return replace(
         memory, documents=documents, tasks=tasks, secrets=StoreSecrets(values), searched=searched
     )
 
 
-def _task_knowing(task: Task, documents: Mapping[Path, Document], values: frozenset[str]) -> Task:
+def _task_with_known_secrets(
+    task: Task, documents: Mapping[Path, Document], values: frozenset[str]
+) -> Task:
     return replace(
         task,
         task=task.task and documents[task.task.path],

@@ -12,6 +12,8 @@ from memtriage.memory.model import Memory
 from memtriage.secrets import REDACTED, without_known
 
 VERSION = 1
+QUEUE = "queue"  # the entries that wait to become hooks
+REVIEWS = "reviews"  # past reviews, and their parked cards
 Record = dict[str, Any]
 
 
@@ -82,3 +84,18 @@ def _object(line: str) -> Record | None:
     except (ValueError, RecursionError):
         return None
     return value if isinstance(value, dict) else None
+
+
+def queued(memory: Memory) -> dict[str, Record]:
+    """The queue's records by entry id, oldest first."""
+    return {record["id"]: record for record in records(memory, QUEUE, "id")}
+
+
+def last_review(memory: Memory) -> str | None:
+    """The day on which the last review ended."""
+    return max((record["day"][:10] for record in records(memory, REVIEWS, "day")), default=None)
+
+
+def parked_views(memory: Memory) -> dict[str, str]:
+    """What two reviewers disagreed on, by the fingerprint of the card."""
+    return {r["parked"]: r["views"] for r in records(memory, REVIEWS, "parked", "views")}

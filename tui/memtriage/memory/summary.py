@@ -1,9 +1,9 @@
 """Sentences about a store that both front ends show."""
 
+from memtriage.base.display import count
 from memtriage.claude.cutoff import MAX_LINES, MAX_UNITS
 from memtriage.claude.places import Places, shorten
 from memtriage.files.document import Unreadable
-from memtriage.markdown.plain import count
 from memtriage.memory.model import Memory
 
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from datetime import date
 
+from memtriage.base.display import count
 from memtriage.claude.reads import Reads
-from memtriage.markdown.plain import count
 from memtriage.memory.entry import Entry, Tier
 
 LONG_WINDOW_DAYS = 30  # Claude Code keeps transcripts this long by default

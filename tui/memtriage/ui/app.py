@@ -16,10 +16,9 @@ from textual.theme import Theme, ThemeProvider
 from textual.worker import WorkerFailed
 
 from memtriage.app.workspace import Workspace
-from memtriage.base.bundled import bundled
 from memtriage.base.config import config_folder
-from memtriage.base.crash import crash_report
-from memtriage.base.errors import Refusal
+from memtriage.base.errors import Refusal, crash_report
+from memtriage.base.folders import bundled
 from memtriage.ui import unsaved
 from memtriage.ui.actions import ACTIONS, BY_ID
 from memtriage.ui.background import in_background

@@ -12,7 +12,7 @@ from memtriage.checks.finding import Finding, Severity
 from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.model import Memory
-from memtriage.memory.queue import queued
+from memtriage.memory.state import queued
 from memtriage.ui.items import Installed, Item, Unattached
 from memtriage.ui.matching import Matcher
 from memtriage.ui.widgets.rows import Divider

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from memtriage.base.errors import Refusal
-from memtriage.base.json_folder import Shelf
+from memtriage.base.json_folder import JsonFolder
 
 VERSION = 1
 _NOTICE, _LESSON = "unsaved", "unsaved-lesson"
@@ -18,7 +18,7 @@ class Typed:
     lesson: dict[str, str] | None = None  # the values, if it is the form for a lesson
 
 
-def keep(cache: Shelf, typed: Typed | None, started: float) -> str | None:
+def keep(cache: JsonFolder, typed: Typed | None, started: float) -> str | None:
     """Save a form's text. The sentence names that file, and editor copies made since `started`."""
     try:
         files = [path for path in cache.made().glob("edit-*/*") if _is_since(path, started)]
@@ -41,18 +41,18 @@ def _is_since(path: Path, seconds: float) -> bool:
     return path.stat().st_mtime >= seconds
 
 
-def take_notice(cache: Shelf) -> str | None:
+def take_notice(cache: JsonFolder) -> str | None:
     """For the next start, as a terminal that was closed could not show the sentence."""
     sentence = _take(cache, _NOTICE, "sentence")
     return sentence if isinstance(sentence, str) else None
 
 
-def take_lesson(cache: Shelf) -> dict[str, str]:
+def take_lesson(cache: JsonFolder) -> dict[str, str]:
     values = _take(cache, _LESSON, "values")
     return {name: str(text) for name, text in values.items()} if isinstance(values, dict) else {}
 
 
-def _take(cache: Shelf, name: str, key: str) -> object:
+def _take(cache: JsonFolder, name: str, key: str) -> object:
     stored = cache.get(name)
     if not isinstance(stored, dict) or stored.get("version") != VERSION:
         return None

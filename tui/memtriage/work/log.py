@@ -11,7 +11,8 @@ from itertools import chain, islice, pairwise
 from pathlib import Path
 from unicodedata import normalize
 
-from memtriage.markdown.plain import clip, visible
+from memtriage.base.display import visible
+from memtriage.markdown.plain import clip
 from memtriage.secrets import MASK, mask, values_of
 
 BLOCK_BYTES = 64_000

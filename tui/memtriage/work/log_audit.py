@@ -13,7 +13,7 @@ from memtriage.files import git
 from memtriage.markdown.plain import clip
 from memtriage.memory.model import Memory
 from memtriage.work.log_changes import Change, compare
-from memtriage.work.log_reading import Leak, Reading, read_lines, without_values
+from memtriage.work.masked_log import Leak, MaskedLog, read_lines, without_values
 from memtriage.work.task import LOG, Task
 
 MAX_BYTES = 200_000_000
@@ -64,7 +64,7 @@ def audit_all(memory: Memory) -> dict[str, Audit]:
 def audit(task: Task, blob: str | None, seen: Seen | None) -> tuple[Audit, Seen | None]:
     """And what to hold the log against next time; None if that stays as it is."""
     masked = seen.lines if seen and seen.is_searched else []
-    now = _read(task, task.log.path, masked) if task.log else Reading()
+    now = _read(task, task.log.path, masked) if task.log else MaskedLog()
     if now is None or (not task.log and os.path.exists(task.folder / LOG)):
         return Audit(), None
     changes: list[Change] = []
@@ -103,7 +103,7 @@ def _clipped(lines: list[str]) -> list[str]:
     return [clip(line, 2000) for line in lines[:MAX_KEPT]]
 
 
-def _read(task: Task, path: Path, masked: list[str]) -> Reading | None:
+def _read(task: Task, path: Path, masked: list[str]) -> MaskedLog | None:
     try:
         if path.stat().st_size > MAX_BYTES:
             return None
@@ -126,9 +126,9 @@ def _committed(task: Task, blob: str | None, masked: list[str]) -> Seen | None:
 def _is_archived(task: Task, lines: list[str]) -> bool:
     """Whether these are the lines of a closed task that had the same name."""
     paths = (task.folder.parent / "archive").glob(f"*/{LOG}")
-    readings = (
+    logs = (
         _read(task, path, [])
         for path in paths
         if task.name in normalize("NFC", path.parent.name) and path.is_file()
     )
-    return any(reading and not compare(lines, reading.lines)[0] for reading in readings)
+    return any(log and not compare(lines, log.lines)[0] for log in logs)

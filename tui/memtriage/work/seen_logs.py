@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from memtriage.base.errors import Refusal
-from memtriage.base.json_folder import Shelf
+from memtriage.base.json_folder import JsonFolder
 from memtriage.claude.places import path_key
 from memtriage.files import git
 from memtriage.memory.model import Memory
 from memtriage.secrets import SHAPES_VERSION
 from memtriage.work.log_audit import Audit, Seen, audit, committed_logs
 from memtriage.work.log_changes import Change
-from memtriage.work.log_reading import Leak
+from memtriage.work.masked_log import Leak
 from memtriage.work.task import Task
 
 VERSION = 1
@@ -25,40 +25,40 @@ QUICK_BYTES = 500_000
 _looking = threading.Lock()
 
 
-def audits(shelf: Shelf, memory: Memory) -> dict[str, Audit]:
+def audits(store: JsonFolder, memory: Memory) -> dict[str, Audit]:
     """A log is read only if it, or git's version of it, has changed."""
     if not memory.tasks or not memory.places.project:
         return {}
     blobs = committed_logs(memory)
     branch = git.run(memory.places.project, "branch", "--show-current") or ""
     with _looking:
-        return {t.id: _audit(shelf, t, blobs.get(t.id), branch.strip()) for t in memory.tasks}
+        return {t.id: _audit(store, t, blobs.get(t.id), branch.strip()) for t in memory.tasks}
 
 
-def remember(shelf: Shelf, memory: Memory, written: Collection[Path]) -> None:
+def remember(store: JsonFolder, memory: Memory, written: Collection[Path]) -> None:
     """After an append. A long log waits for the next check, so that appending stays quick."""
     logs = ((task, task.log) for task in memory.tasks if task.log)
     tasks = [task for task, log in logs if log.path in written and log.size <= QUICK_BYTES]
-    audits(shelf, replace(memory, tasks=tuple(tasks)))
+    audits(store, replace(memory, tasks=tuple(tasks)))
 
 
-def forget(shelf: Shelf, folder: Path) -> None:
+def forget(store: JsonFolder, folder: Path) -> None:
     with suppress(Refusal):
-        shelf.put(f"{path_key(folder)}-lines", None)
-        shelf.put(path_key(folder), None)
+        store.put(f"{path_key(folder)}-lines", None)
+        store.put(path_key(folder), None)
 
 
-def _audit(shelf: Shelf, task: Task, blob: str | None, branch: str) -> Audit:
+def _audit(store: JsonFolder, task: Task, blob: str | None, branch: str) -> Audit:
     # Their total length changes when there are other secrets to mask, and gives none away.
     secrets = sum(map(len, task.log.known)) if task.log else 0
     key, stamp = path_key(task.folder), [*_stamp(task), blob, SHAPES_VERSION, secrets]
-    last = _stored(shelf, key)
+    last = _stored(store, key)
     known = _decoded(last)
     if known and last.get("stamp") == stamp and last.get("branch") == branch:
         return known
     # Another branch has its own log, but changing branches does not end a finding.
     has_switched = known and not known.changes and last.get("branch") != branch
-    old = {} if has_switched else _stored(shelf, f"{key}-lines")
+    old = {} if has_switched else _stored(store, f"{key}-lines")
     seen = None
     if isinstance(old.get("text"), str):
         is_searched = old.get("shapes") == SHAPES_VERSION
@@ -67,9 +67,9 @@ def _audit(shelf: Shelf, task: Task, blob: str | None, branch: str) -> Audit:
     with suppress(Refusal):  # git still vouches for what is committed.
         if kept:
             lines = {"text": "\n".join(kept.lines), "source": kept.source}
-            shelf.put(f"{key}-lines", {"version": VERSION, "shapes": SHAPES_VERSION, **lines})
+            store.put(f"{key}-lines", {"version": VERSION, "shapes": SHAPES_VERSION, **lines})
             facts = {"stamp": stamp, "branch": branch, "audit": asdict(found)}
-            shelf.put(key, {"version": VERSION, "sha256": _checksum(facts["audit"]), **facts})
+            store.put(key, {"version": VERSION, "sha256": _checksum(facts["audit"]), **facts})
     return found
 
 
@@ -82,8 +82,8 @@ def _stamp(task: Task) -> list[int]:
     return []
 
 
-def _stored(shelf: Shelf, name: str) -> dict[str, Any]:
-    value = shelf.get(name)
+def _stored(store: JsonFolder, name: str) -> dict[str, Any]:
+    value = store.get(name)
     return value if isinstance(value, dict) and value.get("version") == VERSION else {}
 
 

@@ -13,7 +13,7 @@ from memtriage.base.errors import Refusal
 from memtriage.base.word_lists import pattern
 from memtriage.files.document import Document
 from memtriage.files.sections import sections
-from memtriage.markdown.markup import BULLET
+from memtriage.markdown.blocks import BULLET
 from memtriage.markdown.plain import first_line, without_bullet
 from memtriage.work.log import Log, LogLine
 from memtriage.work.words import TASK_WORDS

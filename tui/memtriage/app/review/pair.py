@@ -7,10 +7,10 @@ from typing import Literal
 
 from memtriage.app.review.cards import is_limited, key_of
 from memtriage.app.review.figures import Figures
+from memtriage.base.display import count, visible
 from memtriage.checks.finding import Finding
 from memtriage.intents import Intent, NoteReview, Several
-from memtriage.markdown.markup import backticks_around
-from memtriage.markdown.plain import count, visible
+from memtriage.markdown.code import backticks_around
 
 Outcome = Literal["changed", "kept", "parked", "skipped"]
 _SECTIONS: dict[Outcome, str] = {

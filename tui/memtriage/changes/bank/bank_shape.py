@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from memtriage.base.display import count
 from memtriage.base.errors import Refusal
 from memtriage.changes.bank import bank
 from memtriage.changes.draft import Draft
@@ -12,7 +13,6 @@ from memtriage.claude.places import BANK_FILES, Area
 from memtriage.files.document import Document
 from memtriage.intents import AbsorbBankFiles, AddBankFiles, ArchiveBankFiles, PointAtBank
 from memtriage.judge.guesses.placement.bank import bank_file_for
-from memtriage.markdown.plain import count
 from memtriage.memory.entry import Entry, Kind, Tier
 
 

@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 
 from memtriage import intents
-from memtriage.base.bundled import bundled
 from memtriage.base.errors import Refusal
+from memtriage.base.folders import bundled
 from memtriage.changes.draft import Draft
 from memtriage.changes.entries import memos
 from memtriage.changes.entries.move import move

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from memtriage.base.display import count
 from memtriage.base.errors import Refusal
 from memtriage.changes.bank import bank
 from memtriage.changes.draft import Draft
@@ -14,7 +15,7 @@ from memtriage.files import git
 from memtriage.files.sections import headings
 from memtriage.intents import MoveTo, Question
 from memtriage.judge.guesses.placement.bank import bank_file_for
-from memtriage.markdown.plain import clip, count, plain, slug
+from memtriage.markdown.plain import clip, plain, slug
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.secrets import to_hide
 

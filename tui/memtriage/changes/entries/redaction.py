@@ -11,7 +11,7 @@ from memtriage.secrets import (
     redact,
     telling_elsewhere,
 )
-from memtriage.work.unloaded import logs_and_unloaded_files
+from memtriage.work.notes import logs_and_notes
 
 
 def redact_everywhere(draft: Draft, path: Path) -> list[Path]:
@@ -44,7 +44,7 @@ def _values_in(draft: Draft, path: Path) -> frozenset[str]:
 
 def _other_files(draft: Draft, path: Path) -> list[Path]:
     """Each under one of its names."""
-    paths = [*draft.memory.documents, *logs_and_unloaded_files(draft.memory)]
+    paths = [*draft.memory.documents, *logs_and_notes(draft.memory)]
     by_real_path = {os.path.realpath(each): each for each in reversed(paths)}
     by_real_path.pop(os.path.realpath(path), None)
     return list(reversed(by_real_path.values()))

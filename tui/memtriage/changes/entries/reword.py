@@ -13,9 +13,8 @@ from memtriage.changes.entries.redaction import redact_everywhere
 from memtriage.files.document import Document
 from memtriage.files.line_dates import days_written
 from memtriage.markdown import frontmatter
-from memtriage.markdown.blocks import Block, walk
+from memtriage.markdown.blocks import BULLET, Block, walk
 from memtriage.markdown.code import code_spans, without_code
-from memtriage.markdown.markup import BULLET
 from memtriage.markdown.plain import clip
 from memtriage.memory.citations import cited_paths
 from memtriage.memory.entry import Entry, Kind

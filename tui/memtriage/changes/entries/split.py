@@ -5,6 +5,7 @@ from itertools import pairwise
 from pathlib import Path
 from urllib.parse import quote
 
+from memtriage.base.display import count
 from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing import carry, definitions, relink, splice
@@ -17,7 +18,7 @@ from memtriage.intents import Split
 from memtriage.markdown.blocks import Block
 from memtriage.markdown.code import closing_line
 from memtriage.markdown.context import Context, is_caption
-from memtriage.markdown.plain import count, slug
+from memtriage.markdown.plain import slug
 from memtriage.markdown.render import scope_sentence, with_context
 from memtriage.memory.entry import Entry, Kind, Tier
 

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from unicodedata import normalize
 
+from memtriage.base.display import count
 from memtriage.changes.plan import Move, MoveFolder, Plan, Write
 from memtriage.claude.places import inside
 from memtriage.files import git
 from memtriage.files.document import Document
 from memtriage.intents import Intent, Question, Several
-from memtriage.markdown.plain import count, plain
+from memtriage.markdown.plain import plain
 from memtriage.memory.model import Memory
 
 # A description may quote only the start of a line.

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from memtriage import intents
+from memtriage.base.display import count
 from memtriage.base.errors import Refusal
 from memtriage.changes.bank.bank import project_of
 from memtriage.changes.draft import Draft
@@ -28,9 +29,9 @@ from memtriage.guards.installed import (
 from memtriage.guards.rule import Rule
 from memtriage.guards.scopes import HookScope, Site, site_for
 from memtriage.markdown import frontmatter
-from memtriage.markdown.plain import count, slug
+from memtriage.markdown.plain import slug
 from memtriage.memory.entry import Entry
-from memtriage.memory.queue import QUEUE
+from memtriage.memory.state import QUEUE
 
 _TEAM_NOTE = (
     "Claude Code reads team settings only in the folder where it starts, "

@@ -16,7 +16,7 @@ from memtriage.judge.guard_draft import drafted
 from memtriage.markdown import frontmatter
 from memtriage.memory import state
 from memtriage.memory.entry import Tier
-from memtriage.memory.queue import QUEUE, queued
+from memtriage.memory.state import QUEUE, queued
 
 
 def repeat(draft: Draft, intent: intents.RecordRepeat) -> str:

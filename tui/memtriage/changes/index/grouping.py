@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 
+from memtriage.base.display import count
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing import carry, splice
 from memtriage.changes.entries import memos
@@ -15,7 +16,7 @@ from memtriage.changes.index.items import OPEN_FOR, Item, items_of
 from memtriage.claude.cutoff import cutoff
 from memtriage.files.document import Document
 from memtriage.judge.topics import SMALLEST_TOPIC, digest, named_groups, subject, subjects_of
-from memtriage.markdown.plain import both_ends, clip, count, plain, slug
+from memtriage.markdown.plain import both_ends, clip, plain, slug
 from memtriage.markdown.render import labelled
 from memtriage.secrets import redact
 

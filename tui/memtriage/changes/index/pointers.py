@@ -12,9 +12,8 @@ from memtriage.changes.index import surroundings
 from memtriage.claude.places import Area
 from memtriage.files.document import Document
 from memtriage.files.sections import Section, sections
-from memtriage.markdown.blocks import walk
+from memtriage.markdown.blocks import LIST_ITEM, walk
 from memtriage.markdown.links import Link
-from memtriage.markdown.markup import LIST_ITEM
 from memtriage.markdown.plain import clip, phrase
 from memtriage.markdown.render import labelled
 from memtriage.memory import parts

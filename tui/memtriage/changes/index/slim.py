@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import zip_longest
 
+from memtriage.base.display import count
 from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing import carry
@@ -17,7 +18,6 @@ from memtriage.intents import Slim
 from memtriage.judge.guesses.placement.propose import propose
 from memtriage.markdown.blocks import Block, parse, walk
 from memtriage.markdown.context import is_caption
-from memtriage.markdown.plain import count
 from memtriage.markdown.render import as_line, labelled
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.summary import loaded_at_start

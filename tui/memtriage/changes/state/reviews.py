@@ -7,7 +7,7 @@ from memtriage.changes.draft import Draft
 from memtriage.changes.state.waiting_pointers import change_state
 from memtriage.intents import NoteReview, SaveReport
 from memtriage.memory import state
-from memtriage.memory.reviews import REVIEWS
+from memtriage.memory.state import REVIEWS
 
 
 def note_review(draft: Draft, intent: NoteReview) -> str:

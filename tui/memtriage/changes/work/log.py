@@ -7,13 +7,14 @@ from pathlib import Path
 from unicodedata import normalize
 
 from memtriage import intents
+from memtriage.base.display import count, visible
 from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing.splice import with_spans
 from memtriage.changes.plan import Append, Overwrite, Step
 from memtriage.claude.places import inside
 from memtriage.files.document import Unreadable
-from memtriage.markdown.plain import clip, count, visible
+from memtriage.markdown.plain import clip
 from memtriage.memory.model import Memory
 from memtriage.secrets import (
     REDACTED,

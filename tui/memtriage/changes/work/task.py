@@ -8,16 +8,17 @@ from textwrap import indent
 from unicodedata import normalize
 
 from memtriage import intents
+from memtriage.base.display import count as counted
+from memtriage.base.display import visible
 from memtriage.base.errors import Refusal
 from memtriage.changes.draft import RESERVED_ON_WINDOWS, Draft
 from memtriage.changes.editing import splice
 from memtriage.changes.plan import MoveFolder
 from memtriage.changes.work.log import add_line, checked, file_of, one_line
 from memtriage.files.document import Document
-from memtriage.markdown.blocks import parse
-from memtriage.markdown.markup import BULLET, backticks_around
-from memtriage.markdown.plain import clip, slug, visible, without_bullet
-from memtriage.markdown.plain import count as counted
+from memtriage.markdown.blocks import BULLET, parse
+from memtriage.markdown.code import backticks_around
+from memtriage.markdown.plain import clip, slug, without_bullet
 from memtriage.work.resume import lesson_lines
 from memtriage.work.task import (
     ARCHIVE,

@@ -1,10 +1,10 @@
 """Place, move and drop."""
 
 from memtriage.app.review.proposals import placement_card
+from memtriage.base.display import count
 from memtriage.checks.dismissed import dismissal
 from memtriage.claude.places import BANK_FILES
 from memtriage.intents import Drop, Intent, MoveTo
-from memtriage.markdown.plain import count
 from memtriage.memory.entry import Entry, Tier
 from memtriage.ui.desk import Desk
 from memtriage.ui.screens.choosing import Choice, Choosing

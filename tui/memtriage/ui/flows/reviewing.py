@@ -8,11 +8,11 @@ from memtriage.app.review.figures import figures
 from memtriage.app.review.groups import SMALLEST_GROUP, batch, group_name, like_the_first
 from memtriage.app.review.progress import Progress
 from memtriage.app.review.safety import changes_shared_files, why_enter_leaves
+from memtriage.base.display import count
 from memtriage.base.errors import MovedOn, Refusal
 from memtriage.checks.dismissed import dismissal
 from memtriage.checks.finding import Finding, Fix
 from memtriage.intents import Intent, NoteReview, Redact, Several
-from memtriage.markdown.plain import count
 from memtriage.ui.desk import Desk, Offer
 from memtriage.ui.flows import editing, fixing, moving
 from memtriage.ui.render import review_pages as review_text

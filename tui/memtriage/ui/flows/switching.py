@@ -6,10 +6,10 @@ from functools import partial
 
 from memtriage.app.common_lessons import CommonLesson
 from memtriage.app.survey import Surveyed, common_lessons_of, stores_beside, survey
+from memtriage.base.display import count
 from memtriage.base.errors import Refusal
 from memtriage.claude.places import shorten
 from memtriage.claude.stores import Store
-from memtriage.markdown.plain import count
 from memtriage.ui.background import in_background
 from memtriage.ui.desk import Desk
 from memtriage.ui.render.markdown import Prose

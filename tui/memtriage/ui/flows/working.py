@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from memtriage import intents
+from memtriage.base.display import visible
 from memtriage.base.errors import Refusal
-from memtriage.markdown.plain import visible
 from memtriage.ui.desk import Desk
 from memtriage.ui.flows.saving import save_lesson
 from memtriage.ui.listing import View

@@ -12,7 +12,7 @@ from rich.segment import Segment
 from rich.text import Text
 from rich.theme import Theme
 
-from memtriage.markdown.plain import visible
+from memtriage.base.display import visible
 from memtriage.ui.render.text import ink, shown
 
 MAX_CHARACTERS = 20_000

@@ -7,10 +7,10 @@ from rich.console import RenderableType
 from rich.padding import Padding
 from rich.rule import Rule
 
+from memtriage.base.display import count
 from memtriage.checks.finding import Finding
 from memtriage.judge.proposal import QUESTIONS
 from memtriage.judge.verdict import Basis
-from memtriage.markdown.plain import count
 from memtriage.memory.context_text import context_text
 from memtriage.memory.entry import Entry, Tier
 from memtriage.memory.model import Memory

@@ -10,13 +10,13 @@ from rich.text import Text
 from memtriage.app.review.figures import Figures
 from memtriage.app.review.groups import group_name
 from memtriage.app.review.snapshot import Changes
+from memtriage.base.display import count
 from memtriage.checks.dismissed import dismissal
 from memtriage.checks.finding import Finding, Fix
 from memtriage.judge.verdict import Basis
-from memtriage.markdown.plain import count
 from memtriage.memory.context_text import context_text, entries_with_context
 from memtriage.memory.model import Memory
-from memtriage.memory.reviews import parked_views
+from memtriage.memory.state import parked_views
 from memtriage.ui.render.preview import entry_texts, finding_parts, indented
 from memtriage.ui.render.text import Piece, ink
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 
 from rich.text import Text
 
-from memtriage.markdown.plain import visible
+from memtriage.base.display import visible
 from memtriage.secrets import StoreSecrets
 
 Piece = str | tuple[str, str] | Text

@@ -3,8 +3,8 @@
 from rich.text import Text
 
 from memtriage.base.caching import per_memory
+from memtriage.base.display import count
 from memtriage.claude.places import shorten
-from memtriage.markdown.plain import count
 from memtriage.memory.model import Memory
 from memtriage.memory.summary import index_size
 from memtriage.ui.render.text import ink

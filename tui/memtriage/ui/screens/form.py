@@ -12,7 +12,7 @@ from textual.containers import VerticalScroll
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
-from memtriage.markdown.plain import visible
+from memtriage.base.display import visible
 from memtriage.ui.render.text import ink
 from memtriage.ui.screens.dialog import Dialog, on_keys
 from memtriage.ui.unsaved import Typed

@@ -14,7 +14,7 @@ from textual.timer import Timer
 from memtriage.app.workspace import Workspace
 from memtriage.checks.finding import Finding
 from memtriage.memory.entry import Entry
-from memtriage.memory.reviews import last_review
+from memtriage.memory.state import last_review
 from memtriage.ui.actions import ACTIONS, BY_ID, Action
 from memtriage.ui.items import Installed, Item, key_of
 from memtriage.ui.keymap import key_names

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from datetime import date
 
 from memtriage.base.caching import per_entry
+from memtriage.base.display import count
 from memtriage.claude.places import BANK_FILES
 from memtriage.judge.guesses.placement import signals
 from memtriage.judge.guesses.placement.bank import bank_file_for
 from memtriage.judge.guesses.placement.signals import Features, Sign
 from memtriage.judge.proposal import Answer, Proposal
-from memtriage.markdown.plain import count
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.usage import Usage
 

@@ -5,13 +5,16 @@ It is read only to look for secrets, so no screen lists it and no other check se
 
 import os
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 
+from memtriage.files.document import Unreadable, read_document, stamp_of
 from memtriage.memory.model import Memory
-from memtriage.work.task import ARCHIVE, own_files
+from memtriage.work.log import Log
+from memtriage.work.task import ARCHIVE, LOG, own_files
 
 
-def unloaded_files(memory: Memory) -> Iterator[tuple[Path, Path]]:
+def note_files(memory: Memory) -> Iterator[tuple[Path, Path]]:
     """Each with its task's folder. A file with two names comes once."""
     folders = [task.folder for task in memory.tasks] + list(_closed_folders(memory))
     own = (file for task in memory.tasks for file in (task.task, task.context, task.log) if file)
@@ -25,9 +28,9 @@ def unloaded_files(memory: Memory) -> Iterator[tuple[Path, Path]]:
                 yield folder, path
 
 
-def logs_and_unloaded_files(memory: Memory) -> list[Path]:
+def logs_and_notes(memory: Memory) -> list[Path]:
     logs = [task.log.path for task in memory.tasks if task.log]
-    return logs + [path for _, path in unloaded_files(memory)]
+    return logs + [path for _, path in note_files(memory)]
 
 
 def _closed_folders(memory: Memory) -> Iterator[Path]:
@@ -41,3 +44,28 @@ def _markdown_in(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(n for n in folders if not n.startswith(".") and n != "node_modules")
         yield from (Path(parent, name) for name in sorted(names) if name.lower().endswith(".md"))
+
+
+def unreadable_notes(memory: Memory) -> dict[Path, str]:
+    """The cause for each."""
+    causes = {}
+    for _, path in note_files(memory):
+        try:
+            cause = _cause(path, stamp_of(path.stat()))
+        except OSError as error:
+            cause = (error.strerror or "it cannot be opened").lower()
+        if cause and path not in memory.unreadable:
+            causes[path] = cause
+    return causes
+
+
+@lru_cache(maxsize=10_000)
+def _cause(path: Path, stamp: tuple[int, int, int, int]) -> str | None:
+    if path.name.lower() == LOG:  # A log may be of any size.
+        modified, _, size, _ = stamp
+        return None if Log(path, size, modified).ends_in_utf8 else "it is not UTF-8 text"
+    try:
+        read_document(path)
+    except Unreadable as error:
+        return error.cause
+    return None

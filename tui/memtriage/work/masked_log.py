@@ -18,34 +18,34 @@ class Leak(NamedTuple):
 
 
 @dataclass
-class Reading:
+class MaskedLog:
     # As after split("\n"): the last one is still open, and is empty after a final newline.
     lines: list[str] = field(default_factory=lambda: [""])
     leaks: list[Leak] = field(default_factory=list)
     values: set[str] = field(default_factory=set, repr=False)
 
 
-def read_lines(source: Iterable[str], masked: list[str], known: Collection[str] = ()) -> Reading:
+def read_lines(source: Iterable[str], masked: list[str], known: Collection[str] = ()) -> MaskedLog:
     """Line ends, trailing spaces, a BOM and the Unicode form leave no trace.
 
     A block that is the same in an earlier, `masked` version holds no secret, and is not searched.
     `known` has the secrets that other files label.
     """
-    reading = Reading(values=set(known))
+    log = MaskedLog(values=set(known))
     found: dict[int, str] = {}
     for block in _blocks(source):
-        line, position = len(reading.lines), 0
+        line, position = len(log.lines), 0
         lines = _split(block)
         is_known = not lines[-1] and lines[:-1] == masked[line - 1 : line + len(lines) - 2]
         secrets = [] if is_known else find_secrets(block)
         for secret in secrets:
             line, position = line + block.count("\n", position, secret.start), secret.start
             found.setdefault(line, secret.kind)
-        reading.values |= telling_values(block, secrets)
-        reading.lines[-1:] = _split(mask(block)) if secrets else lines
-    reading.lines = without_values(reading.lines, reading.values)
-    reading.leaks = [Leak(n, kind, clip(reading.lines[n - 1], 160)) for n, kind in found.items()]
-    return reading
+        log.values |= telling_values(block, secrets)
+        log.lines[-1:] = _split(mask(block)) if secrets else lines
+    log.lines = without_values(log.lines, log.values)
+    log.leaks = [Leak(n, kind, clip(log.lines[n - 1], 160)) for n, kind in found.items()]
+    return log
 
 
 def without_values(lines: list[str], values: Collection[str]) -> list[str]:
