@@ -7,7 +7,7 @@ from pathlib import Path
 
 from memtriage.app.workspace import Workspace
 from memtriage.intents import Edit
-from memtriage.ui.listing import Listing, View
+from memtriage.ui.listing.views import Listing, View
 
 
 def seconds_after_an_edit(workspace: Workspace) -> float:

@@ -12,7 +12,7 @@ from memtriage.changes.plan import Append, Move, Plan, Write
 from memtriage.cli import output
 from memtriage.memory.entry import Tier
 from memtriage.secrets import MASK, StoreSecrets
-from memtriage.ui.render import text as ink
+from memtriage.ui.styling import text as styling
 from memtriage.work import secret_search
 
 VALUE = "Tür!kettle-2291"
@@ -79,8 +79,8 @@ def test_the_printer_masks_text_json_and_errors(login, capsys):
 
 
 def test_the_text_builder_masks(monkeypatch):
-    monkeypatch.setattr(ink, "_secrets", lambda: StoreSecrets(frozenset([VALUE])))
-    assert ink.ink(VALUE, (" pw: plum47", "muted")).plain == f"{MASK} pw: {MASK}"
+    monkeypatch.setattr(styling, "_secrets", lambda: StoreSecrets(frozenset([VALUE])))
+    assert styling.styled(VALUE, (" pw: plum47", "muted")).plain == f"{MASK} pw: {MASK}"
 
 
 def test_a_long_log_is_searched_whole_and_then_only_where_it_may_hold_a_secret(store, monkeypatch):

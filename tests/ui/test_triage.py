@@ -228,11 +228,11 @@ async def test_help_and_palette(shop):
 
 
 async def test_a_crash_prints_no_memo_text(shop, monkeypatch, capsys):
-    async def fail(desk):
-        text = desk.main.entry.body
+    async def fail(flow):
+        text = flow.main.entry.body
         raise KeyError(text)
 
-    monkeypatch.setattr("memtriage.ui.flows.moving.move", fail)
+    monkeypatch.setattr("memtriage.ui.flows.move_entries.move", fail)
     with pytest.raises(WorkerFailed):
         async with driving(shop) as app:
             await app.press("m")

@@ -19,20 +19,20 @@ from memtriage.app.workspace import Workspace
 from memtriage.base.config import config_folder
 from memtriage.base.errors import Refusal, crash_report
 from memtriage.base.folders import bundled
-from memtriage.ui import unsaved
 from memtriage.ui.actions import ACTIONS, BY_ID
-from memtriage.ui.background import in_background
-from memtriage.ui.keyboard import OrderedKeysApp
 from memtriage.ui.keymap import keymap
-from memtriage.ui.listing import Listing
-from memtriage.ui.palette import Palette
-from memtriage.ui.render.text import shown
-from memtriage.ui.screens.main import MainScreen
-from memtriage.ui.themes import load_themes, text_styles
-from memtriage.ui.watching import watch
+from memtriage.ui.listing.views import Listing
+from memtriage.ui.runtime import unsaved
+from memtriage.ui.runtime.background import in_background
+from memtriage.ui.runtime.file_watcher import watch
+from memtriage.ui.runtime.keyboard import OrderedKeysApp
+from memtriage.ui.screens.command_palette import Palette
+from memtriage.ui.screens.main_screen import MainScreen
+from memtriage.ui.styling.text import safe_text
+from memtriage.ui.styling.themes import load_themes, text_styles
 
 if TYPE_CHECKING:
-    from memtriage.ui.desk import Desk
+    from memtriage.ui.flow_context import FlowContext
 
 
 class MemtriageApp(OrderedKeysApp):
@@ -73,10 +73,10 @@ class MemtriageApp(OrderedKeysApp):
         self.read_notes: Callable[[], str] | None = None
 
     @cached_property
-    def desk(self) -> "Desk":
-        from memtriage.ui.desk import Desk
+    def flow(self) -> "FlowContext":
+        from memtriage.ui.flow_context import FlowContext
 
-        return Desk(self, self.main, self.workspace, given=self._given)
+        return FlowContext(self, self.main, self.workspace, given=self._given)
 
     def get_default_screen(self) -> Screen[None]:
         return self.main
@@ -110,7 +110,7 @@ class MemtriageApp(OrderedKeysApp):
             self.listen()
 
     async def open_store(self, workspace: Workspace) -> None:
-        self.workspace = self.main.workspace = self.desk.workspace = workspace
+        self.workspace = self.main.workspace = self.flow.workspace = workspace
         self.main.reads = None
         self.main.take(await asyncio.to_thread(Listing, workspace.memory))
         self._start_work()
@@ -123,7 +123,7 @@ class MemtriageApp(OrderedKeysApp):
     def _start_work(self) -> None:
         notice = unsaved.take_notice(self.workspace.cache)
         for sentence in filter(None, [*self.workspace.recovered, notice]):
-            self.notify(shown(sentence), severity="warning", markup=False, timeout=20)
+            self.notify(safe_text(sentence), severity="warning", markup=False, timeout=20)
         self.analyse()
         self.run_worker(watch(self.workspace, self._reload), group="watch", exclusive=True)
         self.run_worker(self._read_transcripts(), group="transcripts", exclusive=True)
@@ -139,7 +139,7 @@ class MemtriageApp(OrderedKeysApp):
         try:
             await asyncio.to_thread(self.workspace.reload)
         except Refusal as refusal:
-            self.desk.tell(str(refusal), problem=True)
+            self.flow.tell(str(refusal), problem=True)
         await self.main.take_memory()
 
     def analyse(self) -> None:
@@ -165,13 +165,13 @@ class MemtriageApp(OrderedKeysApp):
 
     async def _run_flow(self, name: str) -> None:
         try:
-            await self.desk.run(name)
+            await self.flow.run(name)
         except Refusal as refusal:
-            self.desk.tell(str(refusal), problem=True)
+            self.flow.tell(str(refusal), problem=True)
         self._is_in_flow, self.read_form, self.read_notes = False, None, None
         # The app was opened for this one sitting.
         if self._first_action and self.ending_signal is None:
-            self.exit(self.desk.last_told)
+            self.exit(self.flow.last_told)
         self.listen()
 
     async def action_quit(self) -> None:

@@ -7,23 +7,23 @@ from rich.console import RenderableType
 from memtriage.claude.places import shorten
 from memtriage.guards.doctor import Health
 from memtriage.guards.rule import Rule
-from memtriage.ui.render.text import ink
+from memtriage.ui.styling.text import styled
 
 
 def rule_parts(rule: Rule | None) -> Iterator[RenderableType]:
     if rule is None:
-        yield ink(("No rule could be drafted from its words. Write one in the form.", "warning"))
+        yield styled(("No rule could be drafted from its words. Write one in the form.", "warning"))
         return
-    yield ink((rule.describe(), "heading"))
+    yield styled((rule.describe(), "heading"))
     for label, words in (("Rule", rule.statement), ("Why", rule.reason), ("Instead", rule.instead)):
         if words:
-            yield ink((f"{label}: ", "muted"), words)
-    yield ink()
+            yield styled((f"{label}: ", "muted"), words)
+    yield styled()
     for example in sorted(rule.examples, key=lambda example: not example.blocks):
-        yield ink(("blocks " if example.blocks else "allows ", "muted"), (str(example), "code"))
+        yield styled(("blocks " if example.blocks else "allows ", "muted"), (str(example), "code"))
 
 
 def health_parts(health: Health) -> Iterator[RenderableType]:
     mark = ("✖ ", "error") if health.problem else ("✓ ", "success")
-    yield ink(mark, health.summary)
-    yield ink((f"{health.site.scope}, in {shorten(health.site.settings)}\n", "faint"))
+    yield styled(mark, health.summary)
+    yield styled((f"{health.site.scope}, in {shorten(health.site.settings)}\n", "faint"))

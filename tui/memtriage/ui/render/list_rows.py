@@ -7,10 +7,10 @@ from memtriage.judge.verdict import Basis
 from memtriage.markdown.plain import clip, first_line
 from memtriage.memory.context_text import context_labels, paths_text
 from memtriage.memory.entry import Entry, Kind
-from memtriage.ui.items import Installed, Item, Unattached
-from memtriage.ui.listing import Listing
+from memtriage.ui.listing.items import Installed, Item, Unattached
+from memtriage.ui.listing.views import Listing
 from memtriage.ui.render.preview import check_name
-from memtriage.ui.render.text import SEVERITY_MARKS, STATE_STYLES, ink
+from memtriage.ui.styling.text import SEVERITY_MARKS, STATE_STYLES, styled
 from memtriage.work.task import Task
 
 CONTEXT_WIDTH = 22
@@ -34,29 +34,29 @@ _KINDS = {Kind.SUB_INDEX: "sub-index", Kind.CATCH_ALL: "catch-all"}
 
 def label(listing: Listing, item: Item, *, selected: bool) -> tuple[Text, Text]:
     if isinstance(item, Unattached):
-        return ink(item.rule.describe() if item.rule else item.id), ink(("queued", "success"))
+        return styled(item.rule.describe() if item.rule else item.id), styled(("queued", "success"))
     if isinstance(item, Task):
         badges = _finding_badges(listing.findings_of.get(item.id, []))
-        badges.append(ink((item.state, STATE_STYLES[item.state])))
-        return ink(item.name, (f"  {first_line(item.goal)}", "muted")), Text(" ").join(badges)
+        badges.append(styled((item.state, STATE_STYLES[item.state])))
+        return styled(item.name, (f"  {first_line(item.goal)}", "muted")), Text(" ").join(badges)
     if isinstance(item, Installed):
         health = item.health
         state = ("broken", "error") if health.problem else (f"fired {health.fired}", "muted")
-        return ink(item.rule.describe()), ink((f"{health.site.scope} ", "success"), state)
+        return styled(item.rule.describe()), styled((f"{health.site.scope} ", "success"), state)
     if isinstance(item, Finding):
-        return _finding(listing, item), ink((check_name(item), item.severity))
+        return _finding(listing, item), styled((check_name(item), item.severity))
     findings = listing.findings_of.get(item.id, [])
     is_flagged = findings and findings[0].severity is not Severity.HINT
-    title = ink(
+    title = styled(
         ("✓ " * selected, "key"),
         ("  " * (item.kind is Kind.LESSON), ""),
         (_nearest_context(item), "muted"),
         (item.title, findings[0].severity if is_flagged else ""),
     )
     if item.kind in (Kind.SECTION, Kind.RULE):
-        title += ink((f"  {item.path.name.removesuffix('.md')}", "faint"))
+        title += styled((f"  {item.path.name.removesuffix('.md')}", "faint"))
     if listing.findings is not None and (paths := paths_text(item)):
-        title += ink((f"  {paths}", "faint"))
+        title += styled((f"  {paths}", "faint"))
     return title, Text(" ").join(_badges(listing, item, findings))
 
 
@@ -78,7 +78,7 @@ def _finding(listing: Listing, finding: Finding) -> Text:
         _nearest_context(by_id[name]) + by_id[name].title if name in by_id else name
         for name in finding.entries
     ]
-    return ink((f"{SEVERITY_MARKS[finding.severity]} ", finding.severity), " + ".join(titles))
+    return styled((f"{SEVERITY_MARKS[finding.severity]} ", finding.severity), " + ".join(titles))
 
 
 def _finding_badges(findings: list[Finding]) -> list[Text]:
@@ -87,21 +87,21 @@ def _finding_badges(findings: list[Finding]) -> list[Text]:
         name = check_name(finding)
         if word := _BADGES.get(name, name):
             words.setdefault(word + "?" * (finding.basis is Basis.GUESS), finding.severity)
-    return [ink((word, style)) for word, style in words.items()]
+    return [styled((word, style)) for word, style in words.items()]
 
 
 def _badges(listing: Listing, entry: Entry, findings: list[Finding]) -> list[Text]:
     badges = _finding_badges(findings)
     if entry.kind in _KINDS:
-        badges.append(ink((_KINDS[entry.kind], "faint")))
+        badges.append(styled((_KINDS[entry.kind], "faint")))
     if listing.findings is None:
         return badges  # The first picture does not wait for the frontmatter.
     if entry.repeats > 1:
-        badges.append(ink((f"×{entry.repeats}", "warning")))
+        badges.append(styled((f"×{entry.repeats}", "warning")))
     if entry.id in listing.queued:
-        badges.append(ink(("queued", "success")))
+        badges.append(styled(("queued", "success")))
     elif "enforced" in entry.meta:
-        badges.append(ink(("enforced", "success")))
+        badges.append(styled(("enforced", "success")))
     if entry in listing.proposals and (tier := listing.proposed_tier(entry)) is not entry.tier:
-        badges.append(ink((f"→ {tier or 'drop'}?", "accent")))
+        badges.append(styled((f"→ {tier or 'drop'}?", "accent")))
     return badges

@@ -13,7 +13,7 @@ from rich.text import Text
 from rich.theme import Theme
 
 from memtriage.base.display import visible
-from memtriage.ui.render.text import ink, shown
+from memtriage.ui.styling.text import safe_text, styled
 
 MAX_CHARACTERS = 20_000
 # HTML and link definitions would vanish, and a table's cells be cut short: all stay as typed.
@@ -80,7 +80,7 @@ class Prose:
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         markdown = _Markdown("", hyperlinks=False)
-        markdown.parsed = _PARSER.parse(shown(self._text)[:MAX_CHARACTERS])
+        markdown.parsed = _PARSER.parse(safe_text(self._text)[:MAX_CHARACTERS])
         for block in markdown.parsed:
             _keep_as_typed(block.children or [])
         styles = {f"markdown.{name}": console.get_style(style) for name, style in _STYLES.items()}
@@ -94,4 +94,4 @@ class Prose:
                 text.highlight_words(self._marks, "marked", case_sensitive=False)
             yield text
         if len(self._text) > MAX_CHARACTERS:
-            yield ink((f"\n… {len(self._text) - MAX_CHARACTERS:,} more characters", "muted"))
+            yield styled((f"\n… {len(self._text) - MAX_CHARACTERS:,} more characters", "muted"))

@@ -16,13 +16,13 @@ from memtriage.memory.entry import Entry, Tier
 from memtriage.memory.model import Memory
 from memtriage.memory.summary import where_it_looked
 from memtriage.memory.usage import usage_of
-from memtriage.ui.items import Installed, Item, Unattached
-from memtriage.ui.listing import Listing, View
+from memtriage.ui.listing.items import Installed, Item, Unattached
+from memtriage.ui.listing.views import Listing, View
 from memtriage.ui.render.guard_preview import health_parts, rule_parts
 from memtriage.ui.render.markdown import Prose
 from memtriage.ui.render.side_by_side import side_by_side
 from memtriage.ui.render.task_preview import task_files, task_head
-from memtriage.ui.render.text import SEVERITY_MARKS, Piece, ink
+from memtriage.ui.styling.text import SEVERITY_MARKS, Piece, styled
 from memtriage.work.task import Task
 
 MAX_EVIDENCE = 8
@@ -41,22 +41,22 @@ Parts = Iterator[RenderableType]
 
 
 def indented(*pieces: Piece) -> RenderableType:
-    return Padding(ink(*pieces), (0, 0, 0, 2))
+    return Padding(styled(*pieces), (0, 0, 0, 2))
 
 
 def nothing_here(listing: Listing, view: View, query: str) -> Parts:
     if query:
-        yield ink(f"Nothing in {view} matches “{query}”. Escape clears the filter.")
+        yield styled(f"Nothing in {view} matches “{query}”. Escape clears the filter.")
     elif not listing.memory.index and view in (View.INDEX, View.ON_DEMAND):
-        yield ink(where_it_looked(listing.memory.places))
+        yield styled(where_it_looked(listing.memory.places))
     else:
-        yield ink("Checking…" if listing.size(view) is None else _EMPTY[view])
+        yield styled("Checking…" if listing.size(view) is None else _EMPTY[view])
 
 
 def describe(listing: Listing, item: Item, log_tag: str = "") -> Parts:
     if isinstance(item, Unattached):
         yield from rule_parts(item.rule)
-        yield ink(("\nNo memo belongs to it.", "muted"))
+        yield styled(("\nNo memo belongs to it.", "muted"))
     elif isinstance(item, Task):
         yield from task_head(item)
         for finding in listing.findings_of.get(item.id, [])[:MAX_FINDINGS]:
@@ -83,15 +83,15 @@ def entry_texts(memory: Memory, finding: Finding) -> Parts:
         yield from side_by_side(entries[0], entries[1], finding.marks)
         return
     for entry in entries:
-        yield ink()
-        yield Rule(ink((entry.id, "muted")), align="left", style="faint")
+        yield styled()
+        yield Rule(styled((entry.id, "muted")), align="left", style="faint")
         yield from context_parts(entry)
         yield Prose(entry.body, finding.marks)
 
 
 def context_parts(entry: Entry) -> Parts:
     if context := context_text(entry):
-        yield ink((context, "accent"))
+        yield styled((context, "accent"))
 
 
 def check_name(finding: Finding) -> str:
@@ -102,9 +102,9 @@ def check_name(finding: Finding) -> str:
 
 def finding_parts(finding: Finding, evidence: int = MAX_EVIDENCE) -> Parts:
     mark = f"{SEVERITY_MARKS[finding.severity]} {check_name(finding)}"
-    yield ink((mark, finding.severity), (f" (a {finding.basis})  ", "muted"), finding.message)
+    yield styled((mark, finding.severity), (f" (a {finding.basis})  ", "muted"), finding.message)
     for line in finding.evidence[:evidence]:
-        quoted = ink((" ".join(line.split()), "muted"))
+        quoted = styled((" ".join(line.split()), "muted"))
         if finding.marks:
             quoted.highlight_words(finding.marks, "marked", case_sensitive=False)
         yield indented(quoted)
@@ -114,21 +114,21 @@ def finding_parts(finding: Finding, evidence: int = MAX_EVIDENCE) -> Parts:
 
 def _entry(listing: Listing, entry: Entry) -> Parts:
     findings = listing.findings_of.get(entry.id, [])
-    yield ink((entry.title, "bold"))
+    yield styled((entry.title, "bold"))
     yield from context_parts(entry)
     if entry.description and not entry.body.startswith(entry.description):
-        yield ink((entry.description, "muted"))
-    yield ink((" · ".join(_facts(listing, entry)), "faint"))
+        yield styled((entry.description, "muted"))
+    yield styled((" · ".join(_facts(listing, entry)), "faint"))
     if listing.memory.is_cut_off(entry):
-        yield ink(("✖ not loaded", "error"), "  It lies past the end of what Claude Code loads.")
+        yield styled(("✖ not loaded", "error"), "  It lies past the end of what Claude Code loads.")
     for finding in findings[:MAX_FINDINGS]:
-        yield ink()
+        yield styled()
         yield from finding_parts(finding)
         others = [name for name in finding.entries if name != entry.id]
         if len(others) == 1:
             yield indented(("with ", "muted"), others[0])
     if entry.id in listing.queued:
-        yield ink()
+        yield styled()
         yield from rule_parts(listing.rules[entry.id])
     if listing.findings is not None:
         yield from proposal_parts(listing, entry)
@@ -143,8 +143,8 @@ def proposal_parts(listing: Listing, entry: Entry) -> Parts:
         deciding = next((a for _, a in answers if a.yes), proposal.answers[1])
         where = f"{proposal.tier or 'drop'}"
         where += f" ({proposal.bank_file}.md)" * (proposal.tier is Tier.STRUCTURED)
-        yield ink()
-        yield ink((f"→ {where}?", "accent"), "  ", " ".join(deciding.evidence[:2]))
+        yield styled()
+        yield styled((f"→ {where}?", "accent"), "  ", " ".join(deciding.evidence[:2]))
 
 
 def _facts(listing: Listing, entry: Entry) -> Iterator[str]:

@@ -18,7 +18,7 @@ from memtriage.memory.context_text import context_text, entries_with_context
 from memtriage.memory.model import Memory
 from memtriage.memory.state import parked_views
 from memtriage.ui.render.preview import entry_texts, finding_parts, indented
-from memtriage.ui.render.text import Piece, ink
+from memtriage.ui.styling.text import Piece, styled
 
 CELLS = 12
 MAX_NAMES = 12
@@ -36,7 +36,7 @@ def left_out_title(left_out: int) -> str:
 
 def left_out_parts(left_out: int) -> Parts:
     if left_out:
-        yield ink(
+        yield styled(
             f"\nThe review left out {count(left_out, 'guess', 'guesses')}. "
             "The list marks them with a question mark, and rejecting a guess makes room for "
             "another in the next review."
@@ -46,10 +46,10 @@ def left_out_parts(left_out: int) -> Parts:
 def enter_parts(reason: str | None, *, can_accept: bool) -> Parts:
     """Say what Enter does. `reason` is why it changes nothing."""
     if reason is None:
-        yield ink(("Enter", "key"), (" applies the fix, which loses nothing.\n", "success"))
+        yield styled(("Enter", "key"), (" applies the fix, which loses nothing.\n", "success"))
         return
     accepting: list[Piece] = [" ", ("a", "key"), (" accepts.", "muted")] if can_accept else []
-    yield ink(("Enter", "key"), (f" changes nothing: {reason}.", "muted"), *accepting, "\n")
+    yield styled(("Enter", "key"), (f" changes nothing: {reason}.", "muted"), *accepting, "\n")
 
 
 def group_parts(
@@ -57,9 +57,9 @@ def group_parts(
 ) -> Parts:
     is_fact = group[0].basis is Basis.FACT
     name = f"These {group_name(group)}" if is_fact else f"What about these {group_name(group)}?"
-    yield ink((name, "bold"), (" (facts)" if is_fact else " (guesses)", "muted"))
+    yield styled((name, "bold"), (" (facts)" if is_fact else " (guesses)", "muted"))
     for card in group:
-        yield ink("\n", _titles(memory, card))
+        yield styled("\n", _titles(memory, card))
         for entry in entries_with_context(memory, card.entries[:2]):
             yield indented((context_text(entry), "muted"))
         yield indented(card.message)
@@ -70,7 +70,7 @@ def group_parts(
 
 def _titles(memory: Memory, card: Finding) -> Text:
     titles = [memory.by_id[n].title if n in memory.by_id else n for n in card.entries[:3]]
-    return ink(
+    return styled(
         (" + ".join(titles), "bold"),
         (f"  {card.entries[0]}" * (titles != list(card.entries) and len(titles) == 1), "faint"),
     )
@@ -83,11 +83,11 @@ def card_parts(
     yield _titles(memory, card)
     yield from finding_parts(card, evidence=4)
     if views := parked_views(memory).get(dismissal(memory, card).fingerprint):
-        yield ink(("Parked in a pair review. ", "accent"), views)
-    yield ink()
+        yield styled(("Parked in a pair review. ", "accent"), views)
+    yield styled()
     for number, fix in enumerate(card.fixes, 1):
         is_proposed = fix is proposed
-        yield ink(
+        yield styled(
             (f"{number} ", "key"),
             (fix.label, "bold" * is_proposed),
             ("  ← proposed" * is_proposed, "accent"),
@@ -105,16 +105,16 @@ def card_parts(
 
 def _titled(title: str, parts: Iterable[RenderableType]) -> Parts:
     if listed := list(parts):
-        yield ink()
-        yield Rule(ink((title, "muted")), align="left", style="faint")
+        yield styled()
+        yield Rule(styled((title, "muted")), align="left", style="faint")
         yield from listed
 
 
 def changes_parts(changes: Changes) -> Parts:
-    yield ink(f"Since the review of {changes.since.astimezone():%Y-%m-%d}:")
+    yield styled(f"Since the review of {changes.since.astimezone():%Y-%m-%d}:")
     deleted = [memo.id for memo in changes.deleted]
     for label, names in (("new", changes.new), ("changed", changes.changed), ("deleted", deleted)):
-        yield ink(("\n" + count(len(names), f"{label} memo"), "heading"))
+        yield styled(("\n" + count(len(names), f"{label} memo"), "heading"))
         yield from map(indented, names[:MAX_NAMES])
         if len(names) > MAX_NAMES:
             yield indented((f"and {len(names) - MAX_NAMES} more", "muted"))
@@ -122,10 +122,13 @@ def changes_parts(changes: Changes) -> Parts:
 
 def before_and_after(before: Figures, after: Figures) -> Table:
     table = Table.grid("", Column(justify="right"), Column(justify="right"), "", padding=(0, 3))
-    table.add_row("", ink(("Before", "heading")), ink(("After", "heading")))
+    table.add_row("", styled(("Before", "heading")), styled(("After", "heading")))
     for name, number in after.items():
         was = before.get(name, number)
         table.add_row(
-            name, f"{was:,}", f"{number:,}", ink((f"{number - was:+,}" * (number != was), "accent"))
+            name,
+            f"{was:,}",
+            f"{number:,}",
+            styled((f"{number - was:+,}" * (number != was), "accent")),
         )
     return table

@@ -10,7 +10,7 @@ from rich.text import Text
 from memtriage.judge.guesses.similarity.sentences import Comparison, compare
 from memtriage.memory.context_text import context_text
 from memtriage.memory.entry import Entry
-from memtriage.ui.render.text import ink
+from memtriage.ui.styling.text import styled
 
 MAX_PASSAGES = 150
 
@@ -26,13 +26,15 @@ def _both_ways(a: str, b: str) -> Comparison:
 
 def side_by_side(left: Entry, right: Entry, marks: Sequence[str]) -> Iterator[RenderableType]:
     def cell(sign: str, style: str, passage: str | None) -> Text:
-        text = ink((f"{sign} ", "key"), (passage.replace("**", ""), style)) if passage else ink()
+        text = (
+            styled((f"{sign} ", "key"), (passage.replace("**", ""), style)) if passage else styled()
+        )
         if marks:
             text.highlight_words(marks, "marked", case_sensitive=False)
         return text
 
     def heading(entry: Entry) -> Text:
-        return ink((entry.title, "heading"), (f"\n{entry.id} · {entry.tier}", "muted"))
+        return styled((entry.title, "heading"), (f"\n{entry.id} · {entry.tier}", "muted"))
 
     found = _both_ways(left.body, right.body)
     table = Table.grid(
@@ -41,9 +43,9 @@ def side_by_side(left: Entry, right: Entry, marks: Sequence[str]) -> Iterator[Re
     table.add_row(heading(left), heading(right))
     contexts = [context_text(left), context_text(right)]
     if any(contexts):
-        table.add_row(*(ink((context, "accent")) for context in contexts))
+        table.add_row(*(styled((context, "accent")) for context in contexts))
     if found.shared:
-        table.add_row(ink(("\nBoth say", "bold")), ink())
+        table.add_row(styled(("\nBoth say", "bold")), styled())
     shown: set[tuple[int, str]] = set()  # One sentence may match several.
     for pair in found.shared[:MAX_PASSAGES]:
         table.add_row(
@@ -52,7 +54,10 @@ def side_by_side(left: Entry, right: Entry, marks: Sequence[str]) -> Iterator[Re
         shown.update(enumerate(pair))
     if found.only_a or found.only_b:
         table.add_row(
-            *(ink(("\nOnly here" if own else "", "bold")) for own in (found.only_a, found.only_b))
+            *(
+                styled(("\nOnly here" if own else "", "bold"))
+                for own in (found.only_a, found.only_b)
+            )
         )
     for ours, theirs in zip_longest(found.only_a[:MAX_PASSAGES], found.only_b[:MAX_PASSAGES]):
         table.add_row(cell("+", "", ours), cell("+", "", theirs))

@@ -7,7 +7,7 @@ from rich.rule import Rule
 from rich.text import Text
 
 from memtriage.ui.render.markdown import Prose
-from memtriage.ui.render.text import STATE_STYLES, ink
+from memtriage.ui.styling.text import STATE_STYLES, styled
 from memtriage.work.log import LogLine
 from memtriage.work.task import CONTEXT, LOG, TASK, Task, text_of
 
@@ -16,24 +16,24 @@ TAIL = 20
 
 def log_text(line: LogLine) -> Text:
     if not line.time:
-        return ink(line.text)
-    return ink((f"{line.time:%Y-%m-%d %H:%M} ", "faint"), (f"{line.tag} ", "accent"), line.words)
+        return styled(line.text)
+    return styled((f"{line.time:%Y-%m-%d %H:%M} ", "faint"), (f"{line.tag} ", "accent"), line.words)
 
 
 def _title(words: str) -> Rule:
-    return Rule(ink((words, "muted")), align="left", style="faint")
+    return Rule(styled((words, "muted")), align="left", style="faint")
 
 
 def _absence(task: Task, name: str, otherwise: str) -> Text:
     problem = task.problem_with(name)
-    return ink((problem, "error") if problem else (otherwise, "muted"))
+    return styled((problem, "error") if problem else (otherwise, "muted"))
 
 
 def task_head(task: Task) -> Iterator[RenderableType]:
-    yield ink((task.name, "bold"), "  ", (task.state, STATE_STYLES[task.state]))
+    yield styled((task.name, "bold"), "  ", (task.state, STATE_STYLES[task.state]))
     yield Prose(task.goal) if task.goal else _absence(task, TASK, "It has no goal.")
     for criterion in task.criteria:
-        yield ink(("✓ ", "success") if criterion.is_met else ("○ ", "muted"), criterion.text)
+        yield styled(("✓ ", "success") if criterion.is_met else ("○ ", "muted"), criterion.text)
 
 
 def task_files(task: Task, tag: str) -> Iterator[RenderableType]:

@@ -7,7 +7,7 @@ from memtriage.base.display import count
 from memtriage.claude.places import shorten
 from memtriage.memory.model import Memory
 from memtriage.memory.summary import index_size
-from memtriage.ui.render.text import ink
+from memtriage.ui.styling.text import styled
 
 CELLS = 10
 
@@ -23,15 +23,15 @@ def top_line(memory: Memory, width: int) -> Text:
     fullness, lost = memory.cutoff.fullness, _lost(memory)
     style = "error" if fullness > 1 else "warning" if fullness >= 0.8 else "success"
     filled = min(round(fullness * CELLS), CELLS)
-    gauge = ink(("index ", "muted"), ("█" * filled, style), ("░" * (CELLS - filled), "faint"))
-    gauge += ink(f" {index_size(memory)}")
+    gauge = styled(("index ", "muted"), ("█" * filled, style), ("░" * (CELLS - filled), "faint"))
+    gauge += styled(f" {index_size(memory)}")
     if lost:
         verb = "never loads" if lost == 1 else "never load"
-        gauge += ink((f" · {count(lost, 'entry', 'entries')} {verb}", "error"))
+        gauge += styled((f" · {count(lost, 'entry', 'entries')} {verb}", "error"))
     place = memory.places.project or memory.places.memory
     room = width - gauge.cell_len - 2
-    name = ink(("memtriage", "heading"), "  ", shorten(place))
+    name = styled(("memtriage", "heading"), "  ", shorten(place))
     if name.cell_len > room:
-        name = ink(("memtriage", "heading"), "  ", place.name)
+        name = styled(("memtriage", "heading"), "  ", place.name)
     name.truncate(max(room, 0), overflow="ellipsis", pad=True)
-    return ink(name, "  ", gauge)
+    return styled(name, "  ", gauge)

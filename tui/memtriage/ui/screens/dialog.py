@@ -10,8 +10,8 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widget import Widget
 
-from memtriage.ui.keyboard import OrderedKeysApp
-from memtriage.ui.render.text import key_hints, shown
+from memtriage.ui.runtime.keyboard import OrderedKeysApp
+from memtriage.ui.styling.text import key_hints, safe_text
 from memtriage.ui.widgets.bar import Bar
 from memtriage.ui.widgets.pager import Pager
 
@@ -60,7 +60,7 @@ class Dialog(ModalScreen[T | None]):
 
     def compose(self) -> ComposeResult:
         with Vertical(id="frame") as frame:
-            frame.border_title = Content(shown(self.heading))
+            frame.border_title = Content(safe_text(self.heading))
             yield from self.contents()
             yield Bar(lambda width: key_hints(self.hints(), width), id="hints")
 

@@ -13,9 +13,9 @@ from textual.widget import Widget
 from textual.widgets import Input, Static
 
 from memtriage.base.display import visible
-from memtriage.ui.render.text import ink
+from memtriage.ui.runtime.unsaved import Typed
 from memtriage.ui.screens.dialog import Dialog, on_keys
-from memtriage.ui.unsaved import Typed
+from memtriage.ui.styling.text import styled
 
 Values = dict[str, str]
 LINE_BREAK = "␤"  # stands for one in a field, which has a single row
@@ -70,7 +70,7 @@ class Form(Dialog[Values]):
         }
         for each in self.inputs.values():
             each.cursor_blink = False
-        self.labels = {f.name: Static(ink((f.label, "muted")), classes="label") for f in fields}
+        self.labels = {f.name: Static(styled((f.label, "muted")), classes="label") for f in fields}
         self.warning = ""
         self._intro = list(intro)
         self._warned_of: Values | None = None

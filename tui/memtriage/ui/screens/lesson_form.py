@@ -18,10 +18,10 @@ from memtriage.memory.entry import Entry
 from memtriage.memory.lesson import Wording
 from memtriage.memory.model import Memory
 from memtriage.ui.render.preview import indented
-from memtriage.ui.render.text import ink
+from memtriage.ui.runtime.unsaved import Typed
 from memtriage.ui.screens.dialog import on_keys
 from memtriage.ui.screens.form import Field, Form, Values
-from memtriage.ui.unsaved import Typed
+from memtriage.ui.styling.text import styled
 from memtriage.ui.widgets.pager import Pager
 
 _TYPING_PAUSE = 0.04
@@ -51,7 +51,7 @@ class LessonForm(Form):
         self._memory = memory
         self._problem = problem
         self._similar: list[Entry] = []
-        self._pager = Pager(id="beside")
+        self._pager = Pager(id="side-pane")
 
     @property
     def lesson(self) -> AddLesson:
@@ -130,13 +130,13 @@ class LessonForm(Form):
     def _beside(self, lesson: AddLesson) -> Iterator[RenderableType]:
         refused = objection(lesson) if lesson.rule else None
         for sentence in filter(None, (self._problem, refused)):
-            yield ink(("✖ ", "error"), sentence, "\n")
+            yield styled(("✖ ", "error"), sentence, "\n")
         for sentence in advice(lesson) if lesson.rule and not refused else ():
-            yield ink(("▲ ", "warning"), sentence, "\n")
+            yield styled(("▲ ", "warning"), sentence, "\n")
         if self._similar:
-            yield ink(("Is it one of these again?", "heading"))
+            yield styled(("Is it one of these again?", "heading"))
         for key, entry in zip(_AGAIN_KEYS, self._similar, strict=False):
-            yield ink((f"{key} ", "key"), (entry.title, "bold"))
+            yield styled((f"{key} ", "key"), (entry.title, "bold"))
             yield indented((clip(entry.description or first_line(entry.body), 160), "muted"))
         if self.is_untouched:
-            yield ink(("Type, or paste text with labels such as “Why:” or “이유:”.", "muted"))
+            yield styled(("Type, or paste text with labels such as “Why:” or “이유:”.", "muted"))

@@ -16,9 +16,9 @@ from memtriage.base.errors import Refusal
 from memtriage.guards.rule import MATCHES_BY, Response, Rule, RuleKind
 from memtriage.guards.trial import Verdict, call_for, verdicts
 from memtriage.judge.guard_draft import revised
-from memtriage.ui.render.text import ink
 from memtriage.ui.screens.dialog import on_keys
 from memtriage.ui.screens.form import Field, Form
+from memtriage.ui.styling.text import styled
 from memtriage.ui.widgets.pager import Pager
 
 _LISTS = ("commands", "flags", "paths")
@@ -59,7 +59,7 @@ class RuleForm(Form):
         self._base = self._opened = rule
         self._root = root
         self._note = note
-        self._pager = Pager(id="beside")
+        self._pager = Pager(id="side-pane")
         self._failing: list[Any] = []
 
     @property
@@ -115,31 +115,31 @@ class RuleForm(Form):
             calls = [call_for(example, self._root) for example in examples]
             judged = await asyncio.to_thread(verdicts, [rule], calls, self._root)
         except Refusal as refusal:
-            self._pager.show([*self._heading(rule), ink((str(refusal), "warning"))])
+            self._pager.show([*self._heading(rule), styled((str(refusal), "warning"))])
         else:
             self._pager.show([*self._heading(rule), *self._verdicts(rule, judged)])
 
     def _heading(self, rule: Rule) -> Iterator[RenderableType]:
         if self._note:
-            yield ink((self._note + "\n", "warning"))
+            yield styled((self._note + "\n", "warning"))
         is_regex = ", text is a regex" * rule.is_regex
-        yield ink(("Kind ", "muted"), (rule.kind + is_regex, "bold"))
-        yield ink(("Response ", "muted"), (rule.response, "bold"), "\n")
+        yield styled(("Kind ", "muted"), (rule.kind + is_regex, "bold"))
+        yield styled(("Response ", "muted"), (rule.response, "bold"), "\n")
 
     def _verdicts(self, rule: Rule, judged: list[Verdict | None]) -> Iterator[RenderableType]:
         if len(judged) > len(rule.examples):
             verdict = judged.pop()
-            yield ink(
+            yield styled(
                 (f"✖ {verdict.response}", "error") if verdict else ("✓ let through", "success")
             )
-            yield ink((verdict.message + "\n" if verdict else "", "muted"))
+            yield styled((verdict.message + "\n" if verdict else "", "muted"))
         pairs = list(zip(rule.examples, judged, strict=True))
         self._failing = [example for example, verdict in pairs if example.blocks != bool(verdict)]
         for example in rule.examples:
             mark = ("FAILS ", "error") if example in self._failing else ("✓ ", "success")
-            yield ink(mark, ("blocks " if example.blocks else "allows ", "muted"), str(example))
+            yield styled(mark, ("blocks " if example.blocks else "allows ", "muted"), str(example))
         if self._failing:
-            yield ink(("\n^o", "key"), (" drops the failing examples", "muted"))
+            yield styled(("\n^o", "key"), (" drops the failing examples", "muted"))
 
     def _rebase(self, **changes: Any) -> None:
         self._base = replace(self.rule, **changes)

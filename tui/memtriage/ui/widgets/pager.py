@@ -6,10 +6,10 @@ from rich.console import RenderableType
 from textual.geometry import Size
 from textual.strip import Strip
 
-from memtriage.ui.widgets.lines import Lines
+from memtriage.ui.widgets.line_view import LineView
 
 
-class Pager(Lines):
+class Pager(LineView):
     def __init__(self, parts: Iterable[RenderableType] = (), *, id: str | None = None) -> None:
         super().__init__(id=id)
         self._parts = list(parts)

@@ -10,8 +10,8 @@ from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 
-from memtriage.ui.render.text import ink
-from memtriage.ui.widgets.lines import Lines
+from memtriage.ui.styling.text import styled
+from memtriage.ui.widgets.line_view import LineView
 
 T = TypeVar("T")
 
@@ -24,7 +24,7 @@ class Divider:
     style: str = "muted"
 
 
-class Rows(Lines, Generic[T]):
+class Rows(LineView, Generic[T]):
     @dataclass
     class Clicked(Message):
         rows: "Rows[Any]"
@@ -98,13 +98,13 @@ class Rows(Lines, Generic[T]):
     def _text(self, row: int, width: int) -> Text:
         item = self.items[row]
         if isinstance(item, Divider):
-            return ink((f" {item.label} ".center(width, "─") if item.label else "", item.style))
+            return styled((f" {item.label} ".center(width, "─") if item.label else "", item.style))
         left, right = self._draw(item)
         right.truncate(max(width * 3 // 5, width - left.cell_len - 4), overflow="ellipsis")
         left.truncate(
             max(width - right.cell_len - 2 - bool(right), 1), overflow="ellipsis", pad=True
         )
-        line = ink(
+        line = styled(
             ("▌" if row == self.cursor else " ", "accent"), left, " " * bool(right), right, " "
         )
         if row == self.cursor:

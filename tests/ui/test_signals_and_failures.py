@@ -9,8 +9,8 @@ from textual import events
 from watchfiles._rust_notify import WatchfilesRustInternalError
 
 from driving import driving
-from memtriage.ui import watching
 from memtriage.ui.actions import BY_ID
+from memtriage.ui.runtime import file_watcher
 from memtriage.ui.screens.lesson_form import LessonForm
 from support import memo
 
@@ -56,7 +56,7 @@ async def test_without_inotify_new_memos_still_appear(shop, monkeypatch, error):
         raise error("Error creating recommended watcher: Too many open files (os error 24)")
 
     monkeypatch.setattr(watchfiles.main, "RustNotify", refuse)
-    monkeypatch.setattr(watching, "RETRY_SECONDS", 0.05)
+    monkeypatch.setattr(file_watcher, "RETRY_SECONDS", 0.05)
     async with driving(shop) as app:
         shop.memos({"late.md": memo("Written later.")})
         await app.until(lambda: "late.md" in app.main.listing.memory.by_id or app.app.return_code)

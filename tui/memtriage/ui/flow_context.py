@@ -14,18 +14,18 @@ from memtriage.app.workspace import Workspace
 from memtriage.base.errors import MovedOn, Refusal
 from memtriage.intents import Editable, Intent, Question
 from memtriage.memory.model import Memory
-from memtriage.ui.background import in_background
-from memtriage.ui.render.text import diff_lines, ink, shown
-from memtriage.ui.screens.choosing import Choice, Choosing
+from memtriage.ui.runtime.background import in_background
 from memtriage.ui.screens.form import Field, Form, Values
-from memtriage.ui.screens.reading import Reading
+from memtriage.ui.screens.menu import Choice, Menu
+from memtriage.ui.screens.text_viewer import TextViewer
+from memtriage.ui.styling.text import diff_lines, safe_text, styled
 
 if TYPE_CHECKING:
     from memtriage.changes.plan import Plan
     from memtriage.journal import Record
     from memtriage.ui.app import MemtriageApp
-    from memtriage.ui.listing import Listing
-    from memtriage.ui.screens.main import MainScreen
+    from memtriage.ui.listing.views import Listing
+    from memtriage.ui.screens.main_screen import MainScreen
 
 T = TypeVar("T")
 PATIENCE = 0.4  # seconds after which work says that it is under way
@@ -46,7 +46,7 @@ class Offer:
 
 
 @dataclass
-class Desk:
+class FlowContext:
     app: "MemtriageApp"
     main: "MainScreen"
     workspace: Workspace
@@ -62,7 +62,7 @@ class Desk:
         await getattr(import_module(f"memtriage.ui.flows.{module}"), function)(self)
 
     def tell(self, message: str, *, problem: bool = False) -> None:
-        self.last_told = shown(message)
+        self.last_told = safe_text(message)
         self.app.clear_notifications()
         severity: Any = "warning" if problem else "information"
         self.app.notify(self.last_told, severity=severity, markup=False, timeout=4 + 4 * problem)
@@ -92,12 +92,12 @@ class Desk:
         intent, plan = planned
         if not preview:
             return await self._apply(intent, None, quietly)
-        parts = [ink((warning, "warning"))] * bool(warning) + await self._shown(plan)
+        parts = [styled((warning, "warning"))] * bool(warning) + await self._shown(plan)
         if isinstance(intent, Editable) and plan.proposal is not None:
             from memtriage.ui.flows.revising import revise
 
             return await revise(self, intent, Offer(intent, plan, parts), quietly=quietly)
-        if plan.steps and not await self.ask(Reading(plan.summary, parts, "apply")):
+        if plan.steps and not await self.ask(TextViewer(plan.summary, parts, "apply")):
             return None
         return await self.accept(Offer(intent, plan, parts), quietly=quietly)
 
@@ -117,7 +117,7 @@ class Desk:
                 offer = await self.offer(intend(values))
                 record = await self.change(offer.intent, preview=preview)
             except Refusal as refusal:
-                problem = [ink((str(refusal), "error"))]
+                problem = [styled((str(refusal), "error"))]
                 continue
             if record or offer.is_empty or not preview:
                 return record
@@ -141,14 +141,14 @@ class Desk:
         if question.choices:
             return await self.ask(_dialog_for(question))
         field = Field(question.field, question.field.capitalize(), required=True)
-        values = await self.ask(Form("One question", [field], [ink(str(question))]))
+        values = await self.ask(Form("One question", [field], [styled(str(question))]))
         return values[question.field] if values else None
 
     async def offer(self, intent: Intent, memory: Memory | None = None) -> Offer:
         try:
             plan = await self._preview(intent, memory)
         except Refusal as refusal:
-            return Offer(intent, None, [ink((str(refusal), "warning"))])
+            return Offer(intent, None, [styled((str(refusal), "warning"))])
         return Offer(intent, plan, await self._shown(plan))
 
     async def accept(self, offer: Offer, *, quietly: bool = False) -> "Record | None":
@@ -170,7 +170,7 @@ class Desk:
         lines = diff_lines(
             await asyncio.to_thread(diff, plan, memory.places, memory.secrets.values)
         )
-        notes = [ink((note, "warning")) for note in plan.notes]
+        notes = [styled((note, "warning")) for note in plan.notes]
         return notes + (lines if notes else lines[1:])
 
     async def _apply(self, intent: Intent, seen: "Plan | None", quietly: bool) -> "Record | None":
@@ -192,14 +192,14 @@ class Desk:
             self.tell("\n".join([f"{record.outcome}: {record.summary}", *notes[:3]]))
 
 
-def _dialog_for(question: Question) -> Choosing[object]:
-    intro = [ink(str(question))]
+def _dialog_for(question: Question) -> Menu[object]:
+    intro = [styled(str(question))]
     if len(question.choices) > 1:
         offered = [Choice(*choice) for choice in question.choices]
         # The cursor starts on this last row, so that a run of Enter keys chooses nothing.
         leave: Choice[object] = Choice("None of these", False, key="n")
-        return Choosing("Choose", [*offered, leave], intro, start=len(offered))
+        return Menu("Choose", [*offered, leave], intro, start=len(offered))
     # Consent is never the default: a run of Enter keys must not give it.
     [(label, value)] = question.choices
     choices = [Choice("No, leave it", False, key="n"), Choice(label, value, key="y")]
-    return Choosing("Are you sure?", choices, intro)
+    return Menu("Are you sure?", choices, intro)

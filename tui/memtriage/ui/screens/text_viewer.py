@@ -11,7 +11,7 @@ from memtriage.ui.screens.dialog import SCROLLING, Dialog, on_keys
 from memtriage.ui.widgets.pager import Pager
 
 
-class Reading(Dialog[bool]):
+class TextViewer(Dialog[bool]):
     BINDINGS: ClassVar[list[BindingType]] = [
         *SCROLLING,
         on_keys("enter,y", "accept"),

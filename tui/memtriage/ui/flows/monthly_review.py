@@ -13,13 +13,13 @@ from memtriage.base.errors import MovedOn, Refusal
 from memtriage.checks.dismissed import dismissal
 from memtriage.checks.finding import Finding, Fix
 from memtriage.intents import Intent, NoteReview, Redact, Several
-from memtriage.ui.desk import Desk, Offer
-from memtriage.ui.flows import editing, fixing, moving
-from memtriage.ui.render import review_pages as review_text
-from memtriage.ui.render.text import ink
-from memtriage.ui.screens.choosing import Choice
-from memtriage.ui.screens.deciding import Deciding
-from memtriage.ui.screens.reading import Reading
+from memtriage.ui.flow_context import FlowContext, Offer
+from memtriage.ui.flows import edit_files, fix_findings, move_entries
+from memtriage.ui.render import review_pages
+from memtriage.ui.screens.decision_page import DecisionPage
+from memtriage.ui.screens.menu import Choice
+from memtriage.ui.screens.text_viewer import TextViewer
+from memtriage.ui.styling.text import styled
 
 _PROGRESS = "cleanup"
 Answer = Fix | str
@@ -51,18 +51,20 @@ class Page:
         return bool(self.offer if self.is_group else self.cards[0].fixes)
 
 
-async def review(desk: Desk) -> None:
-    workspace, listing = desk.workspace, await desk.checked()
+async def review(flow: FlowContext) -> None:
+    workspace, listing = flow.workspace, await flow.checked()
     resumed = Progress.from_json(workspace.snapshots.get(_PROGRESS))
     before = figures(listing.memory, len(listing.findings or ()))
-    cleanup = Cleanup(desk, resumed or Progress(before, list(listing.memory.by_id)))
+    cleanup = Cleanup(flow, resumed or Progress(before, list(listing.memory.by_id)))
     changes = await asyncio.to_thread(workspace.changes)
-    reads = await desk.with_progress("Reading the transcripts…", workspace.reads)
-    opening = Reading("Review", review_text.changes_parts(changes), "start") if changes else None
-    if opening and not resumed and not await desk.ask(opening):
+    reads = await flow.with_progress("Reading the transcripts…", workspace.reads)
+    opening = (
+        TextViewer("Review", review_pages.changes_parts(changes), "start") if changes else None
+    )
+    if opening and not resumed and not await flow.ask(opening):
         return
     while True:
-        listing, progress = await desk.checked(), cleanup.progress
+        listing, progress = await flow.checked(), cleanup.progress
         found = (listing.memory, listing.findings or (), changes, reads)
         pile = await asyncio.to_thread(
             cards, *found, progress.seen, progress.known, progress.guesses
@@ -71,7 +73,7 @@ async def review(desk: Desk) -> None:
         answer = await cleanup.ask(page, pile) if page else "finish"
         if answer is None:
             left = count(len(pile.waiting), "card")
-            desk.tell(f"{left} left. The review resumes where you left it.")
+            flow.tell(f"{left} left. The review resumes where you left it.")
             return
         if not page or answer == "finish":
             await cleanup.finish(pile.left_out)
@@ -79,20 +81,20 @@ async def review(desk: Desk) -> None:
         try:
             await cleanup.act(page, answer)
         except Refusal as refusal:
-            desk.tell(str(refusal), problem=True)
+            flow.tell(str(refusal), problem=True)
         workspace.snapshots.put(_PROGRESS, progress.to_json())
 
 
 @dataclass
 class Cleanup:
-    desk: Desk
+    flow: FlowContext
     progress: Progress
     steps: list[Step] = field(default_factory=list)
     one_by_one: set[str] = field(default_factory=set)  # the keys of cards whose group was opened
     failed: set[str] = field(default_factory=set)  # the keys of cards whose fix was not written
 
     async def page(self, waiting: list[Finding]) -> Page:
-        card, memory = waiting[0], self.desk.main.listing.memory
+        card, memory = waiting[0], self.flow.main.listing.memory
         alike = like_the_first(memory, waiting)
         intent: Intent | None
         if len(alike) >= SMALLEST_GROUP and key_of(card) not in self.one_by_one:
@@ -100,29 +102,32 @@ class Cleanup:
         else:
             shown = [card]
             intent = card.fixes[0].intent if card.fixes and not card.fixes[0].asks else None
-        offer = await self.desk.offer(intent) if intent else None
+        offer = await self.flow.offer(intent) if intent else None
         plan = offer.plan if offer and key_of(card) not in self.failed else None
         return Page(shown, alike, offer, why_enter_leaves(shown, plan, memory.places))
 
     async def ask(self, page: Page, pile: Pile) -> Answer | None:
-        card, memory = page.cards[0], self.desk.main.listing.memory
+        card, memory = page.cards[0], self.flow.main.listing.memory
         change = page.offer.parts if page.offer else []
         if page.is_group:
-            body = review_text.group_parts(memory, page.cards, change)
+            body = review_pages.group_parts(memory, page.cards, change)
         else:
             first = card.fixes[0] if card.fixes else None
-            asks = [ink((f"It asks: {a.prompt}", "muted")) for a in first.asks] if first else []
-            body = review_text.card_parts(memory, card, first, change or asks)
-        parts = [*review_text.enter_parts(page.why_enter_leaves, can_accept=page.can_accept), *body]
-        title = f"Review  {review_text.progress_title(len(self.progress.seen), len(pile.waiting))}"
+            asks = [styled((f"It asks: {a.prompt}", "muted")) for a in first.asks] if first else []
+            body = review_pages.card_parts(memory, card, first, change or asks)
+        parts = [
+            *review_pages.enter_parts(page.why_enter_leaves, can_accept=page.can_accept),
+            *body,
+        ]
+        title = f"Review  {review_pages.progress_title(len(self.progress.seen), len(pile.waiting))}"
         only_guesses = "  only guesses from here on" * is_limited(card)
-        title += review_text.left_out_title(pile.left_out) or only_guesses  # Both would not fit.
-        return await self.desk.ask(Deciding(title, parts, self._choices(page)))
+        title += review_pages.left_out_title(pile.left_out) or only_guesses  # Both would not fit.
+        return await self.flow.ask(DecisionPage(title, parts, self._choices(page)))
 
     def _choices(self, page: Page) -> list[Choice[Answer]]:
         card, is_one = page.cards[0], not page.is_group
         every = "" if is_one else " all"
-        is_entry = card.entries[-1] in self.desk.main.listing.memory.by_id
+        is_entry = card.entries[-1] in self.flow.main.listing.memory.by_id
         offered: list[tuple[object, str, Answer, str]] = [
             (not page.why_enter_leaves, f"fix{every}", "apply", "enter"),
             (page.why_enter_leaves, f"skip{every}", "skip", "enter,s"),
@@ -158,32 +163,32 @@ class Cleanup:
         self.progress.guesses += sum(map(is_limited, done))
         taken = card.fixes[0] if answer in ("apply", "accept", "all") else answer
         is_redaction = isinstance(taken, Fix) and isinstance(taken.intent, Redact)
-        if is_redaction and await fixing.purge(self.desk):
+        if is_redaction and await fix_findings.purge(self.flow):
             self.steps.clear()
 
     async def _change(self, page: Page, answer: Answer) -> bool:
-        desk, memory, card = self.desk, self.desk.main.listing.memory, page.cards[0]
+        flow, memory, card = self.flow, self.flow.main.listing.memory, page.cards[0]
         if answer == "apply" and page.offer:
             return await self._apply_as_shown(card, page.offer)
         if answer == "accept" and page.offer:
-            return bool(await desk.accept(page.offer, quietly=True))
+            return bool(await flow.accept(page.offer, quietly=True))
         if answer == "edit":
-            return await editing.edit_file(desk, *card.location(memory))
+            return await edit_files.edit_file(flow, *card.location(memory))
         if answer == "keep":
             each = tuple(dismissal(memory, one) for one in page.cards)
             kept = Several(each, f"Dismiss {group_name(page.cards)}") if page.is_group else each[0]
-            return bool(await desk.change(kept, preview=False, quietly=True))
+            return bool(await flow.change(kept, preview=False, quietly=True))
         intent: Intent | None
         if answer == "all":
             intent = batch(page.alike)
         elif answer == "move":
             entries = [memory.by_id[card.entries[-1]]]
-            tier = await moving.choose_tier(desk, entries)
-            intent = await moving.move_intent(desk, entries, tier) if tier else None
+            tier = await move_entries.choose_tier(flow, entries)
+            intent = await move_entries.move_intent(flow, entries, tier) if tier else None
         else:
             fix = answer if isinstance(answer, Fix) else card.fixes[0]
-            intent = await fixing.filled_in(desk, card, fix)
-        return bool(intent and await desk.change(intent, quietly=True))
+            intent = await fix_findings.filled_in(flow, card, fix)
+        return bool(intent and await flow.change(intent, quietly=True))
 
     async def _apply_as_shown(self, card: Finding, offer: Offer) -> bool:
         """Open no other dialog, which the next Enter would answer.
@@ -191,7 +196,7 @@ class Cleanup:
         If the files have changed, the refusal leads back to the card, which is judged again.
         """
         try:
-            record = await asyncio.to_thread(self.desk.workspace.apply, offer.intent, offer.plan)
+            record = await asyncio.to_thread(self.flow.workspace.apply, offer.intent, offer.plan)
         except Refusal as refusal:
             if not isinstance(refusal, MovedOn):
                 self.failed.add(key_of(card))
@@ -200,32 +205,32 @@ class Cleanup:
 
     async def _take_back(self, step: Step) -> None:
         if step.has_changed_files:
-            await self.desk.report(await asyncio.to_thread(self.desk.workspace.undo))
+            await self.flow.report(await asyncio.to_thread(self.flow.workspace.undo))
         keys = set(map(key_of, step.cards))
         self.progress.seen = [key for key in self.progress.seen if key not in keys]
         self.progress.guesses -= sum(map(is_limited, step.cards))
 
     async def finish(self, left_out: int) -> None:
-        desk, listing = self.desk, self.desk.main.listing
+        flow, listing = self.flow, self.flow.main.listing
         after = figures(listing.memory, len(listing.findings or ()))
-        note = (await desk.offer(NoteReview())).plan if listing.memory.index else None
+        note = (await flow.offer(NoteReview())).plan if listing.memory.index else None
         is_shared = note is not None and changes_shared_files(note, listing.memory.places)
         if listing.memory.index:
             if not is_shared:
-                await desk.change(NoteReview(), preview=False, quietly=True)
-            desk.workspace.take_snapshot()
-        desk.workspace.snapshots.put(_PROGRESS, None)
+                await flow.change(NoteReview(), preview=False, quietly=True)
+            flow.workspace.take_snapshot()
+        flow.workspace.snapshots.put(_PROGRESS, None)
         parts = [
-            review_text.before_and_after(self.progress.before, after),
-            *review_text.left_out_parts(left_out),
+            review_pages.before_and_after(self.progress.before, after),
+            *review_pages.left_out_parts(left_out),
         ]
         choices = [Choice("close", False, key="enter")]
         if is_shared:
             choices.append(Choice("record today's date in the shared folder", True, key="a"))
-        if await desk.ask(Deciding("The review is done", parts, choices, "close")):
-            await desk.change(NoteReview(), preview=False, quietly=True)
+        if await flow.ask(DecisionPage("The review is done", parts, choices, "close")):
+            await flow.change(NoteReview(), preview=False, quietly=True)
         decided, left = (
             count(len(self.progress.seen), "decision"),
             count(after["Findings"], "finding"),
         )
-        desk.tell(f"The review is done: {decided}, {left} left.")
+        flow.tell(f"The review is done: {decided}, {left} left.")

@@ -20,13 +20,13 @@ from memtriage.claude.places import shorten
 from memtriage.intents import Intent, Redact
 from memtriage.memory.context_text import context_text, entries_with_context
 from memtriage.memory.model import Memory
-from memtriage.ui.desk import Desk
-from memtriage.ui.flows import fixing
-from memtriage.ui.render import review_pages as review_text
-from memtriage.ui.render.text import ink
-from memtriage.ui.screens.choosing import Choice, Choosing
-from memtriage.ui.screens.deciding import Deciding
+from memtriage.ui.flow_context import FlowContext
+from memtriage.ui.flows import fix_findings
+from memtriage.ui.render import review_pages
+from memtriage.ui.screens.decision_page import DecisionPage
 from memtriage.ui.screens.form import Field, Form
+from memtriage.ui.screens.menu import Choice, Menu
+from memtriage.ui.styling.text import styled
 
 # For accept, keep and a note: one hand's keys for each reviewer.
 _KEYS = (("a", "s", "d"), ("j", "k", "l"))
@@ -40,18 +40,18 @@ class Ballot:
     notes: list[str] = field(default_factory=lambda: ["", ""])
 
 
-async def pair_review(desk: Desk) -> None:
+async def pair_review(flow: FlowContext) -> None:
     sides = [Field(side, f"Who sits on the {side}?", required=True) for side in ("left", "right")]
-    names = await desk.ask(Form("Pair review", sides))
+    names = await flow.ask(Form("Pair review", sides))
     if not names:
         return
-    workspace, listing = desk.workspace, await desk.checked()
+    workspace, listing = flow.workspace, await flow.checked()
     review = PairReview(tuple(names.values()))
     ballots: list[Ballot] = []
-    desk.app.read_notes = lambda: workspace.memory.secrets.mask(_notes_text(review, ballots))
+    flow.app.read_notes = lambda: workspace.memory.secrets.mask(_notes_text(review, ballots))
     before = figures(listing.memory, len(listing.findings or ()))
     changes = await asyncio.to_thread(workspace.changes)
-    reads = await desk.with_progress("Reading the transcripts…", workspace.reads)
+    reads = await flow.with_progress("Reading the transcripts…", workspace.reads)
     while True:
         # Each card is about the memory as it will be once what is staged has been applied.
         memory = await asyncio.to_thread(outcome, listing.memory, review.staged())
@@ -67,9 +67,9 @@ async def pair_review(desk: Desk) -> None:
             review.guesses,
         )
         waiting, review.left_out = pile.waiting, pile.left_out
-        if waiting and await _vote(desk, review, memory, waiting, ballots):
+        if waiting and await _vote(flow, review, memory, waiting, ballots):
             continue
-        if await _finish(desk, review, before, is_complete=not waiting):
+        if await _finish(flow, review, before, is_complete=not waiting):
             return
 
 
@@ -83,15 +83,19 @@ def _notes_text(review: PairReview, ballots: list[Ballot]) -> str:
 
 
 async def _vote(
-    desk: Desk, review: PairReview, memory: Memory, waiting: list[Finding], ballots: list[Ballot]
+    flow: FlowContext,
+    review: PairReview,
+    memory: Memory,
+    waiting: list[Finding],
+    ballots: list[Ballot],
 ) -> bool:
     """Adds the first card's ballot to `ballots`. False if they leave."""
     card = waiting[0]
     ballot = Ballot(card, card.fixes[0] if card.fixes else None)
     ballots.append(ballot)
-    title = f"Pair review  {review_text.progress_title(len(review.decisions), len(waiting))}"
+    title = f"Pair review  {review_pages.progress_title(len(review.decisions), len(waiting))}"
     title += f"  {review.tally('changed')} staged, {review.tally('parked')} parked"
-    title += review_text.left_out_title(review.left_out)
+    title += review_pages.left_out_title(review.left_out)
     choices: list[Choice[Fix | str]] = [Choice("", key, key=key) for keys in _KEYS for key in keys]
     choices += [Choice("", fix, key=str(number)) for number, fix in enumerate(card.fixes, 1)]
     choices += [Choice("skip", "skip", key="space")]
@@ -99,15 +103,15 @@ async def _vote(
     while None in ballot.votes:
         proposed = ballot.proposed
         change = (
-            (await desk.offer(proposed.intent, memory)).parts
+            (await flow.offer(proposed.intent, memory)).parts
             if proposed and not proposed.asks
             else []
         )
         parts = [
             *_ballot_parts(review, ballot),
-            *review_text.card_parts(memory, card, proposed, change),
+            *review_pages.card_parts(memory, card, proposed, change),
         ]
-        answer = await desk.ask(Deciding(title, parts, choices, "finish"))
+        answer = await flow.ask(DecisionPage(title, parts, choices, "finish"))
         if answer is None:
             return False
         if answer == "undo":
@@ -115,8 +119,8 @@ async def _vote(
             return True
         if answer == "skip":
             break
-        await _mark(desk, review, ballot, answer)
-    await _settle(desk, review, memory, card, ballot)
+        await _mark(flow, review, ballot, answer)
+    await _settle(flow, review, memory, card, ballot)
     return True
 
 
@@ -125,11 +129,11 @@ def _ballot_parts(review: PairReview, ballot: Ballot) -> Iterator[RenderableType
         labels = zip(keys, (" accept  ", " keep  ", " note  "), strict=True)
         hints = [piece for key, label in labels for piece in ((key, "key"), (label, "muted"))]
         cast = {True: ("✓ accepts", "success"), False: ("✖ keeps", "warning"), None: ("", "")}[vote]
-        yield ink(*hints, (f" {name} ", "bold"), cast, (f" “{note}”" if note else "", "muted"))
-    yield ink()
+        yield styled(*hints, (f" {name} ", "bold"), cast, (f" “{note}”" if note else "", "muted"))
+    yield styled()
 
 
-async def _mark(desk: Desk, review: PairReview, ballot: Ballot, answer: Fix | str) -> None:
+async def _mark(flow: FlowContext, review: PairReview, ballot: Ballot, answer: Fix | str) -> None:
     if isinstance(answer, Fix):
         ballot.proposed, ballot.votes = answer, [None, None]
         return
@@ -138,30 +142,30 @@ async def _mark(desk: Desk, review: PairReview, ballot: Ballot, answer: Fix | st
     if answer == keep or (answer == accept and ballot.proposed):
         ballot.votes[side] = answer == accept
     elif answer != accept:
-        await _take_notes(desk, review, ballot, "A note", [side])
+        await _take_notes(flow, review, ballot, "A note", [side])
 
 
 async def _take_notes(
-    desk: Desk, review: PairReview, ballot: Ballot, title: str, sides: list[int]
+    flow: FlowContext, review: PairReview, ballot: Ballot, title: str, sides: list[int]
 ) -> None:
     fields = [
         Field(f"note{side}", f"{review.names[side]} says", ballot.notes[side]) for side in sides
     ]
-    values = await desk.ask(Form(title, fields, fixing.about(ballot.card)))
+    values = await flow.ask(Form(title, fields, fix_findings.about(ballot.card)))
     for side in sides if values else ():
         ballot.notes[side] = (values or {})[f"note{side}"]
 
 
 async def _settle(
-    desk: Desk, review: PairReview, memory: Memory, card: Finding, ballot: Ballot
+    flow: FlowContext, review: PairReview, memory: Memory, card: Finding, ballot: Ballot
 ) -> None:
     intent: Intent | None = None
     if all(ballot.votes) and ballot.proposed:
-        filled = await fixing.filled_in(desk, card, ballot.proposed)
+        filled = await fix_findings.filled_in(flow, card, ballot.proposed)
         try:
-            planned = await desk.plan(filled, memory) if filled else None
+            planned = await flow.plan(filled, memory) if filled else None
         except Refusal as refusal:
-            desk.tell(str(refusal), problem=True)
+            flow.tell(str(refusal), problem=True)
             return
         if not planned:
             return
@@ -169,7 +173,7 @@ async def _settle(
     elif ballot.votes == [False, False]:
         intent = dismissal(memory, card)
     elif set(ballot.votes) == {True, False} and not all(ballot.notes):
-        await _take_notes(desk, review, ballot, "Parked: why does each of you see it so?", [0, 1])
+        await _take_notes(flow, review, ballot, "Parked: why does each of you see it so?", [0, 1])
     label = ballot.proposed.label if ballot.proposed else "none"
     fingerprint = dismissal(memory, card).fingerprint
     shown = entries_with_context(memory, card.entries[:5])
@@ -181,48 +185,50 @@ async def _settle(
     )
 
 
-async def _finish(desk: Desk, review: PairReview, before: Figures, *, is_complete: bool) -> bool:
+async def _finish(
+    flow: FlowContext, review: PairReview, before: Figures, *, is_complete: bool
+) -> bool:
     """False to go back to the cards."""
     if not review.decisions:
-        desk.tell("There is nothing to review." if is_complete else "Nothing was decided.")
+        flow.tell("There is nothing to review." if is_complete else "Nothing was decided.")
         return True
-    secrets = desk.workspace.memory.secrets  # now, before the changes redact any
+    secrets = flow.workspace.memory.secrets  # now, before the changes redact any
     try:
-        is_applied = await desk.change(review.staged(review.record())) is not None
+        is_applied = await flow.change(review.staged(review.record())) is not None
     except Refusal as refusal:
-        desk.tell(str(refusal), problem=True)
+        flow.tell(str(refusal), problem=True)
         is_applied = False
     if not is_applied:
         choices = [
             Choice("Go back", False, key="b"),
             Choice("End without applying anything", True, key="e"),
         ]
-        if not await desk.ask(Choosing("Nothing was applied", choices)):
+        if not await flow.ask(Menu("Nothing was applied", choices)):
             return False
-    listing = await desk.checked()
+    listing = await flow.checked()
     if is_applied and is_complete:
-        desk.workspace.take_snapshot()
+        flow.workspace.take_snapshot()
     after = figures(listing.memory, len(listing.findings or ()))
     report = review.report(before, after, applied=is_applied)
-    await _save_report(desk, secrets.mask(report))
+    await _save_report(flow, secrets.mask(report))
     if is_applied and any(isinstance(each.intent, Redact) for each in review.decisions):
-        await fixing.purge(desk)
+        await fix_findings.purge(flow)
     return True
 
 
-async def _save_report(desk: Desk, report: str) -> None:
+async def _save_report(flow: FlowContext, report: str) -> None:
     # Not in the repository unless they say so: it quotes private memos.
     typed = shorten(Path.home() / f"memory-review-{date.today()}.md")
     intro = "The report quotes the memos, with secrets masked. Escape goes without one."
-    while values := await desk.ask(
-        Form("Save the report", [Field("path", "As", typed, True)], [ink(intro)])
+    while values := await flow.ask(
+        Form("Save the report", [Field("path", "As", typed, True)], [styled(intro)])
     ):
         typed = values["path"]
         try:
             path = Path(os.path.abspath(os.path.expanduser(typed)))
-            await asyncio.to_thread(desk.workspace.save_report, path, report)
+            await asyncio.to_thread(flow.workspace.save_report, path, report)
         except Refusal as refusal:
             intro = str(refusal)
         else:
-            desk.tell(f"The report is in {shorten(path)}.")
+            flow.tell(f"The report is in {shorten(path)}.")
             return

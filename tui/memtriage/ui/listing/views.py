@@ -13,8 +13,8 @@ from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.model import Memory
 from memtriage.memory.state import queued
-from memtriage.ui.items import Installed, Item, Unattached
-from memtriage.ui.matching import Matcher
+from memtriage.ui.listing.items import Installed, Item, Unattached
+from memtriage.ui.listing.search import Matcher
 from memtriage.ui.widgets.rows import Divider
 
 if TYPE_CHECKING:

@@ -7,14 +7,14 @@ from rich.console import RenderableType
 from textual.binding import BindingType
 from textual.widget import Widget
 
-from memtriage.ui.screens.choosing import Choice, Choosing
 from memtriage.ui.screens.dialog import on_keys
+from memtriage.ui.screens.menu import Choice, Menu
 from memtriage.ui.widgets.pager import Pager
 
 T = TypeVar("T")
 
 
-class Card(Choosing[T]):
+class EvidenceMenu(Menu[T]):
     BINDINGS: ClassVar[list[BindingType]] = [
         on_keys("J,shift+down,space", "page(1)"),
         on_keys("K,shift+up", "page(-1)"),

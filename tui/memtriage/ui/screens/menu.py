@@ -10,8 +10,8 @@ from textual.binding import BindingType
 from textual.widget import Widget
 from textual.widgets import Static
 
-from memtriage.ui.render.text import ink
 from memtriage.ui.screens.dialog import SCROLLING, Dialog, on_keys
+from memtriage.ui.styling.text import styled
 from memtriage.ui.widgets.pager import Pager
 from memtriage.ui.widgets.rows import Rows
 
@@ -28,7 +28,7 @@ class Choice(Generic[Chosen]):
     key: str = ""  # by default its number
 
 
-class Choosing(Dialog[T]):
+class Menu(Dialog[T]):
     BINDINGS: ClassVar[list[BindingType]] = [*SCROLLING, on_keys("enter", "take")]
 
     def __init__(
@@ -71,7 +71,9 @@ class Choosing(Dialog[T]):
 
     def _draw(self, row: int) -> tuple[Text, Text]:
         choice = self._choices[row]
-        return ink((f"{self._keys[row]:1} ", "key"), choice.label), ink((choice.remark, "muted"))
+        return styled((f"{self._keys[row]:1} ", "key"), choice.label), styled(
+            (choice.remark, "muted")
+        )
 
     def action_step(self, rows: int) -> None:
         self._rows.step(rows)

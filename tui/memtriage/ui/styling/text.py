@@ -24,12 +24,12 @@ def mask_with(secrets: Callable[[], StoreSecrets]) -> None:
     _secrets = secrets
 
 
-def shown(text: str) -> str:
+def safe_text(text: str) -> str:
     """A text as it may reach the screen: no secret, and no control character."""
     return visible(_secrets().mask(text))
 
 
-def ink(*pieces: Piece) -> Text:
+def styled(*pieces: Piece) -> Text:
     """Join texts and (text, style) pairs. The styles are named in themes.py."""
     text = Text()
     for piece in pieces:
@@ -37,7 +37,7 @@ def ink(*pieces: Piece) -> Text:
             text.append_text(piece)
         else:
             words, style = (piece, "") if isinstance(piece, str) else piece
-            text.append(shown(words).expandtabs(4), style)
+            text.append(safe_text(words).expandtabs(4), style)
     return text
 
 
@@ -45,7 +45,7 @@ def key_hints(hints: Iterable[tuple[str, str]], width: int = 1000) -> Text:
     """As many "key label" pairs as fit. The last one always stays."""
     pairs = []
     for key, label in hints:
-        pairs.append(ink((key, "key"), " ", (label, "muted")))
+        pairs.append(styled((key, "key"), " ", (label, "muted")))
         pairs[-1].apply_meta({"key": key})  # for a click
     while len(pairs) > 1 and sum(pair.cell_len + 2 for pair in pairs) - 2 > width:
         del pairs[-2]
@@ -61,7 +61,7 @@ def diff_lines(diff: str) -> list[Text]:
         if left > 0:
             left -= 2 if row[:1] in (" ", "") else 1
             style = {"+": "success", "-": "error"}.get(row[:1], "muted")
-            line = ink((row, style))
+            line = styled((row, style))
             if style == "muted":  # Only for finding one's place.
                 line.truncate(CONTEXT_WIDTH, overflow="ellipsis")
             lines += [] if is_ours else [line]
@@ -72,15 +72,15 @@ def diff_lines(diff: str) -> list[Text]:
             verb = "delete" if is_gone else "create" if is_new else "edit"
             name = old_name if is_gone else row[4:]
             is_ours = name.startswith(".memtriage/") or name.endswith("/memtriage_guard.py")
-            lines += [ink(), ink((f"{verb} {name}", "muted" if is_ours else "heading"))]
+            lines += [styled(), styled((f"{verb} {name}", "muted" if is_ours else "heading"))]
         elif row.startswith("@@"):
             spans = [span.partition(",") for span in row.split()[1:3]]
             left = sum(int(size or 1) for _, _, size in spans)
             lines += (
                 []
                 if is_ours or spans[0][0] == "-0"
-                else [ink((f"line {spans[0][0][1:]}", "faint"))]
+                else [styled((f"line {spans[0][0][1:]}", "faint"))]
             )
         else:
-            lines += [ink(), ink((row, "heading"))]
+            lines += [styled(), styled((row, "heading"))]
     return lines

@@ -6,15 +6,15 @@ from memtriage.base.errors import Refusal
 from memtriage.intents import MarkRole, Merge, Slim, Split, Verify
 from memtriage.judge.guesses.neighbours import similar
 from memtriage.memory.entry import Entry
-from memtriage.ui.desk import Desk
+from memtriage.ui.flow_context import FlowContext
 from memtriage.ui.render.side_by_side import side_by_side
-from memtriage.ui.render.text import ink
-from memtriage.ui.screens.card import Card
-from memtriage.ui.screens.choosing import Choice, Choosing
+from memtriage.ui.screens.evidence_menu import EvidenceMenu
 from memtriage.ui.screens.form import Field, Form
+from memtriage.ui.screens.menu import Choice, Menu
+from memtriage.ui.styling.text import styled
 
 
-async def slim(desk: Desk) -> None:
+async def slim(flow: FlowContext) -> None:
     choices = [
         Choice("Until it loads with room to spare", Slim(), "pointers stay while they fit"),
         *(
@@ -22,18 +22,18 @@ async def slim(desk: Desk) -> None:
             for lines in (50, 20)
         ),
     ]
-    if intent := await desk.ask(Choosing("Slim MEMORY.md", choices)):
-        await desk.change(intent)
+    if intent := await flow.ask(Menu("Slim MEMORY.md", choices)):
+        await flow.change(intent)
 
 
-async def split(desk: Desk) -> None:
-    await desk.change(Split(desk.main.chosen[0].id))
+async def split(flow: FlowContext) -> None:
+    await flow.change(Split(flow.main.chosen[0].id))
 
 
-async def compare(desk: Desk) -> None:
+async def compare(flow: FlowContext) -> None:
     """With the other selected entry, or else with a neighbour."""
-    entry, *others = desk.main.chosen
-    other = others[0] if others else await _neighbour(desk, entry)
+    entry, *others = flow.main.chosen
+    other = others[0] if others else await _neighbour(flow, entry)
     if not other:
         return
     choices: list[Choice[Merge | Entry]] = [
@@ -41,46 +41,46 @@ async def compare(desk: Desk) -> None:
         Choice("Merge into the left one", Merge(entry.id, other.id)),
         Choice("Merge into the right one", Merge(other.id, entry.id)),
     ]
-    choice = await desk.ask(Card("Side by side", side_by_side(entry, other, ()), choices))
+    choice = await flow.ask(EvidenceMenu("Side by side", side_by_side(entry, other, ()), choices))
     if isinstance(choice, Entry):
-        desk.main.go_to(choice)
+        flow.main.go_to(choice)
     elif choice:
-        await desk.change(choice)
+        await flow.change(choice)
 
 
-async def _neighbour(desk: Desk, entry: Entry) -> Entry | None:
-    nearest = await asyncio.to_thread(similar, desk.main.listing.memory, entry)
+async def _neighbour(flow: FlowContext, entry: Entry) -> Entry | None:
+    nearest = await asyncio.to_thread(similar, flow.main.listing.memory, entry)
     if not nearest:
         raise Refusal("No other entry shares a telling word with it.")
     choices = [Choice(other.title, other, f"{other.tier}  {score:.2f}") for other, score in nearest]
-    return await desk.ask(Choosing(f"Nearest to “{entry.title}”", choices))
+    return await flow.ask(Menu(f"Nearest to “{entry.title}”", choices))
 
 
-async def mark(desk: Desk) -> None:
-    entry = desk.main.chosen[0]
+async def mark(flow: FlowContext) -> None:
+    entry = flow.main.chosen[0]
     choices = [
         Choice("The original", MarkRole(entry.id, "original"), "nothing else says this"),
         Choice("A copy of a file", MarkRole(entry.id, "copy"), "you are told when that changes"),
         Choice("Neither", MarkRole(entry.id, None)),
     ]
-    intent = await desk.ask(Choosing(f"“{entry.title}” is", choices))
+    intent = await flow.ask(Menu(f"“{entry.title}” is", choices))
     if intent and intent.role == "copy":
         field = Field(
             "source", "The file, from the project's root", entry.meta.get("source", ""), True
         )
-        values = await desk.ask(Form("A copy of", [field]))
+        values = await flow.ask(Form("A copy of", [field]))
         intent = MarkRole(entry.id, "copy", values["source"]) if values else None
     if intent:
-        await desk.change(intent)
+        await flow.change(intent)
 
 
-async def verify(desk: Desk) -> None:
-    entry = desk.main.chosen[0]
+async def verify(flow: FlowContext) -> None:
+    entry = flow.main.chosen[0]
     try:
-        await desk.change(Verify(entry.id))
+        await flow.change(Verify(entry.id))
     except Refusal as refusal:
         if entry.is_part:
             raise
         field = Field("how", "How did you verify it?", required=True)
-        if values := await desk.ask(Form("Verify", [field], [ink(str(refusal))])):
-            await desk.change(Verify(entry.id, values["how"]))
+        if values := await flow.ask(Form("Verify", [field], [styled(str(refusal))])):
+            await flow.change(Verify(entry.id, values["how"]))

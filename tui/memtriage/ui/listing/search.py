@@ -8,7 +8,7 @@ from memtriage.base.caching import per_entry
 from memtriage.checks.finding import Finding
 from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
-from memtriage.ui.items import Item
+from memtriage.ui.listing.items import Item
 
 FUZZY_SCORE = 75
 MAX_NEAR_MISSES = 50

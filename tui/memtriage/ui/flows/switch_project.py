@@ -10,28 +10,28 @@ from memtriage.base.display import count
 from memtriage.base.errors import Refusal
 from memtriage.claude.places import shorten
 from memtriage.claude.stores import Store
-from memtriage.ui.background import in_background
-from memtriage.ui.desk import Desk
+from memtriage.ui.flow_context import FlowContext
 from memtriage.ui.render.markdown import Prose
-from memtriage.ui.render.text import ink
-from memtriage.ui.screens.choosing import Choice, Choosing
-from memtriage.ui.screens.reading import Reading
+from memtriage.ui.runtime.background import in_background
+from memtriage.ui.screens.menu import Choice, Menu
+from memtriage.ui.screens.text_viewer import TextViewer
+from memtriage.ui.styling.text import styled
 
 
-async def switch(desk: Desk) -> None:
-    stores = await asyncio.to_thread(stores_beside, desk.workspace.places)
+async def switch(flow: FlowContext) -> None:
+    stores = await asyncio.to_thread(stores_beside, flow.workspace.places)
     if not stores:
         raise Refusal("Claude Code has no memory on this machine yet.")
     here = [store.places.memory for store in stores]
-    start = here.index(desk.workspace.places.memory) if desk.workspace.places.memory in here else 0
-    dialog = Choosing("All projects", _choices(stores, [], []), start=start, classes="roomy")
+    start = here.index(flow.workspace.places.memory) if flow.workspace.places.memory in here else 0
+    dialog = Menu("All projects", _choices(stores, [], []), start=start, classes="roomy")
     counting = asyncio.create_task(_count(dialog, stores))
-    chosen = await desk.ask(dialog)
+    chosen = await flow.ask(dialog)
     counting.cancel()
     if isinstance(chosen, Store):
-        await desk.app.open_store(await asyncio.to_thread(desk.workspace.sibling, chosen.places))
+        await flow.app.open_store(await asyncio.to_thread(flow.workspace.sibling, chosen.places))
     elif chosen:
-        await _promote(desk, chosen)
+        await _promote(flow, chosen)
 
 
 def _choices(
@@ -47,7 +47,7 @@ def _choices(
     ]
 
 
-async def _count(dialog: Choosing[Store | CommonLesson], stores: Sequence[Store]) -> None:
+async def _count(dialog: Menu[Store | CommonLesson], stores: Sequence[Store]) -> None:
     surveyed: list[Surveyed] = []
     for store in stores:
         surveyed.append(await in_background(partial(survey, store)))
@@ -57,19 +57,19 @@ async def _count(dialog: Choosing[Store | CommonLesson], stores: Sequence[Store]
     )
 
 
-async def _promote(desk: Desk, lesson: CommonLesson) -> None:
+async def _promote(flow: FlowContext, lesson: CommonLesson) -> None:
     parts = [
         part
         for memory, entry in lesson.copies
         for part in (
-            ink(
+            styled(
                 (f"{shorten(memory.places.project or memory.places.memory)}  {entry.id}", "heading")
             ),
             Prose(entry.body),
-            ink(),
+            styled(),
         )
     ]
-    if await desk.ask(
-        Reading(lesson.entry.title, parts, "make the top one a rule for all my projects")
+    if await flow.ask(
+        TextViewer(lesson.entry.title, parts, "make the top one a rule for all my projects")
     ):
-        await desk.change(lesson.as_user_rule())
+        await flow.change(lesson.as_user_rule())

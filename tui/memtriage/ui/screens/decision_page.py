@@ -7,14 +7,14 @@ from rich.console import RenderableType
 from textual.binding import BindingType
 from textual.widget import Widget
 
-from memtriage.ui.screens.choosing import Choice
 from memtriage.ui.screens.dialog import Dialog, on_keys
+from memtriage.ui.screens.menu import Choice
 from memtriage.ui.widgets.pager import Pager
 
 T = TypeVar("T")
 
 
-class Deciding(Dialog[T]):
+class DecisionPage(Dialog[T]):
     BINDINGS: ClassVar[list[BindingType]] = [
         on_keys("down,J", "step(2)"),
         on_keys("up,K", "step(-2)"),

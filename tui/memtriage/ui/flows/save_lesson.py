@@ -11,36 +11,36 @@ from memtriage.intents import AddLesson, InstallSkill
 from memtriage.judge.guesses.placement.propose import propose
 from memtriage.judge.proposal import QUESTIONS, Proposal
 from memtriage.memory.entry import Kind, Tier
-from memtriage.ui import unsaved
-from memtriage.ui.desk import Desk
-from memtriage.ui.flows.guarding import record_repeat
+from memtriage.ui.flow_context import FlowContext
+from memtriage.ui.flows.manage_guards import record_repeat
 from memtriage.ui.render.preview import indented
-from memtriage.ui.render.text import ink
-from memtriage.ui.screens.choosing import Choice
-from memtriage.ui.screens.deciding import Deciding
+from memtriage.ui.runtime import unsaved
+from memtriage.ui.screens.decision_page import DecisionPage
 from memtriage.ui.screens.form import Values
 from memtriage.ui.screens.lesson_form import LessonForm
+from memtriage.ui.screens.menu import Choice
+from memtriage.ui.styling.text import styled
 
 
-async def add(desk: Desk) -> None:
-    is_given = any(desk.given.values())
-    await save_lesson(desk, desk.given if is_given else unsaved.take_lesson(desk.workspace.cache))
+async def add(flow: FlowContext) -> None:
+    is_given = any(flow.given.values())
+    await save_lesson(flow, flow.given if is_given else unsaved.take_lesson(flow.workspace.cache))
 
 
-async def save_lesson(desk: Desk, values: Values) -> bool:
+async def save_lesson(flow: FlowContext, values: Values) -> bool:
     """Whatever goes wrong after the form leads back to it, with what was typed."""
     problem = ""
     while True:
-        form = LessonForm(desk.workspace.memory, values, problem)
-        typed = await desk.ask(form)
+        form = LessonForm(flow.workspace.memory, values, problem)
+        typed = await flow.ask(form)
         if typed is None:
             return False
         values, problem = typed, ""
         try:
             if form.happened_again:
-                await record_repeat(desk, form.happened_again, _account(typed))
+                await record_repeat(flow, form.happened_again, _account(typed))
                 return True
-            if await _place_and_save(desk, form.lesson):
+            if await _place_and_save(flow, form.lesson):
                 return True
         except Refusal as refusal:
             problem = str(refusal)
@@ -54,28 +54,30 @@ def _account(typed: Values) -> str:
     return ("\n\n" if any("\n" in text for text in told) else " — ").join(told)
 
 
-async def _place_and_save(desk: Desk, lesson: AddLesson) -> bool:
-    proposal = propose(unsaved_entry(lesson, desk.workspace.places.memory))
+async def _place_and_save(flow: FlowContext, lesson: AddLesson) -> bool:
+    proposal = propose(unsaved_entry(lesson, flow.workspace.places.memory))
     # One who has just written a lesson down does not mean to put it out of sight.
     tier = Tier.INDEX if proposal.tier is Tier.INDEX else Tier.ON_DEMAND
     while True:
-        offer = await desk.offer(replace(lesson, tier=tier, bank_file=proposal.bank_file))
+        offer = await flow.offer(replace(lesson, tier=tier, bank_file=proposal.bank_file))
         choices = [Choice(f"save in {tier}", tier, key="enter")]
         choices += [Choice("", other, key=str(n)) for n, (_, other) in enumerate(QUESTIONS, 1)]
-        parts = [*_answers(proposal, tier), ink(), *offer.parts]
-        chosen = await desk.ask(Deciding("Where does it go?", parts, choices, "back to the form"))
+        parts = [*_answers(proposal, tier), styled(), *offer.parts]
+        chosen = await flow.ask(
+            DecisionPage("Where does it go?", parts, choices, "back to the form")
+        )
         if chosen is None:
             return False
         if chosen is tier:
-            known = desk.workspace.memory.by_id
-            is_saved = await desk.accept(offer) is not None
-            for entry in desk.main.listing.memory.entries if is_saved else ():
+            known = flow.workspace.memory.by_id
+            is_saved = await flow.accept(offer) is not None
+            for entry in flow.main.listing.memory.entries if is_saved else ():
                 if (
                     entry.id not in known
                     and entry.tier is tier
                     and entry.kind is not Kind.SUB_INDEX
                 ):
-                    desk.main.go_to(entry)
+                    flow.main.go_to(entry)
             return is_saved
         tier = chosen
 
@@ -85,14 +87,14 @@ def _answers(proposal: Proposal, tier: Tier) -> Iterator[RenderableType]:
     pairs = zip(QUESTIONS, proposal.answers, strict=True)
     for number, ((question, place), answer) in enumerate(pairs, 1):
         said = ("yes", "success") if place is tier else ("" if is_decided else "no", "muted")
-        yield ink((f"{number} ", "key"), (question, "faint" if is_decided else ""), "  ", said)
+        yield styled((f"{number} ", "key"), (question, "faint" if is_decided else ""), "  ", said)
         if place is tier and answer.yes:
             yield indented((" ".join(answer.evidence[:2]), "muted"))
         elif place is proposal.tier:
             yield indented((f"Perhaps: {answer.evidence[0]}", "warning"))
         is_decided = is_decided or place is tier
-    yield ink(("Press 1 to 4 to choose another tier.", "faint"))
+    yield styled(("Press 1 to 4 to choose another tier.", "faint"))
 
 
-async def install_skill(desk: Desk) -> None:
-    await desk.change(InstallSkill())
+async def install_skill(flow: FlowContext) -> None:
+    await flow.change(InstallSkill())

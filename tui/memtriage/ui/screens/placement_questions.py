@@ -13,8 +13,8 @@ from memtriage.judge.proposal import QUESTIONS, Proposal
 from memtriage.memory.entry import Entry, Tier
 from memtriage.ui.render.markdown import Prose
 from memtriage.ui.render.preview import context_parts, indented
-from memtriage.ui.render.text import ink
 from memtriage.ui.screens.dialog import SCROLLING, Dialog, on_keys
+from memtriage.ui.styling.text import styled
 from memtriage.ui.widgets.pager import Pager
 
 Placed = Tier | Literal["drop", "leave"]
@@ -27,17 +27,17 @@ def questions(proposal: Proposal, asked: int) -> Iterator[RenderableType]:
     ):
         if number != asked:
             said = ("  no", "muted") if number < asked else ""
-            yield ink((f"  {number + 1}. {question}", "faint"), said)
+            yield styled((f"  {number + 1}. {question}", "faint"), said)
             continue
-        yield ink(("▶ ", "key"), (f"{number + 1}. {question}", "bold"))
+        yield styled(("▶ ", "key"), (f"{number + 1}. {question}", "bold"))
         where = f"{tier} ({proposal.bank_file}.md)" if tier is Tier.STRUCTURED else tier
         proposed = ("yes", "success") if answer.yes else ("no", "warning")
         yield indented("   A guess: ", proposed, (f"    A yes places it in {where}.", "muted"))
         for sentence in answer.evidence[:3]:
-            yield Padding(ink((sentence, "muted")), (0, 0, 0, 5))
+            yield Padding(styled((sentence, "muted")), (0, 0, 0, 5))
 
 
-class Placing(Dialog[Placed]):
+class PlacementQuestions(Dialog[Placed]):
     BINDINGS: ClassVar[list[BindingType]] = [
         *SCROLLING,
         on_keys("y", "answer(True)"),
@@ -58,9 +58,9 @@ class Placing(Dialog[Placed]):
 
     def _parts(self) -> Iterator[RenderableType]:
         yield from questions(self._proposal, self._asked)
-        yield ink()
+        yield styled()
         now = f"{self._entry.id}, now in {self._entry.tier}"
-        yield Rule(ink((now, "muted")), align="left", style="faint")
+        yield Rule(styled((now, "muted")), align="left", style="faint")
         yield from context_parts(self._entry)
         yield Prose(self._entry.body)
 

@@ -16,12 +16,11 @@ from memtriage.checks.finding import Finding
 from memtriage.memory.entry import Entry
 from memtriage.memory.state import last_review
 from memtriage.ui.actions import ACTIONS, BY_ID, Action
-from memtriage.ui.items import Installed, Item, key_of
 from memtriage.ui.keymap import key_names
-from memtriage.ui.listing import Listing, Sort, View
-from memtriage.ui.render import list_rows as labels
-from memtriage.ui.render import top_line as gauge
-from memtriage.ui.render.text import ink, key_hints, mask_with, shown
+from memtriage.ui.listing.items import Installed, Item, key_of
+from memtriage.ui.listing.views import Listing, Sort, View
+from memtriage.ui.render import list_rows, top_line
+from memtriage.ui.styling.text import key_hints, mask_with, safe_text, styled
 from memtriage.ui.widgets.bar import Bar
 from memtriage.ui.widgets.pager import Pager
 from memtriage.ui.widgets.rows import Rows
@@ -94,7 +93,7 @@ class MainScreen(Screen[None]):
         return self._preview_timer is not None
 
     def compose(self) -> ComposeResult:
-        yield Bar(lambda width: gauge.top_line(self.listing.memory, width), id="top")
+        yield Bar(lambda width: top_line.top_line(self.listing.memory, width), id="top")
         with Horizontal():
             yield self.views
             with Container(id="panes"):
@@ -112,7 +111,9 @@ class MainScreen(Screen[None]):
     def _show_views(self) -> None:
         self.views.show(list(View), self.views.cursor)
         day = last_review(self.listing.memory)
-        self.views.border_subtitle = Content(shown(f"review {day}" if day else "never reviewed"))
+        self.views.border_subtitle = Content(
+            safe_text(f"review {day}" if day else "never reviewed")
+        )
 
     async def take_memory(self, *, anyway: bool = False) -> None:
         """Show the workspace's Memory as it now is. Its findings follow when they are ready."""
@@ -155,7 +156,7 @@ class MainScreen(Screen[None]):
             cursor = next((row for row, item in enumerate(rows) if key_of(item) == key), cursor)
         self.rows.show(rows, cursor)
         self.views.go_to(list(View).index(self.view))
-        self.rows.border_title = Content(shown(f"{self.view} /{query}" if query else self.view))
+        self.rows.border_title = Content(safe_text(f"{self.view} /{query}" if query else self.view))
         self._after_moving()
 
     def _after_moving(self) -> None:
@@ -177,7 +178,7 @@ class MainScreen(Screen[None]):
             else preview.nothing_here(self.listing, self.view, self.query_text)
         )
         self.preview.show(parts, keep_place=key_of(item) == self._previewed)
-        self.preview.border_title = Content(shown(item.id) if isinstance(item, Entry) else "")
+        self.preview.border_title = Content(safe_text(item.id) if isinstance(item, Entry) else "")
         self._previewed = key_of(item)
         self._propose_in_sight()
         self.footer.refresh()
@@ -185,15 +186,17 @@ class MainScreen(Screen[None]):
     def _draw_view(self, view: View) -> tuple[Text, Text]:
         size = self.listing.size(view)
         number = list(View).index(view) + 1
-        return ink((f"{number} ", "key"), view), ink(("…" if size is None else str(size), "muted"))
+        return styled((f"{number} ", "key"), view), styled(
+            ("…" if size is None else str(size), "muted")
+        )
 
     def _draw_item(self, item: Item) -> tuple[Text, Text]:
-        return labels.label(self.listing, item, selected=key_of(item) in self.selected)
+        return list_rows.label(self.listing, item, selected=key_of(item) in self.selected)
 
     def _draw_footer(self, width: int) -> Text:
         if self.is_filtering:
             hints = key_hints([("enter", "keep the filter"), ("↑↓", "move"), ("esc", "clear")])
-            return ink(("/", "key"), self.query_text, ("▏  ", "accent"), hints)
+            return styled(("/", "key"), self.query_text, ("▏  ", "accent"), hints)
         usable = [action for action in ACTIONS if action.footer and not action.obstacle(self)]
         usable.sort(key=lambda action: (action.id == "help", action.id in _ONLY_WITH_ROOM))
         return key_hints([(self.keys_of(action)[0], action.footer) for action in usable], width)
@@ -230,7 +233,7 @@ class MainScreen(Screen[None]):
         if self.is_filtering and name == "open":
             self._leave_filter()
         elif obstacle := action.obstacle(self):
-            self.shell.desk.tell(obstacle, problem=True)
+            self.shell.flow.tell(obstacle, problem=True)
         elif action.is_flow:
             self.shell.start_flow(action.run)
         else:

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from textual import events
 from textual.app import App
 
-from memtriage.ui.unsaved import Typed
+from memtriage.ui.runtime.unsaved import Typed
 
 # Where each jamo lies on the standard two-set keyboard.
 _LATIN = dict(

@@ -10,8 +10,8 @@ from textual.binding import Binding, BindingType
 from textual.widget import Widget
 from textual.widgets import TextArea
 
+from memtriage.ui.runtime.unsaved import Typed
 from memtriage.ui.screens.dialog import SCROLLING, Dialog, on_keys
-from memtriage.ui.unsaved import Typed
 from memtriage.ui.widgets.pager import Pager
 
 
@@ -48,7 +48,7 @@ class _OrderedTextArea(TextArea):
     ]
 
 
-class TextEditing(Dialog[str]):
+class TextEditor(Dialog[str]):
     """Leaving keeps the text too: nothing is written before its diff is accepted."""
 
     BINDINGS: ClassVar[list[BindingType]] = [on_keys("ctrl+s", "leave")]

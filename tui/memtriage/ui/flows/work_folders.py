@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from memtriage import intents
 from memtriage.base.display import visible
 from memtriage.base.errors import Refusal
-from memtriage.ui.desk import Desk
-from memtriage.ui.flows.saving import save_lesson
-from memtriage.ui.listing import View
-from memtriage.ui.render.text import ink
-from memtriage.ui.screens.choosing import Choice, Choosing
+from memtriage.ui.flow_context import FlowContext
+from memtriage.ui.flows.save_lesson import save_lesson
+from memtriage.ui.listing.views import View
 from memtriage.ui.screens.form import Field
-from memtriage.ui.screens.reading import Reading
+from memtriage.ui.screens.menu import Choice, Menu
+from memtriage.ui.screens.text_viewer import TextViewer
+from memtriage.ui.styling.text import styled
 from memtriage.work.log import LogLine
 from memtriage.work.resume import lesson_lines, resume
 from memtriage.work.task import Task
@@ -21,8 +21,8 @@ from memtriage.work.task import Task
 _PARTS = {"done": "Done", "blocked": "Blocked", "next": "Next"}
 
 
-def _task(desk: Desk) -> Task:
-    task = desk.main.current
+def _task(flow: FlowContext) -> Task:
+    task = flow.main.current
     assert isinstance(task, Task)
     return task
 
@@ -31,14 +31,14 @@ def _items(typed: str) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, typed.split(";"))))
 
 
-async def start(desk: Desk) -> None:
+async def start(flow: FlowContext) -> None:
     fields = [
         Field("name", "Name", required=True),
         Field("goal", "Goal", required=True),
         Field("criteria", "Done when (with ; between)", example="something that can be checked"),
         Field("command", "To run before starting"),
     ]
-    if await desk.change_by_form(
+    if await flow.change_by_form(
         "Start a task",
         fields,
         lambda v: intents.StartTask(
@@ -46,39 +46,39 @@ async def start(desk: Desk) -> None:
         ),
         preview=True,
     ):
-        desk.main.action_view(list(View).index(View.WORK))
+        flow.main.action_view(list(View).index(View.WORK))
 
 
-async def append(desk: Desk) -> None:
-    task = _task(desk)
+async def append(flow: FlowContext) -> None:
+    task = _task(flow)
     used = ", ".join(tag for tag, _ in _tags(task).most_common(6))
     fields = [
         Field("text", "What happened", required=True),
         Field("tag", f"Tag (in use: {used})" if used else "Tag", example="NOTE"),
     ]
-    await desk.change_by_form(
+    await flow.change_by_form(
         f"Log for {task.name}",
         fields,
         lambda v: intents.AppendLog(task.id, v["tag"] or "NOTE", v["text"]),
     )
 
 
-async def correct(desk: Desk) -> None:
-    task = _task(desk)
-    if line := await _pick_line(desk, "Which line is wrong?", task.log.recent if task.log else []):
+async def correct(flow: FlowContext) -> None:
+    task = _task(flow)
+    if line := await _pick_line(flow, "Which line is wrong?", task.log.recent if task.log else []):
         field = Field(
             "text", "What is right? It is added below; the line itself stays.", required=True
         )
-        await desk.change_by_form(
+        await flow.change_by_form(
             "Correction", [field], lambda v: intents.CorrectLog(task.id, v["text"], line.text)
         )
 
 
-async def update_context(desk: Desk) -> None:
-    task = _task(desk)
+async def update_context(flow: FlowContext) -> None:
+    task = _task(flow)
     now = {key: visible(task.context_part(key)) for key in _PARTS}
     fields = [Field(key, label, now[key], has_lines=True) for key, label in _PARTS.items()]
-    await desk.change_by_form(
+    await flow.change_by_form(
         f"Context of {task.name}",
         fields,
         lambda v: intents.UpdateContext(
@@ -92,50 +92,50 @@ def _tags(task: Task) -> Counter[str]:
     return Counter(line.tag for line in (task.log.recent if task.log else ()) if line.tag)
 
 
-async def filter_by_tag(desk: Desk) -> None:
+async def filter_by_tag(flow: FlowContext) -> None:
     choices = [
         Choice("All lines", ""),
-        *(Choice(tag, tag) for tag, _ in _tags(_task(desk)).most_common()),
+        *(Choice(tag, tag) for tag, _ in _tags(_task(flow)).most_common()),
     ]
-    tag = await desk.ask(Choosing("Show which tag?", choices))
+    tag = await flow.ask(Menu("Show which tag?", choices))
     if tag is not None:
-        desk.main.log_tag = tag
-        desk.main.take(desk.main.listing)
+        flow.main.log_tag = tag
+        flow.main.take(flow.main.listing)
 
 
-async def hand_over(desk: Desk) -> None:
-    text = await asyncio.to_thread(resume, _task(desk))
-    if await desk.ask(Reading("For the agent", [ink(text)], "copy")):
-        desk.app.copy_to_clipboard(ink(text).plain)
-        desk.tell("Copied, if your terminal allows it. `memtriage work resume` prints the same.")
+async def hand_over(flow: FlowContext) -> None:
+    text = await asyncio.to_thread(resume, _task(flow))
+    if await flow.ask(TextViewer("For the agent", [styled(text)], "copy")):
+        flow.app.copy_to_clipboard(styled(text).plain)
+        flow.tell("Copied, if your terminal allows it. `memtriage work resume` prints the same.")
 
 
-async def _pick_line(desk: Desk, title: str, lines: Sequence[LogLine]) -> LogLine | None:
+async def _pick_line(flow: FlowContext, title: str, lines: Sequence[LogLine]) -> LogLine | None:
     if not lines:
         raise Refusal("The log has no lines.")
     choices = [Choice(line.words, line, line.tag) for line in reversed(lines)]
-    return await desk.ask(Choosing(title, choices, classes="roomy"))
+    return await flow.ask(Menu(title, choices, classes="roomy"))
 
 
-async def to_lesson(desk: Desk) -> None:
-    task = _task(desk)
+async def to_lesson(flow: FlowContext) -> None:
+    task = _task(flow)
     if line := await _pick_line(
-        desk, "Which line holds a lesson?", task.log.recent if task.log else []
+        flow, "Which line holds a lesson?", task.log.recent if task.log else []
     ):
-        await _harvest(desk, task, line)
+        await _harvest(flow, task, line)
 
 
-async def _harvest(desk: Desk, task: Task, line: LogLine) -> bool:
-    return await save_lesson(desk, {"rule": line.words, "source": f"the log of {task.name}"})
+async def _harvest(flow: FlowContext, task: Task, line: LogLine) -> bool:
+    return await save_lesson(flow, {"rule": line.words, "source": f"the log of {task.name}"})
 
 
-async def close(desk: Desk) -> None:
-    task, met = _task(desk), []
+async def close(flow: FlowContext) -> None:
+    task, met = _task(flow), []
     for number, criterion in enumerate(task.criteria, 1):
         choices = [Choice("It is met", True, key="y"), Choice("It is not", False, key="n")]
         title = f"Criterion {number} of {len(task.criteria)}"
-        answer = await desk.ask(
-            Choosing(title, choices, [ink(criterion.text)], start=int(not criterion.is_met))
+        answer = await flow.ask(
+            Menu(title, choices, [styled(criterion.text)], start=int(not criterion.is_met))
         )
         if answer is None:
             return
@@ -146,24 +146,24 @@ async def close(desk: Desk) -> None:
             Choice("Go on and close the task", "close", key="c")
         ]
         offered += [Choice(f"Save: {line.words}", line, line.tag) for line in lessons]
-        picked = await desk.ask(Choosing("Lessons to keep?", offered, classes="roomy"))
+        picked = await flow.ask(Menu("Lessons to keep?", offered, classes="roomy"))
         if picked is None:
             return
         if not isinstance(picked, LogLine):
             break
-        if await _harvest(desk, task, picked):
+        if await _harvest(flow, task, picked):
             lessons.remove(picked)
     unmet = tuple(criterion.row for criterion in task.criteria if criterion.row not in met)
-    await desk.change(intents.CloseTask(task.id, tuple(met), unmet=unmet))
+    await flow.change(intents.CloseTask(task.id, tuple(met), unmet=unmet))
 
 
-async def queue_guards(desk: Desk) -> None:
+async def queue_guards(flow: FlowContext) -> None:
     field = Field(
         "globs",
         "Shared documents that may only grow too (with ; between)",
         example="docs/decisions.md",
     )
-    await desk.change_by_form(
+    await flow.change_by_form(
         "Queue the guards for work folders",
         [field],
         lambda v: intents.QueueWorkGuards(_items(v["globs"])),

@@ -1,0 +1,94 @@
+"""Place, move and drop."""
+
+from memtriage.app.review.proposals import placement_card
+from memtriage.base.display import count
+from memtriage.checks.dismissed import dismissal
+from memtriage.claude.places import BANK_FILES
+from memtriage.intents import Drop, Intent, MoveTo
+from memtriage.memory.entry import Entry, Tier
+from memtriage.ui.flow_context import FlowContext
+from memtriage.ui.screens.menu import Choice, Menu
+from memtriage.ui.screens.placement_questions import PlacementQuestions
+
+_TIERS = {
+    Tier.INDEX: "a one-line rule that is always loaded",
+    Tier.ON_DEMAND: "a memo with a pointer in the index",
+    Tier.STRUCTURED: "a section of the project's memory bank",
+    Tier.ARCHIVE: "kept, but out of the agent's sight",
+    Tier.RULES: "a rule for the whole team",
+}
+_BANK = (
+    "what the project is for",
+    "users, problems and goals",
+    "architecture and decisions",
+    "stack, set-up and constraints",
+    "what is being worked on",
+    "what works and what is left",
+)
+
+
+async def place(flow: FlowContext) -> None:
+    for entry in flow.main.chosen:
+        placed = await flow.ask(PlacementQuestions(entry, flow.main.listing.proposal(entry)))
+        if placed is None:
+            return
+        if placed == "leave":
+            flow.tell(f"“{entry.title}” stays in {entry.tier}.")
+        elif placed is entry.tier and not flow.workspace.memory.is_cut_off(entry):
+            await _reject_proposal(flow, entry)
+            flow.tell(f"“{entry.title}” stays in {placed}.")
+        elif placed == "drop":
+            await flow.change(Drop((entry.id,)))
+        elif intent := await move_intent(flow, [entry], placed):
+            await flow.change(intent)
+
+
+async def _reject_proposal(flow: FlowContext, entry: Entry) -> None:
+    listing = flow.main.listing
+    if listing.proposed_tier(entry) is not entry.tier:
+        card = placement_card(entry, listing.proposal(entry))
+        await flow.change(dismissal(listing.memory, card), preview=False, quietly=True)
+
+
+async def move(flow: FlowContext) -> None:
+    entries = flow.main.chosen
+    tier = await choose_tier(flow, entries)
+    if tier and (intent := await move_intent(flow, entries, tier)):
+        await flow.change(intent)
+
+
+async def choose_tier(flow: FlowContext, entries: list[Entry]) -> Tier | None:
+    subject = (
+        f"“{entries[0].title}”" if len(entries) == 1 else count(len(entries), "entry", "entries")
+    )
+    now, proposed = entries[0].tier, flow.main.listing.proposed_tier(entries[0])
+    marks = {proposed: " (a guess)", now: " (now)"}
+    choices = [
+        Choice(tier.capitalize() + marks.get(tier, ""), tier, remark)
+        for tier, remark in _TIERS.items()
+    ]
+    # The cursor does not start on the guess, which Enter would then accept.
+    return await flow.ask(Menu(f"Move {subject} to", choices, start=list(_TIERS).index(now)))
+
+
+async def move_intent(flow: FlowContext, entries: list[Entry], tier: Tier) -> Intent | None:
+    ids = tuple(entry.id for entry in entries)
+    if tier is not Tier.STRUCTURED or not flow.workspace.places.project:
+        return MoveTo(ids, tier)
+    from memtriage.changes.entries.move import proposed_bank_file
+
+    file = await choose_bank_file(flow, proposed_bank_file(entries[0]))
+    return MoveTo(ids, tier, bank_file=file) if file else None
+
+
+async def choose_bank_file(flow: FlowContext, proposed: str) -> str | None:
+    choices = [
+        Choice(f"{name}.md", name, remark) for name, remark in zip(BANK_FILES, _BANK, strict=True)
+    ]
+    return await flow.ask(
+        Menu("Structured: which file?", choices, start=BANK_FILES.index(proposed))
+    )
+
+
+async def drop(flow: FlowContext) -> None:
+    await flow.change(Drop(tuple(entry.id for entry in flow.main.chosen)))

@@ -1,0 +1,1 @@
+"""What the main list holds: its items, views, orders and filter."""

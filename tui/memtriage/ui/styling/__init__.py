@@ -1,0 +1,1 @@
+"""Colours and styles, and the functions through which all text reaches the screen."""
