@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from memtriage.base.config import Config, config_folder, load_config
-from memtriage.checks.run import CHECKS
+from memtriage.checks.registry import CHECKS
 from memtriage.ui.actions import ACTIONS
 from memtriage.ui.keymap import key_names, keymap
 from support import write

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from memtriage.checks.beside import start_beside
-from memtriage.checks.run import run_checks
+from memtriage.checks.registry import run_checks
 from support import memo
 
 pytestmark = [
@@ -19,7 +19,7 @@ def test_the_findings_are_the_same_on_two_cores(store, monkeypatch):
     found = {}
     for is_beside in (False, True):
         monkeypatch.setattr(
-            "memtriage.checks.run.can_work_beside", lambda is_beside=is_beside: is_beside
+            "memtriage.checks.registry.can_work_beside", lambda is_beside=is_beside: is_beside
         )
         found[is_beside] = run_checks(store.memory())
     assert "duplicate" in [finding.check for finding in found[True]]

@@ -1,7 +1,7 @@
 import pytest
 
-from memtriage.checks import conflict, duplicate
 from memtriage.checks.finding import Severity
+from memtriage.checks.kinds import conflict, duplicate
 from support import memo
 
 OPPOSED = [

@@ -2,8 +2,8 @@ from unicodedata import normalize
 
 import pytest
 
-from memtriage.checks import conflict, duplicate
 from memtriage.checks.finding import Severity
+from memtriage.checks.kinds import conflict, duplicate
 from support import memo
 
 SAME = [

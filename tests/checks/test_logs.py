@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memtriage.app.workspace import Workspace
-from memtriage.checks.dismissed import dismissal
+from memtriage.checks.dismissals import dismissal
 from memtriage.work import log_audit, log_reading
 from memtriage.work.log_changes import compare
 from support import git, tree

@@ -1,4 +1,4 @@
-from memtriage.checks.perishable import check
+from memtriage.checks.kinds.perishable import check
 from memtriage.secrets import MASK
 from support import memo
 

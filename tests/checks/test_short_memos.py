@@ -2,7 +2,7 @@
 
 import pytest
 
-from memtriage.checks import incomplete, low_value, over_general, perishable
+from memtriage.checks.kinds import incomplete, low_value, over_general, perishable
 from support import memo
 
 FAULTY = {

@@ -1,7 +1,7 @@
 import pytest
 
-from memtriage.checks import incomplete, low_value, over_general
 from memtriage.checks.finding import Severity
+from memtriage.checks.kinds import incomplete, low_value, over_general
 from support import memo
 
 

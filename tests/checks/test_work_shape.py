@@ -7,7 +7,7 @@ import pytest
 
 from memtriage.app.demo import demo_workspace
 from memtriage.app.workspace import Workspace
-from memtriage.checks.dismissed import dismissal
+from memtriage.checks.dismissals import dismissal
 
 TASK = "# Search\n\n## Goal\n\nFind cups.\n\n## Done when\n\n- [ ] `pnpm test` passes\n"
 CONTEXT = "## Done\n\n- The index\n\n## Next\n\n- Ranking\n"

@@ -117,7 +117,7 @@ def test_the_app_is_refused_without_a_terminal(shop, run):
 def test_commands_without_a_screen_do_not_import_textual(shop):
     command = [sys.executable, "-X", "importtime", "-m", "memtriage", "-C", shop.project, "check"]
     imported = subprocess.run(command, capture_output=True, text=True).stderr
-    assert "memtriage.checks.run" in imported
+    assert "memtriage.checks.registry" in imported
     assert " textual" not in imported
 
 

@@ -13,8 +13,8 @@ from memtriage import intents
 from memtriage.app.workspace import Workspace
 from memtriage.base.errors import Refusal
 from memtriage.changes.index.items import OPEN_FOR
-from memtriage.checks.dismissed import dismissal
-from memtriage.checks.run import run_checks
+from memtriage.checks.dismissals import dismissal
+from memtriage.checks.registry import run_checks
 from memtriage.claude.cutoff import MAX_LINES
 from memtriage.claude.places import BANK_FILES, Places
 from memtriage.intents import Drop, MoveTo

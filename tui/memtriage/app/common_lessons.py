@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from memtriage.checks import duplicate
+from memtriage.checks.kinds import duplicate
 from memtriage.claude.places import Places
 from memtriage.files.document import Document
 from memtriage.intents import AddUserRule

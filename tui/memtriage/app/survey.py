@@ -7,7 +7,7 @@ from memtriage.app.common_lessons import CommonLesson, common_lessons
 from memtriage.base.display import count
 from memtriage.base.errors import Refusal
 from memtriage.checks.finding import Severity
-from memtriage.checks.run import run_checks
+from memtriage.checks.registry import run_checks
 from memtriage.claude.places import Places, inside
 from memtriage.claude.stores import Store, all_stores
 from memtriage.memory.model import Memory

@@ -105,7 +105,7 @@ class Workspace:
     def check(
         self, only: Collection[str] | None = None, memory: Memory | None = None
     ) -> "list[Finding]":
-        from memtriage.checks.run import LOG_CHECKS, run_checks
+        from memtriage.checks.registry import LOG_CHECKS, run_checks
         from memtriage.work import seen_logs as log_watch
 
         memory = memory or self.memory

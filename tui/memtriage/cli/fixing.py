@@ -20,7 +20,7 @@ Check = Annotated[str, typer.Argument(metavar="CHECK", help="The finding's check
 
 
 def _finding(workspace: Workspace, check: str, name: str) -> Finding:
-    from memtriage.checks.run import chosen_checks
+    from memtriage.checks.registry import chosen_checks
 
     findings = workspace.check(chosen_checks([check], []))
 
@@ -98,7 +98,7 @@ def dismiss(
     context: typer.Context, check: Check, name: Id, dry_run: DryRun = False, as_json: AsJson = False
 ) -> None:
     """Hide a finding until the text that it is about changes."""
-    from memtriage.checks.dismissed import dismissal
+    from memtriage.checks.dismissals import dismissal
 
     workspace = open_workspace(context)
     intent = dismissal(workspace.memory, _finding(workspace, check, name))

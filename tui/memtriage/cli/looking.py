@@ -92,7 +92,7 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Report what is wrong, as file:line. Exits with 1 on an error or a warning."""
-    from memtriage.checks.run import chosen_checks
+    from memtriage.checks.registry import chosen_checks
     from memtriage.cli.checking import report
 
     names = chosen_checks(_split(only), _split(skip))

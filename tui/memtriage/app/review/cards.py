@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from memtriage.app.review.groups import kind_of
 from memtriage.app.review.proposals import placement_card, proposed_tier
 from memtriage.app.review.snapshot import Changes
-from memtriage.checks.dismissed import is_dismissed
+from memtriage.checks.dismissals import is_dismissed
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.claude.reads import Reads
 from memtriage.intents import MoveTo, RestoreMemo

@@ -1,6 +1,6 @@
 """The tier that the four questions propose for an entry, unless the user has rejected it."""
 
-from memtriage.checks.dismissed import is_dismissed
+from memtriage.checks.dismissals import is_dismissed
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.intents import Drop, MoveTo
 from memtriage.judge.proposal import Proposal

@@ -12,7 +12,7 @@ from memtriage.changes.merging.entries import boundary_after, context_beyond, me
 from memtriage.changes.merging.shapes import shifted
 from memtriage.changes.merging.source import label_wording
 from memtriage.changes.proposal import propose
-from memtriage.checks.conflict import contradict
+from memtriage.checks.kinds.conflict import contradict
 from memtriage.files.document import MAX_BYTES, Document
 from memtriage.intents import Merge, MoveTo
 from memtriage.markdown import frontmatter

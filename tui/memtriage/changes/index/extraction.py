@@ -9,7 +9,7 @@ from memtriage.changes.draft import Draft
 from memtriage.changes.editing import carry, definitions, splice
 from memtriage.changes.entries import memos
 from memtriage.changes.entries.naming import Excerpt, names_for
-from memtriage.checks.inline_content import Content
+from memtriage.checks.kinds.inline_content import Content
 from memtriage.files.document import Document
 from memtriage.files.sections import Section
 from memtriage.judge.topics import named_groups

@@ -12,7 +12,7 @@ from memtriage.changes.index import always
 from memtriage.changes.index.extraction import append_pointers, extract
 from memtriage.changes.index.grouping import group_pointers
 from memtriage.changes.index.statement import RULE_WIDTH
-from memtriage.checks.inline_content import misplaced
+from memtriage.checks.kinds.inline_content import misplaced
 from memtriage.claude.cutoff import MAX_LINES, MAX_UNITS
 from memtriage.intents import Slim
 from memtriage.judge.guesses.placement.propose import propose

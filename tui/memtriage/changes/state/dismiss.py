@@ -2,7 +2,7 @@
 
 from memtriage.changes.draft import Draft
 from memtriage.changes.state.waiting_pointers import change_state
-from memtriage.checks.dismissed import DISMISSED
+from memtriage.checks.dismissals import DISMISSED
 from memtriage.intents import Dismiss, Undismiss
 from memtriage.memory import state
 

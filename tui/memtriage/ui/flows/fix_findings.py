@@ -7,7 +7,7 @@ from typing import Any
 from rich.console import RenderableType
 
 from memtriage.app.review.safety import why_enter_leaves
-from memtriage.checks.dismissed import dismissal
+from memtriage.checks.dismissals import dismissal
 from memtriage.checks.finding import Finding, Fix
 from memtriage.intents import Intent, Redact, Undismiss
 from memtriage.ui.flow_context import FlowContext

@@ -10,7 +10,7 @@ from memtriage.app.review.progress import Progress
 from memtriage.app.review.safety import changes_shared_files, why_enter_leaves
 from memtriage.base.display import count
 from memtriage.base.errors import MovedOn, Refusal
-from memtriage.checks.dismissed import dismissal
+from memtriage.checks.dismissals import dismissal
 from memtriage.checks.finding import Finding, Fix
 from memtriage.intents import Intent, NoteReview, Redact, Several
 from memtriage.ui.flow_context import FlowContext, Offer

@@ -2,7 +2,7 @@
 
 from memtriage.app.review.proposals import placement_card
 from memtriage.base.display import count
-from memtriage.checks.dismissed import dismissal
+from memtriage.checks.dismissals import dismissal
 from memtriage.claude.places import BANK_FILES
 from memtriage.intents import Drop, Intent, MoveTo
 from memtriage.memory.entry import Entry, Tier

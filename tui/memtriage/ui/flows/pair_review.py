@@ -14,7 +14,7 @@ from memtriage.app.review.figures import Figures, figures
 from memtriage.app.review.pair import Decision, PairReview
 from memtriage.base.errors import Refusal
 from memtriage.changes.planner import outcome
-from memtriage.checks.dismissed import dismissal
+from memtriage.checks.dismissals import dismissal
 from memtriage.checks.finding import Finding, Fix
 from memtriage.claude.places import shorten
 from memtriage.intents import Intent, Redact

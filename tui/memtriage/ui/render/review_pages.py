@@ -11,7 +11,7 @@ from memtriage.app.review.figures import Figures
 from memtriage.app.review.groups import group_name
 from memtriage.app.review.snapshot import Changes
 from memtriage.base.display import count
-from memtriage.checks.dismissed import dismissal
+from memtriage.checks.dismissals import dismissal
 from memtriage.checks.finding import Finding, Fix
 from memtriage.judge.verdict import Basis
 from memtriage.memory.context_text import context_text, entries_with_context

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from memtriage.base.word_lists import Scan
-from memtriage.checks.perishable import SHORT, temporary_state
+from memtriage.checks.kinds.perishable import SHORT, temporary_state
 from memtriage.judge.guesses.low_value import worthless
 from memtriage.judge.guesses.staleness import Decay
 from memtriage.judge.guesses.wording import has_lesson_form, path_words, wording_of

@@ -7,8 +7,8 @@ from enum import Enum
 from functools import lru_cache, partial
 
 from memtriage.base.caching import per_entry
-from memtriage.checks.conflict import conflict_in
 from memtriage.checks.finding import Finding, Fix, Severity
+from memtriage.checks.kinds.conflict import conflict_in
 from memtriage.intents import Merge, MoveTo
 from memtriage.judge.guesses.neighbours import index, profile
 from memtriage.judge.guesses.pairs import (

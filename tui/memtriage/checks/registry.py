@@ -3,7 +3,10 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 
 from memtriage.base.errors import Refusal
-from memtriage.checks import (
+from memtriage.checks.beside import can_work_beside, start_beside
+from memtriage.checks.dismissals import without_dismissed
+from memtriage.checks.finding import Finding, Severity
+from memtriage.checks.kinds import (
     bank_shape,
     conflict,
     conflict_markers,
@@ -26,9 +29,6 @@ from memtriage.checks import (
     visible_archive,
     work_shape,
 )
-from memtriage.checks.beside import can_work_beside, start_beside
-from memtriage.checks.dismissed import without_dismissed
-from memtriage.checks.finding import Finding, Severity
 from memtriage.memory.model import Memory
 from memtriage.work.log_audit import Audit, audit_all
 

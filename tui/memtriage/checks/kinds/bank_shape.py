@@ -9,7 +9,7 @@ from pathlib import Path
 from memtriage.base.display import count
 from memtriage.base.word_lists import pattern
 from memtriage.checks.finding import Finding, Fix, Severity
-from memtriage.checks.index_overflow import has_room
+from memtriage.checks.kinds.index_overflow import has_room
 from memtriage.checks.words import SHAPE_WORDS
 from memtriage.claude.places import BANK_FILES, Area, inside
 from memtriage.files.document import Document

@@ -5,7 +5,7 @@ from pathlib import PurePath
 from unicodedata import normalize
 
 from memtriage.checks.finding import Finding, Fix, Severity
-from memtriage.checks.index_overflow import has_room
+from memtriage.checks.kinds.index_overflow import has_room
 from memtriage.intents import MoveTo
 from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Kind, Tier

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from memtriage.base.display import count
 from memtriage.checks.finding import Finding, Fix, Severity
-from memtriage.checks.inline_content import POINTER_SIZE
+from memtriage.checks.kinds.inline_content import POINTER_SIZE
 from memtriage.claude.cutoff import MAX_LINES, MAX_UNITS
 from memtriage.intents import Slim
 from memtriage.judge.verdict import Basis
