@@ -17,35 +17,6 @@ from memtriage.secrets import StoreSecrets
 
 SHORTEST_IN_NAME = 7  # characters; a shorter slug may be part of a name by chance
 
-# The fields that hold what the user typed, and what a refusal calls each.
-_TYPED: dict[type[intents.Intent], dict[str, str]] = {
-    intents.AddLesson: {
-        "rule": "The rule",
-        "why": "The reason",
-        "symptom": "The symptom",
-        "check": "The check",
-        "source": "The source",
-    },
-    intents.AddUserRule: {"title": "The title", "text": "The lesson"},
-    intents.AppendLog: {"tag": "The tag", "text": "The text"},
-    intents.AddMissingPart: {"text": "The text"},
-    intents.CorrectLog: {"text": "The correction"},
-    intents.MarkRole: {"source": "The source"},
-    intents.MoveTo: {"rule": "The rule"},
-    intents.QueueWorkGuards: {"append_only": "A pattern"},
-    intents.RecordRepeat: {"account": "The account"},
-    intents.Reword: {"new": "The new wording"},
-    intents.AddConditions: {"when": "The condition", "unless": "The exception"},
-    intents.StartTask: {
-        "name": "The name",
-        "goal": "The goal",
-        "criteria": "A criterion",
-        "commands": "A command",
-    },
-    intents.UpdateContext: {"done": "The text", "blocked": "The text", "next": "The text"},
-    intents.Verify: {"how": "The account"},
-}
-
 
 class _File(NamedTuple):
     path: Path
@@ -55,10 +26,8 @@ class _File(NamedTuple):
 def refuse_typed_secrets(secrets: StoreSecrets, intent: intents.Intent) -> None:
     """Before planning, which may clip a text or make a file name of it."""
     for part in _parts(intent):
-        for field, what in _TYPED.get(type(part), {}).items():
-            value = getattr(part, field) or ()
-            for text in (value,) if isinstance(value, str) else value:
-                secrets.refuse(text, what)
+        for text, what in part.typed_texts():
+            secrets.refuse(text, what)
 
 
 def without_leaks(plan: Plan, intent: intents.Intent, after: Memory) -> Plan:

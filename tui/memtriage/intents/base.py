@@ -1,0 +1,61 @@
+"""The base classes of intents, and the question that a planner can ask."""
+
+from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass, fields
+from typing import get_args
+
+from memtriage.base.errors import Refusal
+
+
+@dataclass(frozen=True)
+class Typed:
+    """Marks a field as text that the user typed, which is refused if it holds a secret."""
+
+    label: str  # what the refusal calls the text
+
+
+@dataclass(frozen=True)
+class Intent:
+    def typed_texts(self) -> Iterator[tuple[str, str]]:
+        """Each text in a field that is annotated with `Typed`, and that field's label."""
+        for field in fields(self):
+            for marker in get_args(field.type):
+                if isinstance(marker, Typed) and (value := getattr(self, field.name)):
+                    for text in (value,) if isinstance(value, str) else value:
+                        yield text, marker.label
+
+
+@dataclass(frozen=True)
+class Shareable(Intent):
+    """An intent that may put private text or files where git sees them."""
+
+    _: KW_ONLY
+    share: bool = False  # the user has agreed to that
+
+
+@dataclass(frozen=True, kw_only=True)
+class Editable(Intent):
+    """An intent whose Plan has a `proposal`, which the user may edit before it is written."""
+
+    result: str | None = None  # the user's text
+    edited_from: str | None = None  # the proposal that the user started from
+
+
+class Question(Refusal):
+    """Planning needs a decision. Set the intent's `field` to one of the choices and plan again."""
+
+    def __init__(
+        self, message: str, field: str, choices: list[tuple[str, object]], option: str
+    ) -> None:
+        super().__init__(message)
+        self.field = field
+        self.choices = choices  # a label and a value each; with none, the answer is typed
+        self.option = option  # how to answer on the command line
+
+
+@dataclass(frozen=True)
+class Several(Shareable):
+    """One undoable step. Each intent is planned on the result of those before it."""
+
+    intents: tuple[Intent, ...]
+    summary: str

@@ -1,0 +1,84 @@
+"""Intents that add, move, merge, split or remove entries."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from memtriage.intents.base import Editable, Intent, Shareable, Typed
+from memtriage.memory.entry import Tier
+
+
+@dataclass(frozen=True)
+class AddLesson(Intent):
+    """Save a new lesson."""
+
+    rule: Annotated[str, Typed("The rule")]
+    why: Annotated[str, Typed("The reason")] = ""
+    symptom: Annotated[str, Typed("The symptom")] = ""
+    check: Annotated[str, Typed("The check")] = ""  # or the alternative
+    source: Annotated[str, Typed("The source")] = ""
+    tier: Tier = Tier.ON_DEMAND
+    share: bool = False
+    bank_file: str | None = None
+    leaving: str | None = None
+
+
+@dataclass(frozen=True)
+class AddUserRule(Intent):
+    """Make a lesson one of the user's own rules, which load in every project."""
+
+    title: Annotated[str, Typed("The title")]
+    text: Annotated[str, Typed("The lesson")]
+
+
+@dataclass(frozen=True)
+class MoveTo(Intent):
+    ids: tuple[str, ...]
+    tier: Tier
+    share: bool = False  # private text may enter the repository
+    bank_file: str | None = None  # a core file's name without .md; by default the proposed one
+    rule: Annotated[str | None, Typed("The rule")] = None  # the line under "## Always"
+    leaving: str | None = None  # the id that leaves a full "## Always"
+
+
+@dataclass(frozen=True)
+class Drop(Shareable):
+    ids: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class RestoreMemo(Shareable):
+    """Bring back a memo that something else deleted."""
+
+    id: str
+    text: str
+    pointer: str = ""
+
+
+@dataclass(frozen=True)
+class Merge(Editable):
+    """Keep one entry, add what only the other says, and archive the other."""
+
+    keep: str
+    other: str
+    repeated: bool = False  # the lesson was saved twice because the mistake happened twice
+    share: bool = False
+
+
+@dataclass(frozen=True)
+class Slim(Shareable):
+    to: int | None = None  # lines; by default as many as load with room to spare
+
+
+@dataclass(frozen=True)
+class Split(Shareable):
+    id: str
+
+
+@dataclass(frozen=True)
+class HideArchive(Shareable):
+    """Move everything in the memory's archive/ to .archive/."""
+
+
+@dataclass(frozen=True)
+class InstallSkill(Intent):
+    pass
