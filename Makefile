@@ -5,7 +5,7 @@ CLIENT_VERSION := 2.1.358
 CLIENT := .venv/claude-code-$(CLIENT_VERSION)
 ISOLATED := unshare --net --map-root-user
 
-.PHONY: demo test test-client bench screenshots lint
+.PHONY: demo test test-client bench screenshots checks-table lint
 
 demo: $(READY)
 	$(BIN)/memtriage demo
@@ -31,6 +31,9 @@ screenshots: $(READY)
 	$(BIN)/pytest -q tests/ui/test_snapshots.py
 	for picture in tests/ui/__snapshots__/test_snapshots/*.svg; do \
 		name=$${picture##*[}; cp "$$picture" "docs/images/$${name%]*}.svg"; done
+
+checks-table: $(READY)
+	$(BIN)/python tests/checks_table.py
 
 lint: $(READY)
 	$(BIN)/ruff check .

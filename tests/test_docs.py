@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from checks_table import current_page
 from memtriage.base.config import Config, config_folder, load_config
-from memtriage.checks.registry import CHECKS
 from memtriage.ui.actions import ACTIONS
 from memtriage.ui.keymap import key_names, keymap
 from support import write
@@ -35,7 +35,7 @@ def test_the_reference_has_every_action_with_its_keys():
 
 
 def test_every_check_is_described():
-    assert [name for name in CHECKS if f"| `{name}` |" not in page("findings.md")] == []
+    assert page("findings.md") == current_page(), "run `make checks-table`"
 
 
 def test_the_sample_config_loads_and_shows_the_defaults():

@@ -1,5 +1,6 @@
 import pytest
 
+from memtriage.checks.check import Inputs
 from memtriage.checks.finding import Severity
 from memtriage.checks.kinds import conflict, duplicate
 from support import memo
@@ -98,11 +99,11 @@ AGREED = [
 @pytest.mark.parametrize(("a", "b"), OPPOSED)
 def test_opposite_rules_conflict_and_are_never_duplicates(store, a, b):
     memory = store.memos({"first-note.md": memo(a), "other-thing.md": memo(b)}).memory()
-    (finding,) = conflict.check(memory)
+    (finding,) = conflict.check(Inputs(memory))
     assert finding.entries == ("first-note.md", "other-thing.md")
     assert finding.evidence == (f"first-note.md: {a}", f"other-thing.md: {b}")
     assert finding.marks == (a, b)
-    assert not list(duplicate.check(memory))
+    assert not list(duplicate.check(Inputs(memory)))
 
 
 @pytest.mark.parametrize(("a", "b"), OPPOSED)
@@ -113,20 +114,21 @@ def test_opposite_rules_contradict_under_one_description_and_reason(store, a, b)
     }
     memory = store.memos(files).memory()
     assert conflict.contradict(memory, memory.entry("a.md"), memory.entry("b.md"))
-    assert not list(duplicate.check(memory))
+    assert not list(duplicate.check(Inputs(memory)))
 
 
 @pytest.mark.parametrize(("a", "b"), AGREED)
 def test_rules_that_can_both_be_followed(store, a, b):
-    assert not list(conflict.check(store.memos({"a.md": memo(a), "b.md": memo(b)}).memory()))
+    memory = store.memos({"a.md": memo(a), "b.md": memo(b)}).memory()
+    assert not list(conflict.check(Inputs(memory)))
 
 
 def test_two_lessons_may_part_only_further_down(store):
     text = "Retry failed webhooks.\n\n**How to apply:** Queue one again only if attempts {} 5."
     memory = store.memos({"a.md": memo(text.format("<")), "b.md": memo(text.format(">"))}).memory()
-    (finding,) = conflict.check(memory)
+    (finding,) = conflict.check(Inputs(memory))
     assert "attempts > 5" in finding.evidence[1]
-    assert not list(duplicate.check(memory))
+    assert not list(duplicate.check(Inputs(memory)))
 
 
 def test_each_side_may_have_its_own_reasons(store):
@@ -140,22 +142,23 @@ def test_each_side_may_have_its_own_reasons(store):
             "ignore it anyway, while every bot update floods reviewers with noise."
         ),
     }
-    (finding,) = conflict.check(store.memos(files).memory())
+    (finding,) = conflict.check(Inputs(store.memos(files).memory()))
     assert finding.severity is Severity.HINT
 
 
 def test_a_memo_against_one_sentence_of_the_rules(store):
     store.files({"CLAUDE.md": "## Git\n\nSign every tag. Never amend a pushed commit.\n"})
-    (finding,) = conflict.check(store.memos({"a.md": memo("Amend pushed commits.")}).memory())
+    memory = store.memos({"a.md": memo("Amend pushed commits.")}).memory()
+    (finding,) = conflict.check(Inputs(memory))
     assert set(finding.entries) == {"CLAUDE.md#git", "a.md"}
 
 
 def test_another_value_is_a_hint_and_no_duplicate(store):
     text = "Set the upload timeout to {} seconds."
     memory = store.memos({"a.md": memo(text.format(30)), "b.md": memo(text.format(90))}).memory()
-    (finding,) = conflict.check(memory)
+    (finding,) = conflict.check(Inputs(memory))
     assert finding.severity is Severity.HINT
-    assert not list(duplicate.check(memory))
+    assert not list(duplicate.check(Inputs(memory)))
 
 
 def test_a_description_that_names_the_subject_asks_for_nothing(store):
@@ -164,13 +167,13 @@ def test_a_description_that_names_the_subject_asks_for_nothing(store):
         "b.md": memo("Do not force push to the main branch.", "Force pushes"),
     }
     memory = store.memos(files).memory()
-    assert not list(conflict.check(memory))
-    assert list(duplicate.check(memory))
+    assert not list(conflict.check(Inputs(memory)))
+    assert list(duplicate.check(Inputs(memory)))
 
 
 def test_the_same_order_seen_from_its_other_end(store):
     files = {"a.md": memo("Test before a commit."), "b.md": memo("Commit after the tests.")}
-    assert not list(conflict.check(store.memos(files).memory()))
+    assert not list(conflict.check(Inputs(store.memos(files).memory())))
 
 
 def test_the_rule_may_be_the_second_sentence(store):
@@ -178,7 +181,7 @@ def test_the_rule_may_be_the_second_sentence(store):
         "a.md": memo("Add a comment to every function."),
         "b.md": memo("Code should explain itself. Don't add comments to functions."),
     }
-    (finding,) = conflict.check(store.memos(files).memory())
+    (finding,) = conflict.check(Inputs(store.memos(files).memory()))
     assert "Don't add comments to functions." in finding.marks
 
 
@@ -187,9 +190,9 @@ def test_the_rule_may_be_the_second_sentence(store):
 )
 def test_a_number_in_the_name_is_a_value_unless_it_numbers_the_subject(store, text, found):
     memory = store.memos({f"note-{n}.md": memo(text.format(n)) for n in (18, 20)}).memory()
-    assert len(list(conflict.check(memory))) == found
+    assert len(list(conflict.check(Inputs(memory)))) == found
 
 
 def test_an_archived_rule_conflicts_with_nothing(store):
     files = {"a.md": memo("Use pnpm."), "archive/b.md": memo("Never use pnpm.")}
-    assert not list(conflict.check(store.memos(files).memory()))
+    assert not list(conflict.check(Inputs(store.memos(files).memory())))

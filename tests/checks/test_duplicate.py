@@ -2,6 +2,7 @@ from unicodedata import normalize
 
 import pytest
 
+from memtriage.checks.check import Inputs
 from memtriage.checks.finding import Severity
 from memtriage.checks.kinds import conflict, duplicate
 from support import memo
@@ -70,7 +71,7 @@ OTHER = "Invoices are numbered without gaps, because the tax office audits the s
 
 
 def duplicates(store, files):
-    return list(duplicate.check(store.memos(files).memory()))
+    return list(duplicate.check(Inputs(store.memos(files).memory())))
 
 
 @pytest.mark.parametrize("described", [False, True])
@@ -81,13 +82,13 @@ def test_a_rule_in_other_words_is_a_duplicate(store, a, b, described):
     assert set(finding.entries) == set(files)
     assert finding.marks
     assert all(mark in a or mark in b for mark in finding.marks)
-    assert not list(conflict.check(store.memory()))
+    assert not list(conflict.check(Inputs(store.memory())))
 
 
 @pytest.mark.parametrize(("a", "b"), DIFFERENT)
 def test_rules_that_only_share_words_are_left_alone(store, a, b):
     assert not duplicates(store, {"a.md": memo(a, a), "b.md": memo(b, b)})
-    assert not list(conflict.check(store.memory()))
+    assert not list(conflict.check(Inputs(store.memory())))
 
 
 def test_a_near_copy_is_a_hint_and_the_fuller_one_is_kept(store):

@@ -1,3 +1,4 @@
+from memtriage.checks.check import Inputs
 from memtriage.checks.kinds.perishable import check
 from memtriage.secrets import MASK
 from support import memo
@@ -7,12 +8,12 @@ FILLER = "The exporter writes one row for each order and quotes every field.\n\n
 
 
 def findings(store):
-    return {finding.entries[0]: finding for finding in check(store.memory())}
+    return {finding.entries[0]: finding for finding in check(Inputs(store.memory()))}
 
 
 def test_one_finding_quotes_each_sentence(store):
     store.memos({"suite.md": memo(f"{STATE} Use pytest.\n\nCoverage is 81%.", "Work in progress")})
-    (finding,) = check(store.memory())
+    (finding,) = check(Inputs(store.memory()))
     assert (finding.check, finding.severity) == ("perishable", "hint")
     assert finding.evidence == ("Work in progress", STATE, "Coverage is 81%.")
     assert finding.marks == ("Work in progress", "has 412 tests", "Coverage is 81%")

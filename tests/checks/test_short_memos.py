@@ -2,6 +2,7 @@
 
 import pytest
 
+from memtriage.checks.check import Inputs
 from memtriage.checks.kinds import incomplete, low_value, over_general, perishable
 from support import memo
 
@@ -84,7 +85,7 @@ def cases(table):
 
 def flagged(store, check, text):
     forms = {"a.md": text, "b.md": memo(text, "A note"), "c.md": f"# Note\n\n{text}\n"}
-    found = check.check(store.memos(forms).memory())
+    found = check.check(Inputs(store.memos(forms).memory()))
     return {finding.entries[0] for finding in found if finding.about != "description"}
 
 

@@ -1,12 +1,13 @@
 import pytest
 
+from memtriage.checks.check import Inputs
 from memtriage.checks.finding import Severity
 from memtriage.checks.kinds import incomplete, low_value, over_general
 from support import memo
 
 
 def found(check, store):
-    return list(check.check(store.memory()))
+    return list(check.check(Inputs(store.memory())))
 
 
 def test_an_over_general_finding_quotes_and_marks_the_rule(store):
@@ -94,8 +95,8 @@ def test_a_cause_a_remedy_or_a_taste_has_value(store, body):
 )
 def test_each_gap_is_one_finding(store, text, expected):
     memory = store.memos({"a.md": text}).memory()
-    assert [f.about for f in incomplete.check(memory)] == expected
-    assert [f.message for f in incomplete.check(memory)] == [
+    assert [f.about for f in incomplete.check(Inputs(memory))] == expected
+    assert [f.message for f in incomplete.check(Inputs(memory))] == [
         incomplete.MESSAGES[gap] for gap in expected
     ]
 
@@ -117,4 +118,4 @@ def test_a_secret_is_not_quoted(store):
 def test_a_memo_that_is_only_its_line_under_always_is_complete(store, heading, is_found):
     rule = "Never delete customer uploads."
     store.memos({"MEMORY.md": f"## {heading}\n\n- {rule} [why](a.md)\n", "a.md": memo(rule, rule)})
-    assert bool(list(incomplete.check(store.memory()))) is is_found
+    assert bool(list(incomplete.check(Inputs(store.memory())))) is is_found

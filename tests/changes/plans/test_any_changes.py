@@ -13,6 +13,7 @@ from memtriage import intents
 from memtriage.app.workspace import Workspace
 from memtriage.base.errors import Refusal
 from memtriage.changes.index.items import OPEN_FOR
+from memtriage.checks.check import Inputs
 from memtriage.checks.dismissals import dismissal
 from memtriage.checks.registry import run_checks
 from memtriage.claude.cutoff import MAX_LINES
@@ -40,7 +41,7 @@ def answered(fix):
 def fixes(memory):
     """By kind first, so that a rare fix is drawn as often as a common one."""
     kinds = {}
-    for finding in run_checks(memory):
+    for finding in run_checks(Inputs(memory)):
         for intent in (*map(answered, finding.fixes), dismissal(memory, finding)):
             kinds.setdefault(type(intent), []).append(intent)
     return st.one_of([*map(st.sampled_from, kinds.values()), st.just(intents.Undismiss())])

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from memtriage.checks.check import Inputs
 from memtriage.checks.kinds import duplicate
 from memtriage.claude.places import Places
 from memtriage.files.document import Document
@@ -43,7 +44,7 @@ def common_lessons(memories: Sequence[Memory]) -> list[CommonLesson]:
         root / name: Document(root / name, e.document.text) for name, (_, e) in memos.items()
     }
     groups: dict[str, frozenset[str]] = {}
-    for finding in duplicate.check(Memory(Places(root, None, root, root), documents)):
+    for finding in duplicate.check(Inputs(Memory(Places(root, None, root, root), documents))):
         joined = frozenset(finding.entries).union(
             *(groups.get(name, ()) for name in finding.entries)
         )

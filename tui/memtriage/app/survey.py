@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from memtriage.app.common_lessons import CommonLesson, common_lessons
 from memtriage.base.display import count
 from memtriage.base.errors import Refusal
+from memtriage.checks.check import Inputs
 from memtriage.checks.finding import Severity
 from memtriage.checks.registry import run_checks
 from memtriage.claude.places import Places, inside
@@ -41,7 +42,7 @@ def survey(store: Store) -> Surveyed:
     entries = sum(
         inside(e.path, store.places.memory) and e.tier != "archive" for e in memory.entries
     )
-    findings = sum(finding.severity is not Severity.HINT for finding in run_checks(memory))
+    findings = sum(finding.severity is not Severity.HINT for finding in run_checks(Inputs(memory)))
     return Surveyed(store, memory, entries, findings)
 
 

@@ -14,6 +14,8 @@ import platformdirs
 from memtriage.app.first_reading import first_reading
 from memtriage.base.errors import MovedOn, Refusal
 from memtriage.base.json_folder import JsonFolder
+from memtriage.checks.check import Inputs
+from memtriage.checks.registry import run_checks
 from memtriage.claude.locate import locate
 from memtriage.claude.places import Places, path_key
 from memtriage.memory.model import Memory
@@ -105,12 +107,7 @@ class Workspace:
     def check(
         self, only: Collection[str] | None = None, memory: Memory | None = None
     ) -> "list[Finding]":
-        from memtriage.checks.registry import LOG_CHECKS, run_checks
-        from memtriage.work import seen_logs as log_watch
-
-        memory = memory or self.memory
-        reads_logs = only is None or any(name in LOG_CHECKS for name in only)
-        return run_checks(memory, only, log_watch.audits(self.logs, memory) if reads_logs else None)
+        return run_checks(Inputs(memory or self.memory, self.logs), only)
 
     @_refusing()
     def reads(self) -> "Reads | None":

@@ -1,1 +1,1 @@
-"""Memory to Findings, one file for each kind of fault."""
+"""Turn a Memory into Findings. The checks themselves are in kinds/."""

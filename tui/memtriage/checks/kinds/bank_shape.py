@@ -8,6 +8,7 @@ from pathlib import Path
 
 from memtriage.base.display import count
 from memtriage.base.word_lists import pattern
+from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.checks.kinds.index_overflow import has_room
 from memtriage.checks.words import SHAPE_WORDS
@@ -23,6 +24,15 @@ from memtriage.memory.model import Memory
 from memtriage.memory.recency import MAX_COMMITS, commits_after, written
 from memtriage.work.task import text_of
 
+CHECK = Check(
+    name="bank-shape",
+    rank=190,
+    severity="warning or hint",
+    finds="A memory bank that is out of shape, behind, or never read",
+    fixes="See the table of its cases below",
+)
+
+
 SHOWN = 5
 SINGLY = 3  # More extra files than this are one finding.
 BEHIND_COMMITS, BEHIND_DAYS = 10, 14  # both
@@ -34,7 +44,8 @@ _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _ITEM = re.compile(rf"(?m)^{BULLET} ")
 
 
-def check(memory: Memory) -> Iterator[Finding]:
+def check(inputs: Inputs) -> Iterator[Finding]:
+    memory = inputs.memory
     bank = memory.places.bank
     files = [path for path in memory.documents if memory.area_of(path) is Area.BANK]
     if not bank or not files:
@@ -68,7 +79,7 @@ def _not_pointed_at(memory: Memory, bank: Path, first: Path) -> Iterator[Finding
     others = [name for name in _OTHER_AGENTS if (project / name).exists() or (bank / name).exists()]
     searched = sorted(memory.places.name_of(document.path) for document in rules)
     yield Finding(
-        "bank-shape",
+        CHECK.name,
         Severity.HINT if others else Severity.WARNING,  # It may be kept for that agent alone.
         (memory.places.name_of(bank),),
         "Nothing that Claude Code loads points to the memory bank, so it never reads it."
@@ -92,7 +103,7 @@ def _missing(memory: Memory, bank: Path, files: list[Path]) -> Iterator[Finding]
     missing = [name for name in BANK_FILES if f"{name}.md".casefold() not in present]
     if missing:
         yield Finding(
-            "bank-shape",
+            CHECK.name,
             Severity.HINT,
             tuple(memory.places.name_of(bank / f"{name}.md") for name in missing),
             f"The bank lacks {len(missing)} of its six files. An agent looks for each subject in "
@@ -131,7 +142,7 @@ def _extra(memory: Memory, bank: Path, paths: list[Path], confidence: float) -> 
     is_bulky = sum(len(document.lines) for document in documents) > 1000
     subject = f"{names[0]} is" if is_one else f"{len(paths):,} files are"
     return Finding(
-        "bank-shape",
+        CHECK.name,
         Severity.HINT,
         tuple(map(memory.places.name_of, paths)),
         f"{subject} not among the bank's six. Is that on purpose? An agent reads and updates "
@@ -158,7 +169,7 @@ def _behind(memory: Memory, bank: Path, active: Document) -> Iterator[Finding]:
         number = f"{MAX_COMMITS} or more" if len(commits) == MAX_COMMITS else len(commits)
         since = [f"{date.fromtimestamp(commit.time)} {commit.subject}" for commit in commits]
         yield Finding(
-            "bank-shape",
+            CHECK.name,
             Severity.HINT,
             (memory.places.name_of(active.path),),
             f"{active.path.name} is {number} commits behind the repository. Is it still right? "
@@ -190,7 +201,7 @@ def _piled_up(memory: Memory, active: Document) -> Iterator[Finding]:
     old = [entry for entry in past if entry is not newest]
     move = MoveTo(tuple(entry.id for entry in old), Tier.STRUCTURED, bank_file="progress")
     yield Finding(
-        "bank-shape",
+        CHECK.name,
         Severity.HINT,
         (memory.places.name_of(active.path),),
         f"Does {active.path.name} pile up old changes? They bury the current focus. What is past "

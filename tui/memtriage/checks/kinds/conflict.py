@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from itertools import chain
 
+from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.intents import MoveTo
 from memtriage.judge.guesses.pairs import (
@@ -27,13 +28,24 @@ from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.lesson import instructs
 from memtriage.memory.model import Memory
 
+CHECK = Check(
+    name="conflict",
+    rank=60,
+    severity="hint",
+    finds="Opposite instructions on one subject, such as a ban or a reversed preference, order "
+    "or comparison; two values for one thing",
+    fixes="Archive either one",
+)
+
+
 _DESCRIPTIVE = {Kind.SECTION, Kind.BLOCK}
 _SUBJECT = 12  # characters
 _OPPOSED = "Do these give opposite instructions? If so, the agent may follow either."
 _OTHER_VALUE = "Do these give different values for one thing? If so, one may be out of date."
 
 
-def check(memory: Memory) -> Iterable[Finding]:
+def check(inputs: Inputs) -> Iterable[Finding]:
+    memory = inputs.memory
     found = (conflict_in(memory, pair) for pair in close_pairs(memory) if pair.rules)
     return filter(None, found)
 
@@ -79,7 +91,7 @@ def _finding(
         for spent, kept in (ranked, reversed(ranked))
     )
     return Finding(
-        "conflict",
+        CHECK.name,
         Severity.HINT,
         names,
         message,

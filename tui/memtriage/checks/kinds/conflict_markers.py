@@ -2,22 +2,33 @@
 
 from collections.abc import Iterable, Iterator
 
+from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Finding, Severity
 from memtriage.files.conflict_markers import conflict_row
 from memtriage.judge.verdict import Basis
 from memtriage.memory.model import Memory
 
-CHECK = "conflict-markers"
+CHECK = Check(
+    name="conflict-markers",
+    rank=40,
+    severity="error",
+    finds="The markers of an unresolved merge conflict, outside code. Other findings on that "
+    "file wait, except for secrets",
+    fixes="None; resolve it in an editor",
+)
+
+
 # These hold whichever side of the conflict the user keeps.
-_STILL_REPORTED = (CHECK, "secret", "visible-archive")
+_STILL_REPORTED = (CHECK.name, "secret", "visible-archive")
 
 
-def check(memory: Memory) -> Iterator[Finding]:
+def check(inputs: Inputs) -> Iterator[Finding]:
+    memory = inputs.memory
     for path, document in memory.documents.items():
         if path.suffix != ".jsonl" and (row := conflict_row(document)) is not None:
             name = memory.places.name_of(path)
             yield Finding(
-                CHECK,
+                CHECK.name,
                 Severity.ERROR,
                 (name,),
                 f"{name} has the markers of an unresolved merge conflict, so the agent reads both "

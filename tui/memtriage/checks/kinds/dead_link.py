@@ -7,6 +7,7 @@ from pathlib import Path
 
 from memtriage.base.caching import per_document
 from memtriage.base.word_lists import Scan
+from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.checks.words import PATHS_WORDS
 from memtriage.claude.places import Area
@@ -17,12 +18,22 @@ from memtriage.markdown.links import Link, Style
 from memtriage.markdown.plain import clip, without_bullet
 from memtriage.memory.model import Memory
 
+CHECK = Check(
+    name="dead-link",
+    rank=100,
+    severity="warning; hint for a bare file name",
+    finds="A link to a missing `.md` file. A `[[name]]` with no target is allowed",
+    fixes="Aim it at a near name; remove it",
+)
+
+
 NEAR_NAME = 88
 MAX_GUESSES = 200
 _MEMO_NAME = re.compile(r"(?:feedback|project|reference|user)[-_][^/]+\.md")
 
 
-def check(memory: Memory) -> Iterator[Finding]:
+def check(inputs: Inputs) -> Iterator[Finding]:
+    memory = inputs.memory
     found = 0
     for document in memory.documents.values():
         if ".md" not in document.text or memory.area_of(document.path) not in (
@@ -86,7 +97,7 @@ def _finding(memory: Memory, document: Document, link: Link, *, guess: bool) -> 
         fixes.insert(0, Fix(label, FixDeadLink(document.path, link.target, near)))
     is_link = link.style is Style.MARKDOWN  # A bare file name may mean a file somewhere else.
     return Finding(
-        "dead-link",
+        CHECK.name,
         Severity.WARNING if is_link else Severity.HINT,
         (holders[-1] if holders else name,),
         f"{name} links to {target}, which does not exist. The agent gets nothing."

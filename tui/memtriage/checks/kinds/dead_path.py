@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 
 from memtriage.base.word_lists import Scan
+from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.checks.words import PATHS_WORDS
 from memtriage.files import git
@@ -15,10 +16,19 @@ from memtriage.judge.verdict import Basis
 from memtriage.markdown.plain import clip
 from memtriage.memory.citations import cited_paths
 from memtriage.memory.entry import Entry, Kind, Tier
-from memtriage.memory.model import Memory
+
+CHECK = Check(
+    name="dead-path",
+    rank=90,
+    severity="warning; hint if only the end of a path matches, or the memo is named after a day",
+    finds="A cited file or folder that git shows was renamed or deleted, in the last 5,000 "
+    "commits that removed a path, unless git now ignores it",
+    fixes="Write the new name; archive",
+)
 
 
-def check(memory: Memory) -> Iterator[Finding]:
+def check(inputs: Inputs) -> Iterator[Finding]:
+    memory = inputs.memory
     project = memory.places.project
     history = lineage(project) if project else None
     if not project or not history:
@@ -54,7 +64,7 @@ def _finding(entry: Entry, cited: str, line: str, gone: Departure, now: str | No
         "The agent will look for it in vain." if is_fact else "Does that mislead the agent?"
     )
     return Finding(
-        "dead-path",
+        CHECK.name,
         Severity.WARNING if is_fact else Severity.HINT,
         (entry.id,),
         f"It cites {cited}, which was {fate}. {consequence}",

@@ -7,6 +7,7 @@ from enum import Enum
 from functools import lru_cache, partial
 
 from memtriage.base.caching import per_entry
+from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.checks.kinds.conflict import conflict_in
 from memtriage.intents import Merge, MoveTo
@@ -38,6 +39,15 @@ from memtriage.judge.verdict import Basis
 from memtriage.markdown.terms import groups, terms, words_for
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.model import Memory
+
+CHECK = Check(
+    name="duplicate",
+    rank=130,
+    severity="warning if identical, else hint",
+    finds="One lesson saved twice, copied or reworded, in any tier or the rules",
+    fixes="Merge; merge and count a repeat; archive one",
+)
+
 
 _ALIKE = 0.6  # a score
 _COPY = 0.8  # a score
@@ -73,7 +83,8 @@ _CONFIDENCE = {
 }
 
 
-def check(memory: Memory) -> Iterable[Finding]:
+def check(inputs: Inputs) -> Iterable[Finding]:
+    memory = inputs.memory
     return (
         _finding(memory, pair, sign)
         for pair in close_pairs(memory)
@@ -247,7 +258,7 @@ def _finding(memory: Memory, pair: Pair, sign: _Sign) -> Finding:
     )
     is_fact = sign is _Sign.IDENTICAL
     return Finding(
-        "duplicate",
+        CHECK.name,
         Severity.WARNING if is_fact else Severity.HINT,
         (keep.id, other.id),
         f"{sign.value} {why}",

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from memtriage.base.caching import per_entry
+from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Ask, Finding, Fix, Severity
 from memtriage.intents import AddMissingPart
 from memtriage.judge.guesses.low_value import worthless
@@ -11,7 +12,16 @@ from memtriage.judge.guesses.wording import is_lesson, lessons, quote, wording_o
 from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.lesson import LESSON_WORDS, sentences, words_in
-from memtriage.memory.model import Memory
+
+CHECK = Check(
+    name="incomplete",
+    rank=210,
+    severity="hint",
+    finds="A rule with no reason, a ban with no alternative, a memo with no description. A "
+    "one-sentence rule under `## Always` is exempt",
+    fixes="Add what is missing",
+)
+
 
 Gap = Literal["reason", "alternative", "description"]
 
@@ -32,8 +42,8 @@ _PROMPTS: dict[Gap, str] = {
 }
 
 
-def check(memory: Memory) -> Iterable[Finding]:
-    found = [(entry, gap) for entry in lessons(memory) for gap in _gaps(entry)]
+def check(inputs: Inputs) -> Iterable[Finding]:
+    found = [(entry, gap) for entry in lessons(inputs.memory) for gap in _gaps(entry)]
     plain_notes = {(entry, gap) for entry, gap in found if gap == "description" and not entry.meta}
     passed_over = plain_notes if len(plain_notes) > HABIT else set()
     return [_finding(*pair) for pair in found if pair not in passed_over]
@@ -71,7 +81,7 @@ def _finding(entry: Entry, gap: Gap) -> Finding:
     fix = Fix(f"Add the {gap}", AddMissingPart(entry.id, gap), (Ask("text", _PROMPTS[gap]),))
     evidence = evidence or (f"{entry.id} has no {gap}",)
     return Finding(
-        "incomplete",
+        CHECK.name,
         Severity.HINT,
         (entry.id,),
         MESSAGES[gap],

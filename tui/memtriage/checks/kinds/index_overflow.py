@@ -3,12 +3,23 @@
 from collections.abc import Iterator
 
 from memtriage.base.display import count
+from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.checks.kinds.inline_content import POINTER_SIZE
 from memtriage.claude.cutoff import MAX_LINES, MAX_UNITS
 from memtriage.intents import Slim
 from memtriage.judge.verdict import Basis
 from memtriage.memory.model import Memory
+
+CHECK = Check(
+    name="index-overflow",
+    rank=50,
+    severity="error; hint from 90% full",
+    finds="A `MEMORY.md` past 200 lines or 25,000 UTF-16 units. It names what never loads and "
+    "what loads in part",
+    fixes="Slim",
+)
+
 
 _SLIM = "Slim the index"
 
@@ -19,7 +30,8 @@ def has_room(memory: Memory, pointers: int) -> bool:
     return cut.lines + pointers <= MAX_LINES and cut.units + pointers * POINTER_SIZE <= MAX_UNITS
 
 
-def check(memory: Memory) -> Iterator[Finding]:
+def check(inputs: Inputs) -> Iterator[Finding]:
+    memory = inputs.memory
     cut, path = memory.cutoff, memory.places.index
     size = f"{cut.lines:,} of {MAX_LINES} lines and {cut.units:,} of {MAX_UNITS:,} characters"
     if cut.first_unloaded_row is not None:
@@ -41,7 +53,7 @@ def check(memory: Memory) -> Iterator[Finding]:
             *(f"not loaded: {entry.id}" for entry in lost),
         )
         yield Finding(
-            "index-overflow",
+            CHECK.name,
             Severity.ERROR,
             ("MEMORY.md",),
             message,
@@ -54,7 +66,7 @@ def check(memory: Memory) -> Iterator[Finding]:
     elif cut.fullness * 100 >= memory.places.settings.nearly_full_percent:
         message = f"MEMORY.md has {size}. What the agent appends next may not be loaded."
         yield Finding(
-            "index-overflow",
+            CHECK.name,
             Severity.HINT,
             ("MEMORY.md",),
             message,

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from memtriage.base.display import count
+from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.files.sections import Section
 from memtriage.intents import Slim
@@ -13,6 +14,15 @@ from memtriage.markdown.blocks import Block
 from memtriage.markdown.context import is_caption
 from memtriage.memory.entry import Entry, Kind
 from memtriage.memory.model import Memory
+
+CHECK = Check(
+    name="inline-content",
+    rank=160,
+    severity="hint",
+    finds="Content in `MEMORY.md`, where pointers belong",
+    fixes="Slim",
+)
+
 
 POINTER_SIZE = 200  # characters
 FEW_REMARKS = 5  # lines among the pointers of one section
@@ -99,12 +109,12 @@ def misplaced(memory: Memory, *, is_full: bool = False) -> list[Content]:
     ]
 
 
-def check(memory: Memory) -> Iterator[Finding]:
+def check(inputs: Inputs) -> Iterator[Finding]:
     """One finding for all blocks, as one change mends them all."""
-    blocks = [block for content in misplaced(memory) for block in content.blocks]
+    blocks = [block for content in misplaced(inputs.memory) for block in content.blocks]
     if lines := sum(map(content_lines, blocks)):
         yield Finding(
-            "inline-content",
+            CHECK.name,
             Severity.HINT,
             tuple(dict.fromkeys(block.id for block in blocks)),
             f"MEMORY.md holds {count(lines, 'line')} of content in {count(len(blocks), 'block')}. "

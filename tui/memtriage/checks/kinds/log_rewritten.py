@@ -1,27 +1,37 @@
 """A log whose earlier lines are no longer what git or memtriage last saw."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from os.path import commonprefix
 
 from memtriage.base.display import count
+from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Ask, Finding, Fix, Severity
 from memtriage.intents import AppendLog
 from memtriage.judge.verdict import Basis
 from memtriage.markdown.plain import clip
-from memtriage.memory.model import Memory
 from memtriage.work.log import CORRECTION
-from memtriage.work.log_audit import MAX_BYTES, Audit
+from memtriage.work.log_audit import MAX_BYTES
 from memtriage.work.log_changes import Change
 from memtriage.work.task import LOG
+
+CHECK = Check(
+    name="log-rewritten",
+    rank=20,
+    severity="warning",
+    finds="A log whose earlier lines differ from git's last commit or from what memtriage last saw",
+    fixes="Log what was changed. It stays until the lines are back or you dismiss it",
+)
+
 
 SHOWN_CHANGES = 5
 SHOWN_LINES = 4  # of each side of one change
 WIDTH = 200
 
 
-def check(memory: Memory, audits: Mapping[str, Audit]) -> Iterator[Finding]:
+def check(inputs: Inputs) -> Iterator[Finding]:
+    memory = inputs.memory
     for task in memory.tasks:
-        audit, path = audits[task.id], task.log.path if task.log else task.folder / LOG
+        audit, path = inputs.log_audits[task.id], task.log.path if task.log else task.folder / LOG
         if task.log and task.log.size > MAX_BYTES:
             message = (
                 f"The log of {task.name} is over the limit of {MAX_BYTES // 10**6} MB, so it is "
@@ -29,7 +39,7 @@ def check(memory: Memory, audits: Mapping[str, Audit]) -> Iterator[Finding]:
             )
             size = (f"{task.log.size:,} bytes",)
             yield Finding(
-                "log-rewritten",
+                CHECK.name,
                 Severity.HINT,
                 (task.id,),
                 message,
@@ -50,7 +60,7 @@ def check(memory: Memory, audits: Mapping[str, Audit]) -> Iterator[Finding]:
         )
         why = Ask("text", "What was changed, and why?")
         yield Finding(
-            "log-rewritten",
+            CHECK.name,
             Severity.WARNING,
             (task.id,),
             f"The log of {task.name} differs from {audit.source}: {what}. The next agent takes it "

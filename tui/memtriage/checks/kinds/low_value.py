@@ -3,16 +3,24 @@
 from collections.abc import Iterable
 
 from memtriage.base.caching import per_entry
+from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.intents import Drop, MoveTo
 from memtriage.judge.guesses.low_value import worthless
 from memtriage.judge.guesses.wording import lessons, quote, wording_of
 from memtriage.memory.entry import Entry, Tier
-from memtriage.memory.model import Memory
+
+CHECK = Check(
+    name="low-value",
+    rank=200,
+    severity="hint",
+    finds="A complaint, or what git already shows",
+    fixes="Archive; drop",
+)
 
 
-def check(memory: Memory) -> Iterable[Finding]:
-    return filter(None, map(_finding, lessons(memory)))
+def check(inputs: Inputs) -> Iterable[Finding]:
+    return filter(None, map(_finding, lessons(inputs.memory)))
 
 
 @per_entry
@@ -26,7 +34,7 @@ def _finding(entry: Entry) -> Finding | None:
         Fix("Drop it", Drop((entry.id,))),
     )
     return Finding(
-        "low-value",
+        CHECK.name,
         Severity.HINT,
         (entry.id,),
         found.reason,

@@ -3,17 +3,25 @@
 from collections.abc import Iterable
 
 from memtriage.base.caching import per_entry
+from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Ask, Finding, Fix, Severity
 from memtriage.intents import AddConditions, MoveTo
 from memtriage.judge.guesses.breadth import breadth_of
 from memtriage.judge.guesses.wording import lessons, quote, wording_of
 from memtriage.memory.entry import Entry, Tier
 from memtriage.memory.lesson import OPENING
-from memtriage.memory.model import Memory
+
+CHECK = Check(
+    name="over-general",
+    rank=150,
+    severity="hint",
+    finds="A rule that is wider than its evidence, or too vague to follow",
+    fixes="Say when it applies and when not; archive",
+)
 
 
-def check(memory: Memory) -> Iterable[Finding]:
-    return filter(None, map(_finding, lessons(memory)))
+def check(inputs: Inputs) -> Iterable[Finding]:
+    return filter(None, map(_finding, lessons(inputs.memory)))
 
 
 @per_entry
@@ -31,7 +39,7 @@ def _finding(entry: Entry) -> Finding | None:
         Fix("Archive it", MoveTo((entry.id,), Tier.ARCHIVE)),
     )
     return Finding(
-        "over-general",
+        CHECK.name,
         Severity.HINT,
         (entry.id,),
         breadth.reason,

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 
 from memtriage.base.caching import per_entry
+from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Ask, Finding, Fix, Severity
 from memtriage.intents import DateValues, MoveTo, Reword
 from memtriage.judge.guesses.staleness import (
@@ -17,7 +18,15 @@ from memtriage.judge.guesses.staleness import (
 from memtriage.judge.guesses.wording import has_lesson_form, path_words
 from memtriage.markdown.plain import clip
 from memtriage.memory.entry import Entry, Kind, Tier
-from memtriage.memory.model import Memory
+
+CHECK = Check(
+    name="perishable",
+    rank=140,
+    severity="warning or hint",
+    finds="Counts, scores, work in progress, a deadline that has passed",
+    fixes="Archive; date it; replace one value with how to look it up",
+)
+
 
 STATE_FILES = ("activecontext", "progress")
 SHORT = 500  # characters; in an entry this short, one sentence is much of what it says
@@ -41,15 +50,15 @@ _NAMES = {
 }
 
 
-def check(memory: Memory) -> Iterable[Finding]:
-    for entry in memory.entries:
+def check(inputs: Inputs) -> Iterable[Finding]:
+    for entry in inputs.memory.entries:
         if not (found := temporary_state(entry)):
             continue
         names = list(dict.fromkeys(_NAMES[each.kind] for each in found))
         listed = " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
         signs = _count_signs(entry, found)
         yield Finding(
-            "perishable",
+            CHECK.name,
             Severity.WARNING if signs == _ALL_SIGNS else Severity.HINT,
             (entry.id,),
             f"Does it record {listed}? The agent would quote that as fact after it has changed.",

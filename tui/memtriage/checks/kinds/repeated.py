@@ -3,15 +3,24 @@
 import os
 from collections.abc import Iterator
 
+from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.intents import Enqueue
 from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Tier
-from memtriage.memory.model import Memory
 from memtriage.memory.state import queued
 
+CHECK = Check(
+    name="repeated",
+    rank=70,
+    severity="warning",
+    finds="A mistake that has happened twice, and that a hook could stop",
+    fixes="Queue it for a hook",
+)
 
-def check(memory: Memory) -> Iterator[Finding]:
+
+def check(inputs: Inputs) -> Iterator[Finding]:
+    memory = inputs.memory
     waiting, enough = queued(memory), memory.places.settings.repeats_for_hook
     for entry in memory.entries:
         if entry.repeats < enough or entry.tier is Tier.ARCHIVE or entry.id in waiting:
@@ -28,7 +37,7 @@ def check(memory: Memory) -> Iterator[Finding]:
             guard.id == rule.id or guard.rule.target == rule.target for guard in installed(memory)
         ):
             yield Finding(
-                "repeated",
+                CHECK.name,
                 Severity.WARNING,
                 (entry.id,),
                 f"This mistake has happened {entry.repeats} times, and a hook could stop it.",

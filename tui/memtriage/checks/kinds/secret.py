@@ -2,13 +2,14 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
+from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.files.document import Document, Unreadable, read_document, stamp_of
 from memtriage.intents import Redact
@@ -16,10 +17,18 @@ from memtriage.judge.verdict import Basis
 from memtriage.markdown.plain import clip
 from memtriage.memory.model import Memory
 from memtriage.secrets import MASK, recurrences
-from memtriage.work.log_audit import MAX_BYTES, MAX_KEPT, Audit
+from memtriage.work.log_audit import MAX_BYTES, MAX_KEPT
 from memtriage.work.masked_log import Leak, read_lines
 from memtriage.work.notes import note_files
 from memtriage.work.task import LOG
+
+CHECK = Check(
+    name="secret",
+    rank=10,
+    severity="error",
+    finds="A token, key or password, also in any Markdown file of a work folder, open or closed",
+    fixes="Redact",
+)
 
 
 class _Searched(NamedTuple):
@@ -29,7 +38,8 @@ class _Searched(NamedTuple):
     leaks: tuple[Leak, ...] = ()  # of a log
 
 
-def check(memory: Memory, audits: Mapping[str, Audit]) -> Iterator[Finding]:
+def check(inputs: Inputs) -> Iterator[Finding]:
+    memory = inputs.memory
     folders = {task.folder for task in memory.tasks}
     repeating = [document for document in memory.documents.values() if document.known]
     for document in memory.documents.values():
@@ -37,7 +47,7 @@ def check(memory: Memory, audits: Mapping[str, Audit]) -> Iterator[Finding]:
             folder = document.path.parent if document.path.parent in folders else None
             yield _in_document(memory, document, folder, repeating)
     for task in memory.tasks:
-        if task.log and (audit := audits[task.id]).leaks:
+        if task.log and (audit := inputs.log_audits[task.id]).leaks:
             yield _in_log(memory, task.log.path, task.folder, audit.leaks, audit.leak_count)
     for folder, path in note_files(memory):
         note, leaks = _search(path)
@@ -81,7 +91,7 @@ def _message(memory: Memory, path: Path, folder: Path | None, kinds: list[str]) 
 def _in_log(memory: Memory, path: Path, folder: Path, leaks: Sequence[Leak], total: int) -> Finding:
     evidence = [f"line {leak.line}: {memory.secrets.mask(leak.text)}" for leak in leaks]
     return Finding(
-        "secret",
+        CHECK.name,
         Severity.ERROR,
         (memory.places.name_of(folder), memory.places.name_of(path)),
         _message(memory, path, folder, [leak.kind for leak in leaks]),
@@ -108,7 +118,7 @@ def _in_document(
     evidence = [f"line {row + 1}: {clip(masked[row].strip(), 160)}" for row in rows]
     values = "\0".join(document.text[secret.start : secret.end] for secret in document.secrets)
     return Finding(
-        "secret",
+        CHECK.name,
         Severity.ERROR,
         tuple(holders) or (*tasks, memory.places.name_of(document.path)),
         _message(memory, document.path, folder, [secret.kind for secret in document.secrets]),

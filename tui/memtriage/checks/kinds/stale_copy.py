@@ -2,16 +2,26 @@
 
 from collections.abc import Iterator
 
+from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Ask, Finding, Fix, Severity
 from memtriage.files.document import Unreadable
 from memtriage.intents import MarkRole, MoveTo, PointAtSource, Verify
 from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Tier
-from memtriage.memory.model import Memory
 from memtriage.memory.sources import source_hash
 
+CHECK = Check(
+    name="stale-copy",
+    rank=80,
+    severity="warning",
+    finds="A copy whose source has changed or cannot be read",
+    fixes="Point at the source, or verify again; without a source, archive it or name the "
+    "source again",
+)
 
-def check(memory: Memory) -> Iterator[Finding]:
+
+def check(inputs: Inputs) -> Iterator[Finding]:
+    memory = inputs.memory
     for entry in memory.entries if memory.places.project else ():
         source = entry.meta.get("source", "")
         if entry.meta.get("role") != "copy" or not source or entry.tier is Tier.ARCHIVE:
@@ -33,7 +43,7 @@ def check(memory: Memory) -> Iterator[Finding]:
         if not now or now != entry.meta.get("source_hash"):
             day = entry.meta.get("verified", "never")
             yield Finding(
-                "stale-copy",
+                CHECK.name,
                 Severity.WARNING,
                 (entry.id,),
                 f"It is a copy of {source}, which {fate}. The agent may trust the old version.",

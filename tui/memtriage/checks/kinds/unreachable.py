@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import PurePath
 from unicodedata import normalize
 
+from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.checks.kinds.index_overflow import has_room
 from memtriage.intents import MoveTo
@@ -11,8 +12,17 @@ from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Kind, Tier
 from memtriage.memory.model import Memory
 
+CHECK = Check(
+    name="unreachable",
+    rank=110,
+    severity="warning",
+    finds="A memo that nothing leads to from `MEMORY.md`, and that no instruction file names",
+    fixes="Add a pointer, to one or to all; archive",
+)
 
-def check(memory: Memory) -> Iterator[Finding]:
+
+def check(inputs: Inputs) -> Iterator[Finding]:
+    memory = inputs.memory
     if memory.places.index in memory.unreadable:
         return  # What it points to is unknown.
     graph = memory.graph
@@ -39,7 +49,7 @@ def check(memory: Memory) -> Iterator[Finding]:
     fits = has_room(memory, len(lost))
     for entry in lost:
         yield Finding(
-            "unreachable",
+            CHECK.name,
             Severity.WARNING,
             (entry.id,),
             "Nothing leads here from MEMORY.md, so the agent does not know that it exists.",

@@ -2,14 +2,24 @@
 
 from collections.abc import Iterator
 
+from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Finding, Severity
 from memtriage.judge.verdict import Basis
 from memtriage.memory import state
-from memtriage.memory.model import Memory
 from memtriage.work.notes import unreadable_notes
 
+CHECK = Check(
+    name="unreadable",
+    rank=30,
+    severity="error",
+    finds="A file that is not UTF-8, is over 2 MB or cannot be opened; a damaged file in "
+    "`.memtriage/`",
+    fixes="None; the file is left alone",
+)
 
-def check(memory: Memory) -> Iterator[Finding]:
+
+def check(inputs: Inputs) -> Iterator[Finding]:
+    memory = inputs.memory
     causes = dict(memory.unreadable)
     for path, document in memory.documents.items():
         if path.suffix == ".jsonl" and (problem := state.problem(document)):
@@ -23,5 +33,5 @@ def check(memory: Memory) -> Iterator[Finding]:
         if path in unsearched:
             message += " It was not searched for secrets."
         yield Finding(
-            "unreadable", Severity.ERROR, (name,), message, (cause,), at=(path, 1), basis=Basis.FACT
+            CHECK.name, Severity.ERROR, (name,), message, (cause,), at=(path, 1), basis=Basis.FACT
         )

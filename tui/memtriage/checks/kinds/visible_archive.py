@@ -3,23 +3,33 @@
 from collections.abc import Iterator
 
 from memtriage.base.display import count
+from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.claude.places import inside
 from memtriage.intents import HideArchive
 from memtriage.judge.verdict import Basis
-from memtriage.memory.model import Memory
+
+CHECK = Check(
+    name="visible-archive",
+    rank=120,
+    severity="warning",
+    finds="Memos in `archive/`, where Claude Code still finds them",
+    fixes="Move the folder's files to `.archive/`. A file whose name is taken there gets a number",
+)
+
 
 NAMED_FILES = 3
 
 
-def check(memory: Memory) -> Iterator[Finding]:
+def check(inputs: Inputs) -> Iterator[Finding]:
+    memory = inputs.memory
     places = memory.places
     paths = [
         p for p in (*memory.documents, *memory.unreadable) if inside(p, places.visible_archive)
     ]
     if paths:
         yield Finding(
-            "visible-archive",
+            CHECK.name,
             Severity.WARNING,
             (places.visible_archive.name,),
             f"archive/ holds {count(len(paths), 'memo')}. Claude Code can recall what is there, "

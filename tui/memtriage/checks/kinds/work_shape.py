@@ -8,6 +8,7 @@ from pathlib import Path
 
 from memtriage.base.display import count
 from memtriage.base.word_lists import pattern
+from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Ask, Finding, Fix, Severity
 from memtriage.checks.words import SHAPE_WORDS
 from memtriage.intents import AppendLog, CloseTask, CorrectLog, UpdateContext
@@ -17,6 +18,15 @@ from memtriage.memory.model import Memory
 from memtriage.memory.recency import written
 from memtriage.work.resume import unverified_claims
 from memtriage.work.task import CONTEXT, LOG, TASK, Task, text_of
+
+CHECK = Check(
+    name="work-shape",
+    rank=180,
+    severity="warning or hint",
+    finds="A work folder that is hard to resume",
+    fixes="See the table of its cases below",
+)
+
 
 SHOWN = 5
 GRACE = timedelta(hours=1)  # Nobody rewrites the context after every line.
@@ -28,7 +38,8 @@ _PURPOSES = {TASK: "what the goal is", CONTEXT: "where the work stands", LOG: "w
 _CONTEXT_ASKS = (Ask("done", "What is done?"), Ask("next", "What comes next?"))
 
 
-def check(memory: Memory) -> Iterator[Finding]:
+def check(inputs: Inputs) -> Iterator[Finding]:
+    memory = inputs.memory
     for task in memory.tasks:
         is_done = task.is_marked_done or task.is_logged_done
         yield from _missing_files(task, is_done)
@@ -54,7 +65,7 @@ def _finding(
     more = [f"and {len(evidence) - SHOWN:,} more"] if len(evidence) > SHOWN else []
     present = task.task or task.context or task.log
     return Finding(
-        "work-shape",
+        CHECK.name,
         severity,
         (task.id,),
         message,
