@@ -3,35 +3,19 @@
 from dataclasses import replace
 from typing import Any
 
-from memtriage.files.sections import headings_above
 from memtriage.guards.examples import examples_for
 from memtriage.guards.installed import guard_id, guards_named, queued_rules
 from memtriage.guards.rule import MATCHES_BY, Rule, RuleKind
-from memtriage.judge.guesses.drafting.drafter import draft_rule
+from memtriage.judge import verdicts
 from memtriage.markdown.plain import clip
 from memtriage.memory.entry import Entry
 from memtriage.memory.lesson import read_lesson, rule_sentence
 from memtriage.memory.model import Memory
-from memtriage.secrets import MASK, REDACTED
 
 
 def drafted(memory: Memory, entry: Entry) -> Rule | None:
-    """A rule is stored, so it is drafted from the words without their secrets."""
-    said = entry.body, entry.description
-    rule = draft_rule(guard_id(memory, entry), *said)
-    if rule and entry.is_part:  # Most parts state no rule, and their file need not be parsed.
-        rule = draft_rule(rule.id, *said, _titles_above(entry))
-    matched = " ".join([*rule.commands, *rule.flags, *rule.paths, rule.text]) if rule else ""
-    if not rule or MASK in matched or REDACTED in matched:
-        return None
-    return None if rule.problem() else rule
-
-
-def _titles_above(part: Entry) -> tuple[str, ...]:
-    """The file's description, and the headings that the part stands under."""
-    headings = headings_above(part.document, part.line - 1)
-    titles = (part.document.meta.get("description", ""), *(each.text for each in headings))
-    return tuple(map(part.document.redact, titles))
+    verdict = verdicts.guard_rule(memory, entry)
+    return verdict.detail if verdict else None
 
 
 def _blank(memory: Memory, entry: Entry) -> Rule:

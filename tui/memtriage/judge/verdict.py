@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 Detail = TypeVar("Detail", covariant=True)
 
@@ -14,13 +14,25 @@ class Basis(StrEnum):
     GUESS = "guess"  # a judgement from words and shapes
 
 
+class Quote(NamedTuple):
+    entry: str  # an id
+    text: str  # as it stands in that entry, with secrets masked
+
+
 @dataclass(frozen=True)
 class Verdict(Generic[Detail]):
     label: str  # such as "over-general" or "duplicate"
     entries: tuple[str, ...]  # the ids of the entries that it is about
     reason: str  # one or two sentences for the user
-    quotes: tuple[str, ...]  # the entries' own words that it rests on
-    confidence: float  # from 0 to 1
-    basis: Basis
     detail: Detail  # what only this label has, such as the proposed tier or a guard's rule
+    quotes: tuple[Quote, ...] = ()  # the entries' own words that it rests on
     marks: tuple[str, ...] = ()  # the exact words to highlight
+    confidence: float = 0.5  # from 0 to 1
+    basis: Basis = Basis.GUESS
+
+
+class Staleness(NamedTuple):
+    """The detail of a "perishable" verdict."""
+
+    is_clear: bool  # the evidence is strong enough for a warning
+    is_whole_entry: bool  # nothing of lasting use stands beside the temporary state

@@ -16,6 +16,7 @@ from memtriage.judge.guesses.similarity.rules import (
 from memtriage.judge.guesses.similarity.values import differ_in_one_value
 from memtriage.judge.guesses.wording import wording_of
 from memtriage.judge.identical import are_in_different_contexts
+from memtriage.judge.verdict import Quote
 from memtriage.markdown.plain import clip, plain, without_bullet
 from memtriage.markdown.terms import terms
 from memtriage.memory.entry import Entry
@@ -62,10 +63,16 @@ def close_pairs(memory: Memory) -> list[Pair]:
     return pairs
 
 
+def pair_of(memory: Memory, a: Entry, b: Entry) -> Pair:
+    """Any two entries as a pair. Its score is 0 unless they are among each other's nearest."""
+    close = (pair for pair in close_pairs(memory) if {pair.a, pair.b} == {a, b})
+    return next(close, None) or Pair(a, b, 0, on_one_subject(a, b))
+
+
 def on_one_subject(a: Entry, b: Entry) -> list[tuple[Assertion, Assertion]]:
     theirs = rules_of(b)
     alike = [(x, y) for x in rules_of(a) for y in theirs if share_a_subject(x, y)]
-    return sorted(alike, key=lambda rules: -likeness(*rules)) if alike else alike
+    return sorted(alike, key=lambda rules: -likeness(*rules))
 
 
 def later_rules(pair: Pair) -> list[tuple[Assertion, Assertion]]:
@@ -184,3 +191,9 @@ def quotations(pair: Pair, rules: tuple[Assertion, Assertion]) -> dict[str, str]
         for entry, text in sides
         if text in masked_text(entry)
     }
+
+
+def quotes_of(pair: Pair, rules: tuple[Assertion, Assertion]) -> tuple[Quote, ...]:
+    """Each of the two rules as it stands in its entry."""
+    sides = ((pair.a, without_bullet(rules[0].text)), (pair.b, without_bullet(rules[1].text)))
+    return tuple(Quote(entry.id, text) for entry, text in sides if text in masked_text(entry))

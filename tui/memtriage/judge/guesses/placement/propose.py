@@ -10,6 +10,7 @@ from memtriage.judge.guesses.placement import signals
 from memtriage.judge.guesses.placement.bank import bank_file_for
 from memtriage.judge.guesses.placement.signals import Features, Sign
 from memtriage.judge.proposal import Answer, Proposal
+from memtriage.judge.verdict import Verdict
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.usage import Usage
 
@@ -29,6 +30,12 @@ _NO_SIGN = {
 _PLAIN_NOTE = "It is one note, with no clear sign of being background or the record of a task."
 _SETTLED = 20  # outweighs everything that a text can show
 _SPECIFICATION = 400  # characters of background that are worth moving out of the rules
+
+
+def guess_placement(entry: Entry, usage: Usage | None) -> Verdict[Proposal]:
+    proposal = propose(entry, usage)
+    deciding = next((answer for answer in proposal.answers if answer.yes), proposal.answers[0])
+    return Verdict("placement", (entry.id,), deciding.evidence[0], proposal)
 
 
 def propose(entry: Entry, usage: Usage | None = None) -> Proposal:

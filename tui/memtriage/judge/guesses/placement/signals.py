@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from memtriage.base.word_lists import Scan
-from memtriage.checks.kinds.perishable import SHORT, temporary_state
 from memtriage.judge.guesses.low_value import worthless
+from memtriage.judge.guesses.perishable import SHORT, temporary_state
 from memtriage.judge.guesses.staleness import Decay
 from memtriage.judge.guesses.wording import has_lesson_form, path_words, wording_of
 from memtriage.judge.guesses.words import PLACEMENT_WORDS

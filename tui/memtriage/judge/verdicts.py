@@ -1,0 +1,96 @@
+"""One function for each question about what a text means.
+
+The rest of the program asks here, and never a source such as `guesses`. So this is the one place
+that chooses the source of each answer. A question about a fault gives None if there is no fault.
+"""
+
+from memtriage.guards.rule import Rule
+from memtriage.judge.guesses import conflict, duplicate, guard, lessons, neighbours, pairs
+from memtriage.judge.guesses.perishable import guess_perishable
+from memtriage.judge.guesses.placement.propose import guess_placement
+from memtriage.judge.guesses.similarity.remarks import new_remarks as new_remarks
+from memtriage.judge.guesses.similarity.sentences import Comparison as Comparison
+from memtriage.judge.guesses.similarity.sentences import compare as compare
+from memtriage.judge.proposal import Proposal
+from memtriage.judge.verdict import Staleness, Verdict
+from memtriage.memory.entry import Entry
+from memtriage.memory.lesson import Lesson
+from memtriage.memory.model import Memory
+from memtriage.memory.usage import Usage
+
+
+def over_general(memory: Memory, entry: Entry) -> Verdict[None] | None:
+    """Whether the entry's rule is wider than its evidence, or too vague to follow."""
+    return lessons.guess_over_general(entry)
+
+
+def low_value(memory: Memory, entry: Entry) -> Verdict[None] | None:
+    """Whether the entry is a bare complaint, or says only what git already shows."""
+    return lessons.guess_low_value(entry)
+
+
+def missing_parts(memory: Memory, entry: Entry) -> list[Verdict[lessons.Part]]:
+    """One verdict for each part that the lesson needs and lacks. The detail names the part."""
+    return lessons.guess_missing_parts(entry)
+
+
+def perishable(memory: Memory, entry: Entry) -> Verdict[Staleness] | None:
+    """Whether the entry holds state that will stop being true."""
+    return guess_perishable(entry)
+
+
+def dated_record(memory: Memory, entry: Entry) -> Verdict[None] | None:
+    """Whether the entry tells of one day, and so makes no claim about the present."""
+    if not pairs.is_dated(entry):
+        return None
+    return Verdict("dated-record", (entry.id,), "It is named after a day.", None)
+
+
+def placement(memory: Memory, entry: Entry, usage: Usage | None = None) -> Verdict[Proposal]:
+    """The answers to the four questions, with the tier and the bank file that follow from them.
+
+    Without `usage`, nothing is assumed about how often the entry is read.
+    """
+    return guess_placement(entry, usage)
+
+
+def guard_rule(memory: Memory, entry: Entry) -> Verdict[Rule] | None:
+    """The rule by which a hook could enforce the entry, if it states one."""
+    return guard.guess_guard_rule(memory, entry)
+
+
+def duplicates(memory: Memory) -> list[Verdict[tuple[str, ...]]]:
+    """The pairs that teach the same thing, each with the entry that is better kept first.
+
+    The detail lists the most telling words that both use.
+    """
+    return duplicate.guess_duplicates(memory)
+
+
+def conflicts(memory: Memory) -> list[Verdict[str]]:
+    """The pairs that contradict each other. The detail is the id of the newer entry."""
+    return conflict.guess_conflicts(memory)
+
+
+def conflict_between(memory: Memory, a: Entry, b: Entry) -> Verdict[str] | None:
+    """As `conflicts`, for any two entries, also where others are nearer to each."""
+    return conflict.guess_conflict(memory, pairs.pair_of(memory, a, b))
+
+
+def similar(memory: Memory, entry: Entry, limit: int = 10) -> list[Verdict[Entry]]:
+    """The live entries nearest to this one, nearest first. The confidence is their similarity."""
+    return [_similar(*found) for found in neighbours.similar(memory, entry, limit)]
+
+
+def similar_to_text(memory: Memory, text: str, limit: int = 5) -> list[Verdict[Entry]]:
+    """As `similar`, for a text that is not in the memory."""
+    return [_similar(*found) for found in neighbours.similar_to_text(memory, text, limit)]
+
+
+def _similar(entry: Entry, score: float) -> Verdict[Entry]:
+    return Verdict("similar", (entry.id,), "It uses similar words.", entry, confidence=score)
+
+
+def advice(lesson: Lesson) -> list[Verdict[None]]:
+    """The faults of a lesson that has not been saved yet."""
+    return lessons.guess_faults_of_unsaved(lesson)
