@@ -3,6 +3,7 @@ import pytest
 from memtriage.checks.check import Inputs
 from memtriage.checks.finding import Severity
 from memtriage.checks.kinds import conflict, duplicate
+from memtriage.judge.verdicts import conflict_between
 from support import memo
 
 OPPOSED = [
@@ -113,7 +114,7 @@ def test_opposite_rules_contradict_under_one_description_and_reason(store, a, b)
         for name, rule in (("a.md", a), ("b.md", b))
     }
     memory = store.memos(files).memory()
-    assert conflict.contradict(memory, memory.entry("a.md"), memory.entry("b.md"))
+    assert conflict_between(memory, memory.entry("a.md"), memory.entry("b.md"))
     assert not list(duplicate.check(Inputs(memory)))
 
 

@@ -3,6 +3,7 @@ import pytest
 from memtriage.checks.check import Inputs
 from memtriage.checks.finding import Severity
 from memtriage.checks.kinds import incomplete, low_value, over_general
+from memtriage.judge.guesses.lessons import WHY_NEEDED
 from support import memo
 
 
@@ -97,7 +98,7 @@ def test_each_gap_is_one_finding(store, text, expected):
     memory = store.memos({"a.md": text}).memory()
     assert [f.about for f in incomplete.check(Inputs(memory))] == expected
     assert [f.message for f in incomplete.check(Inputs(memory))] == [
-        incomplete.MESSAGES[gap] for gap in expected
+        WHY_NEEDED[gap] for gap in expected
     ]
 
 

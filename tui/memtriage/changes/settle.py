@@ -9,7 +9,7 @@ from memtriage.changes.entries import memos
 from memtriage.changes.index import pointers, subindex
 from memtriage.changes.state import waiting_pointers as kept
 from memtriage.claude.places import Area
-from memtriage.judge.guesses.placement.propose import propose
+from memtriage.judge import verdicts
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.model import Memory
 from memtriage.memory.state import QUEUE, queued
@@ -91,7 +91,7 @@ def _least_needed(draft: Draft) -> list[int]:
 
     def need(row: int) -> tuple[bool, bool, bool, int, float, int]:
         entry = candidates[row]
-        tier = propose(entry).tier
+        tier = verdicts.placement(draft.memory, entry).detail.tier
         is_new = index.lines[row].strip() in draft.new_lines
         is_spent = tier in (Tier.ARCHIVE, None)
         return (

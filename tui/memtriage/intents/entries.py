@@ -5,6 +5,7 @@ from typing import Annotated
 
 from memtriage.intents.base import Editable, Intent, Shareable, Typed
 from memtriage.memory.entry import Tier
+from memtriage.memory.lesson import Lesson
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,10 @@ class AddLesson(Intent):
     share: bool = False
     bank_file: str | None = None
     leaving: str | None = None
+
+    @property
+    def parts(self) -> Lesson:
+        return Lesson(self.rule, self.why, self.symptom, self.check, self.source)
 
 
 @dataclass(frozen=True)

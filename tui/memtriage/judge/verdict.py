@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, Literal, NamedTuple, TypeVar
 
 Detail = TypeVar("Detail", covariant=True)
+Part = Literal["reason", "alternative", "description"]  # what a lesson can lack
 
 
 class Basis(StrEnum):

@@ -4,16 +4,19 @@ The rest of the program asks here, and never a source such as `guesses`. So this
 that chooses the source of each answer. A question about a fault gives None if there is no fault.
 """
 
+import re
+
 from memtriage.guards.rule import Rule
 from memtriage.judge.guesses import conflict, duplicate, guard, lessons, neighbours, pairs
 from memtriage.judge.guesses.perishable import guess_perishable
+from memtriage.judge.guesses.placement.bank import bank_file_for
 from memtriage.judge.guesses.placement.propose import guess_placement
 from memtriage.judge.guesses.similarity.remarks import new_remarks as new_remarks
 from memtriage.judge.guesses.similarity.sentences import Comparison as Comparison
 from memtriage.judge.guesses.similarity.sentences import compare as compare
 from memtriage.judge.proposal import Proposal
-from memtriage.judge.verdict import Staleness, Verdict
-from memtriage.memory.entry import Entry
+from memtriage.judge.verdict import Part, Staleness, Verdict
+from memtriage.memory.entry import Entry, Tier
 from memtriage.memory.lesson import Lesson
 from memtriage.memory.model import Memory
 from memtriage.memory.usage import Usage
@@ -29,7 +32,7 @@ def low_value(memory: Memory, entry: Entry) -> Verdict[None] | None:
     return lessons.guess_low_value(entry)
 
 
-def missing_parts(memory: Memory, entry: Entry) -> list[Verdict[lessons.Part]]:
+def missing_parts(memory: Memory, entry: Entry) -> list[Verdict[Part]]:
     """One verdict for each part that the lesson needs and lacks. The detail names the part."""
     return lessons.guess_missing_parts(entry)
 
@@ -52,6 +55,14 @@ def placement(memory: Memory, entry: Entry, usage: Usage | None = None) -> Verdi
     Without `usage`, nothing is assumed about how often the entry is read.
     """
     return guess_placement(entry, usage)
+
+
+def bank_file(memory: Memory, entry: Entry) -> Verdict[str]:
+    """The core file of the memory bank that fits the entry, without .md."""
+    # An extra file of the bank is named after its subject.
+    name = re.sub("[-_]", " ", entry.path.stem) if entry.tier is Tier.STRUCTURED else ""
+    file = bank_file_for(f"{name} {entry.title}", entry.body)
+    return Verdict("bank-file", (entry.id,), f"It names the subjects of {file}.md.", file)
 
 
 def guard_rule(memory: Memory, entry: Entry) -> Verdict[Rule] | None:

@@ -12,7 +12,7 @@ from memtriage.changes.entries import move
 from memtriage.claude.places import BANK_FILES, Area
 from memtriage.files.document import Document
 from memtriage.intents import AbsorbBankFiles, AddBankFiles, ArchiveBankFiles, PointAtBank
-from memtriage.judge.guesses.placement.bank import bank_file_for
+from memtriage.judge import verdicts
 from memtriage.memory.entry import Entry, Kind, Tier
 
 
@@ -32,7 +32,7 @@ def point_at_bank(draft: Draft, intent: PointAtBank) -> str:
 def absorb_files(draft: Draft, intent: AbsorbBankFiles) -> str:
     for path in intent.paths:
         entry = _whole(draft, path)
-        home = bank.bank_path(draft, _core_for(entry))
+        home = bank.bank_path(draft, _core_for(draft, entry))
         if home == path:
             raise Refusal(f"{entry.id} is one of the bank's six files.")
         document = draft.memory.document(home) or Document(home, bank.bank_title(home))
@@ -58,14 +58,14 @@ def _whole(draft: Draft, path: Path) -> Entry:
     return Entry(name, Tier.STRUCTURED, Kind.MEMO, document)
 
 
-def _core_for(entry: Entry) -> str:
+def _core_for(draft: Draft, entry: Entry) -> str:
     """active-context.md is a core file under another spelling; a dated file is history."""
     letters = re.sub(r"[\W_]", "", entry.path.stem).casefold()
     if same := [name for name in BANK_FILES if name.casefold() in letters]:
         return same[0]
     if re.search(r"\d{4}[-_]\d\d[-_]\d\d", entry.path.stem):
         return "progress"
-    return bank_file_for(f"{re.sub('[-_]', ' ', entry.path.stem)} {entry.title}", entry.body)
+    return verdicts.bank_file(draft.memory, entry).detail
 
 
 def _named(draft: Draft, paths: tuple[Path, ...]) -> str:

@@ -13,11 +13,11 @@ from memtriage.changes.entries.move import move
 from memtriage.changes.index import pointers
 from memtriage.claude.places import Area, inside, shorten
 from memtriage.files.document import Document, read_document
-from memtriage.judge.advice import advice, lesson_body, objection
-from memtriage.judge.guesses.neighbours import similar_to_text
+from memtriage.judge import verdicts
 from memtriage.markdown.plain import first_line, phrase, slug
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.lesson import rule_sentence
+from memtriage.memory.lesson_text import lesson_body, objection
 
 TITLE_WIDTH = 80
 CLOSE = 0.3  # a similarity score
@@ -29,20 +29,21 @@ def unsaved_entry(lesson: intents.AddLesson, folder: Path) -> Entry:
     title = (sentence or first_line(lesson.rule, TITLE_WIDTH)).rstrip(".。")
     name = slug(title) or "lesson"
     description = phrase(lesson.rule, memos.DESCRIPTION_WIDTH)
-    text = memos.memo_text(name, description, lesson_body(lesson), {"type": "feedback"})
+    text = memos.memo_text(name, description, lesson_body(lesson.parts), {"type": "feedback"})
     return Entry(
         f"{name}.md", Tier.ON_DEMAND, Kind.MEMO, Document(folder / f"{name}.md", text), label=title
     )
 
 
 def add(draft: Draft, intent: intents.AddLesson) -> str:
-    if refused := objection(intent):
+    if refused := objection(intent.parts):
         raise Refusal(refused)
     entry = unsaved_entry(intent, draft.places.memory)
-    for sentence in advice(intent):
-        draft.note(sentence)
-    for other, score in similar_to_text(draft.original, lesson_body(intent), 3):
-        if score >= CLOSE:
+    for fault in verdicts.advice(intent.parts):
+        draft.note(fault.reason)
+    for similar in verdicts.similar_to_text(draft.original, lesson_body(intent.parts), 3):
+        if similar.confidence >= CLOSE:
+            other = similar.detail
             draft.note(f"{other.id} is similar. If it is the same lesson, `repeat` that instead.")
     path = draft.free_path(draft.places.memory, entry.path.stem)
     draft.write(

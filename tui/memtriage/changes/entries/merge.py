@@ -12,9 +12,9 @@ from memtriage.changes.merging.entries import boundary_after, context_beyond, me
 from memtriage.changes.merging.shapes import shifted
 from memtriage.changes.merging.source import label_wording
 from memtriage.changes.proposal import propose
-from memtriage.checks.kinds.conflict import contradict
 from memtriage.files.document import MAX_BYTES, Document
 from memtriage.intents import Merge, MoveTo
+from memtriage.judge import verdicts
 from memtriage.markdown import frontmatter
 from memtriage.markdown.links import Style
 from memtriage.markdown.render import scope_sentence, with_context
@@ -36,7 +36,7 @@ def merge(draft: Draft, intent: Merge) -> str:
         _note_context(draft, keep, other)
     elif other.meta.get("role") in (None, keep.meta.get("role")):
         draft.note(f"{other.id} says nothing that {keep.id} does not.")
-    if contradict(draft.memory, keep, other):
+    if verdicts.conflict_between(draft.memory, keep, other):
         draft.note(f"Do {keep.id} and {other.id} contradict each other? The result says both.")
     if not (keep.is_part or other.is_part):
         found = draft.memory.graph.references_to(other.path)

@@ -12,7 +12,7 @@ from memtriage.changes.index.pointers import pointer_spans
 from memtriage.claude.places import Area
 from memtriage.files.document import Document
 from memtriage.intents import MarkRole
-from memtriage.judge.guesses.similarity.remarks import new_remarks
+from memtriage.judge import verdicts
 from memtriage.markdown import frontmatter
 from memtriage.markdown.plain import plain, without_bullet
 from memtriage.memory.entry import Entry
@@ -37,10 +37,10 @@ class _Pointer(NamedTuple):
 
 def only_in_head(draft: Draft, keep: Entry, other: Entry, bodies: str) -> Head:
     known = "\n".join([keep.title, keep.description, bodies])
-    description = new_remarks(known, redact(other.description))
+    description = verdicts.new_remarks(known, redact(other.description))
     known = "\n".join([known, *description, *(p.note for p in _pointers(draft, keep))])
     notes = "\n".join(pointer.note for pointer in _pointers(draft, other))
-    return Head(description, new_remarks(known, draft.memory.secrets.redact(notes)))
+    return Head(description, verdicts.new_remarks(known, draft.memory.secrets.redact(notes)))
 
 
 def split_by_room(draft: Draft, keep: Entry, head: Head) -> tuple[Head, list[str]]:

@@ -14,9 +14,10 @@ from memtriage.claude.places import BANK_FILES, inside, shorten
 from memtriage.files import git
 from memtriage.files.sections import headings
 from memtriage.intents import MoveTo, Question
-from memtriage.judge.guesses.placement.bank import bank_file_for
+from memtriage.judge import verdicts
 from memtriage.markdown.plain import clip, plain, slug
 from memtriage.memory.entry import Entry, Kind, Tier
+from memtriage.memory.model import Memory
 from memtriage.secrets import to_hide
 
 
@@ -160,7 +161,7 @@ def _into_project(draft: Draft, entry: Entry, intent: MoveTo) -> None:
     if entry.kind is Kind.SUB_INDEX:
         raise Refusal(f"{entry.id} is a list of pointers. Move the memos that it leads to.")
     if intent.tier is Tier.STRUCTURED:
-        home = bank.bank_path(draft, intent.bank_file or proposed_bank_file(entry))
+        home = bank.bank_path(draft, intent.bank_file or proposed_bank_file(draft.memory, entry))
         require_consent(draft, entry, home, intent.share)
         bank.absorb(draft, entry, home)
     else:
@@ -181,12 +182,12 @@ def _into_project(draft: Draft, entry: Entry, intent: MoveTo) -> None:
         draft.note(f"The original goes to {draft.places.name_of(archive(draft, entry, home))}.")
 
 
-def proposed_bank_file(entry: Entry) -> str:
+def proposed_bank_file(memory: Memory, entry: Entry) -> str:
     """The file that an archived section came from, or else the one that fits."""
     origin = Path(entry.meta.get("from", ""))
     if origin.parent.name == "memory-bank" and origin.stem in BANK_FILES:
         return origin.stem
-    return bank_file_for(entry.title, entry.body)
+    return verdicts.bank_file(memory, entry).detail
 
 
 def _into_memory(draft: Draft, entry: Entry, intent: MoveTo) -> None:

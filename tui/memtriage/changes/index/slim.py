@@ -15,7 +15,7 @@ from memtriage.changes.index.statement import RULE_WIDTH
 from memtriage.checks.kinds.inline_content import misplaced
 from memtriage.claude.cutoff import MAX_LINES, MAX_UNITS
 from memtriage.intents import Slim
-from memtriage.judge.guesses.placement.propose import propose
+from memtriage.judge import verdicts
 from memtriage.markdown.blocks import Block, parse, walk
 from memtriage.markdown.context import is_caption
 from memtriage.markdown.render import as_line, labelled
@@ -64,7 +64,12 @@ def _raise_rules(draft: Draft) -> None:
         and draft.memory.pointer_rows.isdisjoint(block.rows)
         and _stands_alone(block, following)
     ]
-    rules = [e for e in lines if len(e.body) <= 2 * RULE_WIDTH and propose(e).tier is Tier.INDEX]
+    rules = [
+        e
+        for e in lines
+        if len(e.body) <= 2 * RULE_WIDTH
+        and verdicts.placement(draft.memory, e).detail.tier is Tier.INDEX
+    ]
     room = max(draft.places.settings.always_rules - len(always.always_entries(draft)), 0)
     for entry in rules[:room]:
         rule = draft.find(entry)

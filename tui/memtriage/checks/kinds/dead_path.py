@@ -11,11 +11,12 @@ from memtriage.checks.words import PATHS_WORDS
 from memtriage.files import git
 from memtriage.files.deleted_paths import Departure, lineage, project_files
 from memtriage.intents import MoveTo, Reword
-from memtriage.judge.guesses.pairs import is_dated
+from memtriage.judge import verdicts
 from memtriage.judge.verdict import Basis
 from memtriage.markdown.plain import clip
 from memtriage.memory.citations import cited_paths
 from memtriage.memory.entry import Entry, Kind, Tier
+from memtriage.memory.model import Memory
 
 CHECK = Check(
     name="dead-path",
@@ -50,16 +51,19 @@ def check(inputs: Inputs) -> Iterator[Finding]:
                 continue
             # A file that git now ignores has left the repository, and each person has their own.
             if not git.ignores(project, project / gone.path):
-                yield _finding(entry, cited, line, gone, history.present_name(gone))
+                yield _finding(memory, entry, cited, line, gone, history.present_name(gone))
 
 
-def _finding(entry: Entry, cited: str, line: str, gone: Departure, now: str | None) -> Finding:
+def _finding(
+    memory: Memory, entry: Entry, cited: str, line: str, gone: Departure, now: str | None
+) -> Finding:
     fate = f"renamed to {now}" if now else "deleted"
     fixes = [Fix("Archive it", MoveTo((entry.id,), Tier.ARCHIVE))]
     if now:
         fixes.insert(0, Fix(f"Write {now} instead", Reword(entry.id, cited, now)))
     # The end of a path may mean another file, and the record of one day tells how things were then.
-    is_fact = gone.path == cited and not is_dated(entry)
+    is_record = verdicts.dated_record(memory, entry)
+    is_fact = gone.path == cited and not is_record
     consequence = (
         "The agent will look for it in vain." if is_fact else "Does that mislead the agent?"
     )
@@ -73,5 +77,5 @@ def _finding(entry: Entry, cited: str, line: str, gone: Departure, now: str | No
         tuple(fixes),
         about=cited,
         basis=Basis.FACT if is_fact else Basis.GUESS,
-        confidence=0.2 if is_dated(entry) else 0.5,
+        confidence=0.2 if is_record else 0.5,
     )

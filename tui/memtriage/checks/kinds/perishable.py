@@ -1,23 +1,15 @@
 """Temporary state, which the agent will go on quoting after it has stopped being true."""
 
-import re
-from collections.abc import Iterable
-from datetime import date
+from collections.abc import Iterator
 
-from memtriage.base.caching import per_entry
 from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Ask, Finding, Fix, Severity
+from memtriage.checks.from_verdict import finding_from
 from memtriage.intents import DateValues, MoveTo, Reword
-from memtriage.judge.guesses.staleness import (
-    Decay,
-    Temporary,
-    find_agenda,
-    find_temporary,
-    is_finished,
-)
-from memtriage.judge.guesses.wording import has_lesson_form, path_words
+from memtriage.judge import verdicts
+from memtriage.judge.verdict import Staleness
 from memtriage.markdown.plain import clip
-from memtriage.memory.entry import Entry, Kind, Tier
+from memtriage.memory.entry import Entry, Tier
 
 CHECK = Check(
     name="perishable",
@@ -28,58 +20,16 @@ CHECK = Check(
 )
 
 
-STATE_FILES = ("activecontext", "progress")
-SHORT = 500  # characters; in an entry this short, one sentence is much of what it says
-_OPENING = 200
-_LONG = 10_000  # each stretch of this length may hold one more passing remark
-_HEADING = re.compile(r"\n#{1,6} +(.+)")
-_DATED_NAME = re.compile(r"20\d\d[-_]?[01]\d[-_]?[0-3]\d")  # the log of one day
-_LASTING_TYPES = ("feedback", "user", "reference")
-_ALL_SIGNS = 4
-_HEAVY = 4  # a weight: two statements in prominent places, or four in passing
-_MANY_DIGITS = 0.02  # of all characters
-_AGENDA = (Decay.DEADLINE, Decay.NEXT_STEPS)
-
-_NAMES = {
-    Decay.DEADLINE: "a deadline that has passed",
-    Decay.PROGRESS: "work in progress",
-    Decay.NEXT_STEPS: "next steps",
-    Decay.SCORE: "a score",
-    Decay.COUNT: "a count",
-    Decay.MOMENT: "how things stood at the time",
-}
-
-
-def check(inputs: Inputs) -> Iterable[Finding]:
+def check(inputs: Inputs) -> Iterator[Finding]:
     for entry in inputs.memory.entries:
-        if not (found := temporary_state(entry)):
-            continue
-        names = list(dict.fromkeys(_NAMES[each.kind] for each in found))
-        listed = " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
-        signs = _count_signs(entry, found)
-        yield Finding(
-            CHECK.name,
-            Severity.WARNING if signs == _ALL_SIGNS else Severity.HINT,
-            (entry.id,),
-            f"Does it record {listed}? The agent would quote that as fact after it has changed.",
-            evidence=tuple(dict.fromkeys(each.sentence for each in found)),
-            marks=tuple(dict.fromkeys(each.words for each in found)),
-            fixes=_fixes(entry, found),
-            confidence=0.3 + 0.6 * signs / _ALL_SIGNS,
-        )
+        if verdict := verdicts.perishable(inputs.memory, entry):
+            sentences = tuple(quote.text for quote in verdict.quotes)
+            fixes = _fixes(entry, sentences, verdict.detail)
+            severity = Severity.WARNING if verdict.detail.is_clear else Severity.HINT
+            yield finding_from(verdict, sentences, fixes, severity)
 
 
-def _count_signs(entry: Entry, found: list[Temporary]) -> int:
-    """Any one kind of evidence is often wrong, so a warning needs all of them to agree."""
-    has_several_kinds = len({each.kind for each in found}) > 1
-    is_prominent = _weight(entry, found) >= _HEAVY
-    is_full_of_numbers = sum(map(str.isdigit, entry.body)) >= _MANY_DIGITS * len(entry.body)
-    is_meant_to_last = entry.meta.get("type") in _LASTING_TYPES or entry.tier is Tier.RULES
-    return sum((has_several_kinds, is_prominent, is_full_of_numbers, not is_meant_to_last))
-
-
-def _fixes(entry: Entry, found: list[Temporary]) -> tuple[Fix, ...]:
-    sentences = tuple(dict.fromkeys(each.sentence for each in found))
+def _fixes(entry: Entry, sentences: tuple[str, ...], staleness: Staleness) -> tuple[Fix, ...]:
     in_body = next((sentence for sentence in sentences if sentence in entry.body), sentences[0])
     lookup = Ask("new", f"In place of “{clip(in_body, 50)}”: how is it looked up?")
     archive = Fix("Archive it", MoveTo((entry.id,), Tier.ARCHIVE))
@@ -87,62 +37,6 @@ def _fixes(entry: Entry, found: list[Temporary]) -> tuple[Fix, ...]:
         Fix("Date it", DateValues(entry.id, sentences)),
         Fix("Replace the value with how to look it up", Reword(entry.id, in_body), (lookup,)),
     )
-    # A long entry has more in it than what has gone stale.
-    is_spent = len(entry.body) <= SHORT or any(each.kind is Decay.PROGRESS for each in found)
-    return (archive, *others) if is_spent and entry.tier is not Tier.RULES else (*others, archive)
-
-
-def _is_exempt(entry: Entry) -> bool:
-    """These exist to hold state, or are judged part by part."""
-    if entry.tier is Tier.STRUCTURED:
-        return entry.path.stem.lower() in STATE_FILES
-    return entry.tier is Tier.ARCHIVE or entry.kind in (Kind.SUB_INDEX, Kind.CATCH_ALL)
-
-
-@per_entry
-def temporary_state(entry: Entry) -> list[Temporary]:
-    """What will not last in an entry; nothing if that is only a passing remark."""
-    if _is_exempt(entry):
-        return []
-    found = find_temporary(f"{entry.description}\n\n{entry.body}", date.today())
-    if agenda := _agenda(entry):
-        return [agenda, *found]
-    return found if found and _weight(entry, found) >= _weight_needed(entry, found) else []
-
-
-def _agenda(entry: Entry) -> Temporary | None:
-    """A plan goes stale as a whole, even if none of its sentences says so."""
-    if entry.is_part or len(entry.body) <= SHORT or entry.meta.get("type") in _LASTING_TYPES:
-        return None
-    heading = _HEADING.match(f"\n{entry.body}")
-    names = f"{path_words(entry)}\n{heading[1] if heading else ''}"
-    agenda = find_agenda(names, entry.description or entry.body[:_OPENING])
-    return agenda if agenda and not _is_history(entry) else None
-
-
-def _is_history(entry: Entry) -> bool:
-    return is_finished(path_words(entry), f"{entry.description}\n{entry.body[:_OPENING]}")
-
-
-def _weight(entry: Entry, found: list[Temporary]) -> int:
-    """A sentence counts twice if it lists work to do, is a heading, or opens the entry."""
-    opening = f"{entry.description}\n{entry.body[:_OPENING]}"
-    doubled = {t.sentence for t in found if t.kind in _AGENDA or t.sentence[:40] in opening}
-    # Further down, scores are the evidence for a finding, so together they count once.
-    scores = [t.sentence for t in found if t.kind is Decay.SCORE and t.sentence not in doubled]
-    sentences = {each.sentence for each in found}.difference(scores[1:])
-    return len(sentences) + len(doubled | sentences.intersection(_HEADING.findall(entry.body)))
-
-
-def _weight_needed(entry: Entry, found: list[Temporary]) -> int:
-    if len(entry.body) <= SHORT:
-        return 1
-    remarks = len(entry.body) // _LONG
-    # What was open when a piece of work ended is part of its story.
-    if _is_history(entry):
-        return 5 + remarks
-    is_unfinished = any(each.kind is Decay.PROGRESS for each in found)
-    if is_unfinished and _DATED_NAME.search(entry.path.name):
-        return 1
-    is_lesson = has_lesson_form(entry) and entry.meta.get("type") != "project"
-    return 2 + is_lesson + remarks
+    if staleness.is_whole_entry and entry.tier is not Tier.RULES:
+        return (archive, *others)
+    return (*others, archive)

@@ -1,14 +1,13 @@
 """Guess the faults in the wording of one lesson: too broad, of no use, or lacking a part."""
 
 from datetime import date
-from typing import Literal
 
 from memtriage.base.caching import per_entry
 from memtriage.judge.guesses.breadth import breadth_of, too_broad
 from memtriage.judge.guesses.low_value import worthless
 from memtriage.judge.guesses.staleness import find_temporary
 from memtriage.judge.guesses.wording import wording_of
-from memtriage.judge.verdict import Basis, Quote, Verdict
+from memtriage.judge.verdict import Basis, Part, Quote, Verdict
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.lesson import (
     LESSON_WORDS,
@@ -20,9 +19,7 @@ from memtriage.memory.lesson import (
 )
 from memtriage.memory.lesson_text import lesson_body
 
-Part = Literal["reason", "alternative", "description"]
-
-_WHY_NEEDED: dict[Part, str] = {
+WHY_NEEDED: dict[Part, str] = {
     "reason": "Why is this the rule? Without a reason the agent cannot judge a borderline case, "
     "and nobody can tell when the rule has expired.",
     "alternative": "What should be done instead? With a bare ban the agent is left to guess, "
@@ -86,7 +83,7 @@ def _missing(entry: Entry, part: Part) -> Verdict[Part]:
     quotes = (Quote(entry.id, sentence),) if sentence else ()
     marks = tuple(words_in(sentence, LESSON_WORDS, "ban")) if part == "alternative" else ()
     basis = Basis.FACT if part == "description" else Basis.GUESS
-    return Verdict("incomplete", (entry.id,), _WHY_NEEDED[part], part, quotes, marks, 0.15, basis)
+    return Verdict("incomplete", (entry.id,), WHY_NEEDED[part], part, quotes, marks, 0.15, basis)
 
 
 def guess_faults_of_unsaved(lesson: Lesson) -> list[Verdict[None]]:

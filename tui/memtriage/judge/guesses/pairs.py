@@ -17,7 +17,7 @@ from memtriage.judge.guesses.similarity.values import differ_in_one_value
 from memtriage.judge.guesses.wording import wording_of
 from memtriage.judge.identical import are_in_different_contexts
 from memtriage.judge.verdict import Quote
-from memtriage.markdown.plain import clip, plain, without_bullet
+from memtriage.markdown.plain import without_bullet
 from memtriage.markdown.terms import terms
 from memtriage.memory.entry import Entry
 from memtriage.memory.lesson import instructs
@@ -181,16 +181,6 @@ def _serial_numbers(entry: Entry) -> set[str]:
 def masked_text(entry: Entry) -> str:
     """The text that evidence is taken from, so that none of it is a piece of a secret."""
     return f"{entry.description}\n{entry.body[:5000]}"[:5000]
-
-
-def quotations(pair: Pair, rules: tuple[Assertion, Assertion]) -> dict[str, str]:
-    """A line of evidence for each rule, and the rule as it stands in its entry."""
-    sides = ((pair.a, without_bullet(rules[0].text)), (pair.b, without_bullet(rules[1].text)))
-    return {
-        f"{entry.id}: {clip(plain(text), 160)}": text
-        for entry, text in sides
-        if text in masked_text(entry)
-    }
 
 
 def quotes_of(pair: Pair, rules: tuple[Assertion, Assertion]) -> tuple[Quote, ...]:

@@ -1,23 +1,11 @@
-"""What the checks of wording share."""
+"""What the guesses about an entry's wording share."""
 
 import re
-from collections.abc import Iterator
 
 from memtriage.base.caching import per_entry
-from memtriage.markdown.plain import clip
-from memtriage.memory.entry import Entry, Kind, Tier
+from memtriage.memory.entry import Entry
 from memtriage.memory.lesson import Wording
-from memtriage.memory.model import Memory
-from memtriage.secrets import mask, redact
-
-
-def lessons(memory: Memory) -> Iterator[Entry]:
-    """The entries that stand for one lesson each and are still in use."""
-    return filter(is_lesson, memory.entries)
-
-
-def is_lesson(entry: Entry) -> bool:
-    return entry.kind in (Kind.MEMO, Kind.LESSON, Kind.ALWAYS) and entry.tier is not Tier.ARCHIVE
+from memtriage.secrets import redact
 
 
 @per_entry
@@ -33,8 +21,3 @@ def path_words(entry: Entry) -> str:
 
 def has_lesson_form(entry: Entry) -> bool:
     return "**How to apply" in entry.body and "**Why" in entry.body
-
-
-def quote(sentence: str) -> str:
-    # Masked first: half a secret is no longer recognised.
-    return f"“{clip(mask(sentence), 200)}”"

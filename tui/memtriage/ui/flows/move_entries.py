@@ -77,7 +77,7 @@ async def move_intent(flow: FlowContext, entries: list[Entry], tier: Tier) -> In
         return MoveTo(ids, tier)
     from memtriage.changes.entries.move import proposed_bank_file
 
-    file = await choose_bank_file(flow, proposed_bank_file(entries[0]))
+    file = await choose_bank_file(flow, proposed_bank_file(flow.workspace.memory, entries[0]))
     return MoveTo(ids, tier, bank_file=file) if file else None
 
 

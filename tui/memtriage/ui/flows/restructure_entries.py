@@ -4,7 +4,7 @@ import asyncio
 
 from memtriage.base.errors import Refusal
 from memtriage.intents import MarkRole, Merge, Slim, Split, Verify
-from memtriage.judge.guesses.neighbours import similar
+from memtriage.judge import verdicts
 from memtriage.memory.entry import Entry
 from memtriage.ui.flow_context import FlowContext
 from memtriage.ui.render.side_by_side import side_by_side
@@ -49,10 +49,13 @@ async def compare(flow: FlowContext) -> None:
 
 
 async def _neighbour(flow: FlowContext, entry: Entry) -> Entry | None:
-    nearest = await asyncio.to_thread(similar, flow.main.listing.memory, entry)
+    nearest = await asyncio.to_thread(verdicts.similar, flow.main.listing.memory, entry)
     if not nearest:
         raise Refusal("No other entry shares a telling word with it.")
-    choices = [Choice(other.title, other, f"{other.tier}  {score:.2f}") for other, score in nearest]
+    scores = {each.detail: each.confidence for each in nearest}
+    choices = [
+        Choice(other.title, other, f"{other.tier}  {score:.2f}") for other, score in scores.items()
+    ]
     return await flow.ask(Menu(f"Nearest to “{entry.title}”", choices))
 
 

@@ -8,7 +8,7 @@ from rich.console import RenderableType
 from memtriage.base.errors import Refusal
 from memtriage.changes.entries.add import unsaved_entry
 from memtriage.intents import AddLesson, InstallSkill
-from memtriage.judge.guesses.placement.propose import propose
+from memtriage.judge import verdicts
 from memtriage.judge.proposal import QUESTIONS, Proposal
 from memtriage.memory.entry import Kind, Tier
 from memtriage.ui.flow_context import FlowContext
@@ -55,7 +55,8 @@ def _account(typed: Values) -> str:
 
 
 async def _place_and_save(flow: FlowContext, lesson: AddLesson) -> bool:
-    proposal = propose(unsaved_entry(lesson, flow.workspace.places.memory))
+    entry = unsaved_entry(lesson, flow.workspace.places.memory)
+    proposal = verdicts.placement(flow.workspace.memory, entry).detail
     # One who has just written a lesson down does not mean to put it out of sight.
     tier = Tier.INDEX if proposal.tier is Tier.INDEX else Tier.ON_DEMAND
     while True:

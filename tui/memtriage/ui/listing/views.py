@@ -9,6 +9,7 @@ from unicodedata import normalize
 
 from memtriage.app.workspace import Workspace
 from memtriage.checks.finding import Finding, Severity
+from memtriage.judge import verdicts
 from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.model import Memory
@@ -80,11 +81,12 @@ class Listing:
         return None if self.findings is None else len(self.findings)
 
     def proposal(self, entry: Entry) -> "Proposal":
-        from memtriage.judge.guesses.placement.propose import propose
         from memtriage.memory.usage import usage_of
 
         if entry not in self.proposals:
-            self.proposals[entry] = propose(entry, usage_of(entry, self.reads))
+            self.proposals[entry] = verdicts.placement(
+                self.memory, entry, usage_of(entry, self.reads)
+            ).detail
         return self.proposals[entry]
 
     def proposed_tier(self, entry: Entry) -> Tier | None:

@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from memtriage.judge.guesses.similarity.sentences import Comparison, compare
+from memtriage.judge.verdicts import Comparison, compare
 from memtriage.memory.context_text import context_text
 from memtriage.memory.entry import Entry
 from memtriage.ui.styling.text import styled

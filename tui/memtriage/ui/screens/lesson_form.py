@@ -11,11 +11,11 @@ from textual.containers import Horizontal
 from textual.widget import Widget
 
 from memtriage.intents import AddLesson
-from memtriage.judge.advice import advice, lesson_body, objection
-from memtriage.judge.guesses.neighbours import similar_to_text
+from memtriage.judge import verdicts
 from memtriage.markdown.plain import clip, first_line
 from memtriage.memory.entry import Entry
 from memtriage.memory.lesson import Wording
+from memtriage.memory.lesson_text import lesson_body, objection
 from memtriage.memory.model import Memory
 from memtriage.ui.render.preview import indented
 from memtriage.ui.runtime.unsaved import Typed
@@ -103,7 +103,7 @@ class LessonForm(Form):
             super().action_next()
 
     def objection(self) -> str | None:
-        return objection(self.lesson)
+        return objection(self.lesson.parts)
 
     def action_again(self, number: int) -> None:
         if number >= len(self._similar):
@@ -121,18 +121,18 @@ class LessonForm(Form):
         await asyncio.sleep(_TYPING_PAUSE)
         lesson = self.lesson
         found = await asyncio.to_thread(
-            similar_to_text, self._memory, lesson_body(lesson), len(_AGAIN_KEYS)
+            verdicts.similar_to_text, self._memory, lesson_body(lesson.parts), len(_AGAIN_KEYS)
         )
-        self._similar = [entry for entry, score in found if score >= _WORTH_SHOWING]
+        self._similar = [each.detail for each in found if each.confidence >= _WORTH_SHOWING]
         self._pager.show(self._beside(lesson))
         self.query_one("#hints").refresh()
 
     def _beside(self, lesson: AddLesson) -> Iterator[RenderableType]:
-        refused = objection(lesson) if lesson.rule else None
+        refused = objection(lesson.parts) if lesson.rule else None
         for sentence in filter(None, (self._problem, refused)):
             yield styled(("✖ ", "error"), sentence, "\n")
-        for sentence in advice(lesson) if lesson.rule and not refused else ():
-            yield styled(("▲ ", "warning"), sentence, "\n")
+        for fault in verdicts.advice(lesson.parts) if lesson.rule and not refused else ():
+            yield styled(("▲ ", "warning"), fault.reason, "\n")
         if self._similar:
             yield styled(("Is it one of these again?", "heading"))
         for key, entry in zip(_AGAIN_KEYS, self._similar, strict=False):
