@@ -9,7 +9,6 @@ from textual import events
 from watchfiles._rust_notify import WatchfilesRustInternalError
 
 from driving import driving
-from memtriage.ui.actions import BY_ID
 from memtriage.ui.runtime import file_watcher
 from memtriage.ui.screens.lesson_form import LessonForm
 from support import memo
@@ -67,7 +66,7 @@ async def test_without_inotify_new_memos_still_appear(shop, monkeypatch, error):
 async def test_the_notes_of_a_pair_review_are_kept(shop):
     shop.memos({"one.md": memo("See [it](gone.md)."), "two.md": memo("See [that](lost.md).")})
     async with driving(shop) as app:
-        app.app.start_flow(BY_ID["pair-review"].run)
+        await app.app.action_perform("pair-review")
         await app.settle()
         await app.press("A", "enter", "B", "enter", "d")
         await app.type("첫 note")
@@ -96,7 +95,7 @@ async def test_a_signal_ends_an_open_editor_and_keeps_its_copy(shop, monkeypatch
     before = shop.tree()
     async with driving(shop) as app:
         app.app.ending_signals.append(signal.SIGTERM)  # An app without a terminal listens for none.
-        app.app.start_flow(BY_ID["edit-index"].run)
+        await app.app.action_perform("edit-index")
         await app.until(lambda: app.app.ending_signal)
     assert Path(app.app.return_value.partition("kept in ")[2]).read_text() == "Half done"
     assert shop.tree() == before

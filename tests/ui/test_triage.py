@@ -228,11 +228,11 @@ async def test_help_and_palette(shop):
 
 
 async def test_a_crash_prints_no_memo_text(shop, monkeypatch, capsys):
-    async def fail(flow):
+    async def fail(flow, entries):
         text = flow.main.entry.body
         raise KeyError(text)
 
-    monkeypatch.setattr("memtriage.ui.flows.move_entries.move", fail)
+    monkeypatch.setattr("memtriage.ui.flows.move_entries.choose_tier", fail)
     with pytest.raises(WorkerFailed):
         async with driving(shop) as app:
             await app.press("m")

@@ -1,60 +1,59 @@
-"""One record for each action. The keys, the footer, the help and the palette all come from it."""
+"""One record for each action. The keys, the footer, the help and the palette all come from it.
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+To add an action, write `async def name(flow: FlowContext)` in flows/ and add its record to ACTIONS.
+A test then asks for its row in docs/keys-and-commands.md.
+"""
 
 from memtriage.checks.finding import Finding
 from memtriage.memory.entry import Kind
+from memtriage.ui.flow_context import Action
+from memtriage.ui.flows import (
+    edit_files,
+    fix_findings,
+    manage_guards,
+    mark_and_verify,
+    monthly_review,
+    move_entries,
+    open_item,
+    pair_review,
+    restructure_entries,
+    save_lesson,
+    show_keys,
+    switch_project,
+    undo_history,
+    work_folders,
+)
+from memtriage.ui.flows.open_item import WORK_ACTIONS
 from memtriage.ui.listing.items import Installed, Unattached
 from memtriage.ui.listing.views import View
+from memtriage.ui.screens.main_screen import MainScreen
 from memtriage.work.task import Task
 
-if TYPE_CHECKING:
-    from memtriage.ui.screens.main_screen import MainScreen
 
-Obstacle = Callable[["MainScreen"], str | None]
-
-
-@dataclass(frozen=True)
-class Action:
-    group: str
-    id: str
-    keys: str
-    help: str
-    run: str  # "module.function" in flows/, or an action of the main screen
-    footer: str = ""  # its word in the footer, where it is shown if nothing is in the way
-    obstacle: Obstacle = lambda main: None  # why it cannot run just now
-
-    @property
-    def is_flow(self) -> bool:
-        return "." in self.run
-
-
-def _needs_entry(main: "MainScreen") -> str | None:
+def _needs_entry(main: MainScreen) -> str | None:
     return None if main.chosen else "Move the cursor to an entry first."
 
 
-def _needs_file(main: "MainScreen") -> str | None:
+def _needs_file(main: MainScreen) -> str | None:
     return None if isinstance(main.current, Finding | Task) else _needs_entry(main)
 
 
-def _needs_finding(main: "MainScreen") -> str | None:
+def _needs_finding(main: MainScreen) -> str | None:
     item = main.current if isinstance(main.current, Task) else main.entry
     has_one = item and (item.id in main.listing.findings_of or main.listing.findings is None)
     return None if has_one or isinstance(main.current, Finding) else "Nothing is wrong with it."
 
 
-def _needs_file_of_lessons(main: "MainScreen") -> str | None:
+def _needs_file_of_lessons(main: MainScreen) -> str | None:
     is_one = main.entry and main.entry.kind in (Kind.CATCH_ALL, Kind.LESSON)
     return None if is_one else "It is not a catch-all file."
 
 
-def _needs_queueable(main: "MainScreen") -> str | None:
+def _needs_queueable(main: MainScreen) -> str | None:
     return None if isinstance(main.current, Unattached | Installed) else _needs_entry(main)
 
 
-def _needs_queued(main: "MainScreen") -> str | None:
+def _needs_queued(main: MainScreen) -> str | None:
     is_queued = main.entry and main.entry.id in main.listing.queued
     return (
         None
@@ -63,54 +62,53 @@ def _needs_queued(main: "MainScreen") -> str | None:
     )
 
 
-def _needs_rule(main: "MainScreen") -> str | None:
+def _needs_rule(main: MainScreen) -> str | None:
     return _needs_queued(main) or (None if main.entry else "No memo in this store belongs to it.")
 
 
-def _needs_task(main: "MainScreen") -> str | None:
+def _needs_task(main: MainScreen) -> str | None:
     return None if isinstance(main.current, Task) else "Move the cursor to a task in Work first."
 
 
-WORK = "Work folders"
 _ENTRIES, _STORE, _LIST, _APP = "Entries", "The whole store", "The list", "The app"
 # fmt: off
 ACTIONS = (
-    Action(_ENTRIES, "place", "p", "Place it by the four questions", "move_entries.place", "place", _needs_entry),
-    Action(_ENTRIES, "move", "m", "Move it to a tier", "move_entries.move", "move", _needs_entry),
-    Action(_ENTRIES, "fix", "f", "Fix one of its findings", "fix_findings.fix", "fix", _needs_finding),
-    Action(_ENTRIES, "dismiss", "x", "Dismiss a finding until the text changes", "fix_findings.dismiss", "dismiss", _needs_finding),
-    Action(_ENTRIES, "hook", "h", "Queue it for a hook or take it off the queue; remove a guard", "manage_guards.toggle_queue", "hook", _needs_queueable),
-    Action(_ENTRIES, "install", "i", "Replay its rule on past conversations, and install it", "manage_guards.install", "install", _needs_queued),
-    Action(_ENTRIES, "rule", "E", "Edit and try its rule", "manage_guards.edit_rule", "rule", _needs_rule),
-    Action(_ENTRIES, "repeat", "r", "Record that it happened again", "manage_guards.repeat", "again", _needs_entry),
-    Action(_ENTRIES, "edit", "e", "Edit it in $EDITOR", "edit_files.edit", "", _needs_file),
-    Action(_ENTRIES, "drop", "d,delete", "Drop it", "move_entries.drop", "", _needs_entry),
-    Action(_ENTRIES, "compare", "c", "Compare it with a similar entry, or merge them", "restructure_entries.compare", "", _needs_entry),
-    Action(_ENTRIES, "split", "B", "Break a catch-all file into one memo for each lesson", "restructure_entries.split", "split", _needs_file_of_lessons),
-    Action(_ENTRIES, "verify", "v", "Verify it against the project", "restructure_entries.verify", "", _needs_entry),
-    Action(_ENTRIES, "mark", "O", "Mark it as the original or as a copy", "restructure_entries.mark", "", _needs_entry),
-    Action(WORK, "log", "a", "Append a line to the log", "work_folders.append", "log", _needs_task),
-    Action(WORK, "context", "C", "Update the context", "work_folders.update_context", "context", _needs_task),
-    Action(WORK, "resume", "y", "Show and copy the hand-off for the agent", "work_folders.hand_over", "resume", _needs_task),
-    Action(WORK, "tag", "t", "Filter the log by tag", "work_folders.filter_by_tag", "tag", _needs_task),
-    Action(WORK, "correct", "A", "Append a correction", "work_folders.correct", "correct", _needs_task),
-    Action(WORK, "harvest", "L", "Turn a log line into a lesson", "work_folders.to_lesson", "lesson", _needs_task),
-    Action(WORK, "close", "Z", "Close the task", "work_folders.close", "close", _needs_task),
-    Action(WORK, "start", "w", "Start a task", "work_folders.start"),
-    Action(WORK, "work-guards", "W", "Queue the guards for work folders", "work_folders.queue_guards"),
-    Action(_STORE, "add", "n", "Save a new lesson", "save_lesson.add", "new"),
-    Action(_STORE, "review", "R", "Review: the monthly cleanup", "monthly_review.review", "review"),
-    Action(_STORE, "pair-review", "T", "Review together: two people vote", "pair_review.pair_review"),
-    Action(_STORE, "projects", "P", "Switch to another project", "switch_project.switch"),
-    Action(_STORE, "slim", "S", "Slim the index", "restructure_entries.slim"),
-    Action(_STORE, "doctor", "D", "Check that the guards work", "manage_guards.doctor"),
-    Action(_STORE, "undo", "u", "Undo the last change", "undo_history.undo", "undo"),
-    Action(_STORE, "redo", "U,ctrl+r", "Redo", "undo_history.redo"),
-    Action(_STORE, "history", "H", "Show the history", "undo_history.history"),
-    Action(_STORE, "undismiss", "X", "Bring back the dismissed findings", "fix_findings.undismiss"),
-    Action(_STORE, "purge", "ctrl+x", "Purge the history, snapshots and caches", "fix_findings.purge"),
-    Action(_STORE, "skill", "ctrl+k", "Install the skill for “save this lesson”", "save_lesson.install_skill"),
-    Action(_STORE, "edit-index", "I", "Edit MEMORY.md in $EDITOR", "edit_files.edit_index"),
+    Action(_ENTRIES, "place", "p", "Place it by the four questions", move_entries.place, "place", _needs_entry),
+    Action(_ENTRIES, "move", "m", "Move it to a tier", move_entries.move, "move", _needs_entry),
+    Action(_ENTRIES, "fix", "f", "Fix one of its findings", fix_findings.fix, "fix", _needs_finding),
+    Action(_ENTRIES, "dismiss", "x", "Dismiss a finding until the text changes", fix_findings.dismiss, "dismiss", _needs_finding),
+    Action(_ENTRIES, "hook", "h", "Queue it for a hook or take it off the queue; remove a guard", manage_guards.toggle_queue, "hook", _needs_queueable),
+    Action(_ENTRIES, "install", "i", "Replay its rule on past conversations, and install it", manage_guards.install, "install", _needs_queued),
+    Action(_ENTRIES, "rule", "E", "Edit and try its rule", manage_guards.edit_rule, "rule", _needs_rule),
+    Action(_ENTRIES, "repeat", "r", "Record that it happened again", manage_guards.repeat, "again", _needs_entry),
+    Action(_ENTRIES, "edit", "e", "Edit it in $EDITOR", edit_files.edit, "", _needs_file),
+    Action(_ENTRIES, "drop", "d,delete", "Drop it", move_entries.drop, "", _needs_entry),
+    Action(_ENTRIES, "compare", "c", "Compare it with a similar entry, or merge them", restructure_entries.compare, "", _needs_entry),
+    Action(_ENTRIES, "split", "B", "Break a catch-all file into one memo for each lesson", restructure_entries.split, "split", _needs_file_of_lessons),
+    Action(_ENTRIES, "verify", "v", "Verify it against the project", mark_and_verify.verify, "", _needs_entry),
+    Action(_ENTRIES, "mark", "O", "Mark it as the original or as a copy", mark_and_verify.mark, "", _needs_entry),
+    Action(WORK_ACTIONS, "log", "a", "Append a line to the log", work_folders.append, "log", _needs_task),
+    Action(WORK_ACTIONS, "context", "C", "Update the context", work_folders.update_context, "context", _needs_task),
+    Action(WORK_ACTIONS, "resume", "y", "Show and copy the hand-off for the agent", work_folders.hand_over, "resume", _needs_task),
+    Action(WORK_ACTIONS, "tag", "t", "Filter the log by tag", work_folders.filter_by_tag, "tag", _needs_task),
+    Action(WORK_ACTIONS, "correct", "A", "Append a correction", work_folders.correct, "correct", _needs_task),
+    Action(WORK_ACTIONS, "harvest", "L", "Turn a log line into a lesson", work_folders.to_lesson, "lesson", _needs_task),
+    Action(WORK_ACTIONS, "close", "Z", "Close the task", work_folders.close, "close", _needs_task),
+    Action(WORK_ACTIONS, "start", "w", "Start a task", work_folders.start),
+    Action(WORK_ACTIONS, "work-guards", "W", "Queue the guards for work folders", work_folders.queue_guards),
+    Action(_STORE, "add", "n", "Save a new lesson", save_lesson.add, "new"),
+    Action(_STORE, "review", "R", "Review: the monthly cleanup", monthly_review.review, "review"),
+    Action(_STORE, "pair-review", "T", "Review together: two people vote", pair_review.pair_review),
+    Action(_STORE, "projects", "P", "Switch to another project", switch_project.switch),
+    Action(_STORE, "slim", "S", "Slim the index", restructure_entries.slim),
+    Action(_STORE, "doctor", "D", "Check that the guards work", manage_guards.doctor),
+    Action(_STORE, "undo", "u", "Undo the last change", undo_history.undo, "undo"),
+    Action(_STORE, "redo", "U,ctrl+r", "Redo", undo_history.redo),
+    Action(_STORE, "history", "H", "Show the history", undo_history.history),
+    Action(_STORE, "undismiss", "X", "Bring back the dismissed findings", fix_findings.undismiss),
+    Action(_STORE, "purge", "ctrl+x", "Purge the history, snapshots and caches", fix_findings.purge),
+    Action(_STORE, "skill", "ctrl+k", "Install the skill for “save this lesson”", save_lesson.install_skill),
+    Action(_STORE, "edit-index", "I", "Edit MEMORY.md in $EDITOR", edit_files.edit_index),
     Action(_LIST, "down", "j,down", "Down", "step(1)"),
     Action(_LIST, "up", "k,up", "Up", "step(-1)"),
     Action(_LIST, "page-down", "pagedown,ctrl+d", "A page down", "page(1)"),
@@ -119,7 +117,7 @@ ACTIONS = (
     Action(_LIST, "bottom", "G,end", "To the bottom", "step(1000000)"),
     Action(_LIST, "preview-down", "J,shift+down", "Scroll the preview down", "scroll_preview(1)"),
     Action(_LIST, "preview-up", "K,shift+up", "Scroll the preview up", "scroll_preview(-1)"),
-    Action(_LIST, "open", "enter", "Read it on the whole screen", "open_item.open_item"),
+    Action(_LIST, "open", "enter", "Read it on the whole screen", open_item.open_item),
     Action(_LIST, "next-view", "right,tab,right_square_bracket", "The next view", "turn(1)"),
     Action(_LIST, "previous-view", "left,shift+tab,left_square_bracket", "The previous view", "turn(-1)"),
     *(
@@ -131,9 +129,10 @@ ACTIONS = (
     Action(_LIST, "filter", "slash", "Filter", "filter", "filter"),
     Action(_LIST, "sort", "o", "Change the order", "sort", "order"),
     Action(_LIST, "clear", "escape", "Clear the selection, then the filter", "clear"),
-    Action(_APP, "palette", "ctrl+p,colon", "Search all commands", "palette"),
-    Action(_APP, "quit", "q,ctrl+c", "Quit", "quit", "quit"),
-    Action(_APP, "help", "question_mark", "Show the keys", "show_keys.show_help", "help"),
+    Action(_APP, "palette", "ctrl+p,colon", "Search all commands", "app.command_palette"),
+    Action(_APP, "quit", "q,ctrl+c", "Quit", "app.quit", "quit"),
+    Action(_APP, "help", "question_mark", "Show the keys", show_keys.show_help, "help"),
 )
 # fmt: on
-BY_ID = {action.id: action for action in ACTIONS}
+# A narrow footer leaves these out first.
+LAST_IN_FOOTER = {"dismiss", "repeat", "review", "select", "sort", "correct", "harvest"}

@@ -1,34 +1,39 @@
-"""What a flow can see and do: the current entries, dialogs, and changes."""
+"""What a flow works with. A flow is the async function that carries out an action."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from importlib import import_module
-from typing import TYPE_CHECKING, Any, TypeVar
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, TypeVar
 
 from rich.text import Text
 from textual.screen import Screen
 
+from memtriage.app.editor import working_copy
 from memtriage.app.workspace import Workspace
 from memtriage.base.errors import MovedOn, Refusal
+from memtriage.changes.diff import diff
+from memtriage.changes.plan import Plan
 from memtriage.intents import Editable, Intent, Question
+from memtriage.journal import Record
 from memtriage.memory.model import Memory
+from memtriage.ui.listing.views import Listing
 from memtriage.ui.runtime.background import in_background
+from memtriage.ui.runtime.base_app import BaseApp
+from memtriage.ui.runtime.unsaved import Typed
+from memtriage.ui.screen_updater import ScreenUpdater
+from memtriage.ui.screens.editable_diff import EditableDiff
 from memtriage.ui.screens.form import Field, Form, Values
+from memtriage.ui.screens.main_screen import MainScreen
 from memtriage.ui.screens.menu import Choice, Menu
+from memtriage.ui.screens.question import ask_question
+from memtriage.ui.screens.text_editor import edit_text
 from memtriage.ui.screens.text_viewer import TextViewer
-from memtriage.ui.styling.text import diff_lines, safe_text, styled
-
-if TYPE_CHECKING:
-    from memtriage.changes.plan import Plan
-    from memtriage.journal import Record
-    from memtriage.ui.app import MemtriageApp
-    from memtriage.ui.listing.views import Listing
-    from memtriage.ui.screens.main_screen import MainScreen
+from memtriage.ui.styling.text import diff_lines, styled
 
 T = TypeVar("T")
-PATIENCE = 0.4  # seconds after which work says that it is under way
+PROGRESS_DELAY = 0.4  # seconds before slow work gets a notification
 _MOVED_ON = "The files changed while you looked. This is the change as it is now."
 
 
@@ -37,7 +42,7 @@ class Offer:
     """A change that is shown as part of another page."""
 
     intent: Intent
-    plan: "Plan | None"  # None if planning has a question or refuses
+    plan: Plan | None  # None if planning has a question or refuses
     parts: list[Text]
 
     @property
@@ -45,46 +50,58 @@ class Offer:
         return self.plan is not None and not self.plan.steps
 
 
+Flow = Callable[["FlowContext"], Awaitable[object]]
+
+
+@dataclass(frozen=True)
+class Action:
+    """Something that a key does. All actions are listed in actions.py."""
+
+    group: str
+    id: str
+    keys: str
+    help: str
+    run: Flow | str  # a function in flows/, or a Textual action of the main screen
+    footer: str = ""  # its word in the footer, which shows it while it has no obstacle
+    obstacle: Callable[[MainScreen], str | None] = lambda main: None  # why it cannot run now
+
+
 @dataclass
 class FlowContext:
-    app: "MemtriageApp"
-    main: "MainScreen"
-    workspace: Workspace
-    last_told: str = ""
-    given: dict[str, str] = field(default_factory=dict)  # by the command line, for the first form
+    """Lets a flow read the main screen, open dialogs, and preview and apply changes."""
+
+    app: BaseApp
+    main: MainScreen
+    updater: ScreenUpdater
+    actions: list[Action]  # with the user's own keys
+    key_names: dict[str, list[str]]  # by the action's id
+    given: dict[str, str]  # values for the first form, from the command line
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.app.workspace
 
     async def ask(self, dialog: Screen[T]) -> T:
         return await self.app.push_screen_wait(dialog)
 
-    async def run(self, flow: str) -> None:
-        """Flows are imported on first use, so that the list shows without them."""
-        module, function = flow.split(".")
-        await getattr(import_module(f"memtriage.ui.flows.{module}"), function)(self)
-
-    def tell(self, message: str, *, problem: bool = False) -> None:
-        self.last_told = safe_text(message)
-        self.app.clear_notifications()
-        severity: Any = "warning" if problem else "information"
-        self.app.notify(self.last_told, severity=severity, markup=False, timeout=4 + 4 * problem)
-
     async def with_progress(self, message: str, work: Callable[[], T]) -> T:
-        """For work that only reads."""
+        """Run work that only reads in a thread, and show the message if it is slow."""
         running = asyncio.ensure_future(in_background(work))
-        if not (await asyncio.wait([running], timeout=PATIENCE))[0]:
+        if not (await asyncio.wait([running], timeout=PROGRESS_DELAY))[0]:
             self.app.notify(message, timeout=3600)
             await asyncio.wait([running])
             self.app.clear_notifications()
         return running.result()
 
-    async def checked(self) -> "Listing":
+    async def checked(self) -> Listing:
         """The listing of the files as they are now, with its findings."""
         await asyncio.to_thread(self.workspace.reload)
-        await self.main.take_memory()
-        return await self.app.checked()
+        await self.updater.show_memory()
+        return await self.updater.checked_listing()
 
     async def change(
         self, intent: Intent, *, preview: bool = True, quietly: bool = False, warning: str = ""
-    ) -> "Record | None":
+    ) -> Record | None:
         """Plan, show the diff, and apply. None if the user cancels or nothing needs to change."""
         planned = await self.plan(intent)
         if not planned:
@@ -92,14 +109,39 @@ class FlowContext:
         intent, plan = planned
         if not preview:
             return await self._apply(intent, None, quietly)
-        parts = [styled((warning, "warning"))] * bool(warning) + await self._shown(plan)
+        parts = await self._diff_parts(plan)
+        if warning:
+            parts.insert(0, styled((warning, "warning")))
         if isinstance(intent, Editable) and plan.proposal is not None:
-            from memtriage.ui.flows.revising import revise
-
-            return await revise(self, intent, Offer(intent, plan, parts), quietly=quietly)
+            return await self._revise(intent, Offer(intent, plan, parts), quietly)
         if plan.steps and not await self.ask(TextViewer(plan.summary, parts, "apply")):
             return None
         return await self.accept(Offer(intent, plan, parts), quietly=quietly)
+
+    async def _revise(self, intent: Editable, offer: Offer, quietly: bool) -> Record | None:
+        """Show the diff and let the user edit the proposed text, until they apply it or leave."""
+        assert offer.plan and offer.plan.proposal is not None
+        title = offer.plan.summary
+        proposal = intent.edited_from or offer.plan.proposal
+        text = intent.result or proposal
+        while True:
+            choice = await self.ask(EditableDiff(title, offer.parts, can_apply=bool(offer.plan)))
+            if choice == "edit":
+                text = await edit_text(self.app, title, text)
+                # If the app is ended at the diff, the edit is kept as a form's text is.
+                self.app.read_form = partial(Typed, text)
+                offer = await self.offer(replace(intent, result=text, edited_from=proposal))
+            elif choice == "apply":
+                if text == proposal:
+                    return await self.accept(offer, quietly=quietly)
+                with working_copy(self.workspace.cache.made(), "result.md", text):
+                    return await self.accept(offer, quietly=quietly)
+            elif text == proposal or await self._may_discard():
+                return None
+
+    async def _may_discard(self) -> bool:
+        choices = [Choice("No, go back", False, key="n"), Choice("Throw it away", True, key="y")]
+        return bool(await self.ask(Menu("Throw away your edit?", choices)))
 
     async def change_by_form(
         self,
@@ -108,7 +150,7 @@ class FlowContext:
         intend: Callable[[Values], Intent],
         *,
         preview: bool = False,
-    ) -> "Record | None":
+    ) -> Record | None:
         """A refusal, or leaving the diff, leads back to the form with what was typed."""
         problem: list[Text] = []
         while values := await self.ask(Form(title, fields, problem)):
@@ -125,47 +167,38 @@ class FlowContext:
 
     async def plan(
         self, intent: Intent, memory: Memory | None = None
-    ) -> "tuple[Intent, Plan] | None":
+    ) -> tuple[Intent, Plan] | None:
         """The intent with the planner's questions answered, and its Plan."""
         while True:
             try:
                 return intent, await self._preview(intent, memory)
             except Question as question:
-                answer = await self._answer_to(question)
+                answer = await ask_question(self.app, question)
                 if not answer:
                     return None
                 changes: dict[str, Any] = {question.field: answer}
                 intent = replace(intent, **changes)
-
-    async def _answer_to(self, question: Question) -> object:
-        if question.choices:
-            return await self.ask(_dialog_for(question))
-        field = Field(question.field, question.field.capitalize(), required=True)
-        values = await self.ask(Form("One question", [field], [styled(str(question))]))
-        return values[question.field] if values else None
 
     async def offer(self, intent: Intent, memory: Memory | None = None) -> Offer:
         try:
             plan = await self._preview(intent, memory)
         except Refusal as refusal:
             return Offer(intent, None, [styled((str(refusal), "warning"))])
-        return Offer(intent, plan, await self._shown(plan))
+        return Offer(intent, plan, await self._diff_parts(plan))
 
-    async def accept(self, offer: Offer, *, quietly: bool = False) -> "Record | None":
+    async def accept(self, offer: Offer, *, quietly: bool = False) -> Record | None:
         """Apply what the user has seen, or else show what it has become."""
         if offer.plan:
             with suppress(MovedOn):
                 return await self._apply(offer.intent, offer.plan, quietly)
         return await self.change(
-            offer.intent, quietly=quietly, warning=_MOVED_ON * bool(offer.plan)
+            offer.intent, quietly=quietly, warning=_MOVED_ON if offer.plan else ""
         )
 
-    async def _preview(self, intent: Intent, memory: Memory | None) -> "Plan":
+    async def _preview(self, intent: Intent, memory: Memory | None) -> Plan:
         return await self.with_progress("Planning…", lambda: self.workspace.preview(intent, memory))
 
-    async def _shown(self, plan: "Plan") -> list[Text]:
-        from memtriage.changes.diff import diff
-
+    async def _diff_parts(self, plan: Plan) -> list[Text]:
         memory = self.workspace.memory
         lines = diff_lines(
             await asyncio.to_thread(diff, plan, memory.places, memory.secrets.values)
@@ -173,33 +206,20 @@ class FlowContext:
         notes = [styled((note, "warning")) for note in plan.notes]
         return notes + (lines if notes else lines[1:])
 
-    async def _apply(self, intent: Intent, seen: "Plan | None", quietly: bool) -> "Record | None":
+    async def _apply(self, intent: Intent, seen: Plan | None, quietly: bool) -> Record | None:
         record = await asyncio.to_thread(self.workspace.apply, intent, seen)
         self.main.selected.clear()  # What was selected may now be out of sight.
         if quietly:
-            await self.main.take_memory(anyway=True)
+            await self.updater.show_memory(anyway=True)
         else:
             await self.report(record, seen.notes if seen else ())
         return record
 
-    async def report(self, record: "Record | None", seen: tuple[str, ...] = ()) -> None:
+    async def report(self, record: Record | None, seen: tuple[str, ...] = ()) -> None:
         """Say what was done, with the notes that the user has not `seen` in the preview."""
-        await self.main.take_memory(anyway=True)  # Guards lie outside the Memory.
+        await self.updater.show_memory(anyway=True)  # Guards lie outside the Memory.
         if record is None:
-            self.tell("Nothing to change.")
+            self.app.tell("Nothing to change.")
         else:
             notes = [note for note in record.notes if note not in seen]
-            self.tell("\n".join([f"{record.outcome}: {record.summary}", *notes[:3]]))
-
-
-def _dialog_for(question: Question) -> Menu[object]:
-    intro = [styled(str(question))]
-    if len(question.choices) > 1:
-        offered = [Choice(*choice) for choice in question.choices]
-        # The cursor starts on this last row, so that a run of Enter keys chooses nothing.
-        leave: Choice[object] = Choice("None of these", False, key="n")
-        return Menu("Choose", [*offered, leave], intro, start=len(offered))
-    # Consent is never the default: a run of Enter keys must not give it.
-    [(label, value)] = question.choices
-    choices = [Choice("No, leave it", False, key="n"), Choice(label, value, key="y")]
-    return Menu("Are you sure?", choices, intro)
+            self.app.tell("\n".join([f"{record.outcome}: {record.summary}", *notes[:3]]))

@@ -6,7 +6,7 @@ from textual.binding import Binding
 from textual.keys import Keys, format_key
 
 from memtriage.base.config import Config
-from memtriage.ui.actions import ACTIONS, BY_ID
+from memtriage.ui.actions import ACTIONS
 
 _NAMES = {key.value for key in Keys} | {"comma", "slash", "colon", "question_mark"}
 
@@ -20,7 +20,7 @@ def keymap(config: Config) -> dict[str, str]:
     """A key that the user gives to one action leaves the action that had it."""
     owners: dict[str, str] = {}
     for action, keys in config.keys.items():
-        if action not in BY_ID:
+        if action not in {known.id for known in ACTIONS}:
             raise config.error(
                 "keys", action, f"there is no action “{action}”. `memtriage keys` lists them."
             )

@@ -43,7 +43,7 @@ async def edit_file(flow: FlowContext, path: Path, line: int) -> bool:
         failure = open_in_editor(flow.app, copy, line)
         after = read_document(copy).text
         if failure and after == before:
-            flow.tell(failure, problem=True)
+            flow.app.tell(failure, problem=True)
         elif failure:
             raise Refusal(f"{failure} Nothing was saved.")
         elif after != before:

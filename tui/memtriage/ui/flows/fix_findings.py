@@ -74,7 +74,7 @@ async def _chosen_finding(flow: FlowContext) -> Finding | None:
     else:
         found = listing.findings_of.get(item.id, []) if item else []
     if not found:
-        flow.tell("Nothing is wrong with it.")
+        flow.app.tell("Nothing is wrong with it.")
     if len(found) < 2:
         return found[0] if found else None
     return await flow.ask(
@@ -99,5 +99,5 @@ async def purge(flow: FlowContext) -> bool:
     choices = [Choice("Keep them", False, key="n"), Choice("Purge them", True, key="y")]
     if is_wanted := bool(await flow.ask(Menu("Purge the history?", choices, [intro]))):
         await asyncio.to_thread(flow.workspace.purge)
-        flow.tell("The history, snapshots and caches are purged.")
+        flow.app.tell("The history, snapshots and caches are purged.")
     return is_wanted

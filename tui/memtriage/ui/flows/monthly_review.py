@@ -73,7 +73,7 @@ async def review(flow: FlowContext) -> None:
         answer = await cleanup.ask(page, pile) if page else "finish"
         if answer is None:
             left = count(len(pile.waiting), "card")
-            flow.tell(f"{left} left. The review resumes where you left it.")
+            flow.app.tell(f"{left} left. The review resumes where you left it.")
             return
         if not page or answer == "finish":
             await cleanup.finish(pile.left_out)
@@ -81,7 +81,7 @@ async def review(flow: FlowContext) -> None:
         try:
             await cleanup.act(page, answer)
         except Refusal as refusal:
-            flow.tell(str(refusal), problem=True)
+            flow.app.tell(str(refusal), problem=True)
         workspace.snapshots.put(_PROGRESS, progress.to_json())
 
 
@@ -233,4 +233,4 @@ class Cleanup:
             count(len(self.progress.seen), "decision"),
             count(after["Findings"], "finding"),
         )
-        flow.tell(f"The review is done: {decided}, {left} left.")
+        flow.app.tell(f"The review is done: {decided}, {left} left.")

@@ -2,6 +2,7 @@
 
 from memtriage.app.review.proposals import placement_card
 from memtriage.base.display import count
+from memtriage.changes.entries.move import proposed_bank_file
 from memtriage.checks.dismissals import dismissal
 from memtriage.claude.places import BANK_FILES
 from memtriage.intents import Drop, Intent, MoveTo
@@ -33,10 +34,10 @@ async def place(flow: FlowContext) -> None:
         if placed is None:
             return
         if placed == "leave":
-            flow.tell(f"“{entry.title}” stays in {entry.tier}.")
+            flow.app.tell(f"“{entry.title}” stays in {entry.tier}.")
         elif placed is entry.tier and not flow.workspace.memory.is_cut_off(entry):
             await _reject_proposal(flow, entry)
-            flow.tell(f"“{entry.title}” stays in {placed}.")
+            flow.app.tell(f"“{entry.title}” stays in {placed}.")
         elif placed == "drop":
             await flow.change(Drop((entry.id,)))
         elif intent := await move_intent(flow, [entry], placed):
@@ -75,8 +76,6 @@ async def move_intent(flow: FlowContext, entries: list[Entry], tier: Tier) -> In
     ids = tuple(entry.id for entry in entries)
     if tier is not Tier.STRUCTURED or not flow.workspace.places.project:
         return MoveTo(ids, tier)
-    from memtriage.changes.entries.move import proposed_bank_file
-
     file = await choose_bank_file(flow, proposed_bank_file(flow.workspace.memory, entries[0]))
     return MoveTo(ids, tier, bank_file=file) if file else None
 

@@ -1,12 +1,13 @@
 """Read the item under the cursor on the whole screen or, for a task, choose what to do with it."""
 
-from memtriage.ui.actions import ACTIONS, WORK
 from memtriage.ui.flow_context import FlowContext
 from memtriage.ui.render.preview import describe
 from memtriage.ui.screens.evidence_menu import EvidenceMenu
 from memtriage.ui.screens.menu import Choice
 from memtriage.ui.screens.text_viewer import TextViewer
 from memtriage.work.task import Task
+
+WORK_ACTIONS = "Work folders"  # the group of actions that a task's menu offers
 
 
 async def open_item(flow: FlowContext) -> None:
@@ -17,10 +18,8 @@ async def open_item(flow: FlowContext) -> None:
     if not isinstance(item, Task):
         await flow.ask(TextViewer(main.entry.id if main.entry else "", parts))
         return
-    actions = [action for action in ACTIONS if action.group == WORK and action.footer]
-    choices = [
-        Choice(action.help, action, key=flow.app.keys[action.id].partition(",")[0])
-        for action in actions
-    ]
-    if chosen := await flow.ask(EvidenceMenu(item.id, parts, choices)):
-        await flow.run(chosen.run)
+    actions = [action for action in flow.actions if action.group == WORK_ACTIONS and action.footer]
+    choices = [Choice(action.help, action, key=action.keys.partition(",")[0]) for action in actions]
+    chosen = await flow.ask(EvidenceMenu(item.id, parts, choices))
+    if chosen and callable(chosen.run):
+        await chosen.run(flow)

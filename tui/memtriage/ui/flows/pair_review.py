@@ -165,7 +165,7 @@ async def _settle(
         try:
             planned = await flow.plan(filled, memory) if filled else None
         except Refusal as refusal:
-            flow.tell(str(refusal), problem=True)
+            flow.app.tell(str(refusal), problem=True)
             return
         if not planned:
             return
@@ -190,13 +190,13 @@ async def _finish(
 ) -> bool:
     """False to go back to the cards."""
     if not review.decisions:
-        flow.tell("There is nothing to review." if is_complete else "Nothing was decided.")
+        flow.app.tell("There is nothing to review." if is_complete else "Nothing was decided.")
         return True
     secrets = flow.workspace.memory.secrets  # now, before the changes redact any
     try:
         is_applied = await flow.change(review.staged(review.record())) is not None
     except Refusal as refusal:
-        flow.tell(str(refusal), problem=True)
+        flow.app.tell(str(refusal), problem=True)
         is_applied = False
     if not is_applied:
         choices = [
@@ -230,5 +230,5 @@ async def _save_report(flow: FlowContext, report: str) -> None:
         except Refusal as refusal:
             intro = str(refusal)
         else:
-            flow.tell(f"The report is in {shorten(path)}.")
+            flow.app.tell(f"The report is in {shorten(path)}.")
             return

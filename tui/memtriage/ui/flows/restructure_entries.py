@@ -1,17 +1,15 @@
-"""Slim, split, merge, mark and verify."""
+"""Slim the index, split a catch-all file, and compare or merge two entries."""
 
 import asyncio
 
 from memtriage.base.errors import Refusal
-from memtriage.intents import MarkRole, Merge, Slim, Split, Verify
+from memtriage.intents import Merge, Slim, Split
 from memtriage.judge import verdicts
 from memtriage.memory.entry import Entry
 from memtriage.ui.flow_context import FlowContext
 from memtriage.ui.render.side_by_side import side_by_side
 from memtriage.ui.screens.evidence_menu import EvidenceMenu
-from memtriage.ui.screens.form import Field, Form
 from memtriage.ui.screens.menu import Choice, Menu
-from memtriage.ui.styling.text import styled
 
 
 async def slim(flow: FlowContext) -> None:
@@ -57,33 +55,3 @@ async def _neighbour(flow: FlowContext, entry: Entry) -> Entry | None:
         Choice(other.title, other, f"{other.tier}  {score:.2f}") for other, score in scores.items()
     ]
     return await flow.ask(Menu(f"Nearest to “{entry.title}”", choices))
-
-
-async def mark(flow: FlowContext) -> None:
-    entry = flow.main.chosen[0]
-    choices = [
-        Choice("The original", MarkRole(entry.id, "original"), "nothing else says this"),
-        Choice("A copy of a file", MarkRole(entry.id, "copy"), "you are told when that changes"),
-        Choice("Neither", MarkRole(entry.id, None)),
-    ]
-    intent = await flow.ask(Menu(f"“{entry.title}” is", choices))
-    if intent and intent.role == "copy":
-        field = Field(
-            "source", "The file, from the project's root", entry.meta.get("source", ""), True
-        )
-        values = await flow.ask(Form("A copy of", [field]))
-        intent = MarkRole(entry.id, "copy", values["source"]) if values else None
-    if intent:
-        await flow.change(intent)
-
-
-async def verify(flow: FlowContext) -> None:
-    entry = flow.main.chosen[0]
-    try:
-        await flow.change(Verify(entry.id))
-    except Refusal as refusal:
-        if entry.is_part:
-            raise
-        field = Field("how", "How did you verify it?", required=True)
-        if values := await flow.ask(Form("Verify", [field], [styled(str(refusal))])):
-            await flow.change(Verify(entry.id, values["how"]))

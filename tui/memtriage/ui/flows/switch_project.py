@@ -29,7 +29,9 @@ async def switch(flow: FlowContext) -> None:
     chosen = await flow.ask(dialog)
     counting.cancel()
     if isinstance(chosen, Store):
-        await flow.app.open_store(await asyncio.to_thread(flow.workspace.sibling, chosen.places))
+        await flow.updater.open_store(
+            await asyncio.to_thread(flow.workspace.sibling, chosen.places)
+        )
     elif chosen:
         await _promote(flow, chosen)
 

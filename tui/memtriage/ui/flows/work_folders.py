@@ -100,14 +100,16 @@ async def filter_by_tag(flow: FlowContext) -> None:
     tag = await flow.ask(Menu("Show which tag?", choices))
     if tag is not None:
         flow.main.log_tag = tag
-        flow.main.take(flow.main.listing)
+        flow.main.show_listing(flow.main.listing)
 
 
 async def hand_over(flow: FlowContext) -> None:
     text = await asyncio.to_thread(resume, _task(flow))
     if await flow.ask(TextViewer("For the agent", [styled(text)], "copy")):
         flow.app.copy_to_clipboard(styled(text).plain)
-        flow.tell("Copied, if your terminal allows it. `memtriage work resume` prints the same.")
+        flow.app.tell(
+            "Copied, if your terminal allows it. `memtriage work resume` prints the same."
+        )
 
 
 async def _pick_line(flow: FlowContext, title: str, lines: Sequence[LogLine]) -> LogLine | None:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from rapidfuzz import fuzz, process
+
 from memtriage.base.caching import per_entry
 from memtriage.checks.finding import Finding
 from memtriage.memory.entry import Entry
@@ -66,8 +68,6 @@ class Matcher:
 
     def nearly_in_names(self, query: str) -> Sequence[int]:
         """Letters in order with a few left out, or a slip of the finger: "qtenv", "pnmp"."""
-        from rapidfuzz import fuzz, process
-
         titles = [name[:48] for name in self.names]
         in_order = re.compile(".{0,3}?".join(map(re.escape, query.replace(" ", "")[:12])))
         rows = [row for row, title in enumerate(titles) if in_order.search(title)]

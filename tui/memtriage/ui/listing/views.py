@@ -4,24 +4,26 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from enum import StrEnum
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 from unicodedata import normalize
 
+from memtriage.app.review.proposals import proposed_tier
 from memtriage.app.workspace import Workspace
 from memtriage.checks.finding import Finding, Severity
+from memtriage.claude.reads import Reads
+from memtriage.guards.doctor import examine
+from memtriage.guards.installed import Guard, entry_of, queued_rules
+from memtriage.guards.rule import Rule
 from memtriage.judge import verdicts
+from memtriage.judge.proposal import Proposal
 from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.model import Memory
 from memtriage.memory.state import queued
+from memtriage.memory.usage import usage_of
 from memtriage.ui.listing.items import Installed, Item, Unattached
 from memtriage.ui.listing.search import Matcher
 from memtriage.ui.widgets.rows import Divider
-
-if TYPE_CHECKING:
-    from memtriage.claude.reads import Reads
-    from memtriage.guards.rule import Rule
-    from memtriage.judge.proposal import Proposal
 
 FEW_MATCHES = 20
 
@@ -80,9 +82,7 @@ class Listing:
             return len(self.queued if view is View.QUEUE else self.memory.tasks)
         return None if self.findings is None else len(self.findings)
 
-    def proposal(self, entry: Entry) -> "Proposal":
-        from memtriage.memory.usage import usage_of
-
+    def proposal(self, entry: Entry) -> Proposal:
         if entry not in self.proposals:
             self.proposals[entry] = verdicts.placement(
                 self.memory, entry, usage_of(entry, self.reads)
@@ -90,15 +90,11 @@ class Listing:
         return self.proposals[entry]
 
     def proposed_tier(self, entry: Entry) -> Tier | None:
-        from memtriage.app.review.proposals import proposed_tier
-
         return proposed_tier(self.memory, entry, self.proposal(entry))
 
     @cached_property
-    def rules(self) -> "dict[str, Rule | None]":
+    def rules(self) -> dict[str, Rule | None]:
         """Of what is queued."""
-        from memtriage.guards.installed import queued_rules
-
         return queued_rules(self.memory)
 
     def following(self, memory: Memory, view: View) -> "Listing":
@@ -112,9 +108,6 @@ class Listing:
 
     def checked(self, workspace: Workspace) -> "Listing":
         """With its findings, and with all that the next keys would otherwise wait for."""
-        from memtriage.guards.doctor import examine
-        from memtriage.guards.installed import Guard, entry_of
-
         memory = self.memory
         listing = Listing(memory, workspace.check(memory=memory))
         listing.is_checked = True

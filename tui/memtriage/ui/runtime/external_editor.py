@@ -5,12 +5,9 @@ import signal
 from collections.abc import Iterable
 from contextlib import ExitStack, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from memtriage.app.editor import run_editor
-
-if TYPE_CHECKING:
-    from memtriage.ui.app import MemtriageApp
+from memtriage.ui.runtime.base_app import BaseApp
 
 
 class _Signalled(BaseException):
@@ -18,7 +15,7 @@ class _Signalled(BaseException):
         self.number = number
 
 
-def open_in_editor(app: "MemtriageApp", copy: Path, line: int = 1) -> str | None:
+def open_in_editor(app: BaseApp, copy: Path, line: int = 1) -> str | None:
     """What went wrong, if anything did. A signal cancels the flow, which leaves the copy."""
     with nullcontext() if app.is_headless else app.suspend():
         try:

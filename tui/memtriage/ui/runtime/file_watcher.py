@@ -5,6 +5,9 @@ import os
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
+from watchfiles import awatch
+from watchfiles._rust_notify import WatchfilesRustInternalError
+
 from memtriage.app.workspace import Workspace
 from memtriage.claude.instructions import rule_folders
 from memtriage.memory.model import Memory
@@ -28,9 +31,6 @@ def _matters(change: object, path: str) -> bool:
 
 
 async def watch(workspace: Workspace, reload: Callable[[], Awaitable[None]]) -> None:
-    from watchfiles import awatch
-    from watchfiles._rust_notify import WatchfilesRustInternalError
-
     while True:
         folders = await asyncio.to_thread(_folders, workspace.memory)
         changes = awatch(

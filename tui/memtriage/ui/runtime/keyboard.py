@@ -7,8 +7,6 @@ from contextlib import ExitStack
 from textual import events
 from textual.app import App
 
-from memtriage.ui.runtime.unsaved import Typed
-
 # Where each jamo lies on the standard two-set keyboard.
 _LATIN = dict(
     zip(
@@ -26,8 +24,6 @@ class OrderedKeysApp(App[str]):
     def __init__(self) -> None:
         super().__init__()
         self.is_listening = False
-        # Set by a form, until it is cancelled or its flow ends: a preview may still follow it.
-        self.read_form: Callable[[], Typed | None] | None = None
         self._typed_ahead: deque[events.Key | events.Paste] = deque()
         self._paused_painting = ExitStack()
 
@@ -58,9 +54,8 @@ class OrderedKeysApp(App[str]):
         (self.focused or self.screen).call_later(self.screen.call_later, resume)
 
     async def on_event(self, event: events.Event) -> None:
-        is_input = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
-        if is_input and getattr(event, "key", "") != "ctrl+q":
-            assert isinstance(event, events.Key | events.Paste)
+        is_quit = isinstance(event, events.Key) and event.key == "ctrl+q"
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded and not is_quit:
             self._typed_ahead.append(event)
             await self._feed_keys()
         else:
@@ -73,7 +68,7 @@ class OrderedKeysApp(App[str]):
             if takes_text and takes_text(event):
                 continue
             letter = _LATIN.get(event.character or "") if isinstance(event, events.Key) else None
-            # Only fields take the focus.
+            # A jamo counts as its Latin key unless a field has the focus.
             await super().on_event(
                 events.Key(letter, letter) if letter and not self.focused else event
             )

@@ -10,7 +10,7 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widget import Widget
 
-from memtriage.ui.runtime.keyboard import OrderedKeysApp
+from memtriage.ui.runtime.base_app import BaseApp
 from memtriage.ui.styling.text import key_hints, safe_text
 from memtriage.ui.widgets.bar import Bar
 from memtriage.ui.widgets.pager import Pager
@@ -46,8 +46,8 @@ class Dialog(ModalScreen[T | None]):
         self.heading = title
 
     @property
-    def keyboard(self) -> OrderedKeysApp:
-        return cast(OrderedKeysApp, self.app)
+    def base_app(self) -> BaseApp:
+        return cast(BaseApp, self.app)
 
     def contents(self) -> Iterable[Widget]:
         raise NotImplementedError
@@ -66,11 +66,11 @@ class Dialog(ModalScreen[T | None]):
 
     def on_mount(self) -> None:
         self.ready()
-        self.keyboard.listen()
+        self.base_app.listen()
 
     def finish(self, result: T | None) -> None:
         if self.is_active:
-            self.keyboard.hold_keys(keep_picture=True)
+            self.base_app.hold_keys(keep_picture=True)
             self.dismiss(result)
 
     def action_leave(self) -> None:

@@ -99,8 +99,8 @@ class Form(Dialog[Values]):
 
     def on_mount(self) -> None:
         # A form that comes back filled in after a refusal still holds what was typed before.
-        earlier = self.keyboard.read_form and self.keyboard.read_form()
-        self.keyboard.read_form = lambda: self.typed() or earlier
+        earlier = self.base_app.read_form and self.base_app.read_form()
+        self.base_app.read_form = lambda: self.typed() or earlier
 
     def contents(self) -> Iterable[Widget]:
         if self._intro:
@@ -128,7 +128,7 @@ class Form(Dialog[Values]):
 
     def takes_text(self, event: events.Key | events.Paste) -> bool:
         if isinstance(event, events.Paste):
-            self.keyboard.after_typing(partial(self.take_paste, "\n".join(event.text.splitlines())))
+            self.base_app.after_typing(partial(self.take_paste, "\n".join(event.text.splitlines())))
         return isinstance(event, events.Paste)
 
     def take_paste(self, text: str) -> None:
@@ -136,7 +136,7 @@ class Form(Dialog[Values]):
         self._insert(text.strip())
 
     def action_break_line(self) -> None:
-        self.keyboard.after_typing(partial(self._insert, "\n"))
+        self.base_app.after_typing(partial(self._insert, "\n"))
 
     def _insert(self, text: str) -> None:
         if field := self.focused_field:
@@ -160,7 +160,7 @@ class Form(Dialog[Values]):
             self.action_save()
 
     def action_save(self) -> None:
-        self.keyboard.after_typing(self.save)
+        self.base_app.after_typing(self.save)
 
     def objection(self) -> str | None:
         """Why these values cannot be saved."""
@@ -177,11 +177,11 @@ class Form(Dialog[Values]):
             self.finish(self.values)
 
     def action_leave(self) -> None:
-        self.keyboard.after_typing(self._leave)
+        self.base_app.after_typing(self._leave)
 
     def _leave(self) -> None:
         if self.is_untouched or self._warned_of == self.values:
-            self.keyboard.read_form = None
+            self.base_app.read_form = None
             self.finish(None)
         else:
             self._warned_of = self.values

@@ -1,51 +1,45 @@
 """The main screen: views, list and preview."""
 
-import asyncio
-from typing import TYPE_CHECKING, cast
+from collections.abc import Callable
+from typing import cast
 
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container, Horizontal
 from textual.content import Content
+from textual.message import Message
 from textual.screen import Screen
 from textual.timer import Timer
 
-from memtriage.app.workspace import Workspace
 from memtriage.checks.finding import Finding
+from memtriage.claude.reads import Reads
 from memtriage.memory.entry import Entry
 from memtriage.memory.state import last_review
-from memtriage.ui.actions import ACTIONS, BY_ID, Action
-from memtriage.ui.keymap import key_names
 from memtriage.ui.listing.items import Installed, Item, key_of
 from memtriage.ui.listing.views import Listing, Sort, View
-from memtriage.ui.render import list_rows, top_line
-from memtriage.ui.styling.text import key_hints, mask_with, safe_text, styled
+from memtriage.ui.render import list_rows, preview, top_line
+from memtriage.ui.runtime.base_app import BaseApp
+from memtriage.ui.styling.text import key_hints, safe_text, styled
 from memtriage.ui.widgets.bar import Bar
 from memtriage.ui.widgets.pager import Pager
 from memtriage.ui.widgets.rows import Rows
 
-if TYPE_CHECKING:
-    from memtriage.claude.reads import Reads
-    from memtriage.ui.app import MemtriageApp
-
 PREVIEW_DELAY = 0.06  # longer than a held key takes to repeat
-_ONLY_WITH_ROOM = {"dismiss", "repeat", "review", "select", "sort", "correct", "harvest"}
+_KEYS_WHILE_FILTERING = ("up", "down", "pageup", "pagedown", "enter", "escape", "ctrl+c")
 
 
 class MainScreen(Screen[None]):
     AUTO_FOCUS = ""
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (116, "wide")]  # noqa: RUF012
 
-    def __init__(self, workspace: Workspace, keys: dict[str, str]) -> None:
+    class RowOpened(Message):
+        """A row of the list was double-clicked."""
+
+    def __init__(self, listing: Listing, footer_hints: Callable[[], list[tuple[str, str]]]) -> None:
         super().__init__()
-        self._keys = keys
-        for name, bound in keys.items():
-            for key in filter(None, bound.split(",")):
-                self._bindings.bind(key, f"do('{name}')", show=False, priority=True)
-        self.workspace = workspace
-        mask_with(lambda: self.workspace.memory.secrets)
-        self.listing = Listing(workspace.memory)
+        self.listing = listing
+        self._footer_hints = footer_hints
         filled = (view for view in (View.ON_DEMAND, *View) if self.listing.size(view))
         self.view = next(filled, View.ON_DEMAND)
         self.sort = Sort.PLACE
@@ -61,11 +55,10 @@ class MainScreen(Screen[None]):
         self._cursors: dict[View, int] = {}
         self._preview_timer: Timer | None = None
         self._previewed: object = None
-        self._taking = asyncio.Lock()
 
-    @property
-    def shell(self) -> "MemtriageApp":
-        return cast("MemtriageApp", self.app)
+    def bind_keys(self, keys: str, action: str) -> None:
+        for key in filter(None, keys.split(",")):
+            self._bindings.bind(key, action, show=False, priority=True)
 
     @property
     def current(self) -> Item | None:
@@ -115,15 +108,7 @@ class MainScreen(Screen[None]):
             safe_text(f"review {day}" if day else "never reviewed")
         )
 
-    async def take_memory(self, *, anyway: bool = False) -> None:
-        """Show the workspace's Memory as it now is. Its findings follow when they are ready."""
-        async with self._taking:
-            memory = self.workspace.memory
-            if anyway or memory is not self.listing.memory:
-                self.take(await asyncio.to_thread(self.listing.following, memory, self.view))
-                self.shell.analyse()
-
-    def take(self, listing: Listing) -> None:
+    def show_listing(self, listing: Listing) -> None:
         self.listing = listing
         if listing.reads is not self.reads:
             listing.reads, listing.proposals = self.reads, {}
@@ -169,8 +154,6 @@ class MainScreen(Screen[None]):
         self._preview_timer = self.set_timer(PREVIEW_DELAY, self._show_preview)
 
     def _show_preview(self) -> None:
-        from memtriage.ui.render import preview
-
         item, self._preview_timer = self.current, None
         parts = (
             preview.describe(self.listing, item, self.log_tag)
@@ -197,12 +180,7 @@ class MainScreen(Screen[None]):
         if self.is_filtering:
             hints = key_hints([("enter", "keep the filter"), ("↑↓", "move"), ("esc", "clear")])
             return styled(("/", "key"), self.query_text, ("▏  ", "accent"), hints)
-        usable = [action for action in ACTIONS if action.footer and not action.obstacle(self)]
-        usable.sort(key=lambda action: (action.id == "help", action.id in _ONLY_WITH_ROOM))
-        return key_hints([(self.keys_of(action)[0], action.footer) for action in usable], width)
-
-    def keys_of(self, action: Action) -> list[str]:
-        return key_names(self._keys[action.id])
+        return key_hints(self._footer_hints(), width)
 
     def takes_text(self, event: events.Key | events.Paste) -> bool:
         """While filtering, what is typed is the filter. A field would repaint the whole screen."""
@@ -215,29 +193,10 @@ class MainScreen(Screen[None]):
         elif event.key in ("backspace", "ctrl+u"):
             self.query_text = self.query_text[:-1] if event.key == "backspace" else ""
         else:
-            return event.key not in (
-                "up",
-                "down",
-                "pageup",
-                "pagedown",
-                "enter",
-                "escape",
-                "ctrl+c",
-            )
+            return event.key not in _KEYS_WHILE_FILTERING
         self._fill(0)
         self.footer.refresh()
         return True
-
-    async def action_do(self, name: str) -> None:
-        action = BY_ID[name]
-        if self.is_filtering and name == "open":
-            self._leave_filter()
-        elif obstacle := action.obstacle(self):
-            self.shell.flow.tell(obstacle, problem=True)
-        elif action.is_flow:
-            self.shell.start_flow(action.run)
-        else:
-            await self.run_action(action.run)
 
     def action_step(self, rows: int) -> None:
         self.rows.step(rows)
@@ -276,7 +235,7 @@ class MainScreen(Screen[None]):
         self.is_filtering = True
         self.footer.refresh()
 
-    def _leave_filter(self) -> None:
+    def leave_filter(self) -> None:
         self.is_filtering = False
         self._after_moving()
 
@@ -287,17 +246,11 @@ class MainScreen(Screen[None]):
             self.query_text, self.is_filtering = "", False
         self._fill(self.rows.cursor, key_of(self.current))
 
-    def action_palette(self) -> None:
-        self.app.action_command_palette()
-
-    def action_quit(self) -> None:
-        self.app.exit()
-
-    async def on_rows_clicked(self, event: Rows.Clicked) -> None:
-        if not self.shell.is_listening:
+    def on_rows_clicked(self, event: Rows.Clicked) -> None:
+        if not cast(BaseApp, self.app).is_listening:
             return
-        self._leave_filter()
+        self.leave_filter()
         if event.rows is self.views:
             self.action_view(self.views.cursor)
         elif event.twice:
-            await self.action_do("open")
+            self.post_message(self.RowOpened())

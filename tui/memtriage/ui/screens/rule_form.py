@@ -168,7 +168,7 @@ class RuleForm(Form):
                 self._rebase(examples=(*kept, added))
                 self.inputs["trial"].value = ""
 
-        self.keyboard.after_typing(pin)
+        self.base_app.after_typing(pin)
 
     def action_drop_failing(self) -> None:
         self._rebase(
