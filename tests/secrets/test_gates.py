@@ -69,13 +69,13 @@ def test_the_users_own_edit_is_saved_as_typed(login):
 
 
 def test_the_printer_masks_text_json_and_errors(login, capsys):
-    output.opened(login.project)
+    output.open_with_masking(login.project)
     text, masked = f"{VALUE} pw: plum47", f"{MASK} pw: {MASK}"
     output.say((text, "bold"))
     output.print_json({text: [text]})
     line, data = capsys.readouterr().out.splitlines()
     assert (line, json.loads(data)) == (masked, {masked: [masked]})
-    assert output.explained(Refusal(text)) == masked
+    assert output.refusal_text(Refusal(text)) == masked
 
 
 def test_the_text_builder_masks(monkeypatch):

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from memtriage.app.workspace import Workspace
-from memtriage.cli.output import is_large, opened, print_json, progress, say
+from memtriage.changes.diff import diff
+from memtriage.changes.plan import Plan
+from memtriage.cli.output import is_large, open_with_masking, print_json, progress, say
 from memtriage.intents import Intent
 
-if TYPE_CHECKING:
-    from memtriage.changes.plan import Plan
+if TYPE_CHECKING:  # The workspace loads the journal only for a change.
     from memtriage.journal import Record
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="An entry, as `list` names it.")]
@@ -24,7 +25,7 @@ Share = Annotated[bool, typer.Option("--share", help="Let private text enter the
 
 
 def open_workspace(context: typer.Context) -> Workspace:
-    return opened(context.obj)
+    return open_with_masking(context.obj)
 
 
 def change(workspace: Workspace, intent: Intent, *, dry_run: bool, as_json: bool) -> None:
@@ -37,11 +38,7 @@ def change(workspace: Workspace, intent: Intent, *, dry_run: bool, as_json: bool
         show_record(workspace, record, as_json=as_json)
 
 
-def show_plan(
-    workspace: Workspace, plan: "Plan", *, as_json: bool, is_dry_run: bool = True
-) -> None:
-    from memtriage.changes.diff import diff
-
+def show_plan(workspace: Workspace, plan: Plan, *, as_json: bool, is_dry_run: bool = True) -> None:
     text = diff(plan, workspace.places, workspace.memory.secrets.values)
     if as_json:
         print_json({"summary": plan.summary, "notes": plan.notes, "diff": text, "applied": False})

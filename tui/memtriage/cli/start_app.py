@@ -12,14 +12,12 @@ def run_app(
 ) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise Refusal("The app needs a terminal. For scripts, see `memtriage --help`.")
-    from memtriage.ui.app import MemtriageApp
+    from memtriage.ui.app import MemtriageApp  # Other commands do not load Textual.
 
-    # The screen gets its turn quickly while the checks run in a thread.
-    sys.setswitchinterval(0.0005)
     app = MemtriageApp(workspace, first_action, given)
-    if parting := app.run():
+    if last_message := app.run():
         with suppress(OSError):  # After SIGHUP there may be no terminal.
-            print(parting, flush=True)
+            print(last_message, flush=True)
     if app.ending_signal:
         sys.exit(128 + app.ending_signal)
     if app.return_code:

@@ -1,8 +1,8 @@
-"""Commands that act on findings."""
+"""`fix`, `dismiss` and `undismiss`."""
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 
@@ -10,7 +10,9 @@ from memtriage import intents
 from memtriage.app.workspace import Workspace
 from memtriage.base.display import count
 from memtriage.base.errors import Refusal
+from memtriage.checks.dismissals import dismissal
 from memtriage.checks.finding import Finding, Fix
+from memtriage.checks.registry import chosen_checks
 from memtriage.claude.places import inside
 from memtriage.cli.common import AsJson, DryRun, Id, Share, change, open_workspace
 from memtriage.judge.verdict import Basis
@@ -20,8 +22,6 @@ Check = Annotated[str, typer.Argument(metavar="CHECK", help="The finding's check
 
 
 def _finding(workspace: Workspace, check: str, name: str) -> Finding:
-    from memtriage.checks.registry import chosen_checks
-
     findings = workspace.check(chosen_checks([check], []))
 
     def naming(*ids: str) -> Finding | None:
@@ -98,8 +98,6 @@ def dismiss(
     context: typer.Context, check: Check, name: Id, dry_run: DryRun = False, as_json: AsJson = False
 ) -> None:
     """Hide a finding until the text that it is about changes."""
-    from memtriage.checks.dismissals import dismissal
-
     workspace = open_workspace(context)
     intent = dismissal(workspace.memory, _finding(workspace, check, name))
     change(workspace, intent, dry_run=dry_run, as_json=as_json)
@@ -109,31 +107,3 @@ def dismiss(
 def undismiss(context: typer.Context, dry_run: DryRun = False, as_json: AsJson = False) -> None:
     """Bring back every dismissed finding."""
     change(open_workspace(context), intents.Undismiss(), dry_run=dry_run, as_json=as_json)
-
-
-@commands.command()
-def mark(
-    context: typer.Context,
-    name: Id,
-    role: Annotated[Literal["original", "copy", "neither"], typer.Argument()],
-    source: Annotated[
-        str, typer.Argument(help="For a copy: the file, from the project's root.")
-    ] = "",
-    dry_run: DryRun = False,
-    as_json: AsJson = False,
-) -> None:
-    """Mark a memo as the original, or as a copy of a file."""
-    intent = intents.MarkRole(name, None if role == "neither" else role, source)
-    change(open_workspace(context), intent, dry_run=dry_run, as_json=as_json)
-
-
-@commands.command()
-def verify(
-    context: typer.Context,
-    name: Id,
-    how: Annotated[str, typer.Option(help="How you verified it, if a search cannot.")] = "",
-    dry_run: DryRun = False,
-    as_json: AsJson = False,
-) -> None:
-    """Search the project for what a memo cites, show the hits, and record the date."""
-    change(open_workspace(context), intents.Verify(name, how), dry_run=dry_run, as_json=as_json)

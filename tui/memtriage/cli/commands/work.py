@@ -1,4 +1,4 @@
-"""Commands on work folders."""
+"""`work` and its subcommands."""
 
 import sys
 from dataclasses import asdict, replace
@@ -18,9 +18,8 @@ from memtriage.cli.common import (
     change,
     open_workspace,
 )
-from memtriage.cli.hooks import queue_work_guards
-from memtriage.cli.launching import run_app
 from memtriage.cli.output import print_json, say
+from memtriage.cli.start_app import run_app
 from memtriage.markdown.plain import first_line
 from memtriage.memory.entry import Tier
 from memtriage.work import resume as resuming
@@ -30,7 +29,22 @@ from memtriage.work.task import LOG, Task
 commands = typer.Typer()
 work = typer.Typer(help="Keep a long task resumable.", no_args_is_help=True)
 commands.add_typer(work, name="work")
-work.command("guard")(queue_work_guards)
+
+
+@work.command("guard")
+def queue_work_guards(
+    context: typer.Context,
+    append_only: Annotated[
+        list[str] | None,
+        typer.Option(metavar="GLOB", help="A document that may only grow too. Repeatable."),
+    ] = None,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Queue two guards: a log may only grow, and an agent keeps to its own task's folder."""
+    intent = intents.QueueWorkGuards(tuple(append_only or ()))
+    change(open_workspace(context), intent, dry_run=dry_run, as_json=as_json)
+
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="A task, as `work list` names it.")]
 

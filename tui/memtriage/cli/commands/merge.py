@@ -1,20 +1,53 @@
-"""`--edit`: let the user replace the text that a change proposes."""
+"""`merge`."""
 
 import sys
 from dataclasses import replace
+from typing import Annotated
 
 import typer
 
+from memtriage import intents
 from memtriage.app.editor import run_editor, working_copy
 from memtriage.app.workspace import Workspace
 from memtriage.base.errors import Refusal
-from memtriage.cli.common import change, show_plan, show_record
+from memtriage.cli.common import (
+    AsJson,
+    DryRun,
+    Share,
+    change,
+    open_workspace,
+    show_plan,
+    show_record,
+)
 from memtriage.cli.output import say
 from memtriage.files.document import read_document
 from memtriage.intents import Editable
 
+commands = typer.Typer()
 
-def change_after_editing(
+
+@commands.command()
+def merge(
+    context: typer.Context,
+    keep: Annotated[str, typer.Argument(help="The entry that stays.")],
+    other: Annotated[str, typer.Argument(help="The entry that is archived.")],
+    repeated: Annotated[
+        bool, typer.Option("--repeated", help="Count the lesson as repeated.")
+    ] = False,
+    edit: Annotated[
+        bool, typer.Option("--edit", help="Edit the result in $EDITOR before it is written.")
+    ] = False,
+    share: Share = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Keep one text, add what only the other says, and repoint the links."""
+    intent = intents.Merge(keep, other, repeated, share)
+    run = _change_after_editing if edit else change
+    run(open_workspace(context), intent, dry_run=dry_run, as_json=as_json)
+
+
+def _change_after_editing(
     workspace: Workspace, intent: Editable, *, dry_run: bool, as_json: bool
 ) -> None:
     """At a terminal, the diff of the edited text is shown and confirmed before it is written."""

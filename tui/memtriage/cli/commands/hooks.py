@@ -1,4 +1,4 @@
-"""Commands for guards."""
+"""`hooks` and its subcommands."""
 
 from dataclasses import replace
 from typing import Annotated, Any, Literal
@@ -7,9 +7,16 @@ import typer
 
 from memtriage import intents
 from memtriage.base.errors import Refusal
+from memtriage.changes.guards.for_work import WORK_GUARDS
+from memtriage.cli.commands.work import queue_work_guards
 from memtriage.cli.common import AsJson, DryRun, Id, Ids, Share, change, open_workspace, show_record
 from memtriage.cli.output import print_json, say
+from memtriage.guards import replay
+from memtriage.guards.doctor import examine
+from memtriage.guards.installed import entry_of, guards_named, installed, queued_rules
 from memtriage.guards.rule import MATCHES_BY, Example, Response, Rule, RuleKind
+from memtriage.guards.trial import call_for, verdicts
+from memtriage.judge.guard_draft import current_rule, revised
 from memtriage.memory.model import Memory
 
 commands = typer.Typer()
@@ -17,32 +24,10 @@ hooks = typer.Typer(help="Turn queued lessons into hooks that block.", no_args_i
 commands.add_typer(hooks, name="hooks")
 AnyIds = Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="By default, all.")]
 Words = list[str] | None
-
-
-@commands.command()
-def repeat(
-    context: typer.Context, name: Id, dry_run: DryRun = False, as_json: AsJson = False
-) -> None:
-    """Record that a lesson's mistake has happened again."""
-    change(open_workspace(context), intents.RecordRepeat(name), dry_run=dry_run, as_json=as_json)
-
-
-@commands.command()
-def promote(
-    context: typer.Context,
-    names: Ids,
-    remove: Annotated[bool, typer.Option("--remove", help="Take them off the queue.")] = False,
-    dry_run: DryRun = False,
-    as_json: AsJson = False,
-) -> None:
-    """Queue entries to become hooks, each with a rule drafted from its words."""
-    intent = (intents.Dequeue if remove else intents.Enqueue)(tuple(names))
-    change(open_workspace(context), intent, dry_run=dry_run, as_json=as_json)
+_OK, _FAIL = ("ok   ", "green"), ("FAIL ", "bold red")
 
 
 def _rules(memory: Memory, names: Words) -> list[Rule]:
-    from memtriage.guards.installed import guards_named, installed, queued_rules
-
     waiting = queued_rules(memory)
     if not names:
         rules = [*filter(None, waiting.values()), *(guard.rule for guard in installed(memory))]
@@ -63,8 +48,6 @@ def _rules(memory: Memory, names: Words) -> list[Rule]:
 @hooks.command("list")
 def list_guards(context: typer.Context, as_json: AsJson = False) -> None:
     """List the queue and the installed guards."""
-    from memtriage.guards.installed import installed, queued_rules
-
     memory = open_workspace(context).memory
     waiting, guards = queued_rules(memory), installed(memory)
     if as_json:
@@ -106,27 +89,25 @@ def edit(
     as_json: AsJson = False,
 ) -> None:
     """Write or change an entry's rule, and queue it."""
-    from memtriage.changes.guards.for_work import WORK_GUARDS
-    from memtriage.guards.installed import entry_of, installed
-    from memtriage.judge.guard_draft import current_rule, revised
-
     if text and regex:
         raise Refusal("Give --text or --regex, not both.")
     workspace = open_workspace(context)
     memory = workspace.memory
     guarded = (entry_of(memory, guard) for guard in installed(memory) if guard.id == name)
-    if name in WORK_GUARDS:  # which belong to no entry
+    if name in WORK_GUARDS:  # These belong to no entry.
         [old] = _rules(memory, [name])
     else:
         entry = next(guarded, None) or memory.entry(name)
         name, old = entry.id, current_rule(memory, entry)
     lists = {"commands": command, "flags": flag, "paths": path}
     given: dict[str, Any] = {key: tuple(words) for key, words in lists.items() if words}
-    given |= {"text": regex or text} if regex or text else {}
+    if regex or text:
+        given["text"] = regex or text
     kind = kind or old.kind
     if unused := given.keys() - {key.rstrip("?") for key in MATCHES_BY[kind]}:
         raise Refusal(f"A {kind} rule has no {min(unused)}. Choose another with --kind.")
-    given |= {"is_regex": bool(regex)} if "text" in given else {}
+    if "text" in given:
+        given["is_regex"] = bool(regex)
     given |= {"response": response, "instead": instead, "statement": statement, "reason": reason}
     rule = revised(old, kind=kind, **{k: value for k, value in given.items() if value is not None})
     added = [rule.example(typed, True) for typed in blocks or ()]
@@ -137,18 +118,7 @@ def edit(
     change(workspace, intents.SetRule(name, rule), dry_run=dry_run, as_json=as_json)
 
 
-@hooks.command("work")
-def queue_work_guards(
-    context: typer.Context,
-    append_only: Annotated[
-        Words, typer.Option(metavar="GLOB", help="A document that may only grow too. Repeatable.")
-    ] = None,
-    dry_run: DryRun = False,
-    as_json: AsJson = False,
-) -> None:
-    """Queue two guards: a log may only grow, and an agent keeps to its own task's folder."""
-    intent = intents.QueueWorkGuards(tuple(append_only or ()))
-    change(open_workspace(context), intent, dry_run=dry_run, as_json=as_json)
+hooks.command("work")(queue_work_guards)
 
 
 @hooks.command()
@@ -159,8 +129,6 @@ def test(
     as_json: AsJson = False,
 ) -> None:
     """Judge each rule's examples; exits with 1 if one fails. Nothing is executed."""
-    from memtriage.guards.trial import call_for, verdicts
-
     memory = open_workspace(context).memory
     root = memory.places.project or memory.places.start
     results: list[dict[str, Any]] = []
@@ -178,28 +146,28 @@ def test(
         ]
     if as_json:
         print_json({"results": results})
-    for each in () if as_json else results:
-        mark = ("ok   ", "green") if each["ok"] else ("FAIL ", "bold red")
-        say(mark, f"{each['verdict']:7}{each['example']}  ", (each["rule"], "dim"))
-    if not results and not as_json:
+    elif not results:
         say("There is no rule to test.")
+    else:
+        for each in results:
+            mark = _OK if each["ok"] else _FAIL
+            say(mark, f"{each['verdict']:7}{each['example']}  ", (each["rule"], "dim"))
     if not all(each["ok"] for each in results):
         raise typer.Exit(1)
 
 
-@hooks.command()
-def replay(context: typer.Context, names: AnyIds = None, as_json: AsJson = False) -> None:
+@hooks.command("replay")
+def replay_rules(context: typer.Context, names: AnyIds = None, as_json: AsJson = False) -> None:
     """Show what each rule would have stopped in this project's transcripts."""
-    from memtriage.guards import replay
-
     memory = open_workspace(context).memory
     found = [(rule.id, replay.replay(memory, rule)) for rule in _rules(memory, names)]
     if as_json:
         listed = [{"rule": name, "total": r.total, "stopped": r.stopped} for name, r in found]
         print_json({"replays": listed})
-    elif not found:
+        return
+    if not found:
         say("There is no rule to replay.")
-    for name, result in () if as_json else found:
+    for name, result in found:
         say((name, "bold"), f"  {result.summary}")
         for line in result.stopped:
             say(f"  {line}")
@@ -215,17 +183,16 @@ def install(
     as_json: AsJson = False,
 ) -> None:
     """Install every queued rule that passes its examples, and mend the scope's hook."""
-    workspace, intent = (
-        open_workspace(context),
-        intents.InstallGuards(tuple(names or ()), scope, share),
-    )
+    workspace = open_workspace(context)
+    intent = intents.InstallGuards(tuple(names or ()), scope, share)
     if dry_run or as_json:
         change(workspace, intent, dry_run=dry_run, as_json=as_json)
         return
     record = workspace.apply(intent)
     show_record(workspace, record, as_json=False)
-    for note in () if record else workspace.preview(intent).notes:
-        say("  ", note)
+    if not record:
+        for note in workspace.preview(intent).notes:
+            say("  ", note)
 
 
 @hooks.command()
@@ -233,12 +200,8 @@ def remove(
     context: typer.Context, names: Ids, dry_run: DryRun = False, as_json: AsJson = False
 ) -> None:
     """Remove guards, by their own ids or those of their memos."""
-    change(
-        open_workspace(context),
-        intents.UninstallGuards(tuple(names)),
-        dry_run=dry_run,
-        as_json=as_json,
-    )
+    intent = intents.UninstallGuards(tuple(names))
+    change(open_workspace(context), intent, dry_run=dry_run, as_json=as_json)
 
 
 @hooks.command()
@@ -250,16 +213,13 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Turn a file rule into a test that runs without memtriage."""
-    change(
-        open_workspace(context), intents.ExportTest(name, share), dry_run=dry_run, as_json=as_json
-    )
+    intent = intents.ExportTest(name, share)
+    change(open_workspace(context), intent, dry_run=dry_run, as_json=as_json)
 
 
 @hooks.command()
 def doctor(context: typer.Context, as_json: AsJson = False) -> None:
     """Say whether each guard works and how often it has fired; exits with 1 if one does not."""
-    from memtriage.guards.doctor import examine
-
     found = examine(open_workspace(context).memory)
     if as_json:
         keys = ("problem", "fired", "last_fired")
@@ -269,11 +229,11 @@ def doctor(context: typer.Context, as_json: AsJson = False) -> None:
             for h in found
         ]
         print_json({"guards": rows})
-    for health in () if as_json else found:
-        mark = ("FAIL ", "bold red") if health.problem else ("ok   ", "green")
-        name = health.rule.id if health.rule else "guards"
-        say(mark, f"{name} ({health.site.scope}): {health.summary}")
-    if not found and not as_json:
+    elif not found:
         say("No guard is installed.")
+    else:
+        for health in found:
+            name = health.rule.id if health.rule else "guards"
+            say(_FAIL if health.problem else _OK, f"{name} ({health.site.scope}): {health.summary}")
     if any(health.problem for health in found):
         raise typer.Exit(1)

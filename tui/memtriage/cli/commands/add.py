@@ -1,4 +1,4 @@
-"""Commands for the three sittings, and for all projects."""
+"""`add`, and `skill`, which makes the agent use it."""
 
 import json
 import re
@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from memtriage import intents
-from memtriage.base.display import count
+from memtriage.app.workspace import Workspace
 from memtriage.base.errors import Refusal
 from memtriage.cli.common import (
     AsJson,
@@ -21,9 +21,9 @@ from memtriage.cli.common import (
     change,
     open_workspace,
 )
-from memtriage.cli.output import print_json, progress, say
-from memtriage.cli.screens import open_app
+from memtriage.cli.start_app import run_app
 from memtriage.memory.entry import Tier
+from memtriage.memory.lesson import read_lesson
 
 commands = typer.Typer()
 _PARTS = ("rule", "why", "symptom", "check", "source")
@@ -48,7 +48,7 @@ def add(
     parts: dict[str, Any] = dict(zip(_PARTS, (rule, why, symptom, check, source), strict=True))
     if not any(parts.values()):
         if sys.stdin.isatty() and not (dry_run or as_json):
-            open_app(context, "add")
+            run_app(Workspace.open(context.obj), "add")
             return
         parts = _piped_lesson()
     intent = intents.AddLesson(**parts, tier=tier, share=share)
@@ -57,8 +57,6 @@ def add(
 
 def _piped_lesson() -> dict[str, Any]:
     """A JSON object, or text with labels such as "Why:"."""
-    from memtriage.memory.lesson import read_lesson
-
     piped = b"" if sys.stdin.isatty() else sys.stdin.buffer.read(MAX_LESSON_BYTES + 1)
     if len(piped) > MAX_LESSON_BYTES:
         raise Refusal(f"A lesson may have at most {MAX_LESSON_BYTES:,} bytes.")
@@ -81,51 +79,3 @@ def _piped_lesson() -> dict[str, Any]:
 def skill(context: typer.Context, dry_run: DryRun = False, as_json: AsJson = False) -> None:
     """Install the Claude Code skill that makes "save this lesson" go through `add`."""
     change(open_workspace(context), intents.InstallSkill(), dry_run=dry_run, as_json=as_json)
-
-
-@commands.command()
-def review(
-    context: typer.Context,
-    pair: Annotated[bool, typer.Option("--pair", help="Two people vote on each card.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Only list the cards.")] = False,
-) -> None:
-    """Go through the cleanup, one card at a time."""
-    if not as_json:
-        open_app(context, "pair-review" if pair else "review")
-        return
-    from memtriage.app.review.cards import cards
-
-    workspace = open_workspace(context)
-    pile = cards(workspace.memory, workspace.check(), workspace.changes(), workspace.reads())
-    print_json({"cards": [card.to_json() for card in pile.waiting], "left_out": pile.left_out})
-
-
-@commands.command()
-def projects(context: typer.Context, as_json: AsJson = False) -> None:
-    """List every store on this machine, and the lessons that several share."""
-    from memtriage.app.survey import common_lessons_of, surveyed_stores
-
-    with progress("Checking every store…"):
-        stores = list(surveyed_stores(open_workspace(context).places))
-        common = common_lessons_of(stores)
-    if as_json:
-        listed = [
-            {
-                "memory": each.store.places.memory,
-                "project": each.store.project,
-                "agent": each.store.agent or None,
-                "gone": each.store.is_orphaned,
-                "entries": each.entries,
-                "findings": each.findings,
-            }
-            for each in stores
-        ]
-        lessons = [{"title": c.entry.title, "files": [e.path for _, e in c.copies]} for c in common]
-        print_json({"stores": listed, "common_lessons": lessons})
-        return
-    for each in stores:
-        say(f"{each.store.name}  ", (each.summary, "dim"))
-    for lesson in common:
-        say((f"In {count(lesson.projects, 'store')}: ", "cyan"), lesson.entry.title)
-    if not stores:
-        say("Claude Code has no memory on this machine yet.")

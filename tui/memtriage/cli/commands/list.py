@@ -1,17 +1,21 @@
-"""Commands that only look."""
+"""`list` and `similar`."""
 
 from dataclasses import asdict
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 
+from memtriage.app.review.proposals import proposed_tier
 from memtriage.cli.common import AsJson, Id, open_workspace
 from memtriage.cli.output import print_json, progress, say
+from memtriage.judge.guesses import neighbours
+from memtriage.judge.guesses.placement.propose import propose
 from memtriage.memory.context_text import context_json, context_text
 from memtriage.memory.entry import Entry, Tier
 from memtriage.memory.model import Memory
 from memtriage.memory.state import queued
 from memtriage.memory.summary import index_size, where_it_looked
+from memtriage.memory.usage import usage_of
 
 commands = typer.Typer()
 
@@ -23,10 +27,6 @@ def list_entries(
     as_json: AsJson = False,
 ) -> None:
     """List the entries by tier, with the tier that is proposed for each."""
-    from memtriage.app.review.proposals import proposed_tier
-    from memtriage.judge.guesses.placement.propose import propose
-    from memtriage.memory.usage import usage_of
-
     workspace = open_workspace(context)
     memory = workspace.memory
     with progress("Reading the transcripts…"):
@@ -69,8 +69,8 @@ def _print_entries(memory: Memory, entries: list[dict[str, Any]]) -> None:
                 f"  {entry['title']}  ",
                 _id_and_context(memory.by_id[entry["id"]]),
                 ("" if proposed is tier else f"  → {proposed or 'drop'}", "cyan"),
-                ("  not loaded" * entry["cut_off"], "red"),
-                ("  queued" * entry["queued"], "green"),
+                ("  not loaded" if entry["cut_off"] else "", "red"),
+                ("  queued" if entry["queued"] else "", "green"),
             )
 
 
@@ -80,34 +80,8 @@ def _id_and_context(entry: Entry) -> tuple[str, str]:
 
 
 @commands.command()
-def check(
-    context: typer.Context,
-    only: Annotated[
-        list[str] | None, typer.Option(metavar="CHECK", help="Run only these (comma-separated).")
-    ] = None,
-    skip: Annotated[
-        list[str] | None, typer.Option(metavar="CHECK", help="Leave these out (comma-separated).")
-    ] = None,
-    fail_on: Annotated[Literal["error", "warning", "hint", "never"], typer.Option()] = "warning",
-    as_json: AsJson = False,
-) -> None:
-    """Report what is wrong, as file:line. Exits with 1 on an error or a warning."""
-    from memtriage.checks.registry import chosen_checks
-    from memtriage.cli.checking import report
-
-    names = chosen_checks(_split(only), _split(skip))
-    raise typer.Exit(report(context.obj, names, fail_on, as_json=as_json))
-
-
-def _split(values: list[str] | None) -> list[str]:
-    return [name.strip() for value in values or () for name in value.split(",") if name.strip()]
-
-
-@commands.command()
 def similar(context: typer.Context, name: Id, as_json: AsJson = False) -> None:
     """Rank the entries that are nearest to one."""
-    from memtriage.judge.guesses import neighbours
-
     memory = open_workspace(context).memory
     nearest = neighbours.similar(memory, memory.entry(name))
     if as_json:

@@ -1,32 +1,62 @@
-"""The report of `check`."""
+"""`check`."""
 
-from collections.abc import Collection
+import textwrap
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
+
+import typer
 
 from memtriage.base.display import count
 from memtriage.checks.finding import Finding
-from memtriage.cli.output import is_large, opened, print_json, progress, say
+from memtriage.checks.registry import all_checks, chosen_checks
+from memtriage.cli.common import AsJson, open_workspace
+from memtriage.cli.output import is_large, print_json, progress, say
 from memtriage.memory.context_text import context_json, context_text, entries_with_context
 from memtriage.memory.model import Memory
 from memtriage.memory.summary import where_it_looked
 
+commands = typer.Typer()
 _SEVERITY_STYLES = {"error": "bold red", "warning": "yellow", "hint": "dim"}
 _LEVELS = ("never", "error", "warning", "hint")
 
 
-def report(
-    path: Path, only: Collection[str] | None = None, fail_on: str = "warning", *, as_json: bool
-) -> int:
-    """Returns the exit status."""
-    workspace = opened(path)
+def _described_checks() -> str:
+    paragraphs = [
+        textwrap.fill(
+            check.finds, 76, initial_indent=f"{check.name:18}", subsequent_indent=" " * 18
+        )
+        for check in all_checks()
+    ]
+    return "\n".join(["\b", "Checks:", *paragraphs])  # After \b, Typer keeps the line breaks.
+
+
+@commands.command(epilog=_described_checks())
+def check(
+    context: typer.Context,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="CHECK", help="Run only these (comma-separated).")
+    ] = None,
+    skip: Annotated[
+        list[str] | None, typer.Option(metavar="CHECK", help="Leave these out (comma-separated).")
+    ] = None,
+    fail_on: Annotated[Literal["error", "warning", "hint", "never"], typer.Option()] = "warning",
+    as_json: AsJson = False,
+) -> None:
+    """Report what is wrong, as file:line. Exits with 1 on an error or a warning."""
+    names = chosen_checks(_split(only), _split(skip))
+    workspace = open_workspace(context)
     with progress("Checking…", is_long=is_large(workspace)):
-        findings = workspace.check(only)
+        findings = workspace.check(names)
     if as_json:
         print_json({"findings": [_finding_json(workspace.memory, f) for f in findings]})
     else:
         _print_findings(workspace.memory, findings)
-    return int(any(_LEVELS.index(f.severity) <= _LEVELS.index(fail_on) for f in findings))
+    if any(_LEVELS.index(finding.severity) <= _LEVELS.index(fail_on) for finding in findings):
+        raise typer.Exit(1)
+
+
+def _split(values: list[str] | None) -> list[str]:
+    return [name.strip() for value in values or () for name in value.split(",") if name.strip()]
 
 
 def _finding_json(memory: Memory, finding: Finding) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Commands on the journal."""
+"""`undo`, `redo` and `history`."""
 
 from typing import Annotated
 
@@ -57,6 +57,6 @@ def history(
     for record in records:
         when = f"{record.number:4}  {record.time.astimezone():%Y-%m-%d %H:%M}  "
         kind = "" if record.kind == "change" else f"{record.kind}: "
-        say((when, "dim"), kind, record.summary, (" (undone)" * record.undone, "dim"))
+        say((when, "dim"), kind, record.summary, (" (undone)" if record.undone else "", "dim"))
     if not records:
         say("Purged." if purge else "memtriage has changed nothing here yet.")

@@ -1,0 +1,45 @@
+"""`move` and `drop`."""
+
+from typing import Annotated
+
+import typer
+
+from memtriage import intents
+from memtriage.cli.common import AsJson, DryRun, Ids, Share, change, open_workspace
+from memtriage.memory.entry import Tier
+
+commands = typer.Typer()
+
+
+@commands.command()
+def move(
+    context: typer.Context,
+    names: Ids,
+    tier: Annotated[
+        Tier, typer.Argument(metavar="TIER", case_sensitive=False, help=", ".join(Tier))
+    ],
+    share: Share = False,
+    file: Annotated[str | None, typer.Option(help="For structured: one of the six files.")] = None,
+    rule: Annotated[str | None, typer.Option(help='For index: the line under "Always".')] = None,
+    leaving: Annotated[
+        str | None, typer.Option(metavar="ID", help='For index: what leaves a full "Always".')
+    ] = None,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Move entries to a tier. Pointers and links follow."""
+    intent = intents.MoveTo(tuple(names), tier, share, file, rule, leaving)
+    change(open_workspace(context), intent, dry_run=dry_run, as_json=as_json)
+
+
+@commands.command()
+def drop(
+    context: typer.Context,
+    names: Ids,
+    share: Share = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Delete entries and their pointers. `undo` brings them back."""
+    intent = intents.Drop(tuple(names), share=share)
+    change(open_workspace(context), intent, dry_run=dry_run, as_json=as_json)
