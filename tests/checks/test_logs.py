@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from memtriage.app.workspace import Workspace
 from memtriage.checks.dismissals import dismissal
-from memtriage.work import log_audit, log_reading
+from memtriage.work import log_audit, masked_log
 from memtriage.work.log_changes import compare
 from support import git, tree
 
@@ -122,7 +122,7 @@ def test_a_secret_is_found_never_stored_and_its_redaction_is_no_rewrite(store, h
 
 
 def test_a_secret_keeps_its_line_number_across_blocks(store, monkeypatch):
-    monkeypatch.setattr(log_reading, "BLOCK_CHARACTERS", 100)
+    monkeypatch.setattr(masked_log, "BLOCK_CHARACTERS", 100)
     assert look(store, A * 50, "secret") == []
     for appended in (B, B * 50):
         [finding] = look(store, A * 50 + LEAK + appended, "secret")

@@ -1,10 +1,18 @@
+import subprocess
+import sys
+
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+import yaml
 
 from memtriage.base.errors import Refusal
 from memtriage.markdown import frontmatter
 from memtriage.markdown.frontmatter import nests_too_deep, read, with_keys
+
+
+@pytest.fixture(autouse=True, params=["default loader", "loader in Python"])
+def loader(request, monkeypatch):
+    if request.param == "loader in Python":
+        monkeypatch.setattr(frontmatter, "_LOADER", yaml.BaseLoader)
 
 
 def memo(header):
@@ -123,17 +131,23 @@ def test_what_is_written_is_read_back(value):
     assert found["description"] == found["source"] == value
 
 
-_VALUES = st.lists(st.sampled_from(["a", "b c", "é", *" :#\"'\\-[,&|\t\xa0"]), max_size=4)
-_LINES = st.tuples(
-    st.sampled_from(["", "  ", " "]),
-    st.sampled_from(["name: ", "metadata:", "Type: ", "이름:  "]),
-    _VALUES.map("".join),
-)
+@pytest.mark.parametrize("escape", [r"\ud800", r"\UFFFFFFFF", r"\U00110000"])
+def test_an_escape_that_names_no_character_is_read_as_typed(escape):
+    assert read(memo(f'description: "{escape}"')) == {"description": escape}
 
 
-@settings(derandomize=True, max_examples=500)
-@given(st.lists(_LINES.map("".join), min_size=1, max_size=3))
-def test_what_is_read_without_yaml_is_what_yaml_reads(lines):
-    header = "".join(f"{line}\n" for line in lines)
-    if simple := frontmatter._as_simple_lines(header):
-        assert frontmatter._scalars(simple) == frontmatter._scalars(frontmatter._as_yaml(header))
+def test_a_wrapped_description_is_whole_in_invalid_yaml():
+    header = "description: Deploys: ask first,\n  also on Fridays\nmetadata:\n  type: user"
+    found = read(memo(header))
+    assert (found["description"], found["type"]) == ("Deploys: ask first, also on Fridays", "user")
+
+
+def test_frontmatter_is_read_where_pyyaml_has_no_c_part():
+    script = (
+        "import sys; sys.modules['yaml._yaml'] = None\n"
+        "import yaml; assert not yaml.__with_libyaml__\n"
+        "from memtriage.markdown.frontmatter import read\n"
+        "print(read(sys.argv[1])['tags'])"
+    )
+    command = [sys.executable, "-c", script, memo("tags: [x, y]")]
+    assert subprocess.check_output(command, text=True) == "x, y\n"

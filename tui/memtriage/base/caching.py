@@ -1,4 +1,4 @@
-"""What is derived from an immutable value is kept with it, and so lasts as long as it does."""
+"""Decorators that cache a result on the immutable value that it was computed from."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -14,16 +14,16 @@ Source = TypeVar("Source", bound=_HasCache)
 Result = TypeVar("Result")
 
 
-def _remembering(derive: Callable[[Source], Result]) -> Callable[[Source], Result]:
+def _cached(derive: Callable[[Source], Result]) -> Callable[[Source], Result]:
     @wraps(derive)
-    def remembered(source: Source) -> Result:
+    def wrapper(source: Source) -> Result:
         if derive not in source.cache:
             source.cache[derive] = derive(source)
         result: Result = source.cache[derive]
         return result
 
-    return remembered
+    return wrapper
 
 
-# The name says what an edit makes it do again: one file, one entry, or everything.
-per_document = per_entry = per_memory = _remembering
+# Each name says which value must change before the result is computed again.
+per_document = per_entry = per_memory = _cached

@@ -1,6 +1,7 @@
 """The user's config.toml. No project can bring one, so a clone cannot steer memtriage."""
 
 import re
+import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -50,8 +51,6 @@ def load_config() -> Config:
     path = config_folder() / "config.toml"
     if not path.is_file():
         return Config()
-    import tomllib
-
     try:
         if path.stat().st_size > MAX_BYTES:
             raise Refusal(f"{path} is larger than the limit of {MAX_BYTES:,} bytes.")

@@ -14,6 +14,6 @@ class MovedOn(Refusal):
 
 
 def crash_report(error: BaseException) -> str:
-    """Only the frames: locals, and the error's own message, may be the text of a memo."""
+    """Report only the frames, because locals and the error's message may quote a memo."""
     frames = "".join(traceback.format_tb(error.__traceback__))
     return f"{frames}memtriage crashed with {type(error).__name__}. No change is left half made."

@@ -4,13 +4,13 @@ from pathlib import Path
 
 
 def make_private_folder(folder: Path) -> None:
-    """Path.mkdir would give the mode to the last folder only."""
+    """Create a folder and its missing parents, each of them open only to its owner."""
     for each in (*reversed(folder.parents), folder):
         if not each.is_dir():
             each.mkdir(0o700, exist_ok=True)
 
 
 def bundled(name: str) -> Path:
-    """Inside the package in a wheel; at the top of the checkout in an editable install."""
+    """Find a folder in the package or, in an editable install, at the top of the checkout."""
     package = Path(__file__).parents[1]
     return package / name if (package / name).is_dir() else package.parents[1] / name

@@ -20,14 +20,14 @@ class JsonFolder:
         return self._folder
 
     def get(self, name: str) -> Any:
-        """None if it is missing or damaged: nothing here is the only copy of a live file."""
+        """Return the stored value, or None if its file is missing or damaged."""
         try:
             return json.loads((self._folder / f"{name}.json").read_bytes())
         except (OSError, ValueError, RecursionError):
             return None
 
     def put(self, name: str, value: Any) -> None:
-        """None removes it."""
+        """Store a value atomically. The value None removes the file."""
         path = self._folder / f"{name}.json"
         try:
             if value is None:

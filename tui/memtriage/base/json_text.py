@@ -19,7 +19,7 @@ class _Child(NamedTuple):
 
 
 def loads(text: str) -> Any:
-    """As strict as Claude Code, which knows no NaN or Infinity."""
+    """Parse JSON as strictly as Claude Code does, which rejects NaN and Infinity."""
     text = text.removeprefix("\ufeff")
 
     def refuse(word: str) -> None:
@@ -82,14 +82,13 @@ def _skip(text: str, position: int) -> int:
 def _start(text: str, route: Route) -> int:
     position = _skip(text, 0)
     for name in route:  # Of two equal keys the last one counts.
-        position = [child for child in _children(text, position)[0] if child.name == name][
-            -1
-        ].value_start
+        named = [child for child in _children(text, position)[0] if child.name == name]
+        position = named[-1].value_start
     return position
 
 
 def _children(text: str, start: int) -> tuple[list[_Child], int]:
-    """Those of the object or array at `start`, and where it closes."""
+    """The children of the object or array at `start`, and where it closes."""
     children: list[_Child] = []
     position = _skip(text, start + 1)
     while text[position] not in "}]":

@@ -38,7 +38,8 @@ def _merged_items(was: list[Any], wanted: list[Any], found: list[Any]) -> list[A
     for item in found:
         old = _version_of(item, gone) if item not in was and item not in wanted else _ABSENT
         if old is _ABSENT:
-            result += [item] if item in wanted or item not in was else []
+            if item in wanted or item not in was:
+                result.append(item)
         elif "matcher" in item:  # Another hook may have joined ours in its group.
             mine = _version_of(item, added)
             gone.remove(old)

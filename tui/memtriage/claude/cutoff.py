@@ -37,23 +37,24 @@ def units(text: str) -> int:
 
 @per_document
 def cutoff(index: Document) -> Cutoff:
-    kept = _without_comments(_without_frontmatter(index))
+    remaining = _without_comments(_without_frontmatter(index))
     header = _FRONTMATTER.match(index.text)
     stripped = frozenset(
         row
         for row, line in enumerate(index.lines)
-        if (line.strip() and not kept.get(row, "").strip())
+        if (line.strip() and not remaining.get(row, "").strip())
         or (header and index.offsets[row + 1] < header.end())
     )
-    filled = [row for row, line in kept.items() if line.strip()]
+    filled = [row for row, line in remaining.items() if line.strip()]
     if not filled:
         return Cutoff(stripped_rows=stripped)
-    rows = [row for row in kept if filled[0] <= row <= filled[-1]]
-    lines = "".join(kept[row] for row in rows).strip().split("\n")
+    rows = [row for row in remaining if filled[0] <= row <= filled[-1]]
+    lines = "".join(remaining[row] for row in rows).strip().split("\n")
     total, fitting = -1, 0
     for line in lines:
         total += units(line) + 1
-        fitting += total <= MAX_UNITS
+        if total <= MAX_UNITS:
+            fitting += 1
     fitting = min(fitting, MAX_LINES)
     first_unloaded = rows[fitting] if fitting < len(lines) else None
     # Only a first line that is too long by itself is cut in the middle.
@@ -72,7 +73,7 @@ def _without_frontmatter(index: Document) -> Document:
 
 
 def _without_comments(body: Document) -> dict[int, str]:
-    kept = dict(enumerate(body.lines))
+    remaining = dict(enumerate(body.lines))
     has_comment = False
     for block in outline(body) if "<!--" in body.text else ():
         comments, end, after = body.slice(block.rows).rpartition("-->")
@@ -84,14 +85,14 @@ def _without_comments(body: Document) -> dict[int, str]:
         left = Document(body.path, rest).lines if rest.strip() else []
         first_left = block.rows.stop - len(left)
         for row in range(block.rows.start, first_left):
-            del kept[row]
-        kept.update(enumerate(left, first_left))
+            del remaining[row]
+        remaining.update(enumerate(left, first_left))
         row = block.rows.stop
-        while not left and kept.get(row) in ("\n", "\r\n"):  # Empty lines go with the comment.
-            del kept[row]
+        while not left and remaining.get(row) in ("\n", "\r\n"):  # Empty lines go with the comment.
+            del remaining[row]
             row += 1
-    if 0 in kept:
-        kept[0] = kept[0].removeprefix("\ufeff")
+    if 0 in remaining:
+        remaining[0] = remaining[0].removeprefix("\ufeff")
     if has_comment:  # The client then rebuilds the text, with plain line ends.
-        return {row: line.replace("\r\n", "\n") for row, line in kept.items()}
-    return kept
+        return {row: line.replace("\r\n", "\n") for row, line in remaining.items()}
+    return remaining

@@ -10,6 +10,7 @@ from memtriage.files.document import Document
 from memtriage.markdown.code import without_code
 
 MAX_IMPORT_HOPS = 4
+INSTRUCTION_NAMES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")
 _CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 IMPORT = re.compile(r"(?<![^\s*])@((?:\\ |\S){1,300}?\.md\b|(?:\\ |[^\s*]){1,300})")
 
@@ -21,16 +22,22 @@ def instruction_files(places: Places) -> list[Path]:
     user_file = places.config / "CLAUDE.md"
     if not [file for file in files if file != user_file]:
         files = [f / "AGENTS.md" for f in folders if os.path.lexists(f / "AGENTS.md")]
-    return list(dict.fromkeys([*files, *([user_file] if os.path.lexists(user_file) else [])]))
+    if os.path.lexists(user_file):
+        files.append(user_file)
+    return list(dict.fromkeys(files))
+
+
+def rules_folder(project: Path) -> Path:
+    return project / ".claude" / "rules"
 
 
 def rule_folders(places: Places) -> list[Path]:
     roots = [places.project, places.start] if places.project else []
-    return list(dict.fromkeys([*(r / ".claude" / "rules" for r in roots), places.config / "rules"]))
+    return list(dict.fromkeys([*map(rules_folder, roots), places.config / "rules"]))
 
 
-def _is_the_repositorys(places: Places, path: Path) -> bool:
-    """A name such as CLAUDE.local.md does not keep a file out of a clone."""
+def _is_in_repository(places: Places, path: Path) -> bool:
+    """Whether a clone would have this file, as it may have even a CLAUDE.local.md."""
     if places.is_shared(path):
         return True
     project, real = places.project, os.path.realpath(path)
@@ -53,5 +60,5 @@ def imports(places: Places, document: Document) -> list[Path]:
     """The Markdown files that `@path` pulls in. A repository cannot pull in what is outside it."""
     names = import_names(without_code(document.text)) if "@" in document.text else []
     paths = [imported_path(document, name) for name in names if name.endswith(".md")]
-    bound = places.project if paths and _is_the_repositorys(places, document.path) else None
+    bound = places.project if paths and _is_in_repository(places, document.path) else None
     return [path for path in paths if os.path.isfile(path) and (not bound or inside(path, bound))]

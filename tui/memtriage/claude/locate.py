@@ -11,7 +11,7 @@ from unicodedata import normalize
 
 from memtriage.base.config import load_config
 from memtriage.base.errors import Refusal
-from memtriage.claude.places import Places, inside, shorten
+from memtriage.claude.places import INDEX_NAME, Places, inside, shorten
 from memtriage.files import git
 from memtriage.files.document import Unreadable, read_document
 
@@ -20,7 +20,7 @@ _AGENT_STORES = ("agent-memory", "agent-memory-local")
 _PROJECT_MARKS = ("memory-bank", "CLAUDE.md", "AGENTS.md", ".claude")
 
 
-def _client_folder() -> Path:
+def _config_folder() -> Path:
     return Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser().resolve()
 
 
@@ -50,7 +50,7 @@ def client_folder(config: Path, root: Path) -> Path:
 
 def locate(path: Path, config: Path | None = None) -> Places:
     """The places for a project, a folder inside one, or a memory folder itself."""
-    config = config or _client_folder()
+    config = config or _config_folder()
     try:
         start = Path(os.path.realpath(os.path.expanduser(path)))
     except FileNotFoundError:
@@ -80,7 +80,7 @@ def locate(path: Path, config: Path | None = None) -> Places:
 
 
 def stranger_naming(places: Places) -> Path | None:
-    """The repository's settings file, if that alone makes a memory of some outside folder."""
+    """The tracked settings file, if only that file names an outside folder as the memory."""
     project, root = places.project, places.main_checkout
     if not project or not root or places.index.is_file():
         return None
@@ -104,7 +104,7 @@ def _bank_around(start: Path, checkout: Path | None) -> Path | None:
 
 
 def _chosen_in_settings(start: Path, root: Path, config: Path) -> tuple[Path, Path] | None:
-    """The folder, and the file that names it."""
+    """The folder that autoMemoryDirectory names, and the settings file that says so."""
     for file in (
         root / ".claude" / "settings.local.json",
         start / ".claude" / "settings.local.json",
@@ -130,7 +130,7 @@ def _is_memory_folder(folder: Path, config: Path) -> bool:
         return False
     if folder.name == "memory" and folder.parent.parent == config / "projects":
         return True
-    if (folder / "MEMORY.md").is_file():
+    if (folder / INDEX_NAME).is_file():
         has_own_store = (client_folder(config, folder) / "memory").is_dir()
         return not (has_own_store or (folder / ".git").exists()) or _only_markdown(folder)
     return folder.name.endswith("memory") and _only_markdown(folder)
@@ -158,7 +158,7 @@ def _project_of(memory: Path, config: Path) -> Path | None:
 
 
 def recorded_project(folder: Path) -> Path | None:
-    """The project of one of the client's folders. Keys cannot be decoded; transcripts tell."""
+    """Read a folder's project from its transcripts, because its key cannot be decoded."""
     for transcript in islice(folder.glob("*.jsonl"), 20):
         if not transcript.is_file():
             continue

@@ -11,6 +11,7 @@ from unicodedata import normalize
 from memtriage.base.config import Config, load_config
 from memtriage.files import git
 
+INDEX_NAME = "MEMORY.md"
 BANK_FILES = (
     "projectbrief",
     "productContext",
@@ -42,7 +43,7 @@ class Places:
 
     @cached_property
     def index(self) -> Path:
-        return self.memory / "MEMORY.md"
+        return self.memory / INDEX_NAME
 
     @cached_property
     def archive(self) -> Path:
@@ -51,7 +52,7 @@ class Places:
 
     @cached_property
     def visible_archive(self) -> Path:
-        """Also of the archive tier, but Claude Code can recall its memos and index them."""
+        """This is archive too, but Claude Code can recall its memos and index them."""
         return self.memory / "archive"
 
     @cached_property
@@ -66,6 +67,9 @@ class Places:
     def rules_archive(self) -> Path | None:
         """Not under .claude/rules/, where the client would load it."""
         return self.project and self.project / ".claude" / "archive"
+
+    def skill_file(self, name: str) -> Path:
+        return self.config / "skills" / name / "SKILL.md"
 
     @cached_property
     def work_roots(self) -> list[Path]:
@@ -105,7 +109,7 @@ class Places:
         self._ignored.clear()
 
     def area_of(self, path: Path) -> Area | None:
-        """The tier folder that holds a Markdown file. Rule files are found, not placed."""
+        """The tier folder that holds a Markdown file. It is None for instruction files."""
         text = str(path)
         for prefix, area in self._prefixes:
             if text.startswith(prefix):
@@ -146,9 +150,8 @@ class Places:
         real = Path(os.path.realpath(path))
         if real == path:
             return None
-        if not inside(real, self.project) or ".git" in map(
-            str.casefold, real.relative_to(self.project).parts
-        ):
+        parts = map(str.casefold, real.parts[len(self.project.parts) :])
+        if not inside(real, self.project) or ".git" in parts:
             return "a symlink leads out of the project's files"
         if real.suffix != path.suffix:
             return "a symlink leads to another kind of file"

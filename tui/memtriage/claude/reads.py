@@ -40,23 +40,23 @@ def scan(places: Places, cached: Any) -> tuple[Reads | None, dict[str, Any]]:
     scans = {}
     for path in transcript_files(places):
         with suppress(OSError):
-            scans[str(path)] = _continued(path, known.get(str(path)), places)
+            scans[str(path)] = _scan_new_lines(path, known.get(str(path)), places)
     cache = {"version": VERSION, "files": {path: asdict(each) for path, each in scans.items()}}
-    return _summed(list(scans.values())), cache
+    return _total_reads(list(scans.values())), cache
 
 
 def _from_cache(cached: Any) -> dict[str, Scanned]:
-    """A cache that is damaged, or of another version, is only slower."""
+    """Ignore a cache that is damaged or of another version."""
     try:
         known = {path: Scanned(**each) for path, each in cached["files"].items()}
-        _summed(list(known.values()))
+        _total_reads(list(known.values()))
         is_sound = cached["version"] == VERSION and all(each.offset >= 0 for each in known.values())
     except (AttributeError, KeyError, TypeError, ValueError):
         return {}
     return known if is_sound else {}
 
 
-def _continued(path: Path, known: Scanned | None, places: Places) -> Scanned:
+def _scan_new_lines(path: Path, known: Scanned | None, places: Places) -> Scanned:
     size = path.stat().st_size
     scanned = known if known and known.offset <= size else Scanned()
     if scanned.offset == size:
@@ -67,12 +67,12 @@ def _continued(path: Path, known: Scanned | None, places: Places) -> Scanned:
             if not scanned.first_day and (stamp := _DAY.search(line)):
                 scanned.first_day = _day(stamp[1].decode())
             for call in calls_in(line) if b".md" in line else ():
-                _take(scanned, call, call.session or path.stem, places)
+                _record_call(scanned, call, call.session or path.stem, places)
         scanned.offset = file.tell()
     return scanned
 
 
-def _take(scanned: Scanned, call: ToolCall, conversation: str, places: Places) -> None:
+def _record_call(scanned: Scanned, call: ToolCall, conversation: str, places: Places) -> None:
     paths = [str(call.input.get("file_path", ""))]
     for operands in _SHELL_READ.findall(str(call.input.get("command", ""))):
         paths += [
@@ -111,7 +111,7 @@ def _day(stamp: str) -> str:
         return ""
 
 
-def _summed(scans: list[Scanned]) -> Reads | None:
+def _total_reads(scans: list[Scanned]) -> Reads | None:
     starts = [date.fromisoformat(each.first_day) for each in scans if each.first_day]
     wrote = {(name, who) for each in scans for name, all_ in each.written.items() for who in all_}
     days: dict[str, dict[str, date]] = {}

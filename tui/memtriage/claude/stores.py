@@ -24,15 +24,10 @@ class Store:
 
     @property
     def name(self) -> str:
+        project = shorten(self.project) if self.project else None
         if self.agent:
-            return (
-                f"{shorten(self.project) if self.project else 'all projects'} · agent {self.agent}"
-            )
-        return (
-            shorten(self.project)
-            if self.project
-            else f"unknown project {self.places.memory.parent.name}"
-        )
+            return f"{project or 'all projects'} · agent {self.agent}"
+        return project or f"unknown project {self.places.memory.parent.name}"
 
 
 def all_stores(config: Path, *also: Path) -> list[Store]:
@@ -52,7 +47,8 @@ def all_stores(config: Path, *also: Path) -> list[Store]:
         if not project or project_key(project) != folder.name:
             project = known.get(folder.name) or _folder_with_key(folder.name) or project
         add(folder / "memory", project)
-        known |= {folder.name: project} if project else {}
+        if project:
+            known[folder.name] = project
     for folder in sorted((config / "agent-memory").glob("*/")):
         add(folder, None, folder.name)
     for project in known.values():

@@ -1,4 +1,4 @@
-"""The tool calls in Claude Code's transcripts. The format is no promise: odd lines are skipped."""
+"""The tool calls in Claude Code's transcripts. Lines in an unknown format are skipped."""
 
 import json
 import os
@@ -14,6 +14,7 @@ from memtriage.claude.places import Places, inside
 from memtriage.files import git
 
 MAX_LINE_BYTES = 4_000_000
+RETENTION_DAYS = 30  # how long Claude Code keeps transcripts by default
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class ToolCall:
 
 
 def transcript_files(places: Places) -> list[Path]:
-    """Those of conversations that started in the project, a subfolder or a worktree."""
+    """The transcripts of conversations that started in the project, a subfolder or a worktree."""
     projects = places.config / "projects"
     folders = {places.memory.parent} if places.memory.parent.parent.name == "projects" else set()
     for root in _checkouts(places):
@@ -51,7 +52,7 @@ def _checkouts(places: Places) -> list[Path]:
 
 
 def whole_lines(file: BinaryIO) -> Iterator[bytes]:
-    """In bounded memory. A line that is still being written is left unread."""
+    """Yield lines of bounded length. A line that is still being written is left unread."""
     is_tail = False
     for piece in iter(partial(file.readline, MAX_LINE_BYTES), b""):
         if not piece.endswith(b"\n") and len(piece) < MAX_LINE_BYTES:

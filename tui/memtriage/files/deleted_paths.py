@@ -66,7 +66,7 @@ class Lineage:
         return self._departures.get(path) or self._folders.get(path)
 
     def departure(self, cited: str) -> Departure | None:
-        """How the file went that a cited path means, whole or by its last parts."""
+        """The deletion or rename of the file whose path is, or ends with, the cited one."""
         same_name = self._by_name.get(cited.rpartition("/")[2], ())
         return self._exact(cited) or next(
             (departure for departure in same_name if departure.path.endswith(f"/{cited}")), None

@@ -75,7 +75,7 @@ class Document:
     @cached_property
     def body_row(self) -> int:
         header = self.text[: self.body_start]
-        return header.count("\n") + header.endswith("-")
+        return header.count("\n") + (1 if header.endswith("-") else 0)
 
     @cached_property
     def meta(self) -> dict[str, str]:
@@ -107,7 +107,7 @@ class Document:
 
     @cached_property
     def secret_values(self) -> frozenset[str]:
-        """What is a secret here also without a label."""
+        """The values that are hidden in this file even where they have no label."""
         return self.labelled_values | self.known
 
     def mask(self, piece: str) -> str:
@@ -121,7 +121,7 @@ class Document:
 
     def span(self, rows: range) -> tuple[int, int]:
         """The offsets of some rows. The BOM belongs to the file, not to its first row."""
-        bom = self.text.startswith("\ufeff")
+        bom = 1 if self.text.startswith("\ufeff") else 0
         return max(self.offsets[rows.start], bom), max(self.offsets[rows.stop], bom)
 
     def slice(self, rows: range) -> str:
@@ -173,7 +173,7 @@ def labelled_secrets_in(documents: Iterable[Document]) -> frozenset[str]:
 
 
 def with_known_secrets(document: Document, values: frozenset[str]) -> Document:
-    """The same object, with all that was derived from it, unless it has more or less to hide."""
+    """Make a document hide these secrets of other files. It is copied only if that changes it."""
     if not values and not document.known:
         return document
     text = document.text

@@ -26,7 +26,7 @@ def days_written(document: Document, rows: Iterable[int]) -> dict[int, str | Non
 
 
 def _day(document: Document, committed: _Committed | None) -> str | None:
-    """A file's time comes last, as a copy or any later edit resets it."""
+    """Prefer git, then a stated day, to the file's time, which a copy or an edit resets."""
     stated = _days_in(document.meta.get("modified", "")) or _days_in(document.path.name)
     if committed and committed.day:
         # A file may have been written long before it was first committed.

@@ -3,47 +3,52 @@
 import json
 import re
 from collections.abc import Mapping
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import frontmatter
+import yaml
+from frontmatter.default_handlers import YAMLHandler
 
 from memtriage.base.errors import Refusal
-
-if TYPE_CHECKING:
-    from frontmatter.default_handlers import YAMLHandler
 
 MAX_NESTING = 100
 _TOP_KEYS = ("name", "description")
 _HEADER = re.compile(r"\ufeff?---[ \t]*\r?\n((?:.*\n)*?)---[ \t]*(?:\r?\n|\Z)")
 _KEY_LINE = re.compile(r"^([ \t]*)([\w-]+)[ \t]*:(?:[^\S\n]++(.*\S)?)?[^\S\n]*$", re.MULTILINE)
 _BLOCK_SCALAR = re.compile(r"(?m)^([\w-]+:)[ \t]++[|>][+-]?[ \t]*((?:\n[ \t].*)+)")
+_WRAPPED_VALUE = re.compile(r"(?m)^([\w-]+:[ \t]++.*\S)[ \t]*((?:\n[ \t]++(?![\w-]+:\s|#).+)+)")
 _PLAIN = re.compile(r"[^\W\d][\w./-]*|\d{4}-\d\d-\d\d|[1-9]\d{0,8}")
-# A line whose value YAML would take as it stands: no escape, comment, list or second colon.
-_SIMPLE_LINE = re.compile(
-    r"""(  )?(\w[\w-]{0,99}):(?: +(?:"([^"\\]*)"|(\w(?:[^:#]+|:(?=[^ ])|(?<! )#)*+)))? *"""
-)
+# A base loader leaves every value a string, and expands no merge key. The one in C is optional.
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+# The loader in Python raises the last two for an escape that names no character.
+_INVALID_YAML = (yaml.YAMLError, TypeError, ValueError, OverflowError)
+
+
+class _TextHandler(YAMLHandler):
+    def load(self, fm: str, **kwargs: object) -> Any:
+        return super().load(fm, Loader=_LOADER)
 
 
 def header_end(text: str) -> int:
     """The offset at which the body starts."""
-    match = _HEADER.match(text)
-    return match.end() if match else len(text[:1]) * text.startswith("\ufeff")
+    if match := _HEADER.match(text):
+        return match.end()
+    return 1 if text.startswith("\ufeff") else 0
 
 
 def nests_too_deep(text: str) -> bool:
-    """Asked of the event stream, for the loader recurses and could overflow the stack."""
+    """Count the nesting in the parser's events, because the loader could overflow the stack."""
     match = _HEADER.match(text)
     if not match or sum(map(match[1].count, "[{-?:")) <= MAX_NESTING:
         return False
-    import yaml
-
     depth = 0
     try:
-        for event in yaml.parse(match[1], Loader=yaml.CBaseLoader):
+        for event in yaml.parse(match[1], Loader=_LOADER):
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
             if depth > MAX_NESTING:
                 return True
-    except yaml.YAMLError as error:  # The scanner reads ahead, and may meet its own limit first.
+    except _INVALID_YAML as error:  # The scanner reads ahead, and may meet its own limit first.
         return "nesting" in str(error)
     return False
 
@@ -54,10 +59,9 @@ def read(text: str) -> dict[str, str]:
     if not match or nests_too_deep(text):
         return {}
     header = match[1].replace("\r\n", "\n")
-    parsed = _as_simple_lines(header) or _as_yaml(header)
-    if not parsed:
+    values = _as_yaml(header)
+    if not values:
         return _line_by_line(header)
-    values = _scalars(parsed)
     if " #" in header:  # The client keeps what YAML would cut off as a comment.
         for indent, key, value in _KEY_LINE.findall(header):
             if not indent and key.lower() in _TOP_KEYS and _has_comment(value):
@@ -65,50 +69,21 @@ def read(text: str) -> dict[str, str]:
     return values
 
 
-def _as_simple_lines(header: str) -> dict[str, Any] | None:
-    """The shape that the client writes, read without YAML. None for any other."""
-    parsed: dict[str, Any] = {}
-    open_key = ""  # a key with no value, which indented lines belong to
-    for line in header.split("\n")[:-1]:
-        match = _SIMPLE_LINE.fullmatch(line) if line.isprintable() else None
-        if not match or (match[1] and not open_key):
-            return None
-        indent, key, quoted, bare = match.groups()
-        if indent:
-            parsed[open_key] = (parsed[open_key] or {}) | {key: quoted or bare or ""}
-        else:
-            parsed[key] = quoted or bare or ""
-            open_key = key if quoted is None and bare is None else ""
-    return parsed
-
-
-def _as_yaml(header: str) -> Mapping[str, Any]:
-    import frontmatter
-    import yaml
-
+def _as_yaml(header: str) -> dict[str, str]:
+    """The values as python-frontmatter reads them. Empty if the header is not valid YAML."""
     try:
-        return frontmatter.parse(f"---\n{header}---\n", handler=_text_handler())[0]
-    except (yaml.YAMLError, TypeError):
+        values = _scalars(frontmatter.parse(f"---\n{header}---\n", handler=_TextHandler())[0])
+        "".join(values.values()).encode()  # Only the loader in C rejects a lone surrogate.
+    except _INVALID_YAML:
         return {}
-
-
-@cache
-def _text_handler() -> "YAMLHandler":
-    import yaml
-    from frontmatter.default_handlers import YAMLHandler
-
-    class AsText(YAMLHandler):
-        def load(self, fm: str, **kwargs: object) -> Any:
-            # The base loader leaves every value a string, and expands no alias or merge key.
-            return super().load(fm, Loader=yaml.CBaseLoader)
-
-    return AsText()
+    return values
 
 
 def _line_by_line(header: str) -> dict[str, str]:
-    """For frontmatter that is not valid YAML: each value as it was typed."""
-    folded = _BLOCK_SCALAR.sub(lambda match: " ".join([match[1], *match[2].split()]), header)
-    lines = sorted(_KEY_LINE.findall(folded), key=lambda line: not line[0] and line[1] in _TOP_KEYS)
+    """For frontmatter that is not valid YAML: each value as it was typed, on one line."""
+    for pattern in (_BLOCK_SCALAR, _WRAPPED_VALUE):
+        header = pattern.sub(lambda match: " ".join([match[1], *match[2].split()]), header)
+    lines = sorted(_KEY_LINE.findall(header), key=lambda line: not line[0] and line[1] in _TOP_KEYS)
     return {key.lower(): _unquoted(value) for _, key, value in lines}
 
 
@@ -187,7 +162,8 @@ def _set(lines: list[str], key: str, value: str | None, newline: str) -> None:
         del lines[top.start : top.stop]
     block = _span(lines, "metadata", "", range(len(lines)))
     if block is None:
-        lines += [f"metadata:{newline}", *line("  ")] if value is not None else []
+        if value is not None:
+            lines += [f"metadata:{newline}", *line("  ")]
         return
     inline = lines[block.start].partition(":")[2].strip()
     if inline and not inline.startswith("#"):
@@ -204,12 +180,10 @@ def _set(lines: list[str], key: str, value: str | None, newline: str) -> None:
 
 def _unfolded(flow: str, newline: str) -> list[str]:
     """`metadata: {a: b}` as one line a key, with each key and value as it was typed."""
-    import yaml
-
     try:
         root = yaml.compose(flow, Loader=yaml.BaseLoader)
         node = root.value[0][1] if root else None
-    except yaml.YAMLError:
+    except _INVALID_YAML:
         node = None
     if not isinstance(node, yaml.MappingNode):
         raise Refusal("The memo's `metadata:` is not a mapping of keys. Edit it first.")

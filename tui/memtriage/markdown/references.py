@@ -53,7 +53,7 @@ def _folded(label: str) -> str:
 
 
 class Labels:
-    """Those of one text. Brackets around what it does not define are only brackets."""
+    """The labels of one text. Brackets count as a use only if the text defines the label."""
 
     def __init__(self, text: str) -> None:
         self.text = text

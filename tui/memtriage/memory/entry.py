@@ -1,4 +1,4 @@
-"""An entry is what one would move: a file, or a part of one."""
+"""An entry is the unit that is listed, checked and moved: a file, or a part of one."""
 
 import re
 from bisect import bisect_left
@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
+from memtriage.claude.memo_format import TYPE_PREFIX
+from memtriage.claude.places import INDEX_NAME
 from memtriage.files.document import Document
 from memtriage.markdown.context import Context
 from memtriage.markdown.links import Link
 from memtriage.markdown.plain import clip, first_line, plain
-
-_TYPE_PREFIX = re.compile(r"^(?:feedback[-_]|project_|reference_|user_)(?=.)")
 
 
 class Tier(StrEnum):
@@ -107,7 +107,7 @@ class Entry:
 
     @cached_property
     def title(self) -> str:
-        """Never holds a secret, for it goes into file names, summaries and state files."""
+        """The title is redacted, because it goes into file names, summaries and state files."""
         redact = self.document.redact
         label = plain(redact(self.label))
         if self.is_part:
@@ -120,9 +120,9 @@ class Entry:
         name_in_words = name if " " in name else ""
         if written := plain(redact(heading[1] if heading else name_in_words)):
             return written
-        if stem == "MEMORY":
+        if self.path.name == INDEX_NAME:
             stem = normalize("NFC", self.path.parent.name)
-        words = re.sub(r"[-_]+", " ", _TYPE_PREFIX.sub("", plain(redact(name or stem))))
+        words = re.sub(r"[-_]+", " ", TYPE_PREFIX.sub("", plain(redact(name or stem))))
         if label:  # The pointer spells it so.
             return words
         if len(words.split()) < 3 and self.description:

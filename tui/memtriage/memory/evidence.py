@@ -36,7 +36,7 @@ def search(memory: Memory, entry: Entry) -> list[Claim]:
 
 
 def _grep(memory: Memory, project: Path, name: str) -> list[str]:
-    """Memory cannot vouch for itself, so its own files do not count."""
+    """Search the project, but not the memory's own files."""
     scope = "--untracked" if (project / ".git").exists() else "--no-index"
     options = ("--exclude-standard", "-I", "-n", "-z", "-o", "-w", "-F")
     found = git.run(project, "grep", scope, *options, "-e", name) or ""

@@ -11,7 +11,7 @@ from unicodedata import normalize
 
 from memtriage.base.caching import per_document
 from memtriage.claude.cutoff import cutoff
-from memtriage.claude.places import Area, Places
+from memtriage.claude.places import INDEX_NAME, Area, Places
 from memtriage.files.document import Document
 from memtriage.markdown.blocks import walk
 from memtriage.markdown.links import Link, Style
@@ -19,6 +19,7 @@ from memtriage.markdown.links import Link, Style
 _CONTINUATION = re.compile(r"[ \t]+\S")
 _PROSE = re.compile(r"\s*+(?![-*+] |\d+[.)] |[#|<]|---)\S")
 _SENTENCE_ENDS = (*".:!?。：)*", ".md", "`")
+_LISTED = re.compile(r"\s*(?:[-*+|]|\d+[.)]) ")
 _MAX_LEAD = 400  # characters before a bare file name, on a line that is still a pointer
 
 
@@ -154,9 +155,8 @@ class Graph:
 
     def _is_mostly_pointers(self, document: Document) -> bool:
         text = document.text
-        if document.path.name == "MEMORY.md" or (
-            "sub-index" in text and document.meta.get("role") == "sub-index"
-        ):
+        has_role = "sub-index" in text and document.meta.get("role") == "sub-index"
+        if has_role or document.path.name == INDEX_NAME:
             return True
         mentions = text.count(".md") + text.count("[[")
         if mentions < 2 or len(text) > mentions * 600:
@@ -207,9 +207,6 @@ class Graph:
                         order = (*route.order[:3], link.span[0])
                         last = Reference(document, link)
                         waiting.append((target, Route(route.loaded, route.hops + 1, order, last)))
-
-
-_LISTED = re.compile(r"\s*(?:[-*+|]|\d+[.)]) ")
 
 
 def _bare_lines(document: Document) -> list[str]:

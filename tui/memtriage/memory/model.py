@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
+from thefuzz import process
+
 from memtriage.base.errors import Refusal
 from memtriage.claude.cutoff import Cutoff, cutoff
 from memtriage.claude.places import Area, Places
@@ -115,8 +117,6 @@ class Memory:
                 raise Unreadable(path, cause)
         if not any(character.isalnum() for character in typed):
             raise Refusal(f"There is no entry “{name}”. `memtriage list` shows the ids.")
-        from thefuzz import process
-
         nearest = process.extractOne(typed, list(self.by_id), processor=None, score_cutoff=70)
         hint = f"Did you mean {nearest[0]}?" if nearest else "`memtriage list` shows the ids."
         raise Refusal(f"There is no entry {name}. {hint}")
@@ -155,10 +155,9 @@ class Memory:
                 found[path] = (Tier.INDEX, label)
             elif found.get(path) in (None, (Tier.ON_DEMAND, "")):
                 found[path] = (Tier.ON_DEMAND, label)
-        for document in map(self.documents.__getitem__, self.graph.memos):
-            for link, path in (
-                self.graph.targets(document) if self.graph.is_sub_index(document) else ()
-            ):
+        memos = (self.documents[path] for path in self.graph.memos)
+        for document in filter(self.graph.is_sub_index, memos):
+            for link, path in self.graph.targets(document):
                 if found.get(path) in (None, (Tier.ON_DEMAND, "")):
                     found[path] = (Tier.ON_DEMAND, _label(link))
         return found
@@ -177,11 +176,11 @@ class Memory:
         elif area is Area.MEMORY:
             key = (self._pointer_of(document), self.graph.is_sub_index(document))
         if (Entry, key) not in document.cache:
-            document.cache[Entry, key] = tuple(self._cut(document, area))
+            document.cache[Entry, key] = tuple(self._split_into_entries(document, area))
         found: tuple[Entry, ...] = document.cache[Entry, key]
         return found
 
-    def _cut(self, document: Document, area: Area) -> Iterator[Entry]:
+    def _split_into_entries(self, document: Document, area: Area) -> Iterator[Entry]:
         name = self.places.name_of(document.path)
         if document is self.index:
             tier = Tier.INDEX

@@ -123,8 +123,7 @@ def lessons(document: Document) -> list[Part]:
     """The lessons of a catch-all file; none for a file that is one document."""
     generic = _GENERIC_NAME.fullmatch(normalize("NFC", document.path.name[:-3]))
     text = document.text
-    headings = text.count("## ") if "#" in text else 0  # one character is found much sooner
-    if not generic and (headings < 2 or len(_WHY.findall(normalize("NFC", text))) < 2):
+    if not generic and (text.count("## ") < 2 or len(_WHY.findall(normalize("NFC", text))) < 2):
         return []
     found = sections(document, 2)
     headed = [s for s in found if s.heading and s.heading.level == 2 and _content(s.blocks)]

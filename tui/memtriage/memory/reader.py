@@ -1,7 +1,7 @@
-"""Files to Memory."""
+"""Read the files of a store into a Memory."""
 
 import os
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,10 +17,10 @@ from memtriage.files.document import (
 )
 from memtriage.memory.model import Memory
 from memtriage.secrets import StoreSecrets
-from memtriage.work.log import Log
+from memtriage.work.folders import read_tasks
 from memtriage.work.notes import logs_and_notes
 from memtriage.work.secret_search import search_files
-from memtriage.work.task import ARCHIVE, CONTEXT, LOG, TASK, Task, own_files
+from memtriage.work.task import Task
 
 MAX_FILES = 50_000
 MAX_DEPTH = 12
@@ -42,7 +42,7 @@ def read_memory(
             reader.read_folder(folder, ".md")
     reader.read_folder(places.state, ".jsonl")
     rule_files = reader.read_rules()
-    tasks = tuple(task for root in places.work_roots for task in reader.read_tasks(root))
+    tasks = tuple(read_tasks(places, reader.read, reader.unreadable))
     memory = Memory(places, reader.documents, rule_files, reader.unreadable, tasks=tasks)
     return _with_secrets(memory, previous, clean)
 
@@ -108,7 +108,8 @@ class _Reader:
             if item.name.lower().endswith(suffix):
                 known = self.known.get(item.path)
                 path = known.path if known else folder / item.name
-                found += [path] if self.read(path, is_link=item.is_symlink()) else []
+                if self.read(path, is_link=item.is_symlink()):
+                    found.append(path)
             elif os.path.isdir(item.path):
                 folders.append(item)
         # Real folders first, so that a symlink to one of them is the name that is passed over.
@@ -116,7 +117,7 @@ class _Reader:
             found += self.read_folder(folder / item.name, suffix, depth + 1)
         return found
 
-    def read(self, path: Path, *, is_link: bool) -> Document | None:
+    def read(self, path: Path, *, is_link: bool = True) -> Document | None:
         try:
             if is_link and (cause := self.places.escape_of(path)):
                 raise Unreadable(path, cause)
@@ -131,33 +132,6 @@ class _Reader:
         self.documents[path] = document
         return document
 
-    def read_tasks(self, root: Path) -> Iterator[Task]:
-        """A folder with none of the three files is not a task: tasks/ may as well hold code."""
-        for folder in sorted(root.glob("*/")) if not self.places.escape_of(root) else ():
-            if folder.name != ARCHIVE and (files := own_files(folder)):
-                task, context = (
-                    self.read(files[name], is_link=True) if name in files else None
-                    for name in (TASK, CONTEXT)
-                )
-                log = self._log(files[LOG]) if LOG in files else None
-                yield Task(
-                    self.places.name_of(folder),
-                    folder,
-                    task,
-                    context,
-                    log,
-                    self.places.settings.idle_days,
-                    {n: self.unreadable[p] for n, p in files.items() if p in self.unreadable},
-                )
-
-    def _log(self, path: Path) -> Log | None:
-        cause = self.places.escape_of(path)
-        if cause or not os.path.isfile(path) or not os.access(path, os.R_OK):
-            self.unreadable[path] = cause or "it is not a regular file that can be opened"
-            return None
-        status = path.stat()
-        return Log(path, status.st_size, status.st_mtime_ns)
-
     def read_rules(self) -> frozenset[Path]:
         waiting = instructions.instruction_files(self.places)
         for folder in instructions.rule_folders(self.places):
@@ -167,7 +141,7 @@ class _Reader:
             imported = []
             for path in waiting:
                 real = os.path.realpath(path)
-                if real not in found and (document := self.read(path, is_link=True)):
+                if real not in found and (document := self.read(path)):
                     found[real] = path
                     imported += instructions.imports(self.places, document)
             waiting = imported

@@ -24,6 +24,6 @@ def source_path(places: Places, source: str) -> Path:
 
 
 def source_hash(places: Places, source: str) -> str:
-    """The same for a checkout with other line ends."""
+    """A hash of the source that does not depend on its line ends or BOM."""
     text = read_document(source_path(places, source)).text.removeprefix("\ufeff")
     return hashlib.sha256(text.replace("\r\n", "\n").encode()).hexdigest()[:12]

@@ -22,7 +22,7 @@ def state_path(memory: Memory, name: str) -> Path:
 
 
 def records(memory: Memory, name: str, *required: str) -> list[Record]:
-    """The records that have these keys as text. A clone may hold anything, so trust no more."""
+    """The records that have these keys as text. Any other value may be of any type."""
     document = memory.documents.get(state_path(memory, name))
     if not document or _is_newer(document):
         return []
@@ -47,16 +47,16 @@ def changed(
     document = memory.document(path) or Document(path, header + "\n")
     if _is_newer(document):
         raise Refusal(f"{path} cannot be changed: {problem(document)}.")
-    kept = [
+    staying = [
         (line, record)
         for line, record in zip(document.lines, _parsed(document), strict=True)
         if not record or "format" in record or not remove(record)
     ]
-    fit = without_known(list(add), memory.secrets.values, REDACTED)
-    added = [json.dumps(record, ensure_ascii=False) for record in fit]
-    if not added and all(record and "format" in record for _, record in kept):
+    redacted = without_known(list(add), memory.secrets.values, REDACTED)
+    added = [json.dumps(record, ensure_ascii=False) for record in redacted]
+    if not added and all(record and "format" in record for _, record in staying):
         return None
-    lines = [line.rstrip("\r\n") for line, _ in kept] or [header]
+    lines = [line.rstrip("\r\n") for line, _ in staying] or [header]
     return "".join(line + document.newline for line in [*lines, *added])
 
 

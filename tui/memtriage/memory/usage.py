@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from datetime import date
 
 from memtriage.base.display import count
+from memtriage.claude.memo_format import ORIGIN_KEY
+from memtriage.claude.places import INDEX_NAME
 from memtriage.claude.reads import Reads
+from memtriage.claude.transcripts import RETENTION_DAYS
 from memtriage.memory.entry import Entry, Tier
 
-LONG_WINDOW_DAYS = 30  # Claude Code keeps transcripts this long by default
 RECENT_DAYS = 14
 
 
@@ -21,7 +23,7 @@ class Usage:
 
     @property
     def is_neglected(self) -> bool:
-        return self.reads == 0 and self.window_days >= LONG_WINDOW_DAYS
+        return self.reads == 0 and self.window_days >= RETENTION_DAYS
 
     def is_recent(self, today: date) -> bool:
         return self.last_read is not None and (today - self.last_read).days <= RECENT_DAYS
@@ -34,15 +36,15 @@ class Usage:
 
 
 def usage_of(entry: Entry, reads: Reads | None) -> Usage | None:
-    """Only a live memo is opened on demand. It cannot have been read before it was written."""
+    """The usage of a live memo, counted from no earlier than the day it was written."""
     if (
         reads is None
         or entry.tier not in (Tier.INDEX, Tier.ON_DEMAND)
-        or entry.path.name == "MEMORY.md"
+        or entry.path.name == INDEX_NAME
     ):
         return None
     readers = reads.days.get(entry.id.partition("#")[0], {})
-    days = [day for who, day in readers.items() if who != entry.meta.get("originsessionid")]
+    days = [day for who, day in readers.items() if who != entry.meta.get(ORIGIN_KEY)]
     written = (
         date.fromtimestamp(entry.document.modified) if entry.document.modified else date.today()
     )

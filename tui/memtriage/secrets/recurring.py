@@ -21,7 +21,7 @@ _REST_OF_FILE_NAME = re.compile(r"[\w-]{0,100}+\.md\b")
 
 
 def is_telling(value: str) -> bool:
-    """A password may stand a second time with no label. A plain word there may be just a word."""
+    """Whether a value is distinctive enough to count as a secret also without its label."""
     return len(value) >= SHORTEST and not value.isalpha()
 
 

@@ -1,4 +1,4 @@
-"""A work folder's log. It is read from its end, so its length costs nothing."""
+"""A work folder's log. It is read from its end, so a long log opens as fast as a short one."""
 
 import os
 import re

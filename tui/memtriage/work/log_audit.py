@@ -1,4 +1,4 @@
-"""Hold a log against git's version and against what was seen of it before."""
+"""Compare a log with git's version and with what was seen of it before."""
 
 import hashlib
 import io
@@ -11,7 +11,7 @@ from unicodedata import normalize
 
 from memtriage.files import git
 from memtriage.markdown.plain import clip
-from memtriage.memory.model import Memory
+from memtriage.work.folders import LoadedTasks
 from memtriage.work.log_changes import Change, compare
 from memtriage.work.masked_log import Leak, MaskedLog, read_lines, without_values
 from memtriage.work.task import LOG, Task
@@ -22,7 +22,7 @@ GIT, SEEN = "git's last commit", "what memtriage last saw"
 
 
 class Seen(NamedTuple):
-    """The lines that a log must still hold, masked, and who vouches for them."""
+    """The lines that a log must still hold, masked, and where they come from."""
 
     lines: list[str]
     source: str = SEEN
@@ -40,7 +40,7 @@ class Audit:
     digest: str = ""  # of all the changes; an append leaves it as it is
 
 
-def committed_logs(memory: Memory) -> dict[str, str]:
+def committed_logs(memory: LoadedTasks) -> dict[str, str]:
     """The blob that HEAD has for each task's log."""
     project = memory.places.project
     if not project or not memory.tasks:
@@ -55,27 +55,27 @@ def committed_logs(memory: Memory) -> dict[str, str]:
     }
 
 
-def audit_all(memory: Memory) -> dict[str, Audit]:
-    """With nothing known but git."""
+def audit_all(memory: LoadedTasks) -> dict[str, Audit]:
+    """Audit every log against git's version only."""
     blobs = committed_logs(memory)
     return {task.id: audit(task, blobs.get(task.id), None)[0] for task in memory.tasks}
 
 
 def audit(task: Task, blob: str | None, seen: Seen | None) -> tuple[Audit, Seen | None]:
-    """And what to hold the log against next time; None if that stays as it is."""
+    """Return the audit and the baseline for the next one, or None if the old baseline stays."""
     masked = seen.lines if seen and seen.is_searched else []
     now = _read(task, task.log.path, masked) if task.log else MaskedLog()
     if now is None or (not task.log and os.path.exists(task.folder / LOG)):
         return Audit(), None
     changes: list[Change] = []
-    kept = Seen(now.lines)
+    baseline = Seen(now.lines)
     committed = _committed(task, blob, now.lines)
     for earlier in filter(None, (seen, committed)):
         lines = without_values(earlier.lines, now.values)
         found, grown = compare(lines, now.lines)
         is_merged = earlier is seen and committed and _is_merged(found, committed)
         if found and not is_merged and not _is_archived(task, lines):
-            changes, kept = found, Seen(grown, earlier.source)
+            changes, baseline = found, Seen(grown, earlier.source)
             break
     shown = [
         Change(change.line, _clipped(change.gone), _clipped(change.new))
@@ -88,9 +88,9 @@ def audit(task: Task, blob: str | None, seen: Seen | None) -> tuple[Audit, Seen 
         shown,
         sum(len(change.gone) for change in changes),
         sum(len(change.new) for change in changes),
-        kept.source,
+        baseline.source,
         hashlib.sha256(facts.encode()).hexdigest()[:16],
-    ), kept if task.log else None
+    ), baseline if task.log else None
 
 
 def _is_merged(changes: list[Change], committed: Seen) -> bool:

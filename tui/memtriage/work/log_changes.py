@@ -31,7 +31,7 @@ def compare(old: list[str], new: list[str]) -> tuple[list[Change], list[str]]:
     is_logged = any(n < 0 and _REDACTION_LINE.match(line) for line, n in surplus.items())
     stand_ins = re.compile(rf"{MASK}|{REDACTED}\**|\*{{4,}}" if is_logged else MASK)
     changes: list[Change] = []
-    kept: list[str] = []
+    baseline: list[str] = []
     change: Change | None = None
     there = 0
     for here, line in enumerate(old):
@@ -40,39 +40,39 @@ def compare(old: list[str], new: list[str]) -> tuple[list[Change], list[str]]:
             # A value is masked only for as long as some file labels it as a secret.
             is_same = _is_same(line, now, stand_ins) or _is_same(now, line, _MASKS)
             if is_same or (here == last and now.startswith(line)):
-                kept.append(now)
+                baseline.append(now)
                 there, change, line = there + 1, None, ""
             elif now and (surplus[line] > 0 or surplus[now] >= 0):
                 break
             else:
                 there += 1
                 if now:
-                    change = change or _begun(changes, there)
+                    change = change or _start_change(changes, there)
                     change.new.append(now)
                     surplus[now] += 1
         if line:
-            change = change or _begun(changes, min(there + 1, len(new)))
+            change = change or _start_change(changes, min(there + 1, len(new)))
             change.gone.append(line)
-            kept.append(line)
+            baseline.append(line)
             surplus[line] -= 1
     if change:  # What stands in the place of the last lines was not appended.
         instead = [line for line in new[there : there + len(change.gone) - len(change.new)] if line]
         change.new.extend(instead)
         there += len(instead)
-    return changes, [*kept, *(new[there:] or [""])] if changes else new
+    return changes, [*baseline, *(new[there:] or [""])] if changes else new
 
 
 def _without_conflict_marks(lines: list[str]) -> list[str]:
     return ["" if line.startswith(_CONFLICT_MARKS) else line for line in lines]
 
 
-def _begun(changes: list[Change], line: int) -> Change:
+def _start_change(changes: list[Change], line: int) -> Change:
     changes.append(Change(line, [], []))
     return changes[-1]
 
 
 def _is_same(old: str, new: str, stand_ins: re.Pattern[str]) -> bool:
-    """But for single words that are now hidden."""
+    """Whether two lines are equal, apart from single words that are now hidden."""
     if old == new:
         return True
     parts = stand_ins.split(new)

@@ -26,7 +26,7 @@ class MaskedLog:
 
 
 def read_lines(source: Iterable[str], masked: list[str], known: Collection[str] = ()) -> MaskedLog:
-    """Line ends, trailing spaces, a BOM and the Unicode form leave no trace.
+    """Mask a log, and normalise its line ends, trailing spaces, BOM and Unicode form.
 
     A block that is the same in an earlier, `masked` version holds no secret, and is not searched.
     `known` has the secrets that other files label.
@@ -49,7 +49,7 @@ def read_lines(source: Iterable[str], masked: list[str], known: Collection[str] 
 
 
 def without_values(lines: list[str], values: Collection[str]) -> list[str]:
-    """A password may stand a second time with no label."""
+    """Mask these values also where they recur without a label."""
     text: str = without_known("\n".join(lines), frozenset(values), MASK) if values else ""
     return text.split("\n") if text else lines
 

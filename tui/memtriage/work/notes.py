@@ -9,13 +9,13 @@ from functools import lru_cache
 from pathlib import Path
 
 from memtriage.files.document import Unreadable, read_document, stamp_of
-from memtriage.memory.model import Memory
+from memtriage.work.folders import LoadedTasks
 from memtriage.work.log import Log
 from memtriage.work.task import ARCHIVE, LOG, own_files
 
 
-def note_files(memory: Memory) -> Iterator[tuple[Path, Path]]:
-    """Each with its task's folder. A file with two names comes once."""
+def note_files(memory: LoadedTasks) -> Iterator[tuple[Path, Path]]:
+    """Yield each task's folder with each of its notes. A file with two names comes once."""
     folders = [task.folder for task in memory.tasks] + list(_closed_folders(memory))
     own = (file for task in memory.tasks for file in (task.task, task.context, task.log) if file)
     seen = {os.path.realpath(file.path) for file in own}
@@ -28,12 +28,12 @@ def note_files(memory: Memory) -> Iterator[tuple[Path, Path]]:
                 yield folder, path
 
 
-def logs_and_notes(memory: Memory) -> list[Path]:
+def logs_and_notes(memory: LoadedTasks) -> list[Path]:
     logs = [task.log.path for task in memory.tasks if task.log]
     return logs + [path for _, path in note_files(memory)]
 
 
-def _closed_folders(memory: Memory) -> Iterator[Path]:
+def _closed_folders(memory: LoadedTasks) -> Iterator[Path]:
     for root in memory.places.work_roots:
         for folder in sorted((root / ARCHIVE).glob("*/")):
             if not memory.places.escape_of(folder) and own_files(folder):
@@ -46,8 +46,8 @@ def _markdown_in(folder: Path) -> Iterator[Path]:
         yield from (Path(parent, name) for name in sorted(names) if name.lower().endswith(".md"))
 
 
-def unreadable_notes(memory: Memory) -> dict[Path, str]:
-    """The cause for each."""
+def unreadable_notes(memory: LoadedTasks) -> dict[Path, str]:
+    """The notes that cannot be searched for secrets, each with the cause."""
     causes = {}
     for _, path in note_files(memory):
         try:

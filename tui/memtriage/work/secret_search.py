@@ -52,7 +52,7 @@ def _search(path: Path, earlier: SearchedFile | None, clean: Container[int]) -> 
 
 
 def _blocks(path: Path, size: int) -> Iterator[tuple[bytes, bool]]:
-    """Each goes on to the end of a line, and comes with whether the file goes on after it."""
+    """Yield each block, extended to the end of a line, and whether more of the file follows."""
     with path.open("rb") as file:
         for start in range(0, size, BLOCK_BYTES)[-MAX_BLOCKS:]:
             file.seek(start)

@@ -3,9 +3,9 @@
 import hashlib
 import json
 import threading
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +13,8 @@ from memtriage.base.errors import Refusal
 from memtriage.base.json_folder import JsonFolder
 from memtriage.claude.places import path_key
 from memtriage.files import git
-from memtriage.memory.model import Memory
 from memtriage.secrets import SHAPES_VERSION
+from memtriage.work.folders import LoadedTasks
 from memtriage.work.log_audit import Audit, Seen, audit, committed_logs
 from memtriage.work.log_changes import Change
 from memtriage.work.masked_log import Leak
@@ -22,24 +22,28 @@ from memtriage.work.task import Task
 
 VERSION = 1
 QUICK_BYTES = 500_000
-_looking = threading.Lock()
+_lock = threading.Lock()
 
 
-def audits(store: JsonFolder, memory: Memory) -> dict[str, Audit]:
-    """A log is read only if it, or git's version of it, has changed."""
-    if not memory.tasks or not memory.places.project:
+def audits(store: JsonFolder, memory: LoadedTasks) -> dict[str, Audit]:
+    """Audit every log. One is read only if it, or git's version of it, has changed."""
+    return _audits(store, memory, memory.tasks)
+
+
+def _audits(store: JsonFolder, memory: LoadedTasks, tasks: Sequence[Task]) -> dict[str, Audit]:
+    if not tasks or not memory.places.project:
         return {}
     blobs = committed_logs(memory)
     branch = git.run(memory.places.project, "branch", "--show-current") or ""
-    with _looking:
-        return {t.id: _audit(store, t, blobs.get(t.id), branch.strip()) for t in memory.tasks}
+    with _lock:
+        return {t.id: _audit(store, t, blobs.get(t.id), branch.strip()) for t in tasks}
 
 
-def remember(store: JsonFolder, memory: Memory, written: Collection[Path]) -> None:
-    """After an append. A long log waits for the next check, so that appending stays quick."""
+def remember(store: JsonFolder, memory: LoadedTasks, written: Collection[Path]) -> None:
+    """Record the logs that were just appended to. A long one waits for the next check."""
     logs = ((task, task.log) for task in memory.tasks if task.log)
     tasks = [task for task, log in logs if log.path in written and log.size <= QUICK_BYTES]
-    audits(store, replace(memory, tasks=tuple(tasks)))
+    _audits(store, memory, tasks)
 
 
 def forget(store: JsonFolder, folder: Path) -> None:
@@ -63,10 +67,10 @@ def _audit(store: JsonFolder, task: Task, blob: str | None, branch: str) -> Audi
     if isinstance(old.get("text"), str):
         is_searched = old.get("shapes") == SHAPES_VERSION
         seen = Seen(old["text"].split("\n"), str(old.get("source")), is_searched)
-    found, kept = audit(task, blob, seen)
-    with suppress(Refusal):  # git still vouches for what is committed.
-        if kept:
-            lines = {"text": "\n".join(kept.lines), "source": kept.source}
+    found, baseline = audit(task, blob, seen)
+    with suppress(Refusal):  # Without a record, the log is still compared with git's.
+        if baseline:
+            lines = {"text": "\n".join(baseline.lines), "source": baseline.source}
             store.put(f"{key}-lines", {"version": VERSION, "shapes": SHAPES_VERSION, **lines})
             facts = {"stamp": stamp, "branch": branch, "audit": asdict(found)}
             store.put(key, {"version": VERSION, "sha256": _checksum(facts["audit"]), **facts})
@@ -74,7 +78,7 @@ def _audit(store: JsonFolder, task: Task, blob: str | None, branch: str) -> Audi
 
 
 def _stamp(task: Task) -> list[int]:
-    """With the time of the last change, which an editor cannot set back."""
+    """The stamp includes the ctime, which an editor cannot set back."""
     with suppress(OSError):
         if task.log:
             status = task.log.path.stat()

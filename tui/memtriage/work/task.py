@@ -115,7 +115,7 @@ class Task:
 
 
 def own_files(folder: Path) -> dict[str, Path]:
-    """Those of the three that a folder has, however their names are capitalised."""
+    """The folder's task.md, context.md and log.md, however their names are capitalised."""
     files = {path.name.lower(): path for path in folder.glob("*.[mM][dD]")}
     return {name: files[name] for name in (TASK, CONTEXT, LOG) if name in files}
 
@@ -135,7 +135,7 @@ def _names_part(title: str, key: str) -> bool:
 
 
 def part_rows(document: Document, key: str) -> range | None:
-    """Those under the plainest heading of this kind, with its subsections."""
+    """The rows under the highest, then shortest, heading that names this part."""
     found = [(each.heading, each.rows) for each in sections(document, 3) if each.heading]
     fitting = [head for head, _ in found if head.level > 1 and _names_part(head.text, key)]
     if not fitting:
