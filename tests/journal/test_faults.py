@@ -11,8 +11,8 @@ from filelock import FileLock
 
 from memtriage.base.errors import MovedOn, Refusal
 from memtriage.changes.plan import Move, Plan, Write
+from memtriage.journal import history, nodes, renaming
 from memtriage.journal import journal as journal_module
-from memtriage.journal import log, nodes, renaming
 
 KILLED = 9
 # Dies just before its nth call that changes the disk, or halfway through writing a file.
@@ -312,11 +312,11 @@ def test_a_newer_format_is_refused(journal, state, store):
 
 
 def test_the_history_is_bounded_and_can_be_purged(journal, state, store, monkeypatch):
-    monkeypatch.setattr(log, "MAX_ENTRIES", 3)
+    monkeypatch.setattr(history, "MAX_ENTRIES", 3)
     for number in range(5):
         edit(journal, store / "a.md", str(number))
     assert [record.number for record in journal.history()] == [5, 4, 3]
-    monkeypatch.setattr(log, "MAX_BYTES", 10)
+    monkeypatch.setattr(history, "MAX_BYTES", 10)
     edit(journal, store / "a.md", "last")
     assert [record.number for record in journal.history()] == [6]
     journal.undo()

@@ -1,4 +1,4 @@
-"""A file's extended attributes on Linux, as far as the user and the disk are allowed."""
+"""A file's owner and, on Linux, its extended attributes. Any that cannot be set is skipped."""
 
 import os
 import sys
@@ -27,3 +27,13 @@ def write(path: Path, attributes: dict[str, str]) -> None:
                 with suppress(OSError):
                     os.setxattr(path, name, bytes.fromhex(value))
             path.chmod(mode)
+
+
+def copy(source: Path, target: Path) -> None:
+    if sys.platform == "win32":
+        return
+    with suppress(OSError):
+        wanted, present = source.stat(), target.stat()
+        if (wanted.st_uid, wanted.st_gid) != (present.st_uid, present.st_gid):
+            os.chown(target, wanted.st_uid if os.geteuid() == 0 else -1, wanted.st_gid)
+    write(target, read(source))

@@ -19,11 +19,11 @@ class Line:
 
     path: Path
     text: str
-    size_before: int  # it will land here or later
+    size_before: int  # the line will start at this offset or later
 
 
 def line_for(path: Path, text: str) -> Line:
-    """Refuses a file that cannot take the line."""
+    """Describe the append, or refuse a file to which the line cannot be appended."""
     if not os.path.lexists(path):
         return Line(path, text, 0)
     status = path.stat()
@@ -63,7 +63,7 @@ def has_landed(line: Line) -> bool:
         return any(row.rstrip(b"\r\n") == line.text.encode() for row in file)
 
 
-def is_due(step: Overwrite) -> bool:
+def holds_old_text(step: Overwrite) -> bool:
     """Whether the file holds the text that this would overwrite."""
     if not step.path.is_file():
         return False

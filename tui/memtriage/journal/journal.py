@@ -1,4 +1,4 @@
-"""Apply a Plan, and take it back: each under one lock, as one transaction and one log entry."""
+"""Apply, undo and redo a Plan. Each is one transaction and one history entry, under a lock."""
 
 import shutil
 from collections.abc import Iterator, Sequence
@@ -7,15 +7,17 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from memtriage.base.errors import MovedOn, Refusal
 from memtriage.base.folders import make_private_folder
 from memtriage.changes.plan import Append, Plan, paths_of
 from memtriage.guards.scopes import Site
 from memtriage.journal import guard_files, transaction
-from memtriage.journal.log import Action, Content, Entry, Log, Record
+from memtriage.journal.file_format import Damaged
+from memtriage.journal.history import Action, Content, History, HistoryEntry, Record
 from memtriage.journal.nodes import Conflict, Swap
 from memtriage.journal.simulation import Simulation
-from memtriage.journal.stored import Damaged
 
 LOCK_SECONDS = 10
 APPEND_LOCK_SECONDS = 300  # many processes may log at once, and each must get its turn
@@ -35,14 +37,14 @@ class Journal:
     def apply(self, plan: Plan) -> Record:
         only_appends = all(isinstance(step, Append) for step in plan.steps)
         with self._writing(APPEND_LOCK_SECONDS if only_appends else None) as recovered:
-            draft = Simulation()
+            simulation = Simulation()
             for step in plan.steps:
-                draft.play(step)
+                simulation.play(step)
             for folder in plan.vacated:
-                draft.remove_empty_folders(folder)
+                simulation.remove_empty_folders(folder)
             paths = tuple(dict.fromkeys(path for step in plan.steps for path in paths_of(step)))
-            content = Content(plan.summary, paths, plan.notes, draft.all_effects())
-            return self._commit("change", None, content, draft, recovered)
+            content = Content(plan.summary, paths, plan.notes, simulation.all_effects())
+            return self._commit("change", None, content, simulation, recovered)
 
     def undo(self, skip: bool = False) -> Record:
         """With skip, no file changes: the last change stays, and undo goes on to the one before."""
@@ -62,12 +64,12 @@ class Journal:
         return self._preview("redo")
 
     def history(self) -> list[Record]:
-        """Newest first."""
+        """The changes, undos and redos, newest first."""
         with self._refusing():
-            return Log(self._folder).records()
+            return History(self._folder).records()
 
     def recover(self) -> list[str]:
-        """Finish or roll back a killed change. What cannot be mended is told, not raised."""
+        """Finish or roll back a killed change. A failure is returned as a message."""
         if not transaction.is_pending(self._folder):
             return []
         try:
@@ -79,20 +81,20 @@ class Journal:
             return [str(refusal)]
 
     def purge(self) -> None:
-        """Forget every stored text and all history."""
+        """Delete every stored text and all history."""
         if not self._folder.exists():
             return
         with self._locked():
             transaction.recover(self._folder)
-            for entry in Log(self._folder).entries:
+            for entry in History(self._folder).entries:
                 entry.path.unlink()
             with suppress(FileNotFoundError):
                 shutil.rmtree(self._folder / transaction.RESCUED)
 
     def _preview(self, action: Action) -> Plan:
         with self._refusing():
-            content, draft = self._reverse(self._last(action), action)
-        return Plan(content.summary, tuple(draft.steps), content.notes)
+            content, simulation = self._reverse(self._last(action), action)
+        return Plan(content.summary, tuple(simulation.steps), content.notes)
 
     def _take_back(self, action: Action, only: int | None = None) -> Record:
         if not self._folder.exists():
@@ -103,8 +105,8 @@ class Journal:
                 raise Refusal(f"Change {only} is no longer the last one, so it stays.")
 
             def attempt() -> Record:
-                content, draft = self._reverse(entry, action)
-                return self._commit(action, entry.change, content, draft, recovered)
+                content, simulation = self._reverse(entry, action)
+                return self._commit(action, entry.change, content, simulation, recovered)
 
             for _ in range(transaction.ATTEMPTS):
                 with suppress(MovedOn):  # the agent wrote just now, so merge again
@@ -121,52 +123,51 @@ class Journal:
             content = Content(f"Skipped: {skipped.summary}", notes=(note,))
             return self._commit("skip", entry.change, content, Simulation(), recovered)
 
-    def _last(self, action: Action) -> Entry:
-        entry = Log(self._folder).to_take_back(action)
+    def _last(self, action: Action) -> HistoryEntry:
+        entry = History(self._folder).to_take_back(action)
         if entry is None:
             raise _nothing_to(action)
         return entry
 
-    def _reverse(self, entry: Entry, action: Action) -> tuple[Content, Simulation]:
-        draft = Simulation()
+    def _reverse(self, entry: HistoryEntry, action: Action) -> tuple[Content, Simulation]:
+        simulation = Simulation()
         try:
             _, content = entry.load()
-            guard_files.take_back(draft, content.effects, self._guard_sites)
+            guard_files.take_back(simulation, content.effects, self._guard_sites)
         except (Conflict, Damaged) as cause:
-            way_out = " Skip it to reach older changes (undo --skip)." if action == "undo" else ""
+            advice = " Skip it to reach older changes (undo --skip)." if action == "undo" else ""
             summary = entry.describe()[1].summary
             what = f"change {entry.change}" if isinstance(cause, Damaged) else f"“{summary}”"
-            raise Conflict(f"Cannot {action} {what}: {cause}.{way_out}") from cause
-        return replace(content, notes=tuple(draft.notes), effects=draft.all_effects()), draft
+            raise Conflict(f"Cannot {action} {what}: {cause}.{advice}") from cause
+        return replace(
+            content, notes=tuple(simulation.notes), effects=simulation.all_effects()
+        ), simulation
 
     def _commit(
         self,
         action: Action,
         change: int | None,
         content: Content,
-        draft: Simulation,
+        simulation: Simulation,
         recovered: list[str],
     ) -> Record:
-        entry, now = Log(self._folder).next_entry(action, change), datetime.now(UTC)
+        entry, now = History(self._folder).next_entry(action, change), datetime.now(UTC)
         content = replace(content, notes=(*recovered, *content.notes))
-        logging = Swap(entry.path, None, content.encode(now))
-        transaction.run(self._folder, content.summary, draft, logging)
-        with suppress(OSError):  # the change stands, and the next one trims again
-            Log(self._folder).trim()
+        new_entry = Swap(entry.path, None, content.encode(now))
+        transaction.run(self._folder, content.summary, simulation, new_entry)
+        with suppress(OSError):  # the change is committed, and the next one trims again
+            History(self._folder).trim()
         return entry.record(now, content)
 
     @contextmanager
     def _writing(self, seconds: float | None = None) -> Iterator[list[str]]:
         with self._locked(seconds):
-            for newest in Log(self._folder).entries[-1:]:
+            for newest in History(self._folder).entries[-1:]:
                 newest.describe()  # refuses a history that a newer memtriage has added to
             yield transaction.recover(self._folder)
 
     @contextmanager
     def _locked(self, seconds: float | None = None) -> Iterator[None]:
-        # filelock imports asyncio, which a start that writes nothing should not pay for.
-        from filelock import FileLock, Timeout
-
         with self._refusing():
             make_private_folder(self._folder)
             try:

@@ -88,7 +88,7 @@ def check_size(size: int, path: Path) -> None:
 
 
 def create(path: Path, node: File | Link) -> None:
-    """Make a new file, durably, that is at no moment more readable than its mode says."""
+    """Create and sync a file. It has no wider permissions than its mode while it is written."""
     if isinstance(node, Link):
         path.symlink_to(node.points_to)
         return
@@ -105,7 +105,7 @@ def create(path: Path, node: File | Link) -> None:
 
 
 def mode_among(folder: Path) -> int | None:
-    """For a new file: the most that any neighbour allows. None leaves it to the umask."""
+    """A mode for a new file that is no wider than its neighbours'. None means the umask's."""
     nearest = next(each for each in (folder, *folder.parents) if os.path.isdir(each))
     allowed = 0
     with suppress(OSError), os.scandir(nearest) as listing:
@@ -136,7 +136,7 @@ def reverted(swap: Swap, current: Node) -> Node:
         return current
     before, after = swap.before, swap.after
     if (before, after) == (None, File("")) and isinstance(current, File) and current.text:
-        return current  # a log that has grown is kept to the byte
+        return current  # a new log that has grown since stays as it is
     if isinstance(before, File | None) and isinstance(after, File) and isinstance(current, File):
         merger = merge_json if swap.path.suffix == ".json" else merge
         text = merger(after.text, before.text if before else "", current.text)

@@ -12,7 +12,7 @@ _LIBC = ctypes.CDLL(None, use_errno=True) if sys.platform == "linux" else None
 
 
 def exchange(one: Path, other: Path) -> bool:
-    """Let two files trade names at one instant. False if this system or disk cannot."""
+    """Swap the names of two files atomically. Return False where that is not supported."""
     return _rename(one, other, _EXCHANGE)
 
 

@@ -1,4 +1,4 @@
-"""A change played through in memory, so that every refusal comes before the first write."""
+"""Simulate a change in memory, so that every refusal comes before the first write."""
 
 import os
 from collections.abc import Iterable
@@ -17,12 +17,12 @@ MAX_LINK_HOPS = 40
 
 class Simulation:
     def __init__(self) -> None:
-        self.effects: list[Effect] = []  # what the log keeps, to take the change back
-        self.steps: list[Step] = []  # what taking a change back looks like in a preview
+        self.effects: list[Effect] = []  # the history stores these, to undo the change
+        self.steps: list[Step] = []  # for the preview of an undo or a redo
         self.notes: list[str] = []
         self.lines: list[in_place.Line] = []
         self.overwrites: list[Overwrite] = []
-        self.moves: list[MoveFolder] = []  # made last, so every path here is one from before them
+        self.moves: list[MoveFolder] = []  # made last, so all other paths are from before these
         self._on_disk: dict[Path, Node] = {}
         self._changed: dict[Path, Node] = {}
         self._came_from: dict[Path, Path | None] = {}  # for the paths that a move has touched
@@ -32,7 +32,7 @@ class Simulation:
         return (*self.effects, *self.moves)
 
     def swaps(self) -> list[Swap]:
-        """The net result, one swap a path. Removals come last, so a text is always somewhere."""
+        """The net result, as one swap per path. Removals come last, so a kill loses no text."""
         swaps = [Swap(path, self._original(path), node) for path, node in self._changed.items()]
         swaps = [swap for swap in swaps if swap.before != swap.after]
         for swap in swaps:
@@ -40,7 +40,7 @@ class Simulation:
         return sorted(swaps, key=lambda swap: swap.after is None)
 
     def origins(self) -> dict[Path, Path]:
-        """For each edited or moved file, the file on disk that it continues."""
+        """For each edited or moved file, the file on disk that it comes from."""
         return {
             path: origin
             for path, node in self._changed.items()
@@ -62,7 +62,7 @@ class Simulation:
                 raise MovedOn(f"{step.path.parent} is no longer there.")
             self.effects.append(Logged(path, self._append(replace(step, path=path))))
         elif not self._overwrite(replace(step, path=Path(os.path.realpath(step.path)))):
-            raise moved_on(step.path)
+            raise changed_since_planned(step.path)
 
     def remove_empty_folders(self, top: Path) -> None:
         for path in reversed(self._tree(self._locate(top))):
@@ -111,7 +111,7 @@ class Simulation:
     def _overwrite(self, step: Overwrite) -> bool:
         self.overwrites.append(step)
         self.effects.append(step)
-        return in_place.is_due(step)
+        return in_place.holds_old_text(step)
 
     def _move_folder(self, step: MoveFolder) -> None:
         source, target = self._locate(step.source), self._locate(step.target)
@@ -142,7 +142,7 @@ class Simulation:
         path = self._follow(step.path)
         current = self._at(path)
         if current != (None if step.before is None else File(step.before)):
-            raise moved_on(step.path)
+            raise changed_since_planned(step.path)
         if step.after is None:
             self._put(self._locate(step.path), None)
             return
@@ -167,7 +167,7 @@ class Simulation:
         if self._at(source) is None:
             raise MovedOn(f"{step.source} is no longer there.")
         if step.content is not None and self._at(self._follow(source)) != File(step.content):
-            raise moved_on(step.source)
+            raise changed_since_planned(step.source)
         if self._at(target) is not None:
             raise MovedOn(f"{step.target} already exists.")
         if target.is_relative_to(source):
@@ -260,12 +260,12 @@ class Simulation:
         return paths
 
     def _locate(self, path: Path) -> Path:
-        """The one name of a path: symlinks in its parents are resolved, but not the last one."""
+        """The path before any folder moves, with symlinks resolved in its parents only."""
         found = Path(os.path.normpath(Path(os.path.realpath(path.parent), path.name)))
         return moved(found, [MoveFolder(move.target, move.source) for move in self.moves])
 
     def _follow(self, path: Path) -> Path:
-        """Like realpath, but it sees the symlinks that this draft has moved."""
+        """Like realpath, but it sees the symlinks that this simulation has moved."""
         found = self._locate(path)
         for _ in range(MAX_LINK_HOPS):
             node = self._at(found)
@@ -283,5 +283,5 @@ def moved(path: Path, moves: Iterable[MoveFolder]) -> Path:
     return path
 
 
-def moved_on(path: Path) -> MovedOn:
+def changed_since_planned(path: Path) -> MovedOn:
     return MovedOn(f"{path} has changed since this was planned.")

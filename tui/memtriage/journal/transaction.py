@@ -1,10 +1,10 @@
-"""Many swaps as one: all of them happen or none does, even if the process is killed.
+"""Write a change so that all of it happens or none does, even if the process is killed.
 
-1. The intent is saved as `staging`, and every new text is written beside its file.
-2. The intent is renamed `swapping`, and each file is checked and replaced by a rename.
+1. A record of the change is saved as `staging`, and every new text is written beside its file.
+2. The record is renamed `swapping`, and each file is checked and replaced by a rename.
 3. Logs are redacted, folders renamed and lines appended. A line cannot be taken back, so once
    one has landed the change is finished, not rolled back.
-4. The last swap adds the log entry. From then on the change stands.
+4. The last swap adds the history entry, which commits the change.
 5. A replaced file that has other hard links gets the new text, and then its name back.
 """
 
@@ -18,9 +18,9 @@ from pathlib import Path
 from memtriage.base.errors import MovedOn, Refusal
 from memtriage.base.folders import make_private_folder
 from memtriage.changes.plan import MoveFolder, Overwrite
-from memtriage.journal import identity, in_place, nodes, renaming, stored
+from memtriage.journal import attributes, file_format, hard_links, in_place, nodes, renaming
 from memtriage.journal.nodes import Conflict, File, Folder, Link, Swap
-from memtriage.journal.simulation import Simulation, moved, moved_on
+from memtriage.journal.simulation import Simulation, changed_since_planned, moved
 
 UNWRITTEN, STAGING, SWAPPING = "intent.unwritten", "intent.staging", "intent.swapping"
 RESCUED = "rescued"
@@ -29,7 +29,7 @@ ATTEMPTS = 20
 
 @contextmanager
 def refusing(path: Path) -> Iterator[None]:
-    """Tell a failure of the disk as a refusal that names the user's file, not a temporary one."""
+    """Turn an OSError into a refusal that names the user's file, not a temporary one."""
     try:
         yield
     except OSError as error:
@@ -40,12 +40,19 @@ def is_pending(folder: Path) -> bool:
     return any(os.path.lexists(folder / name) for name in (UNWRITTEN, STAGING, SWAPPING))
 
 
-def run(folder: Path, summary: str, draft: Simulation, entry: Swap) -> None:
-    swaps, token = [*draft.swaps(), entry], secrets.token_hex(4)
-    origins = draft.origins()
-    linked = identity.hard_linked(swaps, origins)
+def run(folder: Path, summary: str, simulation: Simulation, entry: Swap) -> None:
+    swaps, token = [*simulation.swaps(), entry], secrets.token_hex(4)
+    origins = simulation.origins()
+    linked = hard_links.hard_linked(swaps, origins)
     transaction = _Transaction(
-        folder, summary, token, swaps, draft.overwrites, draft.moves, draft.lines, linked
+        folder,
+        summary,
+        token,
+        swaps,
+        simulation.overwrites,
+        simulation.moves,
+        simulation.lines,
+        linked,
     )
     try:
         transaction.commit(origins)
@@ -56,7 +63,7 @@ def run(folder: Path, summary: str, draft: Simulation, entry: Swap) -> None:
         if sentences and isinstance(error, Refusal):
             raise Refusal(" ".join([str(error), *sentences])) from error
         raise
-    with suppress(Refusal):  # the change stands, and the next start tidies up
+    with suppress(Refusal):  # the change is committed, and the next start tidies up
         transaction.settle()
 
 
@@ -66,11 +73,11 @@ def recover(folder: Path) -> list[str]:
         if not path.exists():
             continue
         try:
-            transaction = _Transaction(folder, **stored.load(path))
-        except stored.Damaged:
-            kept = path.replace(_rescue_path(folder, path.name))
+            transaction = _Transaction(folder, **file_format.load(path))
+        except file_format.Damaged:
+            copy = path.replace(_rescue_path(folder, path.name))
             return [
-                f"A change was interrupted and its record is damaged; it is kept as {kept}. "
+                f"A change was interrupted and its record is damaged; it is kept as {copy}. "
                 "Files may be half changed: their earlier text is in .memtriage-*.old beside them."
             ]
         sentences = transaction.settle()
@@ -88,14 +95,14 @@ class _Transaction:
     overwrites: list[Overwrite]
     moves: list[MoveFolder]
     lines: list[in_place.Line]
-    linked: list[list[int]] = field(default_factory=list)  # see identity.hard_linked
+    linked: list[list[int]] = field(default_factory=list)  # see hard_links.hard_linked
 
     def commit(self, origins: dict[Path, Path]) -> None:
-        intent = {name: value for name, value in vars(self).items() if name != "folder"}
+        record = {name: value for name, value in vars(self).items() if name != "folder"}
         with refusing(self.folder):
-            nodes.create(self.folder / UNWRITTEN, stored.encode(intent))
+            nodes.create(self.folder / UNWRITTEN, file_format.encode(record))
             os.replace(self.folder / UNWRITTEN, self.folder / STAGING)
-        # Everything that needs space comes first, so a full disk finds no file changed.
+        # Everything that needs space comes first, so a full disk fails before any file changes.
         for index, swap in enumerate(self.swaps):
             with refusing(swap.path):
                 if swap.before and swap.after and Folder() in (swap.before, swap.after):
@@ -103,9 +110,9 @@ class _Transaction:
                 if isinstance(swap.after, Folder):
                     _make_folder(swap.path, swap.after)
                 elif swap.after is not None:
-                    nodes.create(self._spare(index, "new"), swap.after)
+                    nodes.create(self._temporary(index, "new"), swap.after)
                     if swap.path in origins:
-                        identity.copy_attributes(origins[swap.path], self._spare(index, "new"))
+                        attributes.copy(origins[swap.path], self._temporary(index, "new"))
         with refusing(self.folder):
             os.replace(self.folder / STAGING, self.folder / SWAPPING)
         _sync({self.folder})
@@ -116,12 +123,12 @@ class _Transaction:
         # A writer that had a file open across the swap has written to the one we set aside.
         for index, swap in files:
             with refusing(swap.path):
-                if nodes.read(self._spare(index, "old")) not in (None, swap.before):
-                    raise moved_on(swap.path)
+                if nodes.read(self._temporary(index, "old")) not in (None, swap.before):
+                    raise changed_since_planned(swap.path)
         for step in self.overwrites:
             with refusing(step.path):
-                if not in_place.is_due(step):
-                    raise moved_on(step.path)
+                if not in_place.holds_old_text(step):
+                    raise changed_since_planned(step.path)
                 in_place.overwrite(step)
         for move in self.moves:
             with refusing(move.source):
@@ -166,14 +173,14 @@ class _Transaction:
         for move in self.moves:
             if os.path.lexists(move.target) and not os.path.lexists(move.source):
                 move.target.rename(move.source)
-        for step in filter(in_place.is_due, map(Overwrite.reverse, self.overwrites)):
+        for step in filter(in_place.holds_old_text, map(Overwrite.reverse, self.overwrites)):
             in_place.overwrite(step)
         sentences = []
         for index, swap in reversed(self._files()):
             if swap.after is None:
-                was_swapped = os.path.lexists(self._spare(index, "old"))
+                was_swapped = os.path.lexists(self._temporary(index, "old"))
             else:
-                was_swapped = not os.path.lexists(self._spare(index, "new"))
+                was_swapped = not os.path.lexists(self._temporary(index, "new"))
             if was_swapped:
                 sentences += self._put_back(index, swap)
         _sync({swap.path.parent for swap in self.swaps})
@@ -181,7 +188,7 @@ class _Transaction:
         return sentences
 
     def _put_back(self, index: int, swap: Swap) -> list[str]:
-        swap = replace(swap, before=nodes.read(self._spare(index, "old")) or swap.before)
+        swap = replace(swap, before=nodes.read(self._temporary(index, "old")) or swap.before)
         with suppress(Conflict):
             for _ in range(ATTEMPTS):
                 current = nodes.read(swap.path)
@@ -190,16 +197,16 @@ class _Transaction:
                     return []
                 self._discard(index, "back", "late")
                 if isinstance(goal, File | Link):
-                    nodes.create(self._spare(index, "back"), goal)
+                    nodes.create(self._temporary(index, "back"), goal)
                 if isinstance(goal, File):
-                    identity.copy_attributes(self._spare(index, "old"), self._spare(index, "back"))
+                    attributes.copy(self._temporary(index, "old"), self._temporary(index, "back"))
                 with suppress(MovedOn):
                     self._exchange(index, Swap(swap.path, current, goal), "back", "late")
                     _sync({swap.path.parent})
-                    late = nodes.read(self._spare(index, "late"))
+                    late = nodes.read(self._temporary(index, "late"))
                     if late in (None, current):
                         return []
-                    swap = Swap(swap.path, late, current)  # carry that write over as well
+                    swap = Swap(swap.path, late, current)  # merge that write in the next attempt
         sentence = f"{swap.path} was written to meanwhile and is left as it is."
         if not isinstance(swap.before, File):
             return [sentence]
@@ -208,17 +215,17 @@ class _Transaction:
         return [f"{sentence} Its earlier text is in {copy}."]
 
     def _exchange(self, index: int, swap: Swap, incoming: str, outgoing: str) -> None:
-        arriving, aside = self._spare(index, incoming), self._spare(index, outgoing)
+        arriving, aside = self._temporary(index, incoming), self._temporary(index, outgoing)
         with refusing(swap.path):
             if nodes.read(swap.path) != swap.before:
-                raise moved_on(swap.path)
+                raise changed_since_planned(swap.path)
             if swap.after is None:
                 os.replace(swap.path, aside)
             elif swap.before is None:
                 try:
                     renaming.rename_to_free_name(arriving, swap.path)
                 except FileExistsError:
-                    raise moved_on(swap.path) from None
+                    raise changed_since_planned(swap.path) from None
             elif isinstance(swap.before, File) and isinstance(swap.after, File):
                 _replace_file(swap, arriving, aside)
             else:
@@ -227,16 +234,16 @@ class _Transaction:
     def _relink(self, committed: bool) -> list[str]:
         sentences = []
         for leaves, arrives in self.linked:
-            original, swap = self._spare(leaves, "old"), self.swaps[leaves]
+            original, swap = self._temporary(leaves, "old"), self.swaps[leaves]
             path = moved(self.swaps[arrives].path, self.moves) if committed else swap.path
-            if not identity.can_relink(original, path):
+            if not hard_links.can_relink(original, path):
                 continue
             held = nodes.read(original)
             if committed and isinstance(held, File) and held not in (swap.before, nodes.read(path)):
                 copy = _rescue_path(self.folder, path.name)
                 nodes.create(copy, held)
                 sentences.append(f"A hard link to {path} held another text, which is in {copy}.")
-            identity.relink(original, path)
+            hard_links.relink(original, path)
             _sync({path.parent})
         return sentences
 
@@ -253,20 +260,20 @@ class _Transaction:
     def _discard(self, index: int, *roles: str) -> None:
         for role in roles:
             # On a read-only disk, unlinking fails even for a file that is not there.
-            if os.path.lexists(self._spare(index, role)):
-                self._spare(index, role).unlink()
+            if os.path.lexists(self._temporary(index, role)):
+                self._temporary(index, role).unlink()
 
     def _files(self) -> list[tuple[int, Swap]]:
         return [(i, s) for i, s in enumerate(self.swaps) if Folder() not in (s.before, s.after)]
 
-    def _spare(self, index: int, role: str) -> Path:
-        spare = self.swaps[index].path.with_name(f".memtriage-{self.token}-{index}.{role}")
-        return moved(spare, self.moves) if self.moves and self.is_committed() else spare
+    def _temporary(self, index: int, role: str) -> Path:
+        path = self.swaps[index].path.with_name(f".memtriage-{self.token}-{index}.{role}")
+        return moved(path, self.moves) if self.moves and self.is_committed() else path
 
 
 def _replace_file(swap: Swap, arriving: Path, aside: Path) -> None:
-    """Whatever has the name at that instant ends up `aside`, where it is checked afterwards."""
-    # Killed between these two steps, a rollback finds the new text aside and changes nothing.
+    """Replace a file. The displaced file ends up `aside`, where it is checked afterwards."""
+    # After a kill between these steps, the rollback finds the new text aside and changes nothing.
     os.replace(arriving, aside)
     if not renaming.exchange(aside, swap.path):
         os.replace(aside, arriving)
@@ -278,7 +285,7 @@ def _link_and_replace(swap: Swap, arriving: Path, aside: Path) -> None:
         with suppress(OSError):  # some file systems have no hard links
             os.link(swap.path, aside, follow_symlinks=False)
     if nodes.read(swap.path) != swap.before:
-        raise moved_on(swap.path)
+        raise changed_since_planned(swap.path)
     os.replace(arriving, swap.path)
 
 

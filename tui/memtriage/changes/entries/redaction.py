@@ -4,7 +4,8 @@ import os
 from pathlib import Path
 
 from memtriage.changes.draft import Draft
-from memtriage.changes.work.log import is_log, log_holds, redact_log, values_in_log
+from memtriage.changes.work.log import is_log
+from memtriage.changes.work.log_redaction import log_holds, redact_log, values_in_log
 from memtriage.files.document import Unreadable
 from memtriage.secrets import (
     recurrences,

@@ -1,4 +1,4 @@
-"""Start a task, keep its context, and close it."""
+"""Start a task, update its context, and close it."""
 
 import os
 import re
@@ -14,7 +14,7 @@ from memtriage.base.errors import Refusal
 from memtriage.changes.draft import RESERVED_ON_WINDOWS, Draft
 from memtriage.changes.editing import splice
 from memtriage.changes.plan import MoveFolder
-from memtriage.changes.work.log import add_line, checked, file_of, one_line
+from memtriage.changes.work.log import add_line, file_of, one_line, validated
 from memtriage.files.document import Document
 from memtriage.markdown.blocks import BULLET, parse
 from memtriage.markdown.code import backticks_around
@@ -35,7 +35,7 @@ from memtriage.work.task import (
 
 _PARTS = {"done": "Done", "blocked": "Blocked", "next": "Next"}
 _BOX = re.compile(rf"( ?{BULLET} +)(?:\[[ xX]?\] *)?")
-NAMED_LESSONS = 10
+MAX_LESSONS_SHOWN = 10
 
 
 def start(draft: Draft, intent: intents.StartTask) -> str:
@@ -43,7 +43,7 @@ def start(draft: Draft, intent: intents.StartTask) -> str:
     folder = _new_folder(draft, title)
     goal = one_line(intent.goal, "The goal")
     criteria = [f"- [ ] {one_line(text, 'A criterion')}" for text in intent.criteria]
-    commands = "\n".join(checked(text, "A command").strip() for text in intent.commands)
+    commands = "\n".join(validated(text, "A command").strip() for text in intent.commands)
     fence = backticks_around(commands, at_least=3)
     blocks = [
         f"# {title}",
@@ -52,11 +52,11 @@ def start(draft: Draft, intent: intents.StartTask) -> str:
         "## Done when",
         "\n".join(criteria),
         "## Before starting",
-        commands and f"{fence}\n{commands}\n{fence}",
+        f"{fence}\n{commands}\n{fence}" if commands else "",
     ]
     draft.write(folder / TASK, "\n\n".join(filter(None, blocks)) + "\n")
     draft.write(folder / CONTEXT, "\n\n".join(f"## {part}" for part in _PARTS.values()) + "\n")
-    # Empty, so that undo has nothing to take out of a log that has grown since.
+    # The log starts empty, so that undo has nothing to take out of it once it has grown.
     draft.write(folder / LOG, "")
     if not criteria:
         draft.note("It has no criteria, so nobody can tell when it is done. Add some to task.md.")
@@ -85,7 +85,7 @@ def _new_folder(draft: Draft, title: str) -> Path:
 
 
 def _folded(name: str) -> str:
-    """Equal for two names that some file system takes for one."""
+    """The name as a file system that ignores case and Unicode form compares it."""
     return normalize("NFC", name).casefold()
 
 
@@ -96,7 +96,7 @@ def update_context(draft: Draft, intent: intents.UpdateContext) -> str:
     if not given:
         raise Refusal("Say what is done, what is blocked or what comes next.")
     for key, text in given.items():
-        words = visible(checked(text, f"“{_PARTS[key]}”")).strip()
+        words = visible(validated(text, f"“{_PARTS[key]}”")).strip()
         draft.write(path, _with_part(draft.document(path), key, words))
     return f"Update the context of {task.id}"
 
@@ -125,7 +125,7 @@ def _has_structure(words: str) -> bool:
 def _with_block(document: Document, key: str, block: str) -> str:
     if (rows := part_rows(document, key)) is not None:
         below = "\n" if rows.stop < len(document.lines) else ""
-        return document.spliced(rows, (block and f"\n{block}") + below)
+        return document.spliced(rows, f"\n{block}{below}" if block else below)
     if labelled := labelled_rows(document, key):
         rows, label = labelled
         return splice.replaced(document, rows, f"{label}\n{indent(block, '  ')}")
@@ -134,7 +134,7 @@ def _with_block(document: Document, key: str, block: str) -> str:
 
 def close(draft: Draft, intent: intents.CloseTask) -> str:
     task = draft.memory.task(intent.task)
-    file_of(draft, task, TASK)  # criteria that cannot be read must not pass for none
+    file_of(draft, task, TASK)  # refuses an unreadable file, which would seem to have no criteria
     if set(intent.met) - {criterion.row for criterion in task.criteria}:
         raise Refusal(f"The criteria of {task.id} have changed. Go through them again.")
     unmet = [each for each in task.criteria if not _is_met(each, intent)]
@@ -153,10 +153,12 @@ def close(draft: Draft, intent: intents.CloseTask) -> str:
     target = _free_folder(task.folder.parent / ARCHIVE, task.folder.name)
     draft.direct_steps.append(MoveFolder(task.folder, target))
     lessons = lesson_lines(task)
-    for line in lessons[-NAMED_LESSONS:]:
+    for line in lessons[-MAX_LESSONS_SHOWN:]:
         draft.note(f"This may be a lesson: {clip(line.words, 200)}")
-    if len(lessons) > NAMED_LESSONS:
-        draft.note(f"So may {counted(len(lessons) - NAMED_LESSONS, 'earlier line')} of the log.")
+    if len(lessons) > MAX_LESSONS_SHOWN:
+        draft.note(
+            f"So may {counted(len(lessons) - MAX_LESSONS_SHOWN, 'earlier line')} of the log."
+        )
     return f"Close {task.id} into {draft.places.name_of(target)}"
 
 

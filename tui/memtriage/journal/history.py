@@ -1,4 +1,4 @@
-"""The history: one file an entry. Names alone give the order of undo, whatever is damaged."""
+"""The history has a file per entry. The file names give the order, even of damaged entries."""
 
 import re
 from contextlib import suppress
@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from memtriage.changes.plan import MoveFolder
-from memtriage.journal import stored
+from memtriage.journal import file_format
 from memtriage.journal.nodes import Effect, File, Rename, Swap
 
 MAX_ENTRIES = 1000
@@ -44,18 +44,18 @@ class Content:
     effects: tuple[Effect, ...] = ()
 
     def encode(self, time: datetime) -> File:
-        return stored.encode({"time": time.isoformat(), **vars(self)})
+        return file_format.encode({"time": time.isoformat(), **vars(self)})
 
 
 @dataclass(frozen=True, order=True)
-class Entry:
+class HistoryEntry:
     number: int
     action: str
     change: int  # the number of the change that this entry makes, undoes, redoes or skips
     path: Path
 
     def load(self) -> tuple[datetime, Content]:
-        fields = stored.load(self.path)
+        fields = file_format.load(self.path)
         lists = (tuple(fields[name]) for name in ("paths", "notes", "effects"))
         return datetime.fromisoformat(fields["time"]), Content(fields["summary"], *lists)
 
@@ -63,7 +63,7 @@ class Entry:
         """Like load, but a damaged entry is described as such."""
         try:
             return self.load()
-        except stored.Damaged:
+        except file_format.Damaged:
             time = datetime.fromtimestamp(self.path.stat().st_mtime, UTC)
             return time, Content(f"Damaged record {self.path}")
 
@@ -80,46 +80,50 @@ class Entry:
         )
 
 
-class Log:
+class History:
     """The entries as they are now, oldest first."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.entries = sorted(
-            Entry(int(name[1]), name[2], int(name[3]), path)
+            HistoryEntry(int(name[1]), name[2], int(name[3]), path)
             for path in folder.glob("*.jsonl")
             if (name := _NAME.fullmatch(path.name))
         )
 
-    def next_entry(self, action: Action, change: int | None = None) -> Entry:
+    def next_entry(self, action: Action, change: int | None = None) -> HistoryEntry:
         number = self.entries[-1].number + 1 if self.entries else 1
         change = change or number
-        return Entry(number, action, change, self._folder / f"{number:06}-{action}-{change}.jsonl")
+        return HistoryEntry(
+            number, action, change, self._folder / f"{number:06}-{action}-{change}.jsonl"
+        )
 
-    def to_take_back(self, action: Action) -> Entry | None:
+    def to_take_back(self, action: Action) -> HistoryEntry | None:
         """A redo takes back the last undo, just as an undo takes back the last change or redo."""
-        done: dict[int, Entry] = {}
-        undone: dict[int, Entry] = {}
+        done: dict[int, HistoryEntry] = {}
+        undone: dict[int, HistoryEntry] = {}
         for entry in self.entries:
             done.pop(entry.change, None)
             undone.pop(entry.change, None)
             if entry.action == "change":
                 undone.clear()
-            if entry.action != "skip":
-                (undone if entry.action == "undo" else done)[entry.change] = entry
+            if entry.action == "undo":
+                undone[entry.change] = entry
+            elif entry.action != "skip":
+                done[entry.change] = entry
         return next(reversed((undone if action == "redo" else done).values()), None)
 
     def records(self) -> list[Record]:
         last_action = {entry.change: entry.action for entry in self.entries}
         records = []
         for entry in reversed(self.entries):
-            with suppress(FileNotFoundError):  # another process has just trimmed the log
+            with suppress(FileNotFoundError):  # another process has just trimmed the history
                 undone = last_action.get(entry.number) == "undo"
                 records.append(entry.record(*entry.describe(), undone))
         return records
 
     def trim(self) -> None:
-        """Drop the oldest entries past the bound. The newest always stays."""
+        """Delete the oldest entries that exceed the limits. The newest always stays."""
         size = 0
         for age, entry in enumerate(reversed(self.entries)):
             size += entry.path.stat().st_size

@@ -1,4 +1,4 @@
-"""What a file has besides its text and mode: an owner, extended attributes and hard links."""
+"""Keep a file's other hard links when a change replaces or moves it."""
 
 import os
 import sys
@@ -6,19 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from memtriage.base.errors import Refusal
-from memtriage.journal import attributes, nodes, renaming
+from memtriage.journal import nodes, renaming
 from memtriage.journal.nodes import File, Swap
-
-
-def copy_attributes(source: Path, target: Path) -> None:
-    """Copy the owner and the extended attributes, as far as the user and the disk are allowed."""
-    if sys.platform == "win32":
-        return
-    with suppress(OSError):
-        wanted, present = source.stat(), target.stat()
-        if (wanted.st_uid, wanted.st_gid) != (present.st_uid, present.st_gid):
-            os.chown(target, wanted.st_uid if os.geteuid() == 0 else -1, wanted.st_gid)
-    attributes.write(target, attributes.read(source))
 
 
 def hard_linked(swaps: list[Swap], origins: dict[Path, Path]) -> list[list[int]]:
@@ -50,7 +39,7 @@ def can_relink(original: Path, path: Path) -> bool:
 
 
 def relink(original: Path, path: Path) -> None:
-    """Give `original` the text of `path`, then its name. `path` is whole at every instant."""
+    """Give `original` the text of `path`, then its name. `path` is never half written."""
     current, status = nodes.read(path), path.stat()
     if isinstance(current, File) and nodes.read(original) != current:
         with original.open("r+b") as file:

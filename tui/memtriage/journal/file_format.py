@@ -11,6 +11,7 @@ from memtriage.journal.in_place import Line
 from memtriage.journal.nodes import File, Folder, Link, Logged, Rename, Swap
 
 VERSION = 2  # Version 1 differs only in that a File has no `attributes`.
+# The names of these classes and of their fields are stored, so they must not change.
 _TYPES = {
     kind.__name__: kind
     for kind in (File, Folder, Line, Link, Logged, MoveFolder, Overwrite, Rename, Swap)
