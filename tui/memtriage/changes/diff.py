@@ -21,7 +21,7 @@ CONTEXT_LINES = 2
 
 
 def diff(plan: Plan, places: Places, known: frozenset[str] = frozenset()) -> str:
-    """`known` has the secrets of the files that the plan leaves alone."""
+    """Render a plan. `known` has the secrets of the files that the plan leaves alone."""
     known |= telling_elsewhere(_secret_values(plan))
     lines: list[str] = []
     for step in plan.steps:
@@ -56,7 +56,7 @@ def _changes(step: Write, name: str, known: Collection[str]) -> Iterator[str]:
 
 
 def _redaction(step: Overwrite, name: str, known: Collection[str]) -> list[str]:
-    # Both sides are made from the redacted one: a line of a key is no secret to look at alone.
+    # Both sides are made from the redacted one: one line of a key is not recognised alone.
     redacted = (step.before if step.restores else step.after).strip("\ufeff\r")
     redacted = mask(redacted.encode("utf-8", "replace").decode(), known)
     secret = re.sub(rf"{REDACTED}\**|\*{{3,}}", MASK, redacted)

@@ -1,8 +1,8 @@
-"""A change in the making: edits pile up on a copy of the Memory, and become one Plan."""
+"""A Draft collects edits on a copy of the Memory, and turns them into one Plan."""
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -10,6 +10,8 @@ from pathlib import Path
 from memtriage.base.errors import Refusal
 from memtriage.changes.plan import Move, Plan, Step, Write
 from memtriage.files.document import Document
+from memtriage.markdown import frontmatter
+from memtriage.memory import state
 from memtriage.memory.entry import Entry, Tier
 from memtriage.memory.model import Memory
 
@@ -44,7 +46,7 @@ class Draft:
         self.write_all({path: text}, mode_from=mode_from)
 
     def write_all(self, texts: dict[Path, str | None], *, mode_from: Path | None = None) -> None:
-        """None deletes a file."""
+        """Write several files at once. A text of None deletes its file."""
         if mode_from:
             self._mode_from |= dict.fromkeys(texts, self._origins.get(mode_from, mode_from))
         for path in texts.keys() - self._before.keys():
@@ -52,6 +54,22 @@ class Draft:
             self._before[path] = document.text if document else None
         if texts:
             self.memory = self.memory.after(texts)
+
+    def set_keys(self, path: Path, keys: Mapping[str, str | None]) -> None:
+        """Set keys in a file's frontmatter. None removes a key."""
+        self.write(path, frontmatter.with_keys(self.document(path).text, keys))
+
+    def change_state(
+        self, name: str, *, add: Sequence[state.Record] = (), without: str | None = None
+    ) -> None:
+        """Add records to a file in .memtriage/, after removing those whose id is `without`."""
+        text = state.changed(
+            self.memory,
+            name,
+            add=list(add),
+            remove=lambda record: without is not None and record.get("id") == without,
+        )
+        self.write(state.state_path(self.memory, name), text)
 
     def rename(self, source: Path, target: Path) -> None:
         self.write_all({source: None, target: self.document(source).text})
@@ -109,6 +127,15 @@ class Draft:
 
     def _may_change_tier(self, entry: Entry) -> bool:
         return entry.tier is Tier.INDEX or entry.path in self.raised
+
+    def must_load(self, pointer: str) -> None:
+        """Ask `settle` to keep a pointer that was put into MEMORY.md above the cutoff."""
+        self.new_lines.add(pointer.partition("\n")[0].strip())
+
+    def will_load(self, row: int) -> bool:
+        """Whether a row of MEMORY.md loads now, or will once `settle` has made room."""
+        line = self.document(self.places.index).lines[row]
+        return self.memory.cutoff.loads(row) or line.strip() in self.new_lines
 
     def note(self, sentence: str) -> None:
         if sentence not in self.notes:

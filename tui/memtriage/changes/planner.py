@@ -1,4 +1,4 @@
-"""Memory and an intent to a Plan."""
+"""Turn an intent into a Plan: run the intent's planner, settle the draft, and pass the gates."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -17,8 +17,10 @@ from memtriage.changes.entries import (
     merge,
     move,
     provenance,
+    redaction,
     reword,
     split,
+    user_config,
 )
 from memtriage.changes.gates import left_alone, privacy
 from memtriage.changes.gates.bounds import refuse_escapes
@@ -55,7 +57,7 @@ _PLANNERS: dict[type[intents.Intent], Callable[[Draft, Any], str]] = {
     intents.AddMissingPart: reword.complete,
     intents.DateValues: reword.date_values,
     intents.Reword: reword.reword,
-    intents.Redact: reword.redact_file,
+    intents.Redact: redaction.redact_file,
     intents.FixDeadLink: dead_links.mend,
     intents.MarkRole: provenance.mark,
     intents.Verify: provenance.verify,
@@ -70,8 +72,8 @@ _PLANNERS: dict[type[intents.Intent], Callable[[Draft, Any], str]] = {
     intents.ExportTest: hooks.export_test,
     intents.AddLesson: add.add,
     intents.RestoreMemo: add.restore,
-    intents.AddUserRule: add.add_user_rule,
-    intents.InstallSkill: add.install_skill,
+    intents.AddUserRule: user_config.add_user_rule,
+    intents.InstallSkill: user_config.install_skill,
     intents.NoteReview: reviews.note_review,
     intents.SaveReport: reviews.save_report,
     intents.AddBankFiles: bank_shape.add_files,

@@ -1,13 +1,12 @@
-"""The last step of a change: nothing falls off the index, and decisions follow their entries."""
+"""The last step of a change: keep every memo reachable, and update the ids in the queue."""
 
 from collections import Counter
 
 from memtriage.base.display import count
 from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
-from memtriage.changes.entries import memos
-from memtriage.changes.index import pointers, subindex
-from memtriage.changes.state import waiting_pointers as kept
+from memtriage.changes.entries import memos, part_removal
+from memtriage.changes.index import adding, cutting, pointers, subindex
 from memtriage.claude.places import Area
 from memtriage.judge import verdicts
 from memtriage.memory.entry import Entry, Kind, Tier
@@ -23,10 +22,10 @@ def settle(draft: Draft) -> None:
         lines = []
         for orphan in orphans:
             draft.note(f"{orphan.id} gets a pointer of its own, as nothing else would lead to it.")
-            cut = pointers.cut_pointers(draft, orphan.path, mentions=False)
+            cut = cutting.cut_pointers(draft, orphan.path, mentions=False)
             carried = [pointers.line_for_index(draft, pointer) for pointer in cut]
             lines += carried or [memos.pointer_to(draft, orphan, orphan.path)]
-        pointers.add_pointers(draft, lines)
+        adding.add_pointers(draft, lines)
         _make_room(draft)
     _follow_queue(draft)
 
@@ -70,8 +69,9 @@ def _pushed_out(draft: Draft) -> int:
 def _make_room(draft: Draft) -> None:
     folded, name = 0, ""
     while needed := _pushed_out(draft):
-        rows = _least_needed(draft)[: needed + (not folded)]
-        if len(rows) > (not folded):
+        own_lines = 0 if folded else 1  # The first fold adds the pointer to the sub-index.
+        rows = _least_needed(draft)[: needed + own_lines]
+        if len(rows) > own_lines:
             name = subindex.fold(draft, rows, OVERFLOW_TOPIC)
             folded += len(rows)
         else:
@@ -93,21 +93,14 @@ def _least_needed(draft: Draft) -> list[int]:
         entry = candidates[row]
         tier = verdicts.placement(draft.memory, entry).detail.tier
         is_new = index.lines[row].strip() in draft.new_lines
-        is_spent = tier in (Tier.ARCHIVE, None)
-        return (
-            is_new,
-            not is_spent,
-            tier is Tier.INDEX,
-            entry.repeats,
-            entry.document.modified,
-            -row,
-        )
+        is_live = tier not in (Tier.ARCHIVE, None)
+        return is_new, is_live, tier is Tier.INDEX, entry.repeats, entry.document.modified, -row
 
     return sorted(candidates, key=need)
 
 
 def _extract_last_block(draft: Draft) -> None:
-    """With no pointer left to fold, content has to make way."""
+    """Move a block of content into a memo. This is for when no pointer is left to fold."""
     memory = draft.memory
     blocks = [
         entry
@@ -119,7 +112,7 @@ def _extract_last_block(draft: Draft) -> None:
         raise Refusal("MEMORY.md is full, and nothing in it can be folded. Shorten it first.")
     block = blocks[-1]
     path = memos.copy_to_memo(draft, block, draft.places.memory)
-    memos.remove_part(draft, block, path, memos.pointer_to(draft, block, path))
+    part_removal.remove_part(draft, block, path, memos.pointer_to(draft, block, path))
     draft.note(f"The index is full, so “{block.title}” moves into {draft.places.name_of(path)}.")
 
 
@@ -130,4 +123,4 @@ def _follow_queue(draft: Draft) -> None:
             now = draft.new_ids.get(now, now) if now else None
         if now != name:
             moved = [record | {"id": now}] if now and now not in queued(draft.memory) else []
-            kept.change_state(draft, QUEUE, add=moved, without=name)
+            draft.change_state(QUEUE, add=moved, without=name)

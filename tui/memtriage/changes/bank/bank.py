@@ -7,7 +7,7 @@ from pathlib import Path
 from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing import carry, definitions, relink, splice
-from memtriage.changes.index import pointers
+from memtriage.changes.index import adding
 from memtriage.claude.places import BANK_FILES
 from memtriage.files import sections as outline
 from memtriage.files.document import Document
@@ -51,15 +51,14 @@ def absorb(draft: Draft, entry: Entry, path: Path) -> None:
     """Add an entry's text to a bank file as one section."""
     document = draft.memory.document(path) or Document(path, bank_title(path))
     draft.write(path, splice.appended(document, as_section(draft, entry, path, 2)))
-    point_at_bank(draft)
 
 
 def point_at_bank(draft: Draft) -> None:
     memory, bank = draft.memory, project_of(draft) / "memory-bank"
     index = draft.document(draft.places.index)
     rows = [index.row_at(k.span[0]) for k, path in memory.graph.targets(index) if path == bank]
-    if not any(memory.cutoff.loads(r) or index.lines[r].strip() in draft.new_lines for r in rows):
-        pointers.add_pointer(draft, BANK_POINTER)
+    if not any(map(draft.will_load, rows)):
+        adding.add_pointers(draft, [BANK_POINTER])
 
 
 def _is_title(entry: Entry, headings: list[Block]) -> bool:
@@ -110,7 +109,7 @@ def _titled(draft: Draft, entry: Entry, home: Path, level: int) -> tuple[str, st
 
 
 def _is_said(description: str, text: str) -> bool:
-    """A description that was made from a text has its labels and its opening words."""
+    """Whether a text already holds every piece of a description."""
     said = plain(text).casefold()
     pieces = re.split(": | › ", plain(description).casefold().removesuffix("…"))
     return all(piece in said for piece in pieces)

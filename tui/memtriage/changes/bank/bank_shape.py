@@ -7,10 +7,9 @@ from memtriage.base.display import count
 from memtriage.base.errors import Refusal
 from memtriage.changes.bank import bank
 from memtriage.changes.draft import Draft
-from memtriage.changes.editing import relink, splice
-from memtriage.changes.entries import move
+from memtriage.changes.editing import relink
+from memtriage.changes.entries import archiving
 from memtriage.claude.places import BANK_FILES, Area
-from memtriage.files.document import Document
 from memtriage.intents import AbsorbBankFiles, AddBankFiles, ArchiveBankFiles, PointAtBank
 from memtriage.judge import verdicts
 from memtriage.memory.entry import Entry, Kind, Tier
@@ -31,27 +30,26 @@ def point_at_bank(draft: Draft, intent: PointAtBank) -> str:
 
 def absorb_files(draft: Draft, intent: AbsorbBankFiles) -> str:
     for path in intent.paths:
-        entry = _whole(draft, path)
+        entry = _file_as_entry(draft, path)
         home = bank.bank_path(draft, _core_for(draft, entry))
         if home == path:
             raise Refusal(f"{entry.id} is one of the bank's six files.")
-        document = draft.memory.document(home) or Document(home, bank.bank_title(home))
-        draft.write(home, splice.appended(document, bank.as_section(draft, entry, home, 2)))
+        bank.absorb(draft, entry, home)
         # Before archiving, which would cut the index's pointer to it.
         relink.repoint(draft, draft.memory.graph.references_to(path), home)
-        kept = draft.places.name_of(move.archive(draft, _whole(draft, path)))
-        draft.note(f"{entry.id} goes into {home.name}, and the original to {kept}.")
+        archived = draft.places.name_of(archiving.archive(draft, _file_as_entry(draft, path)))
+        draft.note(f"{entry.id} goes into {home.name}, and the original to {archived}.")
     return f"Absorb {_named(draft, intent.paths)} into the bank"
 
 
 def archive_files(draft: Draft, intent: ArchiveBankFiles) -> str:
     for path in intent.paths:
-        move.archive(draft, _whole(draft, path))
+        archiving.archive(draft, _file_as_entry(draft, path))
     return f"Archive {_named(draft, intent.paths)}"
 
 
-def _whole(draft: Draft, path: Path) -> Entry:
-    """The bank's entries are sections, and this is a whole file."""
+def _file_as_entry(draft: Draft, path: Path) -> Entry:
+    """An entry for a whole bank file. Memory lists only the sections of such a file."""
     name, document = draft.places.name_of(path), draft.memory.documents.get(path)
     if not document or draft.memory.area_of(path) is not Area.BANK:
         raise Refusal(f"{name} is no longer in the bank.")
@@ -59,7 +57,7 @@ def _whole(draft: Draft, path: Path) -> Entry:
 
 
 def _core_for(draft: Draft, entry: Entry) -> str:
-    """active-context.md is a core file under another spelling; a dated file is history."""
+    """The core file with a similar name, progress.md for a dated file, or else the best fit."""
     letters = re.sub(r"[\W_]", "", entry.path.stem).casefold()
     if same := [name for name in BANK_FILES if name.casefold() in letters]:
         return same[0]

@@ -1,4 +1,4 @@
-"""What travels with an entry when its text leaves its file."""
+"""The headings, lead-ins and scope that an entry takes along when it leaves its file."""
 
 import re
 from dataclasses import replace
@@ -27,17 +27,17 @@ def context_of(document: Document, row: int) -> Context:
     """A row's context, without the headings that only name its file or its tier."""
     context = document.context_at(row)
     own = (ALWAYS_HEADING, OTHER_HEADING, FLAT_HEADING) if document.path.stem == "MEMORY" else ()
-    kept = [
+    meaningful = [
         heading
         for heading in context.headings
         if heading.text not in own
         and not (heading.level == 1 and _names_the_file(document, heading.text))
     ]
-    return replace(context, headings=tuple(kept))
+    return replace(context, headings=tuple(meaningful))
 
 
 def _names_the_file(document: Document, title: str) -> bool:
-    """Any other title may say something of the text below it, as "# Never do these" does."""
+    """Whether a title is only a name. One such as "# Never do these" is context instead."""
     path, words = document.path, slug(title, len(title))
     first, *others = headings(document)
     is_over_all = first.text == title and bool(others) and all(h.level > 1 for h in others)
@@ -108,6 +108,4 @@ def without_scope(text: str, entry: Entry) -> str:
 
 def carried(draft: Draft, part: Entry, home: Path) -> str:
     """A part below its context, as it must read in another file."""
-    # The blank line keeps a leading --- from being YAML, and the part from being the whole file.
-    alone = Document(part.path, "\n" + in_context(draft, part))
-    return relink.rebased(draft, alone, (1, len(alone.text)), home)
+    return relink.rebased_part(draft, in_context(draft, part), part.path, home)

@@ -63,7 +63,7 @@ def left_behind(document: Document, rows: range) -> str:
     return _written(labels, [each for each in labels.within(span) if each.label in needed])
 
 
-def without_spent(before: Document, now: Document) -> str:
+def without_unused(before: Document, now: Document) -> str:
     """The text without the definitions whose last use has left it."""
     labels = labels_of(now)
     spent = labels_of(before).used_by_prose() - labels.used_by_prose()
@@ -103,7 +103,7 @@ def with_uses(document: Document, edits: list[Replacement], start: int = 0) -> l
     """
     labels = labels_of(document)
     linked = {d.link.span[0]: (d, d.link) for d in labels.definitions.values() if d.link}
-    kept = [edit for edit in edits if edit[0][0] not in linked]
+    other_edits = [edit for edit in edits if edit[0][0] not in linked]
     gone = []
     for (at, _), words in edits:
         if at in linked:
@@ -111,8 +111,8 @@ def with_uses(document: Document, edits: list[Replacement], start: int = 0) -> l
             gone.append(definition)
             more = words.removeprefix(link.label) if words.startswith(link.label) else ""
             uses = (u for u in labels.uses if u.label == definition.label and u.span[0] >= start)
-            kept += [(use.span, use.words + more) for use in uses]
-    return kept + _removals(document.text, gone, start)
+            other_edits += [(use.span, use.words + more) for use in uses]
+    return other_edits + _removals(document.text, gone, start)
 
 
 def as_words(text: str, source: Document) -> str:
@@ -140,7 +140,7 @@ def _written(labels: Labels, definitions: list[Definition]) -> str:
 
 
 def _removals(text: str, definitions: Iterable[Definition], floor: int = 0) -> list[Replacement]:
-    """With the blank line above a run of them, if that would be doubled or end the text."""
+    """Edits that delete definitions, and a blank line above that would be doubled or last."""
     runs: list[Span] = []
     for start, end in sorted(each.span for each in definitions):
         if runs and not text[runs[-1][1] : start].strip():

@@ -43,7 +43,8 @@ def staying_lines(part: Entry, names: list[str]) -> list[str]:
             *above, item = with_context(f"- {name}", inner).split("\n")
             if above != previous:
                 # The ruler ends the reach of the lead-in before it.
-                lines += ["", "---", ""] if previous else [""] if lines else []
+                if lines:
+                    lines += ["", "---", ""] if previous else [""]
                 lines += above
             lines.append(item)
             previous = above

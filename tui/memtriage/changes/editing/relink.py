@@ -1,4 +1,4 @@
-"""Keep links true when a file, or the text that holds them, moves."""
+"""Keep links working when a file, or the text that holds them, moves."""
 
 import os
 import re
@@ -35,7 +35,7 @@ def _travel_together(places: Places, one: Path, other: Path) -> bool:
 
 
 def _is_named_from_the_top(places: Places, link: Link, holder: Path, target: Path) -> bool:
-    """A name in prose reads better from the memory folder than with ../ before it."""
+    """Whether to write a bare name relative to the memory folder, which avoids a leading ../."""
     is_bare = link.style is Style.NAME and not link.target.startswith(("./", "../"))
     if not is_bare or not inside(holder, places.memory) or inside(target, holder.parent):
         return False
@@ -43,6 +43,7 @@ def _is_named_from_the_top(places: Places, link: Link, holder: Path, target: Pat
 
 
 def _aimed(places: Places, link: Link, holder: Path, target: Path) -> Replacement:
+    """The edit that makes a link in `holder` lead to `target`, or name it if no link can."""
     if link.style is not Style.WIKI and _travel_together(places, holder, target):
         aim = href if link.style is Style.MARKDOWN else relative
         if _is_named_from_the_top(places, link, holder, target):
@@ -68,17 +69,17 @@ def rebased(draft: Draft, document: Document, span: tuple[int, int], home: Path)
         if link.style is Style.MARKDOWN:
             target = target or Path(os.path.normpath(document.path.parent / link.target))
             edits.append(_aimed(places, link, home, target))
-        elif link.style is Style.WIKI and target and leaves_memory:
-            edits.append(_aimed(places, link, home, target))
+        elif link.style is Style.WIKI:
+            if target and leaves_memory:
+                edits.append(_aimed(places, link, home, target))
         elif target and draft.memory.graph.resolve(Document(home, ""), link) != target:
-            is_wiki = link.style is Style.WIKI
-            edits += [] if is_wiki else [_aimed(places, link, home, target)]
+            edits.append(_aimed(places, link, home, target))
     edits = [e for e in definitions.with_uses(document, edits, span[0]) if e[0][0] < span[1]]
     return with_spans(document.text[: span[1]], edits)[span[0] :]
 
 
 def _all_links(document: Document) -> list[Link]:
-    """With the definitions of any file that is not Markdown, once a use shows them to be links."""
+    """A file's links, and its reference definitions in use that lead to other kinds of file."""
     labels = definitions.labels_of(document)
     used = {use.label for use in labels.uses}
     more = [d.link for d in labels.definitions.values() if d.link and d.label in used]
@@ -89,10 +90,10 @@ def _all_links(document: Document) -> list[Link]:
     ]
 
 
-def carried(draft: Draft, part: Entry, home: Path) -> str:
-    """A part's text as it must read in another file, with the definitions that it uses."""
+def rebased_part(draft: Draft, text: str, source: Path, home: Path) -> str:
+    """Text that was taken out of `source`, with its links as they must read in `home`."""
     # The blank line keeps a leading --- from being YAML, and the part from being the whole file.
-    alone = Document(part.path, "\n" + definitions.standing_alone(draft, part))
+    alone = Document(source, "\n" + text)
     return rebased(draft, alone, (1, len(alone.text)), home)
 
 

@@ -14,10 +14,9 @@ def with_emptied(document: Document, rows: range) -> range:
         rows = table.rows if table and table.rows.stop == rows.stop else rows
     context = document.context_at(rows.start)
     following = next_row(document, rows.stop)
+    ruler = None
     if following is not None and _block_at(document, following, "ruler"):
         ruler, following = following, next_row(document, following + 1)
-    else:
-        ruler = None
     needed = _blocks_of(document.context_at(following)) if following is not None else ()
     for block in reversed(_blocks_of(context)):
         own = own_rows(block)
@@ -26,8 +25,7 @@ def with_emptied(document: Document, rows: range) -> range:
         if not _only_introduces(document, block):
             break
         # The ruler that closed a section would now follow the ruler of the section before.
-        is_closed = block.kind == "heading" and ruler is not None
-        rows = range(own.start, ruler + 1 if is_closed and ruler else rows.stop)
+        rows = range(own.start, ruler + 1 if ruler and block.kind == "heading" else rows.stop)
     return rows
 
 
@@ -70,7 +68,7 @@ def needed_below(document: Document, rows: range) -> str:
 
 
 def _is_short_ending(block: Block, rows: range) -> bool:
-    """A short paragraph between other text and a list may belong to either, so both keep it."""
+    """Whether a short paragraph may belong both to the text above it and to the list below."""
     return block.rows.start > rows.start and len(block.text) <= CAPTION_WIDTH
 
 

@@ -1,18 +1,16 @@
-"""Save a new lesson, bring back a deleted one, or make one a rule of the user's own."""
+"""Add a memo: a new lesson, or one that was deleted."""
 
 import os
-import re
 from pathlib import Path
 
 from memtriage import intents
 from memtriage.base.errors import Refusal
-from memtriage.base.folders import bundled
 from memtriage.changes.draft import Draft
 from memtriage.changes.entries import memos
 from memtriage.changes.entries.move import move
-from memtriage.changes.index import pointers
-from memtriage.claude.places import Area, inside, shorten
-from memtriage.files.document import Document, read_document
+from memtriage.changes.index import adding, pointers
+from memtriage.claude.places import Area, inside
+from memtriage.files.document import Document
 from memtriage.judge import verdicts
 from memtriage.markdown.plain import first_line, phrase, slug
 from memtriage.memory.entry import Entry, Kind, Tier
@@ -50,7 +48,7 @@ def add(draft: Draft, intent: intents.AddLesson) -> str:
         path, memos.memo_text(path.stem, entry.description, entry.body, {"type": "feedback"})
     )
     hook = intent.symptom or intent.check or intent.why
-    pointers.add_pointer(draft, pointers.pointer_line(entry.title, path, hook, draft.places.index))
+    adding.add_pointers(draft, [pointers.pointer_line(entry.title, path, hook, draft.places.index)])
     name = draft.places.name_of(path)
     if intent.tier is not Tier.ON_DEMAND:
         move(
@@ -72,22 +70,5 @@ def restore(draft: Draft, intent: intents.RestoreMemo) -> str:
     route = draft.memory.graph.routes.get(path)
     if draft.places.area_of(path) is Area.MEMORY and not (route and route.loaded):
         entry = draft.memory.entry(intent.id)
-        pointers.add_pointer(draft, intent.pointer or memos.pointer_to(draft, entry, path))
+        adding.add_pointers(draft, [intent.pointer or memos.pointer_to(draft, entry, path)])
     return f"Restore {intent.id}"
-
-
-def add_user_rule(draft: Draft, intent: intents.AddUserRule) -> str:
-    path = draft.free_path(draft.places.config / "rules", slug(intent.title))
-    heading = "" if re.match(r"\s*# ", intent.text) else f"# {intent.title}\n\n"
-    draft.write(path, f"{heading}{intent.text.strip()}\n")
-    draft.note("It loads in every project. The memos stay, and now show as duplicates of it.")
-    return f"Add the rule {shorten(path)}"
-
-
-def install_skill(draft: Draft, intent: intents.InstallSkill) -> str:
-    path = draft.places.config / "skills" / "save-lesson" / "SKILL.md"
-    present = draft.memory.document(path)
-    if present and "memtriage" not in present.text:
-        raise Refusal(f"{path} is another skill of the same name. It is left alone.")
-    draft.write(path, read_document(bundled("claude/skill") / "SKILL.md").text)
-    return f"Install the skill {shorten(path)}"

@@ -85,7 +85,7 @@ def _link_edits(draft: Draft, document: Document, moved: dict[str, Path]) -> Ite
 
 
 def _retyped(draft: Draft, link: Link, typed: str, source: Path, target: Path) -> str:
-    """Both folders lie side by side, so only the folder's name and the file's can differ."""
+    """A link's target with the new names of the archive folder and of the file."""
     pieces = typed.rstrip("/").split("/")
     depth = len(target.relative_to(draft.places.memory).parts)
     if len(pieces) >= depth and pieces[-depth] == draft.places.visible_archive.name:
@@ -93,7 +93,7 @@ def _retyped(draft: Draft, link: Link, typed: str, source: Path, target: Path) -
     if normalize("NFC", source.name) != normalize("NFC", target.name) and depth > 1:
         name = relink.href(target, target) if link.style is Style.MARKDOWN else target.name
         pieces[-1] = target.stem if link.style is Style.WIKI else name
-    return "/".join(pieces) + "/" * typed.endswith("/")
+    return "/".join(pieces) + ("/" if typed.endswith("/") else "")
 
 
 def _follow_pointers(draft: Draft) -> None:

@@ -66,10 +66,12 @@ def _items(document: Document) -> list[list[Block]]:
             is_among_steps = bool(steps) and steps[0] < position <= steps[-1]
             if is_among_steps or (is_open and block.kind not in ("item", "paragraph")):
                 found[-1].append(block)
-            elif is_open := block.kind == "item":
+                continue
+            is_open = block.kind == "item"
+            if is_open:
                 found.append([block])
-            elif block.kind != "comment":
-                others += not is_caption(block)
+            elif block.kind != "comment" and not is_caption(block):
+                others += 1
     return found if others < 2 else []
 
 

@@ -7,7 +7,7 @@ from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing import carry, definitions, relink
 from memtriage.changes.editing.splice import with_spans
-from memtriage.changes.entries import merge_head, move
+from memtriage.changes.entries import archiving, merge_head, move
 from memtriage.changes.merging.entries import boundary_after, context_beyond, merged_into
 from memtriage.changes.merging.shapes import shifted
 from memtriage.changes.merging.source import label_wording
@@ -15,7 +15,6 @@ from memtriage.changes.proposal import propose
 from memtriage.files.document import MAX_BYTES, Document
 from memtriage.intents import Merge, MoveTo
 from memtriage.judge import verdicts
-from memtriage.markdown import frontmatter
 from memtriage.markdown.links import Style
 from memtriage.markdown.render import scope_sentence, with_context
 from memtriage.markdown.terms import groups, terms
@@ -28,8 +27,8 @@ def merge(draft: Draft, intent: Merge) -> str:
     was_seen = _is_in_view(draft, other)
     ours, theirs = _text(keep), _text_for(draft, other, keep)
     head = merge_head.only_in_head(draft, keep, other, f"{ours}\n{theirs}")
-    head, homeless = merge_head.split_by_room(draft, keep, head)
-    remarks = merge_head.as_paragraph(homeless)
+    head, unplaced = merge_head.split_by_room(draft, keep, head)
+    remarks = merge_head.as_paragraph(unplaced)
     if any(head) or _joined(keep, other, theirs, remarks) != ours:
         move.require_consent(draft, other, keep.path, intent.share)
         draft.note(f"{keep.id} gains what only {other.id} said.")
@@ -41,12 +40,12 @@ def merge(draft: Draft, intent: Merge) -> str:
     if not (keep.is_part or other.is_part):
         found = draft.memory.graph.references_to(other.path)
         relink.repoint(draft, [r for r in found if r.document.path == keep.path], None)
-    archived = move.archive(draft, draft.find(other), keep.path)
+    archived = archiving.archive(draft, draft.find(other), keep.path)
     draft.note(f"{other.id} goes whole to {draft.places.name_of(archived)}.")
     draft.new_ids[other.id] = keep.id
-    kept = draft.find(keep)
-    result = propose(draft, intent, _joined(kept, other, theirs, remarks))
-    _write(draft, kept, result, theirs)
+    current = draft.find(keep)
+    result = propose(draft, intent, _joined(current, other, theirs, remarks))
+    _write(draft, current, result, theirs)
     if not keep.is_part:
         _carry_facts(draft, keep, other, intent)
         merge_head.carry(draft, keep, other, head)
@@ -56,11 +55,13 @@ def merge(draft: Draft, intent: Merge) -> str:
     merge_head.carry_role(draft, keep, other)
     # A part without a heading is named after its words, which may now be more.
     entries = draft.memory.entries_of(draft.document(keep.path))
-    kept = next((e for e in entries if (e.is_part, e.line) == (kept.is_part, kept.line)), kept)
-    if kept.id != keep.id:
-        draft.new_ids |= {keep.id: kept.id, other.id: kept.id}
-        draft.new_ids.pop(kept.id, None)
-    _keep_in_view(draft, kept, other, was_seen)
+    current = next(
+        (e for e in entries if (e.is_part, e.line) == (current.is_part, current.line)), current
+    )
+    if current.id != keep.id:
+        draft.new_ids |= {keep.id: current.id, other.id: current.id}
+        draft.new_ids.pop(current.id, None)
+    _keep_in_view(draft, current, other, was_seen)
     return f"Merge {other.id} into {keep.id}"
 
 
@@ -97,9 +98,8 @@ def _text(entry: Entry) -> str:
 def _text_for(draft: Draft, other: Entry, keep: Entry) -> str:
     """The other's text as it must read in the kept file. A secret is not copied."""
     if other.is_part:
-        # The blank line keeps a leading --- from being YAML.
-        alone = Document(other.path, "\n" + definitions.standing_alone(draft, other))
-        text = relink.rebased(draft, alone, (1, len(alone.text)), keep.path)
+        alone = definitions.standing_alone(draft, other)
+        text = relink.rebased_part(draft, alone, other.path, keep.path)
     else:
         text = relink.rebased(draft, other.document, _span(other), keep.path)
     text = _in_context(text.removeprefix("\ufeff").replace("\r\n", "\n"), other, keep)
@@ -110,7 +110,7 @@ def _text_for(draft: Draft, other: Entry, keep: Entry) -> str:
 
 
 def _in_context(text: str, other: Entry, keep: Entry) -> str:
-    """Below as much of its context as the kept entry does not have."""
+    """Put a text below the part of its context that the kept entry does not have."""
     theirs = carry.context_of(other.document, other.line - 1) if other.is_part else other.context
     context = context_beyond(theirs, keep.context)
     text = with_context(dedent(text) if theirs.parents else text, context)
@@ -120,7 +120,7 @@ def _in_context(text: str, other: Entry, keep: Entry) -> str:
 
 
 def _without_links_to(draft: Draft, document: Document, paths: set[Path]) -> str:
-    """Such a link leaves its words, and a line that only pointed leaves nothing."""
+    """Replace links to these files with their words, and delete lines that only point there."""
     edits = []
     for link in document.links:
         if link.style is Style.NAME or link.in_code:
@@ -136,7 +136,7 @@ def _without_links_to(draft: Draft, document: Document, paths: set[Path]) -> str
 
 
 def _joined(keep: Entry, other: Entry, theirs: str, remarks: str) -> str:
-    """Link definitions are no blocks to merge: `_write` adds those that the result uses."""
+    """Merge the texts without link definitions. `_write` adds those that the result uses."""
     ours, theirs = _text(keep), definitions.without_any(theirs)
     joined = merged_into(keep, ours, other, theirs)
     if joined != ours and label_wording(keep.description) != label_wording(other.description):
@@ -176,11 +176,11 @@ def _carry_facts(draft: Draft, keep: Entry, other: Entry, intent: Merge) -> None
     keys = {"repeats": str(repeats)} if repeats != keep.repeats else {}
     if "enforced" in other.meta and "enforced" not in keep.meta:
         keys["enforced"] = other.meta["enforced"]
-    draft.write(keep.path, frontmatter.with_keys(draft.document(keep.path).text, keys))
+    draft.set_keys(keep.path, keys)
 
 
 def _keep_in_view(draft: Draft, keep: Entry, other: Entry, was_seen: bool) -> None:
-    """The lesson stays as much in sight as the better placed of the two was."""
+    """Move the merged entry up if the other one was more visible to the agent."""
     was_always = other.tier is Tier.INDEX and other.kind is not Kind.BLOCK
     if was_always and keep.tier is Tier.ON_DEMAND:
         move.move(draft, MoveTo((keep.id,), Tier.INDEX))

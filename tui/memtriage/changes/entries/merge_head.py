@@ -8,12 +8,10 @@ from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing.splice import with_spans
 from memtriage.changes.entries import provenance
-from memtriage.changes.index.pointers import pointer_spans
-from memtriage.claude.places import Area
+from memtriage.changes.index.pointers import is_index, pointer_spans
 from memtriage.files.document import Document
 from memtriage.intents import MarkRole
 from memtriage.judge import verdicts
-from memtriage.markdown import frontmatter
 from memtriage.markdown.plain import plain, without_bullet
 from memtriage.memory.entry import Entry
 from memtriage.secrets import redact
@@ -29,7 +27,7 @@ class Head(NamedTuple):
     note: list[str]  # on the pointer
 
 
-class _Pointer(NamedTuple):
+class _PointerNote(NamedTuple):
     document: Document
     end: int
     note: str  # all but its link and its mark
@@ -58,10 +56,11 @@ def carry(draft: Draft, keep: Entry, other: Entry, head: Head) -> None:
     if head.description:
         ours, theirs = keep.meta.get("description", ""), redact(other.description)
         whole = theirs if ours.rstrip(".。") in theirs else _joined([ours, *head.description])
-        _set(draft, keep, {"description": whole})
-    for document, end, note in _pointers(draft, keep)[:1] if head.note else ():
-        is_closed = document.text[:end].endswith((".", "。"))
-        gap = " " if is_closed else "; " if note else " — "
+        draft.set_keys(keep.path, {"description": whole})
+    if head.note and (found := _pointers(draft, keep)):
+        document, end, note = found[0]
+        separator = "; " if note else " — "
+        gap = " " if document.text[:end].endswith((".", "。")) else separator
         added = with_spans(document.text, [((end, end), gap + _joined(head.note))])
         draft.write(document.path, added)
 
@@ -78,35 +77,30 @@ def carry_role(draft: Draft, keep: Entry, other: Entry) -> None:
     with suppress(Refusal):  # A source that is gone is for `stale-copy` to report.
         as_copy = MarkRole(keep.id, "copy", keys.get("source", ""))
         provenance.mark(draft, as_copy if role == "copy" else MarkRole(keep.id, "original"))
-    # The old hash, or a copy that is out of date would pass for fresh.
-    _set(draft, keep, {"source_hash": None, **keys})
+    # Keep the old hash, so that a copy which is out of date is still reported.
+    draft.set_keys(keep.path, {"source_hash": None, **keys})
     draft.note(f"{keep.id} is now marked as {role}, as {other.id} was.")
 
 
 def carry_verification(draft: Draft, keep: Entry, other: Entry) -> None:
     if "verified" not in keep.meta:
-        _set(
-            draft, keep, {k: other.meta[k] for k in ("verified", "verified_by") if k in other.meta}
+        draft.set_keys(
+            keep.path, {k: other.meta[k] for k in ("verified", "verified_by") if k in other.meta}
         )
-
-
-def _set(draft: Draft, keep: Entry, keys: dict[str, str | None]) -> None:
-    draft.write(keep.path, frontmatter.with_keys(draft.document(keep.path).text, keys))
 
 
 def _joined(remarks: list[str]) -> str:
     return "; ".join(remark.rstrip(".。") for remark in remarks if remark)
 
 
-def _pointers(draft: Draft, entry: Entry) -> list[_Pointer]:
+def _pointers(draft: Draft, entry: Entry) -> list[_PointerNote]:
     """The index lines that lead to this memo and to no other."""
     graph, found = draft.memory.graph, []
     for reference in () if entry.is_part else graph.references_to(entry.path):
         document = reference.document
-        is_index = draft.memory.area_of(document.path) is Area.MEMORY and graph.is_sub_index(
+        if not is_index(draft.memory, document) or reference.row not in graph.pointer_rows(
             document
-        )
-        if not is_index or reference.row not in graph.pointer_rows(document):
+        ):
             continue
         [rows] = pointer_spans(draft, document, [reference.row])
         start, end = document.span(rows)
@@ -117,6 +111,6 @@ def _pointers(draft: Draft, entry: Entry) -> list[_Pointer]:
         words = " — ".join(map(without_bullet, _MARK.sub("", words).splitlines()))
         note = plain(words.replace("|", " — ")).strip(" —–:-")
         found.append(
-            _Pointer(document, start + len(document.text[start:end].rstrip("| \t\r\n")), note)
+            _PointerNote(document, start + len(document.text[start:end].rstrip("| \t\r\n")), note)
         )
     return found

@@ -7,11 +7,10 @@ from memtriage.base.errors import Refusal
 from memtriage.changes.bank import bank
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing import carry, imports, relink
-from memtriage.changes.entries import memos, subsections
-from memtriage.changes.index import always, pointers
-from memtriage.changes.state import waiting_pointers as kept
+from memtriage.changes.entries import archiving, memos, part_removal, subsections
+from memtriage.changes.index import adding, always, cutting
+from memtriage.changes.state import waiting_pointers
 from memtriage.claude.places import BANK_FILES, inside, shorten
-from memtriage.files import git
 from memtriage.files.sections import headings
 from memtriage.intents import MoveTo, Question
 from memtriage.judge import verdicts
@@ -22,16 +21,16 @@ from memtriage.secrets import to_hide
 
 
 def move(draft: Draft, intent: MoveTo) -> str:
-    entries = chosen(draft, intent.ids)
+    entries = selected_entries(draft, intent.ids)
     moving = [entry for entry in entries if not _is_there(draft, entry, intent)]
     if not moving:
         subject = f"{entries[0].id} is" if len(entries) == 1 else "They are"
         raise Refusal(f"{subject} already in {intent.tier}.")
     for entry in moving:
         imports.refuse_unloading(draft, entry)
-    wide = subsections.without_overlaps([subsections.with_subsections(draft, e) for e in moving])
-    trees = [entry for entry in wide if entry not in moving]
-    moving = wide
+    widened = subsections.without_overlaps([subsections.with_subsections(draft, e) for e in moving])
+    trees = [entry for entry in widened if entry not in moving]
+    moving = widened
     along = {
         tree: [e.id for e in draft.memory.entries_of(tree.document) if subsections.holds(tree, e)]
         for tree in trees
@@ -43,30 +42,27 @@ def move(draft: Draft, intent: MoveTo) -> str:
         _move_one(draft, subsections.with_subsections(draft, draft.find(entry)), intent)
         for name in along.get(entry, ()):
             draft.new_ids[name] = draft.new_ids[entry.id]
-    memos.remove_spent_definitions(draft, moving)
-    return f"Move {named(moving)} to {intent.tier}"
+    part_removal.remove_unused_definitions(draft, moving)
+    return f"Move {name_or_count(moving)} to {intent.tier}"
 
 
 def _note_subsections(draft: Draft, entry: Entry) -> None:
-    inner = (
-        [h for h in headings(entry.document) if h.rows.start in entry.rows[1:]]
-        if entry.rows
-        else []
-    )
+    inner_rows = entry.rows[1:] if entry.rows else range(0)
+    inner = [heading for heading in headings(entry.document) if heading.rows.start in inner_rows]
     if inner:
         names = (plain(entry.document.redact(heading.text)) for heading in inner)
         titles = clip(", ".join(f"“{name}”" for name in names), 200)
         draft.note(f"{entry.id} takes {count(len(inner), 'subsection')} along: {titles}.")
 
 
-def chosen(draft: Draft, ids: tuple[str, ...]) -> list[Entry]:
+def selected_entries(draft: Draft, ids: tuple[str, ...]) -> list[Entry]:
     """The entries with these ids. A part goes with its file if that is among them."""
     entries = list(dict.fromkeys(draft.memory.entry(name) for name in ids))
     files = {entry.path for entry in entries if not entry.is_part}
     return [entry for entry in entries if not (entry.is_part and entry.path in files)]
 
 
-def named(entries: list[Entry]) -> str:
+def name_or_count(entries: list[Entry]) -> str:
     return entries[0].id if len(entries) == 1 else count(len(entries), "entry", "entries")
 
 
@@ -101,7 +97,7 @@ def _make_room_in_always(draft: Draft, moving: list[Entry], leaving: str | None)
 def _move_one(draft: Draft, entry: Entry, intent: MoveTo) -> None:
     if intent.tier is Tier.ARCHIVE:
         relink.note_referrers(draft, entry)
-        archive(draft, entry)
+        archiving.archive(draft, entry)
     elif intent.tier in (Tier.STRUCTURED, Tier.RULES):
         _into_project(draft, entry, intent)
     else:
@@ -109,7 +105,7 @@ def _move_one(draft: Draft, entry: Entry, intent: MoveTo) -> None:
 
 
 def require_consent(draft: Draft, entry: Entry, home: Path, share: bool) -> None:
-    """Private text enters the repository only on request, and a secret never."""
+    """Ask before private text enters the repository, and refuse text that holds a secret."""
     if not draft.places.is_shared(home):
         return
     if to_hide(carry.in_context(draft, entry), entry.document.secret_values):
@@ -122,41 +118,6 @@ def require_consent(draft: Draft, entry: Entry, home: Path, share: bool) -> None
         raise Question(message, "share", [("Share it", True)], "--share")
 
 
-def archive_folder(draft: Draft, entry: Entry) -> Path:
-    """Text is archived on its own side: what the team shares stays in the repository."""
-    places = draft.places
-    if inside(entry.path, places.memory):
-        return places.archive
-    if places.bank and inside(entry.path, places.bank):
-        return places.bank / "archive"
-    if places.rules_archive and places.is_shared(entry.path):
-        return places.rules_archive
-    # For a file that git ignores, the finished plan asks for consent.
-    if places.memory_is_shared and not git.ignore_rules([entry.path]):
-        raise Refusal(f"{entry.id} is private, and this memory's archive is in the repository.")
-    return places.archive
-
-
-def archive(draft: Draft, entry: Entry, successor: Path | None = None) -> Path:
-    """Put an entry into its archive. Links to it go to its successor, if it has one."""
-    folder = archive_folder(draft, entry)
-    if entry.is_part:
-        path = memos.copy_to_memo(draft, entry, folder)
-        memos.remove_part(draft, entry, successor or path)
-        return path
-    if entry.tier is Tier.INDEX:
-        cut = always.cut_from_always(draft, entry, mentions=True)
-    else:
-        cut = pointers.cut_pointers(draft, entry.path)
-    if successor:
-        relink.repoint(draft, draft.memory.graph.references_to(entry.path), successor)
-    within = entry.path.relative_to(folder.parent)
-    path = draft.free_path(folder / within.parent, entry.path.stem)
-    relink.move_file(draft, entry.path, path)
-    kept.keep_pointers(draft, path, entry.path, cut)
-    return path
-
-
 def _into_project(draft: Draft, entry: Entry, intent: MoveTo) -> None:
     if entry.kind is Kind.SUB_INDEX:
         raise Refusal(f"{entry.id} is a list of pointers. Move the memos that it leads to.")
@@ -164,6 +125,7 @@ def _into_project(draft: Draft, entry: Entry, intent: MoveTo) -> None:
         home = bank.bank_path(draft, intent.bank_file or proposed_bank_file(draft.memory, entry))
         require_consent(draft, entry, home, intent.share)
         bank.absorb(draft, entry, home)
+        bank.point_at_bank(draft)
     else:
         # A new CLAUDE.md would switch AGENTS.md off; a file in .claude/rules/ does not.
         folder = bank.project_of(draft) / ".claude" / "rules"
@@ -177,9 +139,11 @@ def _into_project(draft: Draft, entry: Entry, intent: MoveTo) -> None:
         if draft.places.is_shared(entry.path) and "from" in entry.meta:
             draft.write(entry.path, None)
     elif entry.is_part and draft.places.is_shared(entry.path):
-        memos.remove_part(draft, entry, home)
+        part_removal.remove_part(draft, entry, home)
     else:
-        draft.note(f"The original goes to {draft.places.name_of(archive(draft, entry, home))}.")
+        draft.note(
+            f"The original goes to {draft.places.name_of(archiving.archive(draft, entry, home))}."
+        )
 
 
 def proposed_bank_file(memory: Memory, entry: Entry) -> str:
@@ -203,47 +167,38 @@ def _into_memory(draft: Draft, entry: Entry, intent: MoveTo) -> None:
         if entry.tier is Tier.INDEX:
             always.lower_from_always(draft, entry)
         elif intent.tier is Tier.ON_DEMAND:
-            bring_into_view(draft, entry)
+            # Its pointer, if it has one, stands where the agent does not see it.
+            always.restore(draft, entry, path, cutting.cut_pointers(draft, path, mentions=False))
     if intent.tier is Tier.INDEX:
         always.raise_to_always(draft, entry, path, intent.rule)
-
-
-def bring_into_view(draft: Draft, entry: Entry) -> None:
-    """Give a memo a pointer in the loaded part: the one that it has elsewhere, or a new one."""
-    always.restore(
-        draft, entry, entry.path, pointers.cut_pointers(draft, entry.path, mentions=False)
-    )
 
 
 def _as_new_memo(draft: Draft, entry: Entry, *, with_pointer: bool) -> Path:
     places = draft.places
     path = memos.copy_to_memo(draft, entry, places.memory)
     line = memos.pointer_to(draft, entry, path) if with_pointer else ""
+    is_plain_block = entry.kind is Kind.BLOCK and not entry.body.startswith("#")
     if places.is_shared(entry.path) and not places.is_shared(path):
-        stays = entry.path if entry.tier is Tier.ARCHIVE else archive(draft, entry)
+        stays = entry.path if entry.tier is Tier.ARCHIVE else archiving.archive(draft, entry)
         draft.note(f"The team's copy stays in the repository, as {places.name_of(stays)}.")
     elif not entry.is_part:
         draft.write(entry.path, None)
-    elif entry.kind is Kind.BLOCK and not entry.body.startswith("#") and _loads(draft, entry):
-        memos.remove_part(draft, entry, path, line)
+    elif is_plain_block and draft.memory.cutoff.loads(entry.line - 1):
+        part_removal.remove_part(draft, entry, path, line)
         return path
     else:
-        memos.remove_part(draft, entry, path)
+        part_removal.remove_part(draft, entry, path)
     if line:
-        pointers.add_pointer(draft, line)
+        adding.add_pointers(draft, [line])
     return path
-
-
-def _loads(draft: Draft, entry: Entry) -> bool:
-    return draft.memory.cutoff.loads(entry.line - 1)
 
 
 def _unarchive(draft: Draft, entry: Entry) -> Path:
     places = draft.places
-    former = kept.former_path(draft, entry.path) or places.memory / entry.path.name
-    earlier = kept.take_pointers(draft, entry.path)
+    former = waiting_pointers.former_path(draft, entry.path) or places.memory / entry.path.name
+    earlier = waiting_pointers.take_pointers(draft, entry.path)
     path = draft.free_path(former.parent, former.stem)
     relink.move_file(draft, entry.path, path)
-    earlier = [kept.aimed_at(pointer, former, path) for pointer in earlier]
-    always.restore(draft, entry, path, earlier + pointers.cut_pointers(draft, path, mentions=False))
+    earlier = [waiting_pointers.aimed_at(pointer, former, path) for pointer in earlier]
+    always.restore(draft, entry, path, earlier + cutting.cut_pointers(draft, path, mentions=False))
     return path

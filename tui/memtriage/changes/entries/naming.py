@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
 
@@ -54,15 +54,15 @@ def names_for(excerpts: Sequence[Excerpt]) -> list[Names]:
     titles = _numbered([each.title for each in names], LABEL_WIDTH)
     descriptions = _numbered([each.description for each in names], 2 * DESCRIPTION_WIDTH)
     hooks = Counter(each.hook for each in names)
+    # A hook that several pointers share tells none of them apart.
     return [
-        # A hook that several pointers share tells none of them apart.
-        replace(each, title=title, description=text, hook=each.hook * (hooks[each.hook] == 1))
+        Names(each.stem, title, text, each.hook if hooks[each.hook] == 1 else "")
         for each, title, text in zip(names, titles, descriptions, strict=True)
     ]
 
 
 def without_links(text: str) -> str:
-    """A hook that named a file would count as a pointer to it."""
+    """Remove link marks, as a hook that names a file would count as a pointer to it."""
     return re.sub(r"[][]|\.md\b", "", text)
 
 

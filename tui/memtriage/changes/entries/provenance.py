@@ -7,10 +7,9 @@ from memtriage import intents
 from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing import relink, splice
-from memtriage.changes.entries import move
+from memtriage.changes.entries import archiving
 from memtriage.changes.entries.reword import typed
-from memtriage.changes.index import pointers
-from memtriage.markdown import frontmatter
+from memtriage.changes.index import adding
 from memtriage.markdown.plain import plain
 from memtriage.memory import evidence
 from memtriage.memory.entry import Entry, Kind, Tier
@@ -42,14 +41,14 @@ def mark(draft: Draft, intent: intents.MarkRole) -> str:
         keys |= {"source": source, "source_hash": source_hash(draft.places, source)}
     elif entry.meta.get("role") == "copy":
         keys["source"] = None
-    draft.write(entry.path, frontmatter.with_keys(entry.document.text, keys))
+    draft.set_keys(entry.path, keys)
     _mark_pointers(draft, entry, intent.role)
     roles = {"copy": f"a copy of {intent.source}", "original": "the original", None: "neither"}
     return f"Mark {entry.id} as {roles[intent.role]}"
 
 
 def _mark_pointers(draft: Draft, entry: Entry, role: str | None) -> None:
-    """The index line is all that the agent sees, so the mark goes there too."""
+    """Write the role into the memo's pointers too, as the agent sees those first."""
     graph = draft.memory.graph
     last_links = {
         (reference.document.path, reference.row): reference
@@ -97,7 +96,7 @@ def verify(draft: Draft, intent: intents.Verify) -> str:
             else f"{entry.id} cites nothing to search for"
         )
         raise Refusal(f"{cause}, so there is no evidence. Say how you verified it (--how).")
-    draft.write(entry.path, frontmatter.with_keys(entry.document.text, keys | {"verified_by": how}))
+    draft.set_keys(entry.path, keys | {"verified_by": how})
     return f"Record that {entry.id} was verified today"
 
 
@@ -108,6 +107,6 @@ def point_at_source(draft: Draft, intent: intents.PointAtSource) -> str:
         raise Refusal(f"{entry.id} is not a live copy of a file.")
     source_hash(draft.places, source)  # Refuses a source that is gone, or outside the project.
     relink.note_referrers(draft, entry)
-    draft.note(f"The copy goes to {draft.places.name_of(move.archive(draft, entry))}.")
-    pointers.add_pointer(draft, f"- {entry.title}: read `{plain(source)}` in the project")
+    draft.note(f"The copy goes to {draft.places.name_of(archiving.archive(draft, entry))}.")
+    adding.add_pointers(draft, [f"- {entry.title}: read `{plain(source)}` in the project"])
     return f"Replace {entry.id} with a pointer to {source}"

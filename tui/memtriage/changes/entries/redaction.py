@@ -7,6 +7,8 @@ from memtriage.changes.draft import Draft
 from memtriage.changes.work.log import is_log
 from memtriage.changes.work.log_redaction import log_holds, redact_log, values_in_log
 from memtriage.files.document import Unreadable
+from memtriage.intents import Redact
+from memtriage.markdown.plain import clip
 from memtriage.secrets import (
     recurrences,
     redact,
@@ -15,7 +17,7 @@ from memtriage.secrets import (
 from memtriage.work.notes import logs_and_notes
 
 
-def redact_everywhere(draft: Draft, path: Path) -> list[Path]:
+def _redact_everywhere(draft: Draft, path: Path) -> list[Path]:
     """Returns the other files that held one of its secrets."""
     values = _values_in(draft, path)
     holders = [path]
@@ -44,7 +46,7 @@ def _values_in(draft: Draft, path: Path) -> frozenset[str]:
 
 
 def _other_files(draft: Draft, path: Path) -> list[Path]:
-    """Each under one of its names."""
+    """Every other file to search, once each, even if symlinks give it several names."""
     paths = [*draft.memory.documents, *logs_and_notes(draft.memory)]
     by_real_path = {os.path.realpath(each): each for each in reversed(paths)}
     by_real_path.pop(os.path.realpath(path), None)
@@ -59,3 +61,11 @@ def _holds(draft: Draft, path: Path, values: frozenset[str]) -> bool:
     except Unreadable as refusal:
         draft.note(f"{draft.places.name_of(path)} was not searched for it: {refusal.cause}.")
         return False
+
+
+def redact_file(draft: Draft, intent: Redact) -> str:
+    if others := _redact_everywhere(draft, intent.path):
+        names = clip(", ".join(map(draft.places.name_of, others)), 200)
+        draft.note(f"The same secret stands in {names}, and is redacted there too.")
+    draft.note("The undo history keeps the secret until it is purged (`history --purge`).")
+    return f"Redact {draft.places.name_of(intent.path)}"

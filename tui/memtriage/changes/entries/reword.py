@@ -9,13 +9,11 @@ from memtriage import intents
 from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing import splice
-from memtriage.changes.entries.redaction import redact_everywhere
 from memtriage.files.document import Document
 from memtriage.files.line_dates import days_written
 from memtriage.markdown import frontmatter
 from memtriage.markdown.blocks import BULLET, Block, walk
 from memtriage.markdown.code import code_spans, without_code
-from memtriage.markdown.plain import clip
 from memtriage.memory.citations import cited_paths
 from memtriage.memory.entry import Entry, Kind
 from memtriage.secrets import MASK
@@ -86,7 +84,7 @@ def scope(draft: Draft, intent: intents.AddConditions) -> str:
 def complete(draft: Draft, intent: intents.AddMissingPart) -> str:
     entry, text = draft.memory.entry(intent.id), typed(intent.text, f"The {intent.gap}")
     if intent.gap == "description":
-        draft.write(entry.path, frontmatter.with_keys(entry.document.text, {"description": text}))
+        draft.set_keys(entry.path, {"description": text})
     else:
         add_lines(draft, entry, [f"**{_LABELS[intent.gap]}:** {text}"])
     return f"Add the {intent.gap} to {entry.id}"
@@ -203,11 +201,3 @@ def _replace(
     if text == document.text:
         raise Refusal(f"{entry.id} no longer has those words.")
     draft.write(entry.path, text)
-
-
-def redact_file(draft: Draft, intent: intents.Redact) -> str:
-    if others := redact_everywhere(draft, intent.path):
-        names = clip(", ".join(map(draft.places.name_of, others)), 200)
-        draft.note(f"The same secret stands in {names}, and is redacted there too.")
-    draft.note("The undo history keeps the secret until it is purged (`history --purge`).")
-    return f"Redact {draft.places.name_of(intent.path)}"

@@ -9,10 +9,11 @@ from memtriage.base.display import count
 from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing import carry, definitions, relink, splice
-from memtriage.changes.entries import memos, move
+from memtriage.changes.entries import archiving, memos
 from memtriage.changes.entries.lessons import lessons_of
 from memtriage.changes.entries.naming import Excerpt, names_for
-from memtriage.changes.index import pointers
+from memtriage.changes.index import adding
+from memtriage.changes.merging.source import rows_of
 from memtriage.files.document import Document
 from memtriage.intents import Split
 from memtriage.markdown.blocks import Block
@@ -42,7 +43,7 @@ def split(draft: Draft, intent: Split) -> str:
     opening = _opening(document, lessons[0][0], contexts[0], introduction)
     texts: dict[Path, str | None] = {}
     for blocks, context, name, path in zip(lessons, contexts, names, paths, strict=True):
-        body = _body(draft, replace(whole, rows=_rows(blocks), cache={}), context, introduction)
+        body = _body(draft, replace(whole, rows=rows_of(blocks), cache={}), context, introduction)
         body = _below_opening(body, document, opening, blocks[0])
         texts[path] = memos.memo_text(path.stem, name.description, body, {"type": "feedback"})
     draft.write(whole.path, _rest(document, lessons, contexts, introduction))
@@ -57,13 +58,9 @@ def split(draft: Draft, intent: Split) -> str:
             draft.new_ids[entry.id] = draft.places.name_of(home)
     relink.repoint_headings(draft, whole.path, anchors)
     lines = [name.pointer(draft, path) for name, path in zip(names, paths, strict=True)]
-    pointers.add_pointers(draft, lines)
-    _archive_if_spent(draft, draft.find(whole))
+    adding.add_pointers(draft, lines)
+    _archive_if_empty(draft, draft.find(whole))
     return f"Split {whole.id} into {count(len(lessons), 'memo')}"
-
-
-def _rows(blocks: list[Block]) -> range:
-    return range(blocks[0].rows.start, blocks[-1].rows.stop)
 
 
 def _contexts(document: Document, lessons: list[list[Block]]) -> list[Context]:
@@ -128,7 +125,7 @@ def _excerpt(
     document: Document, blocks: list[Block], context: Context, introduction: str
 ) -> Excerpt:
     heading = blocks[0] if blocks[0].kind == "heading" else None
-    rows = range(heading.rows.stop, blocks[-1].rows.stop) if heading else _rows(blocks)
+    rows = range(heading.rows.stop, blocks[-1].rows.stop) if heading else rows_of(blocks)
     labels = tuple(filter(None, (*context.labels, introduction)))
     return Excerpt(document, document.slice(rows), heading.text if heading else "", labels)
 
@@ -168,23 +165,25 @@ def _rest(
             context = document.context_at(block.rows.start)
             needed |= {each.rows for each in (*context.headings, *context.lead_ins)} - moved
     edits: list[splice.Replacement] = []
-    follows_kept = False
+    stays = False
     ends = [block.rows.start for block in document.blocks[1:]] + [len(document.lines)]
     for block, end in zip(document.blocks, ends, strict=True):
-        follows_kept = block.rows in needed or (block.kind == "ruler" and follows_kept)
-        if not follows_kept:
+        stays = block.rows in needed or (block.kind == "ruler" and stays)
+        if not stays:
             left = definitions.left_behind(document, block.rows)
             left = (left + "\n").replace("\n", document.newline) if left else ""
             edits.append((document.span(range(block.rows.start, end)), left))
     rest = Document(document.path, splice.with_spans(document.text, edits))
-    text = definitions.without_spent(document, rest).rstrip("\r\n")
+    text = definitions.without_unused(document, rest).rstrip("\r\n")
     return text + document.newline if text else ""
 
 
-def _archive_if_spent(draft: Draft, rest: Entry) -> None:
+def _archive_if_empty(draft: Draft, rest: Entry) -> None:
     if any(block.kind not in ("heading", "ruler") for block in rest.document.blocks):
         draft.note(f"{rest.id} keeps the text that belongs to no lesson.")
     elif rest.tier is Tier.INDEX:
         draft.note(f'{rest.id} stays, for its rule under "## Always".')
     else:
-        draft.note(f"What is left of it goes to {draft.places.name_of(move.archive(draft, rest))}.")
+        draft.note(
+            f"What is left of it goes to {draft.places.name_of(archiving.archive(draft, rest))}."
+        )

@@ -1,4 +1,4 @@
-"""The sections below a part's heading, which must never end up under another one."""
+"""Widen a part to its subsections and steps, so that they move together with it."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -46,7 +46,7 @@ def with_subsections(draft: Draft, entry: Entry) -> Entry:
 
 
 def with_all_steps(part: Entry) -> Entry:
-    """In the index, a step that holds a pointer divides a procedure into several parts."""
+    """Widen a part of the index to its whole procedure, which a pointer may have divided."""
     if part.kind is not Kind.BLOCK or not part.rows:
         return part
     blocks = part.document.blocks
@@ -62,7 +62,7 @@ def with_all_steps(part: Entry) -> Entry:
 
 
 def _heading_of_block(part: Entry) -> Block | None:
-    """In the index, the text above subsections is listed without its heading."""
+    """The heading directly above a block of the index, whose rows do not include it."""
     if part.kind is not Kind.BLOCK:
         return None
     blocks = outline(part.document)
@@ -73,7 +73,7 @@ def _heading_of_block(part: Entry) -> Block | None:
 
 
 def without_overlaps(entries: list[Entry]) -> list[Entry]:
-    """Of widened parts that share rows, one that spans them all."""
+    """Replace parts that share rows with one part that spans them all."""
     found: list[Entry] = []
     last: dict[Path, int] = {}
     for entry in sorted(entries, key=lambda entry: entry.line):

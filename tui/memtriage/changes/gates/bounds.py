@@ -1,4 +1,4 @@
-"""Where a plan may not write: a cloned repository must not choose that."""
+"""Refuse writes to a place that a cloned repository chose, by a symlink or a setting."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -26,6 +26,6 @@ def refuse_escapes(places: Places, paths: list[Path]) -> None:
 
 
 def _checkout_of(places: Places) -> Path | None:
-    """A memory folder may be a clone itself. A repository of the home folder is the user's own."""
+    """The repository that holds the memory folder, unless that is the user's home folder."""
     checkout = git.checkout_root(places.memory)
     return None if checkout == Path.home().resolve() else checkout

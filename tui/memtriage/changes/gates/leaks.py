@@ -1,4 +1,4 @@
-"""No Plan saves a typed secret, copies one, shares one, or puts one into a name."""
+"""Refuse a Plan that saves a typed secret, copies one, shares one, or puts one into a name."""
 
 import os
 from collections import Counter
@@ -24,7 +24,7 @@ class _File(NamedTuple):
 
 
 def refuse_typed_secrets(secrets: StoreSecrets, intent: intents.Intent) -> None:
-    """Before planning, which may clip a text or make a file name of it."""
+    """Run before planning, which may clip a text or make a file name of it."""
     for part in _parts(intent):
         for text, what in part.typed_texts():
             secrets.refuse(text, what)
@@ -72,12 +72,11 @@ def _refuse_copies(plan: Plan, intent: intents.Intent, memory: Memory) -> None:
 
     for value in values:
         # The archive keeps the original of what is split or moved, and that is no copy.
-        copy = gaining(value, lambda _: True) and gaining(
-            value, lambda path: places.area_of(path) is not Area.ARCHIVE
-        )
+        is_copied = gaining(value, lambda _: True) is not None
+        live = gaining(value, lambda path: places.area_of(path) is not Area.ARCHIVE)
         shared = gaining(value, places.is_shared)
         stored = gaining(value, lambda path: inside(path, places.state))
-        if path := shared or stored or copy:
+        if path := shared or stored or (live if is_copied else None):
             raise Refusal(
                 f"This would copy a secret into {places.name_of(path)}. "
                 "Redact it first: `memtriage check --only secret` shows where it is."
@@ -113,10 +112,10 @@ def _refuse_names(plan: Plan, memory: Memory) -> None:
     slugs = {each for each in slugs if len(each) >= SHORTEST_IN_NAME}
     for step in plan.steps if slugs else ():
         path = paths_of(step)[-1]
-        kept = step.source.parts if isinstance(step, Move | MoveFolder) else ()
+        old_names = step.source.parts if isinstance(step, Move | MoveFolder) else ()
         for made in (path, *path.parents):
             if os.path.lexists(made):
                 break
             name = slug(made.name, len(made.name))
-            if made.name not in kept and any(each in name for each in slugs):
+            if made.name not in old_names and any(each in name for each in slugs):
                 raise Refusal("The name of a new file would hold a secret. Redact it first.")

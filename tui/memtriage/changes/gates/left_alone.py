@@ -37,7 +37,7 @@ def _needed_documents(memory: Memory, plan: Plan) -> list[Document]:
 
 
 def refuse_dead_pointers(memory: Memory, plan: Plan) -> None:
-    """A link in a file that cannot be read cannot follow a file that moves or goes."""
+    """Refuse to move or delete a file that an unreadable file may link to."""
     leaving = [step.source for step in plan.steps if isinstance(step, Move)]
     leaving += [step.path for step in plan.steps if isinstance(step, Write) and step.after is None]
     leaving = [path for path in leaving if memory.area_of(path)]
@@ -49,9 +49,8 @@ def refuse_dead_pointers(memory: Memory, plan: Plan) -> None:
 def _may_link_to(memory: Memory, holder: Path, paths: list[Path]) -> bool:
     if holder.name == "MEMORY.md" and any(memory.area_of(path) is Area.MEMORY for path in paths):
         return True
-    if memory.places.escape_of(holder) or not os.path.isfile(holder):
-        return False
-    if not os.access(holder, os.R_OK):
+    is_readable = os.path.isfile(holder) and os.access(holder, os.R_OK)
+    if memory.places.escape_of(holder) or not is_readable:
         return False
     with holder.open("rb") as file:
         data = file.read(MAX_SEARCHED_BYTES)

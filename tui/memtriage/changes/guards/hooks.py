@@ -10,7 +10,6 @@ from memtriage.changes.bank.bank import project_of
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing import splice
 from memtriage.changes.guards.for_work import is_stock
-from memtriage.changes.state.waiting_pointers import change_state
 from memtriage.claude.places import path_key, shorten
 from memtriage.files import git
 from memtriage.guards import launch, settings, trial
@@ -179,7 +178,7 @@ def _stop_excluding(draft: Draft, site: Site) -> None:
 
 
 def _settle_entry(draft: Draft, name: str, enforced_by: str) -> None:
-    change_state(draft, QUEUE, without=name)
+    draft.change_state(QUEUE, without=name)
     _mark(draft, draft.memory.by_id.get(name), enforced_by)
 
 

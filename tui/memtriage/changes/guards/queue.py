@@ -7,7 +7,6 @@ from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
 from memtriage.changes.entries.move import move, named
 from memtriage.changes.entries.reword import add_lines, typed
-from memtriage.changes.state.waiting_pointers import change_state
 from memtriage.claude.places import inside
 from memtriage.guards.installed import guards_named, installed
 from memtriage.guards.rule import Rule
@@ -70,7 +69,7 @@ def set_rule(draft: Draft, intent: intents.SetRule) -> str:
 def put_on_queue(draft: Draft, name: str, rule: Rule | None) -> None:
     day = queued(draft.memory).get(name, {}).get("queued", date.today().isoformat())
     record: state.Record = {"id": name, "queued": day, **({"rule": rule.to_json()} if rule else {})}
-    change_state(draft, QUEUE, add=[record], without=name)
+    draft.change_state(QUEUE, add=[record], without=name)
 
 
 def dequeue(draft: Draft, intent: intents.Dequeue) -> str:
@@ -79,5 +78,5 @@ def dequeue(draft: Draft, intent: intents.Dequeue) -> str:
     for name in names:
         if name not in waiting:
             raise Refusal(f"{name} is not on the hook queue.")
-        change_state(draft, QUEUE, without=name)
+        draft.change_state(QUEUE, without=name)
     return f"Take {', '.join(names)} off the hook queue"

@@ -6,9 +6,9 @@ from pathlib import Path
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing import carry, splice
 from memtriage.changes.entries.memos import pointer_to
-from memtriage.changes.index import pointers, surroundings
+from memtriage.changes.index import adding, cutting, pointers, returning, surroundings
 from memtriage.changes.index.statement import rule_of
-from memtriage.changes.state import waiting_pointers as kept
+from memtriage.changes.state import waiting_pointers
 from memtriage.files.document import Document
 from memtriage.markdown.plain import plain, without_bullet
 from memtriage.markdown.render import labelled
@@ -22,7 +22,7 @@ def always_entries(draft: Draft) -> list[Entry]:
 
 
 def _unlinked(draft: Draft, rule: str) -> str:
-    """A rule's line belongs to the first file that it names, so it must name no other."""
+    """Replace a rule's links with words, as its line belongs to the first file that it names."""
     line = Document(draft.places.index, rule)
     edits = [
         (link.span, link.label or link.target.removesuffix(".md").rstrip("/"))
@@ -34,8 +34,8 @@ def _unlinked(draft: Draft, rule: str) -> str:
 
 def raise_to_always(draft: Draft, entry: Entry, path: Path, rule: str | None) -> None:
     """State a memo's rule under "## Always", followed by the pointer that it had."""
-    cut = pointers.cut_pointers(draft, path, mentions=False)
-    kept.keep_pointers(draft, path, path, cut)
+    cut = cutting.cut_pointers(draft, path, mentions=False)
+    waiting_pointers.keep_pointers(draft, path, path, cut)
     carried = [pointers.line_for_index(draft, pointer) for pointer in cut]
     # The rule states the context. A title repeats it only if the title is the rule's own words.
     title = carry.title_of(entry)
@@ -56,7 +56,7 @@ def _insert(draft: Draft, line: str) -> None:
         # Below a caption or a subheading, the rule would be read as one of its items.
         divider = surroundings.first_divider(index, rows[1:])
         row = splice.end_of(index, range(rows.start, divider or rows.stop))
-        line = pointers.bulleted_like(index.lines[row - 1], line)
+        line = adding.bulleted_like(index.lines[row - 1], line)
         insert = splice.with_block if divider or row == rows.start + 1 else splice.with_lines
         text = insert(index, row, line)
     else:
@@ -67,14 +67,14 @@ def _insert(draft: Draft, line: str) -> None:
         closing = "" if is_closed else f"\n\n## {carry.FLAT_HEADING}"
         text = splice.with_block(index, row, f"## Always\n\n{line}{closing}")
         if closing:
-            kept.keep_flat_heading(draft)
-    draft.new_lines.add(line.partition("\n")[0].strip())
+            waiting_pointers.keep_flat_heading(draft)
+    draft.must_load(line)
     draft.write(index.path, text)
 
 
 def _top(draft: Draft) -> int:
     """Below the title, and below a short introduction that a topic follows."""
-    memory, row = draft.memory, pointers.top_row(draft)
+    memory, row = draft.memory, adding.top_row(draft)
     topics = (s.rows.start for s in memory.index_sections if s.heading and s.heading.level == 2)
     first = next(topics, row)
     is_introduction = memory.pointer_rows.isdisjoint(range(row, first))
@@ -91,12 +91,12 @@ def lower_from_always(draft: Draft, entry: Entry) -> None:
 
 def cut_from_always(draft: Draft, entry: Entry, *, mentions: bool) -> list[pointers.Pointer]:
     """Cut a memo's pointers, and return those that it should have outside "## Always"."""
-    earlier = kept.take_pointers(draft, entry.path)
+    earlier = waiting_pointers.take_pointers(draft, entry.path)
     index, rows = draft.document(draft.places.index), draft.memory.always_rows
     named = [t for k, t in draft.memory.graph.targets(index) if index.row_at(k.span[0]) in rows]
-    cut = pointers.cut_pointers(draft, entry.path, mentions=mentions)
+    cut = cutting.cut_pointers(draft, entry.path, mentions=mentions)
     if entry.path in named and not any(map(_is_rule, cut)):
-        cut += pointers.cut_pointers(draft, entry.path)  # Its rule names other memos too.
+        cut += cutting.cut_pointers(draft, entry.path)  # Its rule names other memos too.
     for rule in filter(_is_rule, cut):
         if rule.left is not None or _is_as_raised(draft, entry, rule, earlier):
             continue
@@ -106,7 +106,7 @@ def cut_from_always(draft: Draft, entry: Entry, *, mentions: bool) -> list[point
             earlier[0] = replace(earlier[0], line=rule.line.replace(context, "[", 1))
         else:
             earlier.insert(0, rule)
-    if not draft.memory.always_rows and kept.take_flat_heading(draft):
+    if not draft.memory.always_rows and waiting_pointers.take_flat_heading(draft):
         _remove_flat_heading(draft)
     return earlier + [pointer for pointer in cut if not _is_rule(pointer)]
 
@@ -135,8 +135,8 @@ def _is_as_raised(
 
 def restore(draft: Draft, entry: Entry, path: Path, earlier: list[pointers.Pointer]) -> None:
     """Put old pointers back where they stood or, failing that, one into the loaded index."""
-    returned = [pointers.put_back(draft, pointer) for pointer in earlier]
-    homeless = [p for p, back in zip(earlier, returned, strict=True) if not back and p.left is None]
-    lines = list(dict.fromkeys(pointers.line_for_index(draft, pointer) for pointer in homeless))
+    returned = [returning.put_back(draft, pointer) for pointer in earlier]
+    unplaced = [p for p, back in zip(earlier, returned, strict=True) if not back and p.left is None]
+    lines = list(dict.fromkeys(pointers.line_for_index(draft, pointer) for pointer in unplaced))
     for line in lines if lines or any(returned) else [pointer_to(draft, entry, path)]:
-        pointers.add_pointer(draft, line)
+        adding.add_pointers(draft, [line])

@@ -38,7 +38,7 @@ def extract(draft: Draft, contents: list[Content]) -> None:
     lines_of = _write(draft, new)
     edits: list[splice.Replacement] = []
     adopted: dict[Section, list[str]] = {}
-    homeless: list[str] = []
+    unplaced: list[str] = []
     for content in contents:
         section, lines = content.section, lines_of[content.section.rows]
         spans = [index.span(block.rows) for block in content.blocks if block.rows]
@@ -51,7 +51,7 @@ def extract(draft: Draft, contents: list[Content]) -> None:
         is_bare = not index.text[spans[0][1] : end].strip("-*_ \r\n")
         edits.append(((start, end) if is_bare else spans[0], ""))
         parent = parents.get(section.rows.start)
-        (adopted.setdefault(parent, []) if parent else homeless).extend(lines)
+        (adopted.setdefault(parent, []) if parent else unplaced).extend(lines)
     for parent, lines in adopted.items():
         at = index.offsets[parent.rows.stop]
         # A ruler keeps the pointers from being read as items of the caption above them.
@@ -62,7 +62,7 @@ def extract(draft: Draft, contents: list[Content]) -> None:
     if edits and text.endswith(index.newline * 2):
         text = text.rstrip() + index.newline
     draft.write(index.path, text)
-    append_pointers(draft, homeless)
+    append_pointers(draft, unplaced)
 
 
 def _parents(sections: list[Section]) -> dict[int, Section]:

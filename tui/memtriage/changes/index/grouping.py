@@ -4,6 +4,7 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
+from math import ceil
 from pathlib import Path
 
 from memtriage.base.display import count
@@ -47,7 +48,7 @@ class Topic:
 
     @cached_property
     def listing(self) -> str:
-        """It is all that the agent knows of these memos, so it says when to open the file."""
+        """The words after the link, which tell the agent when to open the sub-index."""
         titles = [(self._unsaid(item), title) for item in self.items for title in item.titles]
         return without_links(digest(titles, LISTING_WIDTH))
 
@@ -68,7 +69,7 @@ def group_pointers(draft: Draft, lines: int, units: int) -> None:
         # Room for a number, should the name be taken.
         listed = [t.line(index.path.with_name(f"{t.stem}-999.md"), index) for t in folded]
         cut = cutoff(Document(index.path, _index_text(index, items, folded, listed)))
-        return max(cut.lines - lines, -((units - cut.units) // (2 * LISTING_WIDTH)), 0)
+        return max(cut.lines - lines, ceil((cut.units - units) / (2 * LISTING_WIDTH)), 0)
 
     movable = [item for item in items if not item.stays]
     shallow = [item for item in movable if not item.is_deep]
@@ -141,19 +142,19 @@ def _index_text(index: Document, items: list[Item], folded: list[Topic], lines: 
     leaving = {item for topic in folded for item in topic.items}
     gone = {row for item in leaving for row in (*item.rows, *item.frame)}
     gone -= {row for item in items if item not in leaving for row in item.frame}
-    kept: list[str] = []
+    remaining: list[str] = []
     follows_gap = False
     for row in range(len(index.lines)):
         line = index.slice(range(row, row + 1))
         if row in gone:
             follows_gap = True
         elif not follows_gap or line.strip("-*_ \t\r\n"):
-            kept.append(line)
+            remaining.append(line)
             follows_gap = False
-        elif not line.strip() and kept and kept[-1].strip():
-            kept.append(line)
-    headings = [line.strip() for line in kept if line.startswith("##")]
-    body = "".join(kept).rstrip()
+        elif not line.strip() and remaining and remaining[-1].strip():
+            remaining.append(line)
+    headings = [line.strip() for line in remaining if line.startswith("##")]
+    body = "".join(remaining).rstrip()
     bom = "\ufeff" if index.text.startswith("\ufeff") else ""
     left = Document(index.path, bom + body + index.newline if body else bom)
     if headings[-1:] == [f"## {HEADING}"]:
@@ -186,9 +187,8 @@ def _write_sub_index(draft: Draft, index: Document, topic: Topic) -> Path:
             ]
     body = "\n\n".join(filter(None, [*texts, "\n".join(lines)])).replace("\r\n", "\n")
     path = earlier[0].path if earlier else draft.free_path(draft.places.memory, topic.stem)
-    metadata = {"type": "reference", "role": "sub-index", "topic": topic.name}
     draft.write_all({each.path: None for each in earlier[1:]})
-    text = memos.memo_text(path.stem, f"Pointers to memos: {topic.name}", body, metadata)
+    text = memos.sub_index_text(path, topic.name, body)
     draft.write(path, text, mode_from=None if earlier else index.path)
     return path
 

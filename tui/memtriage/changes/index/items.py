@@ -31,7 +31,7 @@ class Item:
 
 def items_of(draft: Draft) -> list[Item]:
     memory, index = draft.memory, draft.document(draft.places.index)
-    targets = _targets_by_row(memory, index)
+    targets = pointers.targets_by_row(memory, index)
     spans = {s.start: s for s in pointers.pointer_spans(draft, index, list(memory.pointer_rows))}
     title = _title_heading(memory)
     lists_of_steps = {r: b.list_row or 0 for b in index.blocks if b.is_step for r in b.rows}
@@ -99,13 +99,6 @@ def _context_rows(index: Document, rows: set[int]) -> set[int]:
     contexts = [index.context_at(row) for row in rows]
     blocks = {block for context in contexts for block in (*context.lead_ins, *context.parents)}
     return {row for block in blocks for row in removal.own_rows(block)}
-
-
-def _targets_by_row(memory: Memory, index: Document) -> dict[int, list[Path]]:
-    targets: dict[int, list[Path]] = {}
-    for link, path in memory.graph.targets(index):
-        targets.setdefault(index.row_at(link.span[0]), []).append(path)
-    return targets
 
 
 def _title_heading(memory: Memory) -> Block | None:

@@ -7,7 +7,7 @@ from memtriage.base.display import count
 from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing import carry
-from memtriage.changes.entries import memos
+from memtriage.changes.entries import memos, part_removal
 from memtriage.changes.index import always
 from memtriage.changes.index.extraction import append_pointers, extract
 from memtriage.changes.index.grouping import group_pointers
@@ -55,7 +55,7 @@ def slim(draft: Draft, intent: Slim) -> str:
 
 
 def _raise_rules(draft: Draft) -> None:
-    """A rule that answers the first question with yes must not vanish into a memo."""
+    """Put the rules that belong in the index under "## Always", before content moves out."""
     index = draft.document(draft.places.index)
     lines = [
         Entry(f"MEMORY.md#{block.rows.start}", Tier.ON_DEMAND, Kind.LESSON, index, block.rows)
@@ -74,7 +74,7 @@ def _raise_rules(draft: Draft) -> None:
     for entry in rules[:room]:
         rule = draft.find(entry)
         path = memos.copy_to_memo(draft, rule, draft.places.memory)
-        memos.remove_part(draft, rule, path)
+        part_removal.remove_part(draft, rule, path)
         stated = labelled(as_line(parse(rule.body)), carry.labels_of(entry))
         always.raise_to_always(draft, replace(rule, label="why", cache={}), path, stated)
     if rules[room:]:
@@ -92,7 +92,7 @@ def _stands_alone(block: Block, following: Block | None) -> bool:
 
 
 def _point_at_the_distant(draft: Draft) -> None:
-    """What a block of content led to is now a hop further away."""
+    """Add pointers to the memos that the extraction has put more than two hops away."""
     memory, before = draft.memory, draft.original.graph.routes
     routes = memory.graph.routes
     distant = [

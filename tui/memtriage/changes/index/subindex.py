@@ -4,9 +4,9 @@ from pathlib import Path
 
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing import carry, removal, splice
-from memtriage.changes.entries.memos import memo_text
+from memtriage.changes.entries.memos import sub_index_text
 from memtriage.changes.entries.naming import LEAST_ROOM, without_links
-from memtriage.changes.index import pointers
+from memtriage.changes.index import adding, pointers
 from memtriage.changes.index.items import OPEN_FOR
 from memtriage.claude.places import Area
 from memtriage.files.document import Document
@@ -26,9 +26,7 @@ def foldable(draft: Draft) -> dict[int, Entry]:
     memory, index = draft.memory, draft.memory.index
     if not index:
         return {}
-    targets: dict[int, list[Path]] = {}
-    for link, path in memory.graph.targets(index):
-        targets.setdefault(index.row_at(link.span[0]), []).append(path)
+    targets = pointers.targets_by_row(memory, index)
     rows, tied = {}, _tied_rows(index, set(targets))
     for row, paths in targets.items():
         documents = [memory.documents.get(p) for p in paths if memory.area_of(p) is Area.MEMORY]
@@ -66,9 +64,7 @@ def fold(draft: Draft, rows: list[int], topic: str) -> str:
     path = _existing(draft, topic)
     if not path:
         path = draft.free_path(draft.places.memory, f"{slug(topic) or 'more'}-index")
-        metadata = {"type": "reference", "role": "sub-index", "topic": topic}
-        text = memo_text(path.stem, f"Pointers to memos: {topic}", f"# {topic}", metadata)
-        draft.write(path, text, mode_from=index.path)
+        draft.write(path, sub_index_text(path, topic, f"# {topic}"), mode_from=index.path)
     for context, lines in listed.items():
         draft.write(path, _with_pointers(draft.document(path), context, "\n".join(lines)))
     own = next((k for k, target in draft.memory.graph.targets(index) if target == path), None)
@@ -82,11 +78,11 @@ def fold(draft: Draft, rows: list[int], topic: str) -> str:
         where = spans[0]
         if index.slice(where).startswith("|"):  # A list item would cut the table in two.
             draft.write(index.path, _edited(index, edits))
-            pointers.add_pointer(draft, _listing(line, titles))
+            adding.add_pointers(draft, [_listing(line, titles)])
             return draft.places.name_of(path)
         del edits[0]
     line = _listing(line, titles)
-    draft.new_lines.add(line.strip())
+    draft.must_load(line)
     edits.append((where, line + "\n"))
     draft.write(index.path, _edited(index, edits))
     return draft.places.name_of(path)
@@ -126,16 +122,15 @@ def _existing(draft: Draft, topic: str) -> Path | None:
     """A sub-index that memtriage made for this topic and that the loaded index points to."""
     memory, index = draft.memory, draft.document(draft.places.index)
     for link, path in memory.graph.targets(index):
-        document: Document | None = memory.documents.get(path)
-        if document and "sub-index" in document.text and document.meta.get("topic") == topic:
-            row = index.row_at(link.span[0])
-            if memory.cutoff.loads(row) or index.lines[row].strip() in draft.new_lines:
-                return path
+        document = memory.documents.get(path)
+        is_ours = document and "sub-index" in document.text and document.meta.get("topic") == topic
+        if is_ours and draft.will_load(index.row_at(link.span[0])):
+            return path
     return None
 
 
 def _listing(line: str, titles: list[tuple[str, str]]) -> str:
-    """The line is all that the agent knows of a sub-index, so it names what is inside."""
+    """Add these titles to a sub-index's pointer, so that the agent knows what is inside."""
     if line.endswith(("…", " more")):
         return line
     joint = " · " if OPEN_FOR in line else OPEN_FOR

@@ -9,11 +9,11 @@ from memtriage.markdown.context import is_caption
 from memtriage.markdown.plain import plain
 from memtriage.markdown.render import shortened_label
 
-FOLLOWING_KEPT = 5
+FOLLOWING_RECORDED = 5
 
 
-def near(document: Document, row: int) -> Document:
-    """The file with blank rows inside its long runs of pointers, which are slow to parse."""
+def thinned(document: Document, row: int) -> Document:
+    """A copy that parses quickly: runs of pointers are blank, except for those around a row."""
     is_item = [line.startswith(("- [", "* [")) for line in (*document.lines, "")]
     lines = [
         "\n" if abs(at - row) > 1 and is_item[at - 1] and is_item[at] and is_item[at + 1] else line
@@ -36,14 +36,14 @@ def _gap_below(document: Document, block: Block) -> str:
     return "" if document.lines[own_rows(block).stop].strip() else "\n"
 
 
-def namesakes(document: Document, over: tuple[str, ...]) -> int:
+def count_same_headings(document: Document, over: tuple[str, ...]) -> int:
     """How many of the file's headings are written like the last of these lines."""
     return sum(_source(document, h) == over[-1].rstrip() for h in headings(document)) if over else 0
 
 
 def lines_after(document: Document, row: int) -> tuple[str, ...]:
     """The next headings and captions, which show where an emptied section stood."""
-    blocks = [b for b in _dividers(document) if b.rows.start > row][:FOLLOWING_KEPT]
+    blocks = [b for b in _dividers(document) if b.rows.start > row][:FOLLOWING_RECORDED]
     return tuple(_source(document, block) for block in blocks)
 
 
@@ -61,7 +61,7 @@ def first_divider(document: Document, rows: range) -> int | None:
     return next((b.rows.start for b in _dividers(document) if b.rows.start in rows), None)
 
 
-def rebuilt(
+def with_missing_context(
     document: Document, line: str, over: tuple[str, ...], after: tuple[str, ...], twins: int
 ) -> tuple[int, str] | None:
     """The row and the text with a line below its missing context. None if none is missing."""
@@ -70,7 +70,7 @@ def rebuilt(
         scope = range(document.blocks[0].rows.stop, scope.stop)  # below the file's title
     for position, source in enumerate(over):
         inner = _scope_of(document, source, scope)
-        is_lost_twin = position == len(over) - 1 and namesakes(document, over) < twins
+        is_lost_twin = position == len(over) - 1 and count_same_headings(document, over) < twins
         if inner is None or is_lost_twin:
             return _inserted(document, [*over[position:], line], scope, after)
         scope = inner

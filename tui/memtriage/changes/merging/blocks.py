@@ -12,7 +12,7 @@ from memtriage.changes.merging.shapes import as_item, item_content, marker_of, s
 from memtriage.changes.merging.source import (
     Group,
     Passage,
-    Section,
+    SectionTree,
     Source,
     Wordings,
     continues,
@@ -34,7 +34,7 @@ class _Edit(NamedTuple):
 
 
 def merged(ours: str, theirs: str) -> str:
-    """`ours` itself if the other text adds nothing. Lines end in LF."""
+    """Join two texts whose lines end in LF. Returns `ours` if the other adds nothing."""
     merger = _Merger(Source(_closed(ours)), Source(_closed(theirs)))
     merger.merge_sections(merger.ours.outline(), merger.theirs.outline())
     if not merger.edits:
@@ -71,16 +71,16 @@ class _Merger:
         if texts:
             self.edits.append(_Edit(range(row, row), "\n\n".join(texts), rank))
 
-    def merge_sections(self, ours: Section, theirs: Section) -> None:
+    def merge_sections(self, ours: SectionTree, theirs: SectionTree) -> None:
         groups: dict[str, list[Group]] = {}
         for group in ours.groups:
             groups.setdefault(group.key, []).append(group)
-        news: dict[str, list[Passage]] = {}
+        additions: dict[str, list[Passage]] = {}
         for group in theirs.groups:
-            news.setdefault(group.key, []).extend(group.passages)
+            additions.setdefault(group.key, []).extend(group.passages)
         bold_lines = {group.key: group.bold_line for group in theirs.groups}
         tail: list[str] = []
-        for key, passages in news.items():
+        for key, passages in additions.items():
             line = bold_lines[key]
             opening = self.theirs.text(line.rows) if line else RULER
             if key in groups and (own_line := groups[key][0].bold_line):
@@ -88,15 +88,15 @@ class _Merger:
                 tail = []
             left = self.merge_passages(groups[key], passages) if key in groups else passages
             if left or key not in groups:
-                tail += self.written(opening, left)
+                tail += self.passage_texts(opening, left)
         self.insert(ours.groups[-1].end, tail, rank=1)
         self.merge_children(ours, theirs)
 
-    def merge_children(self, ours: Section, theirs: Section) -> None:
-        known: dict[str, list[Section]] = {}
+    def merge_children(self, ours: SectionTree, theirs: SectionTree) -> None:
+        known: dict[str, list[SectionTree]] = {}
         for child in reversed(ours.children):
             known.setdefault(child.key, []).append(child)
-        waiting: list[Section] = []
+        waiting: list[SectionTree] = []
         for child in theirs.children:
             if not (same := known.get(child.key)):
                 waiting.append(child)
@@ -108,14 +108,14 @@ class _Merger:
         deepest = ours.children[-1].level if ours.children else 6
         self.insert_sections(ours.end, waiting, range(ours.level + 1, deepest + 1))
 
-    def insert_sections(self, row: int, sections: list[Section], levels: range) -> None:
+    def insert_sections(self, row: int, sections: list[SectionTree], levels: range) -> None:
         """At these levels a heading neither falls under the one before it nor claims the next."""
         for section in sections:
             level = max(min(section.level, levels.stop - 1), levels.start)
             text = self.theirs.text(range(section.start, section.end))
             self.insert(row, [shifted(text, level)], rank=9 - level)
 
-    def written(self, opening: str, passages: list[Passage]) -> list[str]:
+    def passage_texts(self, opening: str, passages: list[Passage]) -> list[str]:
         """Passages after a ruler or a line in bold, which is repeated to end a lead-in's reach."""
         texts = [opening, *(self.theirs.text(passage.rows) for passage in passages[:1])]
         for above, passage in pairwise(passages):
@@ -137,9 +137,13 @@ class _Merger:
         for passage in theirs:
             if (said := _statements(passage)) and statements.issuperset(said):
                 index = wordings.take(passage.key, False) if passage.leads else None
-            elif (index := wordings.take(passage.key, passage.is_one_paragraph)) is None or (
-                not self.merge_passage(ours[index], passage, may_edit=index not in taken)
-            ):
+                is_merged = True
+            else:
+                index = wordings.take(passage.key, passage.is_one_paragraph)
+                is_merged = index is not None and self.merge_passage(
+                    ours[index], passage, may_edit=index not in taken
+                )
+            if not is_merged:
                 peer = labelled.get(_label(passage)) if _label(passage) else None
                 if not passage.leads or passage.announces_more:
                     left.append(passage)
@@ -163,14 +167,15 @@ class _Merger:
         return []
 
     def merge_passage(self, ours: Passage, theirs: Passage, *, may_edit: bool) -> bool:
-        """Of two passages with the same lead-in. False if they cannot be aligned."""
+        """Merge two passages with the same lead-in. Returns False if they cannot be aligned."""
         edits = []
+        ours_runs, theirs_runs = runs(ours.body), runs(theirs.body)
         if continues(theirs.key, ours.key):
             edits = [_Edit(ours.rows, self.theirs.text(theirs.rows))]
         elif theirs.body and not ours.body:
             body = self.theirs.text(range(theirs.leads[-1].rows.stop, theirs.rows.stop))
             edits = [_Edit(ours.rows, f"{self.ours.text(ours.rows)}\n{body}")]
-        elif len(theirs_runs := runs(theirs.body)) > len(ours_runs := runs(ours.body)):
+        elif len(theirs_runs) > len(ours_runs):
             return False
         else:
             for old, new in zip(ours_runs, theirs_runs, strict=False):
@@ -202,26 +207,26 @@ class _Merger:
             return None
         contents = [item_content(self.ours.text(item.rows)) for item in ours]
         joined = list(contents)
-        news: list[list[str]] = [[] for _ in range(len(ours) + 1)]
+        additions: list[list[str]] = [[] for _ in range(len(ours) + 1)]
         for item, index in zip(theirs, matches, strict=True):
             content = item_content(self.theirs.text(item.rows))
             if index is None:
-                news[-1].append(content)
+                additions[-1].append(content)
                 continue
-            news[index] += news[-1]
-            news[-1] = []
+            additions[index] += additions[-1]
+            additions[-1] = []
             if content != joined[index]:
                 joined[index] = merged(joined[index], content)
-        if joined == contents and not any(news):
+        if joined == contents and not any(additions):
             return self.ours.text(rows_of(ours))
-        return self.written_list(ours, joined, news)
+        return self.list_text(ours, joined, additions)
 
-    def written_list(self, ours: list[Block], contents: list[str], news: list[list[str]]) -> str:
-        """`news` holds the items that go before each of ours, and those that go last."""
+    def list_text(self, ours: list[Block], contents: list[str], additions: list[list[str]]) -> str:
+        """`additions` holds the items that go before each of ours, and those that go last."""
         first = self.ours.text(ours[0].rows)
         is_loose = any(a.rows.stop < b.rows.start for a, b in pairwise(ours))
         texts: list[str] = []
-        for index, added in enumerate(news):
+        for index, added in enumerate(additions):
             for content in added:
                 texts.append(as_item(content, marker_of(first, len(texts))))
             if index < len(ours):

@@ -60,7 +60,7 @@ def merged_into(keep: Entry, ours: str, other: Entry, theirs: str) -> str:
 
 
 def _apart_from_sections(ours: tuple[Block, ...], other: Entry, theirs: str) -> str:
-    """Another lesson gets a heading, or it would come between our opening and our sections."""
+    """Give another lesson a heading, or it would come between our opening and our sections."""
     level = min((block.level for block in ours if block.level), default=0)
     blocks = parse(theirs) if level else ()
     if not blocks or blocks[0].level or other.is_part or _share_an_opening(ours, blocks):
@@ -96,7 +96,7 @@ def _title_and_body(text: str) -> tuple[str, str]:
 
 
 def _with_both_titles(ours: str, own_title: str, title: str) -> str:
-    """One body that stood under two titles holds for both."""
+    """Give a body that stood under two titles both of them."""
     if label_wording(title) in map(label_wording, [own_title, *own_title.split(" / ")]):
         return ours
     return ours.replace(own_title, f"{own_title} / {title}", 1)

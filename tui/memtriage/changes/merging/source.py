@@ -60,10 +60,10 @@ class Group:
 
 
 @dataclass
-class Section:
+class SectionTree:
     heading: Block | None
     groups: list[Group]
-    children: "list[Section]" = field(default_factory=list)
+    children: "list[SectionTree]" = field(default_factory=list)
 
     @property
     def level(self) -> int:
@@ -92,13 +92,13 @@ class Source:
     def text(self, rows: range) -> str:
         return "\n".join(self.lines[rows.start : rows.stop])
 
-    def outline(self) -> Section:
-        sections = [Section(None, [Group(None)])]
+    def outline(self) -> SectionTree:
+        sections = [SectionTree(None, [Group(None)])]
         for block in self.blocks:
             if block.kind == "heading":
                 while sections[-1].level >= block.level:
                     sections.pop()
-                sections[-1].children.append(Section(block, [Group(block)]))
+                sections[-1].children.append(SectionTree(block, [Group(block)]))
                 sections.append(sections[-1].children[-1])
             elif block.kind == "ruler" or is_bold_line(block):
                 sections[-1].groups.append(Group(block))

@@ -1,7 +1,6 @@
 """Dismiss findings, and bring them back."""
 
 from memtriage.changes.draft import Draft
-from memtriage.changes.state.waiting_pointers import change_state
 from memtriage.checks.dismissals import DISMISSED
 from memtriage.intents import Dismiss, Undismiss
 from memtriage.memory import state
@@ -13,7 +12,7 @@ def dismiss(draft: Draft, intent: Dismiss) -> str:
         "entries": intent.entries[:5],
         "fingerprint": intent.fingerprint,
     }
-    change_state(draft, DISMISSED, add=[record])
+    draft.change_state(DISMISSED, add=[record])
     return f"Dismiss {intent.check} on {', '.join(intent.entries[:2])}"
 
 

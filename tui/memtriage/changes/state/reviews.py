@@ -1,10 +1,9 @@
-"""What a review leaves behind."""
+"""Record that a review took place, and save its report."""
 
 from datetime import date
 
 from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
-from memtriage.changes.state.waiting_pointers import change_state
 from memtriage.intents import NoteReview, SaveReport
 from memtriage.memory import state
 from memtriage.memory.state import REVIEWS
@@ -19,7 +18,7 @@ def note_review(draft: Draft, intent: NoteReview) -> str:
         for card, views in intent.parked
     ]
     if parked or ended not in state.records(draft.memory, REVIEWS):
-        change_state(draft, REVIEWS, add=[ended, *parked])
+        draft.change_state(REVIEWS, add=[ended, *parked])
     return "Record the review"
 
 

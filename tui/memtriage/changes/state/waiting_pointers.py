@@ -1,4 +1,4 @@
-"""The pointers of archived memos wait in .memtriage/ until their memos return."""
+"""Store the pointers of archived and raised memos in .memtriage/, to put them back later."""
 
 import os
 import re
@@ -45,7 +45,7 @@ def keep_pointers(draft: Draft, path: Path, former: Path, pointers: list[Pointer
     if any(redact(pointer.line) != pointer.line for pointer in pointers):
         draft.note(f"The pointer to {name} held a secret. It is kept with {REDACTED} in its place.")
     if added:
-        change_state(draft, POINTERS, add=added, without=name)
+        draft.change_state(POINTERS, add=added, without=name)
 
 
 def take_pointers(draft: Draft, path: Path) -> list[Pointer]:
@@ -65,7 +65,7 @@ def take_pointers(draft: Draft, path: Path) -> list[Pointer]:
             around = (_lines(record.get("over")), _lines(record.get("after")))
             pointers.append(Pointer(file, record["line"], *place, left, *around, twins))
     if any(record["id"] == name for record in records):
-        change_state(draft, POINTERS, without=name)
+        draft.change_state(POINTERS, without=name)
     return pointers
 
 
@@ -75,7 +75,7 @@ def _lines(value: object) -> tuple[str, ...]:
 
 
 def _leads_to(draft: Draft, record: state.Record, path: Path) -> bool:
-    """A clone may hold any record, and this one's line is about to enter the agent's context."""
+    """Whether a stored line points to this memo. A cloned repository may hold any record."""
     if _NOT_TEXT.search(record["line"]):
         return False
     stems = {normalize("NFC", Path(name).stem) for name in (path, str(record.get("was")))}
@@ -87,7 +87,7 @@ def _leads_to(draft: Draft, record: state.Record, path: Path) -> bool:
 
 
 def _is_plain_name(name: str) -> bool:
-    """Hidden files are not read, so a memo must not return as one."""
+    """Whether a stored name can be a visible file's. Hidden files are not read."""
     pieces = re.split(r"[/\\]", name)
     return not _NOT_TEXT.search(name) and all(
         piece and not piece.startswith(".") and len(piece.encode()) <= 255 for piece in pieces
@@ -96,14 +96,14 @@ def _is_plain_name(name: str) -> bool:
 
 def keep_flat_heading(draft: Draft) -> None:
     """Remember that "## Memos" is not the user's own, so that it may go with "## Always"."""
-    change_state(draft, POINTERS, add=[{"id": _FLAT_HEADING}], without=_FLAT_HEADING)
+    draft.change_state(POINTERS, add=[{"id": _FLAT_HEADING}], without=_FLAT_HEADING)
 
 
 def take_flat_heading(draft: Draft) -> bool:
-    is_kept = any(r["id"] == _FLAT_HEADING for r in state.records(draft.memory, POINTERS, "id"))
-    if is_kept:
-        change_state(draft, POINTERS, without=_FLAT_HEADING)
-    return is_kept
+    is_recorded = any(r["id"] == _FLAT_HEADING for r in state.records(draft.memory, POINTERS, "id"))
+    if is_recorded:
+        draft.change_state(POINTERS, without=_FLAT_HEADING)
+    return is_recorded
 
 
 def former_path(draft: Draft, archived: Path) -> Path | None:
@@ -131,16 +131,3 @@ def aimed_at(pointer: Pointer, former: Path, path: Path) -> Pointer:
 
 def _aim(style: Style, path: Path, holder: Path) -> str:
     return path.stem if style is Style.WIKI else href(path, holder)
-
-
-def change_state(
-    draft: Draft, name: str, *, add: list[state.Record] | None = None, without: str | None = None
-) -> None:
-    """Add records to a state file, after removing those with one id."""
-    text = state.changed(
-        draft.memory,
-        name,
-        add=add or [],
-        remove=lambda record: without is not None and record.get("id") == without,
-    )
-    draft.write(state.state_path(draft.memory, name), text)
