@@ -5,7 +5,7 @@ from datetime import date
 from memtriage import intents
 from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
-from memtriage.changes.entries.move import move, named
+from memtriage.changes.entries.move import move, name_or_count
 from memtriage.changes.entries.reword import add_lines, typed
 from memtriage.claude.places import inside
 from memtriage.guards.installed import guards_named, installed
@@ -52,7 +52,7 @@ def enqueue(draft: Draft, intent: intents.Enqueue) -> str:
             else f"No rule could be drafted from the words of {entry.id}. "
             "Write one in the app's form, or with `hooks edit`."
         )
-    return f"Queue {named(entries)} for a hook"
+    return f"Queue {name_or_count(entries)} for a hook"
 
 
 def set_rule(draft: Draft, intent: intents.SetRule) -> str:
