@@ -5,6 +5,7 @@ import json
 import pytest
 
 from faults.harness import CHANGING, LOOKING, crashes
+from memtriage.app.review.progress import finish_review
 from memtriage.app.workspace import Workspace
 from memtriage.intents import NoteReview
 from support import transcript
@@ -51,7 +52,7 @@ def own_files(full, run, home):
     full.files({"work/refunds/log.md": "[2026-01-05 10:00] [NOTE] Rewritten\n"})
     workspace = Workspace.open(full.project)
     workspace.apply(NoteReview(("one", "two"), (("card", "views"),)))
-    workspace.take_snapshot()
+    finish_review(workspace)
     workspace.reads()
     workspace.check()
     folders = (

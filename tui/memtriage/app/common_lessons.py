@@ -16,7 +16,7 @@ from memtriage.memory.model import Memory
 
 @dataclass(frozen=True)
 class CommonLesson:
-    copies: tuple[tuple[Memory, Entry], ...]  # the fullest first
+    copies: tuple[tuple[Memory, Entry], ...]  # the longest first
 
     @property
     def entry(self) -> Entry:
@@ -56,9 +56,11 @@ def common_lessons(memories: Sequence[Memory]) -> list[CommonLesson]:
         for group in dict.fromkeys(groups.values())
         if group <= memos.keys()
     ]
-    return [lesson for lesson in lessons if lesson.projects > 1 and not _is_a_rule(lesson)]
+    return [
+        lesson for lesson in lessons if lesson.projects > 1 and not _is_already_a_user_rule(lesson)
+    ]
 
 
-def _is_a_rule(lesson: CommonLesson) -> bool:
+def _is_already_a_user_rule(lesson: CommonLesson) -> bool:
     config = lesson.copies[0][0].places.config
     return (config / "rules" / f"{slug(lesson.entry.title)}.md").exists()

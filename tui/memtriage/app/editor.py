@@ -35,13 +35,16 @@ def working_copy(parent: Path, name: str, text: str) -> Iterator[Path]:
 
 
 def run_editor(file: Path, line: int = 1) -> str | None:
-    """What went wrong, if anything did."""
+    """Run the editor until it ends. Return what went wrong, or None."""
     default = "notepad" if os.name == "nt" else "vi"
     editor = chosen_editor() or default
     try:
         program, *words = shlex.split(editor, posix=os.name != "nt")
         name = Path(program).stem
-        words += [f"+{line}"] * (name in _TAKE_A_LINE) + ["--wait"] * (name in _NEED_WAIT)
+        if name in _TAKE_A_LINE:
+            words.append(f"+{line}")
+        if name in _NEED_WAIT:
+            words.append("--wait")
         code = _run([shutil.which(program.strip('"')) or program, *words, str(file)])
     except (OSError, ValueError) as error:
         return f"The editor “{editor}” did not start ({error}). Set $EDITOR."

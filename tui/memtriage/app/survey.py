@@ -1,4 +1,4 @@
-"""A look at every store on this machine."""
+"""Count the entries and findings of every store on this machine."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ class Surveyed:
         return f"project moved or gone · {size}" if self.store.is_orphaned else size
 
 
-def stores_beside(places: Places) -> list[Store]:
+def stores_on_machine(places: Places) -> list[Store]:
     return all_stores(places.config, *filter(None, [places.main_checkout]))
 
 
@@ -47,7 +47,7 @@ def survey(store: Store) -> Surveyed:
 
 
 def surveyed_stores(places: Places) -> Iterator[Surveyed]:
-    return map(survey, stores_beside(places))
+    return map(survey, stores_on_machine(places))
 
 
 def common_lessons_of(stores: Sequence[Surveyed]) -> list[CommonLesson]:

@@ -11,30 +11,32 @@ from typing import TYPE_CHECKING
 
 import platformdirs
 
-from memtriage.app.first_reading import first_reading
+from memtriage.app.first_load import first_load
 from memtriage.base.errors import MovedOn, Refusal
 from memtriage.base.json_folder import JsonFolder
+from memtriage.changes.plan import Append, Plan
 from memtriage.checks.check import Inputs
+from memtriage.checks.finding import Finding
 from memtriage.checks.registry import run_checks
 from memtriage.claude.locate import locate
 from memtriage.claude.places import Places, path_key
+from memtriage.claude.reads import Reads, scan
+from memtriage.guards.doctor import examine
+from memtriage.guards.scopes import sites
+from memtriage.intents import InstallGuards, Intent, SaveReport
 from memtriage.memory.model import Memory
 from memtriage.memory.reader import read_memory
+from memtriage.work import seen_logs
 
 if TYPE_CHECKING:
-    from memtriage.app.review.snapshot import Changes
-    from memtriage.changes.plan import Plan
-    from memtriage.checks.finding import Finding
-    from memtriage.claude.reads import Reads
-    from memtriage.intents import InstallGuards, Intent
     from memtriage.journal import Journal, Record
 
-REPLANS = 5
+MAX_PLANNING_ATTEMPTS = 5
 
 
 @contextmanager
-def _refusing() -> Iterator[None]:
-    """A disk that says no is not a bug."""
+def _os_error_as_refusal() -> Iterator[None]:
+    """Turn an OSError into a refusal, so that it is not reported as a crash."""
     try:
         yield
     except OSError as error:
@@ -43,9 +45,9 @@ def _refusing() -> Iterator[None]:
 
 
 class Workspace:
-    """Checks and plans are imported on first use, so that the list shows without them."""
+    """The planners and the journal are imported on first use, as only a change needs them."""
 
-    @_refusing()
+    @_os_error_as_refusal()
     def __init__(self, places: Places, private: Path | None = None) -> None:
         """`private` replaces the user's state and cache folders."""
         self.places = places
@@ -56,21 +58,21 @@ class Workspace:
         self.cache = JsonFolder(cache / key)
         self.snapshots = JsonFolder(self.state_folder / "snapshots")
         self.logs = JsonFolder(self.state_folder / "logs")
-        self._reading = threading.Lock()
+        self._reload_lock = threading.Lock()
         self.recovered = self._recover()
-        self.memory = first_reading(places, self.cache)
+        self.memory = first_load(places, self.cache)
 
     @classmethod
-    @_refusing()
+    @_os_error_as_refusal()
     def open(cls, path: Path) -> "Workspace":
         return cls(locate(path))
 
     def sibling(self, places: Places) -> "Workspace":
+        """Open another store with the same state, cache and data folders."""
         return Workspace(replace(places, data=self.places.data), self._private)
 
     @cached_property
     def journal(self) -> "Journal":
-        from memtriage.guards.scopes import sites
         from memtriage.journal import Journal
 
         return Journal(self.state_folder / "journal", sites(self.places))
@@ -82,15 +84,15 @@ class Workspace:
         return Journal(self.state_folder / "reports")
 
     def _recover(self) -> list[str]:
-        """Without importing the journal, unless a change was interrupted."""
+        """Recover from an interrupted change, if there is one, and say what was done."""
         if not glob("*/intent.*", root_dir=self.state_folder):
             return []
         return [*self.journal.recover(), *self._reports.recover()]
 
-    @_refusing()
+    @_os_error_as_refusal()
     def reload(self) -> bool:
         """Read what has changed on disk, and say whether anything has."""
-        with self._reading:
+        with self._reload_lock:
             old, new = self.memory, read_memory(self.places, self.memory)
             is_same = new.documents == old.documents and new.unreadable == old.unreadable
             if is_same and (new.tasks, new.secrets) == (old.tasks, old.secrets):
@@ -98,22 +100,18 @@ class Workspace:
             self.memory = new
             # A later task of the same name starts a log of its own.
             for folder in {task.folder for task in old.tasks} - {t.folder for t in new.tasks}:
-                from memtriage.work import seen_logs as log_watch
-
-                log_watch.forget(self.logs, folder)
+                seen_logs.forget(self.logs, folder)
             return True
 
-    @_refusing()
+    @_os_error_as_refusal()
     def check(
         self, only: Collection[str] | None = None, memory: Memory | None = None
-    ) -> "list[Finding]":
+    ) -> list[Finding]:
         return run_checks(Inputs(memory or self.memory, self.logs), only)
 
-    @_refusing()
-    def reads(self) -> "Reads | None":
-        """Which memos the agent has read. None without transcripts: unknown, not unused."""
-        from memtriage.claude.reads import scan
-
+    @_os_error_as_refusal()
+    def reads(self) -> Reads | None:
+        """Return which memos the agent has read, or None if there are no transcripts."""
         cached = self.cache.get("reads")
         reads, scanned = scan(self.places, cached)
         if reads and scanned != cached:
@@ -121,38 +119,23 @@ class Workspace:
                 self.cache.put("reads", scanned)
         return reads
 
-    def changes(self) -> "Changes | None":
-        """Since the last review on this machine."""
-        from memtriage.app.review.snapshot import changes_since
-
-        return changes_since(self.snapshots.get("reviewed"), self.memory, self.journal.history())
-
-    def take_snapshot(self) -> None:
-        from memtriage.app.review.cards import undecided_deletions
-        from memtriage.app.review.snapshot import snapshot_of
-
-        undecided = undecided_deletions(self.memory, self.changes())
-        self.snapshots.put("reviewed", snapshot_of(self.memory, undecided))
-
-    @_refusing()
-    def preview(self, intent: "Intent", memory: Memory | None = None) -> "Plan":
-        """On the files as they are now, unless another Memory is given."""
+    @_os_error_as_refusal()
+    def preview(self, intent: Intent, memory: Memory | None = None) -> Plan:
+        """Plan a change to the files as they are now, or to the given Memory."""
         from memtriage.changes.planner import plan
 
         if not memory:
             self.reload()
         return plan(memory or self.memory, intent)
 
-    def apply(self, intent: "Intent", seen: "Plan | None" = None) -> "Record | None":
-        """None if there is nothing to change.
+    def apply(self, intent: Intent, seen: Plan | None = None) -> "Record | None":
+        """Make a change. Return None if there is nothing to change.
 
-        A file that has moved on is planned for again. If that changes other lines than the plan
-        that the user has `seen`, MovedOn is raised.
+        If a file changes meanwhile, the change is planned again. If the new plan touches other
+        lines than the one that the user has `seen`, MovedOn is raised.
         """
-        from memtriage.intents import InstallGuards
-
         recovered = self._recover()  # Another process may have been killed since the start.
-        for _ in range(REPLANS):
+        for _ in range(MAX_PLANNING_ATTEMPTS):
             plan = self.preview(intent)
             if seen and plan.changed_lines() != seen.changed_lines():
                 raise MovedOn("The files have changed since the preview.")
@@ -163,21 +146,17 @@ class Workspace:
                 record = replace(record, notes=(*recovered, *record.notes))
                 self.reload()
                 self._remember_logs(plan)
-                return self._proved(intent, record) if isinstance(intent, InstallGuards) else record
+                if isinstance(intent, InstallGuards):
+                    return self._tested_guards(intent, record)
+                return record
         raise MovedOn("Something else keeps changing these files. Nothing was done; try again.")
 
-    def _remember_logs(self, plan: "Plan") -> None:
-        from memtriage.changes.plan import Append
-
+    def _remember_logs(self, plan: Plan) -> None:
         if written := {step.path for step in plan.steps if isinstance(step, Append)}:
-            from memtriage.work import seen_logs as log_watch
+            seen_logs.remember(self.logs, self.memory, written)
 
-            log_watch.remember(self.logs, self.memory, written)
-
-    def _proved(self, intent: "InstallGuards", record: "Record") -> "Record":
+    def _tested_guards(self, intent: InstallGuards, record: "Record") -> "Record":
         """Run the installed command on the examples, and take back a guard that fails them."""
-        from memtriage.guards.doctor import examine
-
         found = [health for health in examine(self.memory) if health.site.scope == intent.scope]
         if problem := next((health.problem for health in found if health.problem), None):
             self.journal.withdraw(record)
@@ -189,19 +168,17 @@ class Workspace:
         )
 
     def save_report(self, path: Path, text: str) -> None:
-        """Outside the history, so that one undo still takes back the review that it is about."""
-        from memtriage.intents import SaveReport
-
+        """Write a report outside the history, so that one undo takes back the review itself."""
         self._reports.apply(self.preview(SaveReport(path, text)))
         self._reports.purge()
 
-    @_refusing()
+    @_os_error_as_refusal()
     def undo(self, *, skip: bool = False) -> "Record":
         record = self.journal.undo(skip)
         self.reload()
         return record
 
-    @_refusing()
+    @_os_error_as_refusal()
     def purge(self) -> None:
         """Delete every copy of the user's text that memtriage keeps."""
         self.journal.purge()
@@ -210,7 +187,7 @@ class Workspace:
         self.logs.clear()
         self.cache.clear()
 
-    @_refusing()
+    @_os_error_as_refusal()
     def redo(self) -> "Record":
         record = self.journal.redo()
         self.reload()

@@ -29,21 +29,21 @@ def without_dismissed(memory: Memory, findings: Iterable[Finding]) -> list[Findi
 
 
 def is_dismissed(memory: Memory, finding: Finding) -> bool:
-    prints = _fingerprints_by_check(memory).get(finding.check)
+    hashes = _fingerprints_by_check(memory).get(finding.check)
     forms = (_text, _text_before_moving)
-    return prints is not None and any(_fingerprint(memory, finding, f) in prints for f in forms)
+    return hashes is not None and any(_fingerprint(memory, finding, f) in hashes for f in forms)
 
 
 @per_memory
 def _fingerprints_by_check(memory: Memory) -> dict[str, set[str]]:
-    prints: dict[str, set[str]] = {}
+    hashes: dict[str, set[str]] = {}
     for record in state.records(memory, DISMISSED, "check", "fingerprint"):
-        prints.setdefault(record["check"], set()).add(record["fingerprint"])
-    return prints
+        hashes.setdefault(record["check"], set()).add(record["fingerprint"])
+    return hashes
 
 
 def _fingerprint(memory: Memory, finding: Finding, text_of: Callable[[Entry], str]) -> str:
-    """Of texts, not of ids, so that it holds when an entry moves."""
+    """Hash the entries' texts and not their ids, so that a dismissal holds when they move."""
     if finding.check in _KNOWN_BY_ABOUT:
         return _hashed([finding.check, finding.about, *finding.entries])
     entries = [memory.by_id[name] for name in finding.entries if name in memory.by_id]
@@ -58,7 +58,7 @@ def _hashed(texts: list[str]) -> str:
 
 
 def _text(entry: Entry) -> str:
-    """Without what a move rewrites: headings, link targets, a description taken from the text."""
+    """Leave out what a move rewrites: headings, link targets and a derived description."""
     body, description = _words(entry.body), _plain(entry.description)
     return body if description.rstrip("…") in body else f"{description} {body}"
 

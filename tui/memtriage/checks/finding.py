@@ -3,13 +3,10 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from memtriage.intents import Intent
 from memtriage.judge.verdict import Basis
 from memtriage.memory.model import Memory
-
-if TYPE_CHECKING:
-    from memtriage.intents import Intent
 
 
 class Severity(StrEnum):
@@ -30,7 +27,7 @@ class Ask:
 @dataclass(frozen=True)
 class Fix:
     label: str
-    intent: "Intent"
+    intent: Intent
     asks: tuple[Ask, ...] = ()
     loses_nothing: bool = False  # the agent can still find every statement, with its meaning
 

@@ -11,7 +11,7 @@ from memtriage.checks.dismissals import is_dismissed
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.claude.reads import Reads
 from memtriage.intents import MoveTo, RestoreMemo
-from memtriage.judge.guesses.placement.propose import propose
+from memtriage.judge import verdicts
 from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.model import Memory
@@ -46,11 +46,12 @@ def cards(
     one that the review itself has made and that is therefore not `known`.
     """
     settled = {name for key in seen for name in key.split("\n")[2:]}
-    settled |= memory.by_id.keys() - set(known) if known is not None else set()
+    if known is not None:
+        settled |= memory.by_id.keys() - set(known)
     flagged = settled.union(*(finding.entries for finding in findings))
     unflagged = [entry for entry in memory.entries if entry.id not in flagged]
-    misplaced = [card for entry in unflagged for card in _placement(memory, entry, reads)]
-    deleted = [_deleted(memory, memo) for memo in undecided_deletions(memory, changes)]
+    misplaced = [card for entry in unflagged for card in _placement_cards(memory, entry, reads)]
+    deleted = [_deletion_card(memory, memo) for memo in undecided_deletions(memory, changes)]
     fresh = {*changes.new, *changes.changed} if changes else set()
 
     def rank(card: Finding) -> tuple[int, float, bool]:
@@ -62,7 +63,7 @@ def cards(
         is_weak = card.basis is Basis.GUESS and card.severity is Severity.HINT
         return is_weak and not settled.isdisjoint(card.entries)
 
-    found = [_spent_first(memory, finding, reads) for finding in findings]
+    found = [_archive_fix_first(memory, finding, reads) for finding in findings]
     ranked = [*deleted, *sorted([*found, *misplaced], key=rank)]
     ranked = [card for card in ranked if key_of(card) not in seen]
     # An error is never left out, even if it is only a guess.
@@ -79,26 +80,29 @@ def is_limited(card: Finding) -> bool:
 
 
 def _kinds_together(memory: Memory, ranked: Sequence[Finding]) -> list[Finding]:
-    """Each kind stands where its best card stood."""
+    """Put cards of one kind together, at the place of the first of them."""
     kinds: dict[object, list[Finding]] = {}
     for card in ranked:
         kinds.setdefault(kind_of(memory, card), []).append(card)
     return [card for kind in kinds.values() for card in kind]
 
 
-def _spent_first(memory: Memory, card: Finding, reads: Reads | None) -> Finding:
+def _archive_fix_first(memory: Memory, card: Finding, reads: Reads | None) -> Finding:
     """A lost memo that belongs in the archive should not get a pointer first."""
     entry = memory.by_id.get(card.entries[0]) if card.check == "unreachable" else None
-    if not entry or propose(entry, usage_of(entry, reads)).tier is not Tier.ARCHIVE:
+    if (
+        not entry
+        or verdicts.placement(memory, entry, usage_of(entry, reads)).detail.tier is not Tier.ARCHIVE
+    ):
         return card
     archive = MoveTo((entry.id,), Tier.ARCHIVE)
     return replace(card, fixes=tuple(sorted(card.fixes, key=lambda fix: fix.intent != archive)))
 
 
-def _placement(memory: Memory, entry: Entry, reads: Reads | None) -> Iterator[Finding]:
+def _placement_cards(memory: Memory, entry: Entry, reads: Reads | None) -> Iterator[Finding]:
     if entry.kind is Kind.BLOCK or entry.tier is Tier.ARCHIVE:
-        return  # Blocks are for slim, all at once.
-    proposal = propose(entry, usage_of(entry, reads))
+        return  # `slim` moves all blocks at once.
+    proposal = verdicts.placement(memory, entry, usage_of(entry, reads)).detail
     if proposed_tier(memory, entry, proposal) is not entry.tier:
         yield placement_card(entry, proposal)
 
@@ -108,11 +112,11 @@ def undecided_deletions(memory: Memory, changes: Changes | None) -> list[Restore
     return [
         memo
         for memo in (changes.deleted if changes else ())
-        if memo.id not in memory.by_id and not is_dismissed(memory, _deleted(memory, memo))
+        if memo.id not in memory.by_id and not is_dismissed(memory, _deletion_card(memory, memo))
     ]
 
 
-def _deleted(memory: Memory, memo: RestoreMemo) -> Finding:
+def _deletion_card(memory: Memory, memo: RestoreMemo) -> Finding:
     message = f"{memo.id} has been deleted since an earlier review, and not by memtriage."
     secrets = memory.secrets.including(values_of(memo.text))
     evidence = (f"its pointer was: {secrets.mask(memo.pointer)}",) if memo.pointer else ()

@@ -78,11 +78,11 @@ class PairReview:
         )
 
     def report(self, before: Figures, after: Figures, *, applied: bool) -> str:
-        fate = "were applied as one step" if applied else "were not applied"
+        status = "were applied as one step" if applied else "were not applied"
         lines = [
             f"# Memory review, {date.today()}",
             "",
-            f"Reviewed by {' and '.join(map(_as_text, self.names))}. The agreed changes {fate}.",
+            f"Reviewed by {' and '.join(map(_as_text, self.names))}. The agreed changes {status}.",
             "",
             "| | Before | After |",
             "| --- | ---: | ---: |",
@@ -92,7 +92,8 @@ class PairReview:
             lines += ["", f"The review left out {count(self.left_out, 'guess', 'guesses')}."]
         for outcome, heading in _SECTIONS.items():
             decided = [decision for decision in self.decisions if decision.outcome == outcome]
-            lines += ["", f"## {heading}", ""] if decided else []
+            if decided:
+                lines += ["", f"## {heading}", ""]
             lines += [line for decision in decided for line in self._item(decision)]
         return "\n".join(lines) + "\n"
 
@@ -107,7 +108,7 @@ class PairReview:
 
 
 def _as_text(words: str) -> str:
-    """A code span: in anything else a forge would still act on @names, #numbers and links."""
+    """Make a code span, in which sites such as GitHub ignore @names, #numbers and links."""
     text = " ".join(visible(words).split())
     fence = backticks_around(text)
     return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"

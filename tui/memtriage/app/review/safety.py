@@ -10,7 +10,7 @@ from memtriage.judge.verdict import Basis
 
 
 def why_enter_leaves(cards: Sequence[Finding], plan: Plan | None, places: Places) -> str | None:
-    """None if Enter may apply `plan`, which holds the first fix of each card."""
+    """Return why Enter may not apply `plan`, the first fix of each card, or None if it may."""
     if any(card.basis is Basis.GUESS for card in cards):
         return "it is only a guess"
     if not all(card.fixes for card in cards):

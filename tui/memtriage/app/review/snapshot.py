@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any
 
+from memtriage.app.workspace import Workspace
 from memtriage.claude.places import inside
 from memtriage.intents import RestoreMemo
-from memtriage.journal import Record
 from memtriage.markdown.links import find_links
 from memtriage.memory.model import Memory
 
 VERSION = 1
+_NAME = "reviewed"
 
 
 @dataclass(frozen=True)
@@ -31,14 +31,16 @@ def _texts(memory: Memory) -> dict[str, str]:
     }
 
 
-def snapshot_of(memory: Memory, deleted: Iterable[RestoreMemo] = ()) -> dict[str, Any]:
+def save_snapshot(workspace: Workspace, deleted: Iterable[RestoreMemo]) -> None:
     """The `deleted` memos stay in it, so that a later review can still restore them."""
-    files = {memo.id: memo.text for memo in deleted} | _texts(memory)
-    return {"version": VERSION, "time": datetime.now(UTC).isoformat(), "files": files}
+    files = {memo.id: memo.text for memo in deleted} | _texts(workspace.memory)
+    now = datetime.now(UTC).isoformat()
+    workspace.snapshots.put(_NAME, {"version": VERSION, "time": now, "files": files})
 
 
-def changes_since(snapshot: Any, memory: Memory, history: Iterable[Record]) -> Changes | None:
-    """None without a snapshot that this version can read."""
+def changes_since_review(workspace: Workspace) -> Changes | None:
+    """Return None if there is no snapshot that this version can read."""
+    snapshot, memory = workspace.snapshots.get(_NAME), workspace.memory
     try:
         since = datetime.fromisoformat(snapshot["time"]).astimezone(UTC)
         old = {name: text for name, text in snapshot["files"].items() if isinstance(text, str)}
@@ -49,7 +51,7 @@ def changes_since(snapshot: Any, memory: Memory, history: Iterable[Record]) -> C
     places, now = memory.places, _texts(memory)
     removed = {
         places.name_of(path)
-        for record in history
+        for record in workspace.journal.history()
         if record.time > since and record.kind == "change" and not record.undone
         for path in record.removed
     }

@@ -34,10 +34,10 @@ CHECK = Check(
 
 
 SHOWN = 5
-SINGLY = 3  # More extra files than this are one finding.
-BEHIND_COMMITS, BEHIND_DAYS = 10, 14  # both
+MAX_SEPARATE_FINDINGS = 3  # More extra files than this are one finding.
+BEHIND_COMMITS, BEHIND_DAYS = 10, 14  # Both must be reached.
 FAR_BEHIND_COMMITS = 50
-PILE_SECTIONS, PILE_ITEMS = 4, 15  # either
+PILE_SECTIONS, PILE_ITEMS = 4, 15  # Either is enough.
 _CORE = {f"{name}.md".casefold() for name in BANK_FILES}
 _OTHER_AGENTS = (".clinerules", ".cursorrules", ".cursor", ".roo", ".kilocode", ".windsurfrules")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
@@ -59,7 +59,7 @@ def check(inputs: Inputs) -> Iterator[Finding]:
         yield from _piled_up(memory, memory.documents[active])
 
 
-def _some(memory: Memory, lines: list[str]) -> tuple[str, ...]:
+def _evidence(memory: Memory, lines: list[str]) -> tuple[str, ...]:
     more = [f"and {len(lines) - SHOWN:,} more"] if len(lines) > SHOWN else []
     return (*(clip(memory.secrets.mask(line), 160) for line in lines[:SHOWN]), *more)
 
@@ -121,12 +121,12 @@ def _extras(memory: Memory, bank: Path, extras: list[Path]) -> Iterator[Finding]
     for path in extras:
         folders[bank if path.parent == bank else bank / path.relative_to(bank).parts[0]] += [path]
     loose = folders.pop(bank, [])
-    for paths in [loose] if len(loose) > SINGLY else [[path] for path in loose]:
+    for paths in [loose] if len(loose) > MAX_SEPARATE_FINDINGS else [[path] for path in loose]:
         is_readme = [path.stem.casefold() for path in paths] == ["readme"]
         yield _extra(memory, bank, paths, confidence=0.1 if is_readme else 0.3)
     # A folder is more often a choice than an accident.
     nested = [path for paths in folders.values() for path in paths]
-    for paths in [nested] if len(folders) > SINGLY else folders.values():
+    for paths in [nested] if len(folders) > MAX_SEPARATE_FINDINGS else folders.values():
         yield _extra(memory, bank, paths, confidence=0.1)
 
 
@@ -147,7 +147,7 @@ def _extra(memory: Memory, bank: Path, paths: list[Path], confidence: float) -> 
         tuple(map(memory.places.name_of, paths)),
         f"{subject} not among the bank's six. Is that on purpose? An agent reads and updates "
         "those six, so what stands elsewhere may be missed and go stale.",
-        _some(
+        _evidence(
             memory,
             [
                 f"{name}, {count(len(d.lines), 'line')}: {first_line(text_of(d))}"
@@ -174,7 +174,7 @@ def _behind(memory: Memory, bank: Path, active: Document) -> Iterator[Finding]:
             (memory.places.name_of(active.path),),
             f"{active.path.name} is {number} commits behind the repository. Is it still right? "
             "The agent takes it for the current focus.",
-            (f"last written: {date.fromtimestamp(time)}", *_some(memory, since)),
+            (f"last written: {date.fromtimestamp(time)}", *_evidence(memory, since)),
             at=(active.path, 1),
             about=f"behind {active.text}",
             confidence=0.6,
@@ -206,7 +206,7 @@ def _piled_up(memory: Memory, active: Document) -> Iterator[Finding]:
         (memory.places.name_of(active.path),),
         f"Does {active.path.name} pile up old changes? They bury the current focus. What is past "
         "belongs in progress.md.",
-        _some(memory, [f"line {e.line}: {e.title} ({count(items(e), 'item')})" for e in past]),
+        _evidence(memory, [f"line {e.line}: {e.title} ({count(items(e), 'item')})" for e in past]),
         fixes=(Fix(f"Move {count(len(old), 'section')} to progress.md", move),) if old else (),
         at=(active.path, past[0].line),
         about="pile",

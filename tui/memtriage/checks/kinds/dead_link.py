@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from thefuzz import fuzz, process
+
 from memtriage.base.caching import per_document
 from memtriage.base.word_lists import Scan
 from memtriage.checks.check import Check, Inputs
@@ -74,9 +76,9 @@ def _is_pointer_by_name(memory: Memory, document: Document, link: Link) -> bool:
     line = without_bullet(document.lines[document.row_at(link.span[0])]).lstrip("*`")
     if Scan(line.replace(link.target, "")).first(PATHS_WORDS, "known-gone"):
         return False
-    is_shouted = link.target[:-3].isupper()  # README.md and its like belong to the project.
+    is_upper_case = link.target[:-3].isupper()  # README.md and its like belong to the project.
     return bool(_MEMO_NAME.fullmatch(link.target)) or (
-        line.startswith(link.target) and not is_shouted
+        line.startswith(link.target) and not is_upper_case
     )
 
 
@@ -115,8 +117,6 @@ def _finding(memory: Memory, document: Document, link: Link, *, guess: bool) -> 
 
 def _nearest(memory: Memory, document: Document, link: Link) -> Path | None:
     """A file of the same name elsewhere, or one with a near name that nothing leads to."""
-    from thefuzz import fuzz, process
-
     wanted, memos = Path(link.target).name.casefold(), memory.graph.memos
     if same := [path for path in memos if path.name.casefold() == wanted]:
         return same[0]

@@ -1,4 +1,4 @@
-"""A cited file that git shows to have existed, and to be gone. "Cannot verify" is not "stale"."""
+"""A cited file that git shows was renamed or deleted. A path that git never had is ignored."""
 
 import os
 from collections.abc import Iterator
@@ -57,7 +57,7 @@ def check(inputs: Inputs) -> Iterator[Finding]:
 def _finding(
     memory: Memory, entry: Entry, cited: str, line: str, gone: Departure, now: str | None
 ) -> Finding:
-    fate = f"renamed to {now}" if now else "deleted"
+    outcome = f"renamed to {now}" if now else "deleted"
     fixes = [Fix("Archive it", MoveTo((entry.id,), Tier.ARCHIVE))]
     if now:
         fixes.insert(0, Fix(f"Write {now} instead", Reword(entry.id, cited, now)))
@@ -71,7 +71,7 @@ def _finding(
         CHECK.name,
         Severity.WARNING if is_fact else Severity.HINT,
         (entry.id,),
-        f"It cites {cited}, which was {fate}. {consequence}",
+        f"It cites {cited}, which was {outcome}. {consequence}",
         (f"git: {gone.path} left in commit {gone.commit} on {gone.day}", clip(line.strip(), 200)),
         (cited,),
         tuple(fixes),

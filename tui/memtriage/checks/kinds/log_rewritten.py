@@ -1,4 +1,4 @@
-"""A log whose earlier lines are no longer what git or memtriage last saw."""
+"""A log whose earlier lines differ from what git or memtriage last saw."""
 
 from collections.abc import Iterator
 from os.path import commonprefix

@@ -32,7 +32,7 @@ CHECK = Check(
 
 
 class _Searched(NamedTuple):
-    """What is left of a file once it has been searched."""
+    """The result of searching one file."""
 
     document: Document | None = None  # only if it holds a secret; never a log
     leaks: tuple[Leak, ...] = ()  # of a log
@@ -132,7 +132,7 @@ def _in_document(
 
 
 def _repeats(memory: Memory, document: Document, repeating: list[Document]) -> list[str]:
-    """They get no finding of their own: one fix ends them all, and so does one dismissal."""
+    """List the other files that hold these secrets. One fix or dismissal covers them all."""
     values = document.labelled_values
     others = [other for other in repeating if other.known & values]
     lines = [

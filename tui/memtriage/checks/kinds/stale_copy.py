@@ -32,9 +32,11 @@ def check(inputs: Inputs) -> Iterator[Finding]:
         )
         try:
             now = source_hash(memory.places, source)
-            fate = "has changed" if entry.meta.get("source_hash") else "it was never compared with"
+            problem = (
+                "has changed" if entry.meta.get("source_hash") else "it was never compared with"
+            )
         except Unreadable as error:
-            now, fate = "", f"cannot be read ({error.cause})"
+            now, problem = "", f"cannot be read ({error.cause})"
             where = Ask("source", "Which file of the project is it a copy of?")
             fixes = (
                 Fix("Archive it", MoveTo((entry.id,), Tier.ARCHIVE)),
@@ -46,7 +48,7 @@ def check(inputs: Inputs) -> Iterator[Finding]:
                 CHECK.name,
                 Severity.WARNING,
                 (entry.id,),
-                f"It is a copy of {source}, which {fate}. The agent may trust the old version.",
+                f"It is a copy of {source}, which {problem}. The agent may trust the old version.",
                 (f"source: {source}", f"last verified: {day}"),
                 fixes=fixes,
                 about=now,

@@ -29,7 +29,7 @@ CHECK = Check(
 
 
 SHOWN = 5
-GRACE = timedelta(hours=1)  # Nobody rewrites the context after every line.
+ALLOWED_LAG = timedelta(hours=1)  # Nobody rewrites the context after every line.
 SURELY_STALE = timedelta(days=1)  # Less may be a colleague's time zone.
 DIARY_DATES = 4
 DIARY_LINES = 100
@@ -129,7 +129,7 @@ def _stale_context(memory: Memory, task: Task) -> Iterator[Finding]:
     # A line from the future was written in another time zone, or has a wrong date.
     latest = min(max(times), datetime.fromtimestamp(task.log.modified_ns / 1e9))
     updated = datetime.fromtimestamp(written(memory, task.context))
-    if latest - updated > GRACE:
+    if latest - updated > ALLOWED_LAG:
         later = [line.text for line in task.log.recent if line.time and line.time > updated]
         yield _finding(
             task,

@@ -8,8 +8,7 @@ import typer
 from memtriage.app.review.proposals import proposed_tier
 from memtriage.cli.common import AsJson, Id, open_workspace
 from memtriage.cli.output import print_json, progress, say
-from memtriage.judge.guesses import neighbours
-from memtriage.judge.guesses.placement.propose import propose
+from memtriage.judge import verdicts
 from memtriage.memory.context_text import context_json, context_text
 from memtriage.memory.entry import Entry, Tier
 from memtriage.memory.model import Memory
@@ -37,7 +36,9 @@ def list_entries(
             "title": entry.title,
             "context": context_json(entry),
             "tier": entry.tier,
-            "proposed_tier": proposed_tier(memory, entry, propose(entry, usage)),
+            "proposed_tier": proposed_tier(
+                memory, entry, verdicts.placement(memory, entry, usage).detail
+            ),
             "usage": usage and asdict(usage),
             "kind": entry.kind,
             "cut_off": memory.is_cut_off(entry),
@@ -83,7 +84,7 @@ def _id_and_context(entry: Entry) -> tuple[str, str]:
 def similar(context: typer.Context, name: Id, as_json: AsJson = False) -> None:
     """Rank the entries that are nearest to one."""
     memory = open_workspace(context).memory
-    nearest = neighbours.similar(memory, memory.entry(name))
+    nearest = [(v.detail, v.confidence) for v in verdicts.similar(memory, memory.entry(name))]
     if as_json:
         ranked = [
             {"id": e.id, "score": round(score, 3), "title": e.title, "context": context_json(e)}

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from memtriage.app.review.cards import cards
+from memtriage.app.review.snapshot import changes_since_review
 from memtriage.app.workspace import Workspace
 from memtriage.cli.common import open_workspace
 from memtriage.cli.output import print_json
@@ -24,5 +25,6 @@ def review(
         run_app(Workspace.open(context.obj), "pair-review" if pair else "review")
         return
     workspace = open_workspace(context)
-    pile = cards(workspace.memory, workspace.check(), workspace.changes(), workspace.reads())
+    changes = changes_since_review(workspace)
+    pile = cards(workspace.memory, workspace.check(), changes, workspace.reads())
     print_json({"cards": [card.to_json() for card in pile.waiting], "left_out": pile.left_out})

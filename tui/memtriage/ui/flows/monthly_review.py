@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from memtriage.app.review.cards import Pile, cards, is_limited, key_of
 from memtriage.app.review.figures import figures
 from memtriage.app.review.groups import SMALLEST_GROUP, batch, group_name, like_the_first
-from memtriage.app.review.progress import Progress
+from memtriage.app.review.progress import Progress, finish_review
 from memtriage.app.review.safety import changes_shared_files, why_enter_leaves
+from memtriage.app.review.snapshot import changes_since_review
 from memtriage.base.display import count
 from memtriage.base.errors import MovedOn, Refusal
 from memtriage.checks.dismissals import dismissal
@@ -56,7 +57,7 @@ async def review(flow: FlowContext) -> None:
     resumed = Progress.from_json(workspace.snapshots.get(_PROGRESS))
     before = figures(listing.memory, len(listing.findings or ()))
     cleanup = Cleanup(flow, resumed or Progress(before, list(listing.memory.by_id)))
-    changes = await asyncio.to_thread(workspace.changes)
+    changes = await asyncio.to_thread(changes_since_review, workspace)
     reads = await flow.with_progress("Reading the transcripts…", workspace.reads)
     opening = (
         TextViewer("Review", review_pages.changes_parts(changes), "start") if changes else None
@@ -218,7 +219,7 @@ class Cleanup:
         if listing.memory.index:
             if not is_shared:
                 await flow.change(NoteReview(), preview=False, quietly=True)
-            flow.workspace.take_snapshot()
+            finish_review(flow.workspace)
         flow.workspace.snapshots.put(_PROGRESS, None)
         parts = [
             review_pages.before_and_after(self.progress.before, after),

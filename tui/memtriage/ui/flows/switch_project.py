@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from memtriage.app.common_lessons import CommonLesson
-from memtriage.app.survey import Surveyed, common_lessons_of, stores_beside, survey
+from memtriage.app.survey import Surveyed, common_lessons_of, stores_on_machine, survey
 from memtriage.base.display import count
 from memtriage.base.errors import Refusal
 from memtriage.claude.places import shorten
@@ -19,7 +19,7 @@ from memtriage.ui.styling.text import styled
 
 
 async def switch(flow: FlowContext) -> None:
-    stores = await asyncio.to_thread(stores_beside, flow.workspace.places)
+    stores = await asyncio.to_thread(stores_on_machine, flow.workspace.places)
     if not stores:
         raise Refusal("Claude Code has no memory on this machine yet.")
     here = [store.places.memory for store in stores]

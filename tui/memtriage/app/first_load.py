@@ -9,20 +9,20 @@ from memtriage.memory.model import Memory
 from memtriage.memory.reader import read_memory
 from memtriage.secrets import SHAPES_VERSION
 
-WORTH_A_CACHE = 200  # files
+MIN_FILES_TO_CACHE = 200
 _NAME = "clean"
 _VERSIONS = {"version": 1, "shapes": SHAPES_VERSION}
 
 
-def first_reading(places: Places, cache: JsonFolder) -> Memory:
-    """Only this reading trusts the cache. The `secret` check and every plan search all files."""
+def first_load(places: Places, cache: JsonFolder) -> Memory:
+    """Only this load trusts the cache. The `secret` check and every plan search all files."""
     known = _clean_files(cache)
     memory = read_memory(places, clean=known)
     stamps = ((hash(each.stamp), each) for each in memory.documents.values())
     clean = {stamp for stamp, document in stamps if stamp in known or not document.secrets}
     blocks = {block for file in memory.searched.values() for block in file.clean_blocks}
     clean |= blocks
-    if clean != known and (blocks or len(clean) >= WORTH_A_CACHE):
+    if clean != known and (blocks or len(clean) >= MIN_FILES_TO_CACHE):
         with suppress(Refusal):  # Without a cache it is only slower.
             cache.put(_NAME, _VERSIONS | {"stamps": list(clean)})
     return memory

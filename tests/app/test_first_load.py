@@ -1,6 +1,6 @@
 import pytest
 
-from memtriage.app.first_reading import WORTH_A_CACHE
+from memtriage.app.first_load import MIN_FILES_TO_CACHE
 from memtriage.app.workspace import Workspace
 from memtriage.files import document
 
@@ -9,7 +9,7 @@ VALUE = "Hv4nRt8Wc2Ls"
 
 @pytest.fixture
 def large(store):
-    memos = {f"m{n}.md": f"Fact {n}.\n" for n in range(WORTH_A_CACHE)}
+    memos = {f"m{n}.md": f"Fact {n}.\n" for n in range(MIN_FILES_TO_CACHE)}
     return store.memos(memos | {"a.md": f"Type {VALUE}.\n"})
 
 
