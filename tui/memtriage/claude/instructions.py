@@ -27,13 +27,18 @@ def instruction_files(places: Places) -> list[Path]:
     return list(dict.fromkeys(files))
 
 
+def folder_governed_by(file: Path) -> Path:
+    """The folder to which a CLAUDE.md or an AGENTS.md applies."""
+    return file.parent.parent if file.parent.name == ".claude" else file.parent
+
+
 def rules_folder(project: Path) -> Path:
     return project / ".claude" / "rules"
 
 
 def rule_folders(places: Places) -> list[Path]:
     roots = [places.project, places.start] if places.project else []
-    return list(dict.fromkeys([*map(rules_folder, roots), places.config / "rules"]))
+    return list(dict.fromkeys([*map(rules_folder, roots), places.user_rules]))
 
 
 def _is_in_repository(places: Places, path: Path) -> bool:

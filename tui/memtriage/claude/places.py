@@ -68,6 +68,11 @@ class Places:
         """Not under .claude/rules/, where the client would load it."""
         return self.project and self.project / ".claude" / "archive"
 
+    @property
+    def user_rules(self) -> Path:
+        """The rule files that load in every project."""
+        return self.config / "rules"
+
     def skill_file(self, name: str) -> Path:
         return self.config / "skills" / name / "SKILL.md"
 

@@ -4,13 +4,15 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from memtriage.base.caching import per_document, per_entry
+from memtriage.claude.instructions import INSTRUCTION_NAMES
+from memtriage.claude.places import INDEX_NAME
 from memtriage.files.document import Document
 from memtriage.markdown.blocks import Block, parse
 from memtriage.markdown.plain import plain
 from memtriage.memory.entry import Entry, Kind
 
 # The title of such a file names the project, and does not limit what stands under it.
-_GENERAL_FILES = ("MEMORY.md", "CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")
+_GENERAL_FILES = (INDEX_NAME, *INSTRUCTION_NAMES)
 
 
 class _Scope(NamedTuple):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing import definitions, relink
+from memtriage.claude.instructions import INSTRUCTION_NAMES, folder_governed_by
 from memtriage.claude.places import BANK_FILES
 from memtriage.files.document import Document
 from memtriage.files.sections import headings
@@ -20,7 +21,6 @@ from memtriage.secrets import redact
 ALWAYS_HEADING = "Always"
 OTHER_HEADING = "Other memos"
 FLAT_HEADING = "Memos"  # ends "## Always" in an index that has no topics
-_INSTRUCTION_FILES = ("CLAUDE", "CLAUDE.local", "AGENTS")
 
 
 def context_of(document: Document, row: int) -> Context:
@@ -41,8 +41,8 @@ def _names_the_file(document: Document, title: str) -> bool:
     path, words = document.path, slug(title, len(title))
     first, *others = headings(document)
     is_over_all = first.text == title and bool(others) and all(h.level > 1 for h in others)
-    if path.stem in _INSTRUCTION_FILES:
-        project = path.parent.parent if path.parent.name == ".claude" else path.parent
+    if f"{path.stem}.md" in INSTRUCTION_NAMES:
+        project = folder_governed_by(path)
         names = [slug(name, len(name)) for name in (path.name, path.stem, project.name)]
         is_only_names = set(words.split("-")) <= set("-".join(names).split("-"))
         return is_only_names or (is_over_all and any(f"-{name}-" in f"-{words}-" for name in names))

@@ -9,6 +9,7 @@ from memtriage.changes.draft import Draft
 from memtriage.changes.entries import memos
 from memtriage.changes.entries.move import move
 from memtriage.changes.index import adding, pointers
+from memtriage.claude.memo_format import memo_text
 from memtriage.claude.places import Area, inside
 from memtriage.files.document import Document
 from memtriage.judge import verdicts
@@ -27,7 +28,7 @@ def unsaved_entry(lesson: intents.AddLesson, folder: Path) -> Entry:
     title = (sentence or first_line(lesson.rule, TITLE_WIDTH)).rstrip(".。")
     name = slug(title) or "lesson"
     description = phrase(lesson.rule, memos.DESCRIPTION_WIDTH)
-    text = memos.memo_text(name, description, lesson_body(lesson.parts), {"type": "feedback"})
+    text = memo_text(name, description, lesson_body(lesson.parts), {"type": "feedback"})
     return Entry(
         f"{name}.md", Tier.ON_DEMAND, Kind.MEMO, Document(folder / f"{name}.md", text), label=title
     )
@@ -44,9 +45,7 @@ def add(draft: Draft, intent: intents.AddLesson) -> str:
             other = similar.detail
             draft.note(f"{other.id} is similar. If it is the same lesson, `repeat` that instead.")
     path = draft.free_path(draft.places.memory, entry.path.stem)
-    draft.write(
-        path, memos.memo_text(path.stem, entry.description, entry.body, {"type": "feedback"})
-    )
+    draft.write(path, memo_text(path.stem, entry.description, entry.body, {"type": "feedback"}))
     hook = intent.symptom or intent.check or intent.why
     adding.add_pointers(draft, [pointers.pointer_line(entry.title, path, hook, draft.places.index)])
     name = draft.places.name_of(path)

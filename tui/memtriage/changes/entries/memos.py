@@ -7,23 +7,13 @@ from memtriage.changes.draft import Draft
 from memtriage.changes.editing import carry, definitions, relink
 from memtriage.changes.entries import subsections
 from memtriage.changes.index.pointers import HOOK_WIDTH, LABEL_WIDTH, pointer_line
+from memtriage.claude.memo_format import memo_text
 from memtriage.claude.places import Area
-from memtriage.markdown import frontmatter
 from memtriage.markdown.plain import first_line, phrase, plain, slug
 from memtriage.markdown.render import labelled, scope_sentence, shortened_label
 from memtriage.memory.entry import Entry, Kind
 
 DESCRIPTION_WIDTH = 160
-
-
-def memo_text(name: str, description: str, body: str, metadata: dict[str, str]) -> str:
-    keys = {"name": name, "description": description, "node_type": "memory", **metadata}
-    return frontmatter.with_keys(f"---\n---\n\n{body.rstrip()}\n", keys)
-
-
-def sub_index_text(path: Path, topic: str, body: str) -> str:
-    metadata = {"type": "reference", "role": "sub-index", "topic": topic}
-    return memo_text(path.stem, f"Pointers to memos: {topic}", body, metadata)
 
 
 def without_comments(text: str) -> str:

@@ -10,6 +10,7 @@ from memtriage.changes.editing import carry, imports, relink
 from memtriage.changes.entries import archiving, memos, part_removal, subsections
 from memtriage.changes.index import adding, always, cutting
 from memtriage.changes.state import waiting_pointers
+from memtriage.claude.instructions import rules_folder
 from memtriage.claude.places import BANK_FILES, inside, shorten
 from memtriage.files.sections import headings
 from memtriage.intents import MoveTo, Question
@@ -128,7 +129,7 @@ def _into_project(draft: Draft, entry: Entry, intent: MoveTo) -> None:
         bank.point_at_bank(draft)
     else:
         # A new CLAUDE.md would switch AGENTS.md off; a file in .claude/rules/ does not.
-        folder = bank.project_of(draft) / ".claude" / "rules"
+        folder = rules_folder(bank.project_of(draft))
         home = draft.free_path(folder, slug(entry.title))
         require_consent(draft, entry, home, intent.share)
         text = bank.as_rule_file(draft, entry, home)

@@ -9,11 +9,12 @@ from memtriage.base.display import count
 from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing import carry, definitions, relink, splice
-from memtriage.changes.entries import archiving, memos
+from memtriage.changes.entries import archiving
 from memtriage.changes.entries.lessons import lessons_of
 from memtriage.changes.entries.naming import Excerpt, names_for
 from memtriage.changes.index import adding
 from memtriage.changes.merging.source import rows_of
+from memtriage.claude.memo_format import memo_text
 from memtriage.files.document import Document
 from memtriage.intents import Split
 from memtriage.markdown.blocks import Block
@@ -45,7 +46,7 @@ def split(draft: Draft, intent: Split) -> str:
     for blocks, context, name, path in zip(lessons, contexts, names, paths, strict=True):
         body = _body(draft, replace(whole, rows=rows_of(blocks), cache={}), context, introduction)
         body = _below_opening(body, document, opening, blocks[0])
-        texts[path] = memos.memo_text(path.stem, name.description, body, {"type": "feedback"})
+        texts[path] = memo_text(path.stem, name.description, body, {"type": "feedback"})
     draft.write(whole.path, _rest(document, lessons, contexts, introduction))
     draft.write_all(texts, mode_from=whole.path)
 

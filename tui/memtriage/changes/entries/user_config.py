@@ -12,7 +12,7 @@ from memtriage.markdown.plain import slug
 
 
 def add_user_rule(draft: Draft, intent: intents.AddUserRule) -> str:
-    path = draft.free_path(draft.places.config / "rules", slug(intent.title))
+    path = draft.free_path(draft.places.user_rules, slug(intent.title))
     heading = "" if re.match(r"\s*# ", intent.text) else f"# {intent.title}\n\n"
     draft.write(path, f"{heading}{intent.text.strip()}\n")
     draft.note("It loads in every project. The memos stay, and now show as duplicates of it.")
@@ -20,7 +20,7 @@ def add_user_rule(draft: Draft, intent: intents.AddUserRule) -> str:
 
 
 def install_skill(draft: Draft, intent: intents.InstallSkill) -> str:
-    path = draft.places.config / "skills" / "save-lesson" / "SKILL.md"
+    path = draft.places.skill_file("save-lesson")
     present = draft.memory.document(path)
     if present and "memtriage" not in present.text:
         raise Refusal(f"{path} is another skill of the same name. It is left alone.")

@@ -6,7 +6,7 @@ from unicodedata import normalize
 
 from memtriage.base.errors import Refusal
 from memtriage.changes.plan import Move, MoveFolder, Plan, Write
-from memtriage.claude.places import Area, inside
+from memtriage.claude.places import INDEX_NAME, Area, inside
 from memtriage.files.conflict_markers import conflict_row
 from memtriage.files.document import Document, Unreadable
 from memtriage.memory.model import Memory
@@ -47,7 +47,7 @@ def refuse_dead_pointers(memory: Memory, plan: Plan) -> None:
 
 
 def _may_link_to(memory: Memory, holder: Path, paths: list[Path]) -> bool:
-    if holder.name == "MEMORY.md" and any(memory.area_of(path) is Area.MEMORY for path in paths):
+    if holder.name == INDEX_NAME and any(memory.area_of(path) is Area.MEMORY for path in paths):
         return True
     is_readable = os.path.isfile(holder) and os.access(holder, os.R_OK)
     if memory.places.escape_of(holder) or not is_readable:

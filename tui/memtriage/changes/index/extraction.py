@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing import carry, definitions, splice
-from memtriage.changes.entries import memos
 from memtriage.changes.entries.naming import Excerpt, names_for
 from memtriage.checks.kinds.inline_content import Content
+from memtriage.claude.memo_format import memo_text
 from memtriage.files.document import Document
 from memtriage.files.sections import Section
 from memtriage.judge.topics import named_groups
@@ -142,7 +142,7 @@ def _write(draft: Draft, new: list[_Memo]) -> dict[range, list[str]]:
     texts: dict[Path, str | None] = {}
     lines: dict[range, list[str]] = {}
     for memo, name, path in zip(new, names, paths, strict=True):
-        texts[path] = memos.memo_text(path.stem, name.description, memo.body, {"type": "project"})
+        texts[path] = memo_text(path.stem, name.description, memo.body, {"type": "project"})
         lines.setdefault(memo.content.section.rows, []).append(name.pointer(draft, path))
         for entry in memo.content.blocks:
             draft.new_ids.setdefault(entry.id, draft.places.name_of(path))

@@ -7,6 +7,7 @@ from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.checks.kinds.inline_content import POINTER_SIZE
 from memtriage.claude.cutoff import MAX_LINES, MAX_UNITS
+from memtriage.claude.places import INDEX_NAME
 from memtriage.intents import Slim
 from memtriage.judge.verdict import Basis
 from memtriage.memory.model import Memory
@@ -55,7 +56,7 @@ def check(inputs: Inputs) -> Iterator[Finding]:
         yield Finding(
             CHECK.name,
             Severity.ERROR,
-            ("MEMORY.md",),
+            (INDEX_NAME,),
             message,
             evidence or (size,),
             # Which lines stop being loaded at each start is a judgement.
@@ -68,7 +69,7 @@ def check(inputs: Inputs) -> Iterator[Finding]:
         yield Finding(
             CHECK.name,
             Severity.HINT,
-            ("MEMORY.md",),
+            (INDEX_NAME,),
             message,
             (size,),
             # All of it is loaded today, and slimming would put some of it out of sight.

@@ -13,7 +13,7 @@ from memtriage.base.errors import Refusal
 from memtriage.checks.dismissals import dismissal
 from memtriage.checks.finding import Finding, Fix
 from memtriage.checks.registry import chosen_checks
-from memtriage.claude.places import inside
+from memtriage.claude.places import INDEX_NAME, inside
 from memtriage.cli.common import AsJson, DryRun, Id, Share, change, open_workspace
 from memtriage.judge.verdict import Basis
 
@@ -34,7 +34,7 @@ def _finding(workspace: Workspace, check: str, name: str) -> Finding:
     paths = (workspace.places.name_of(path), name.rstrip("/"))
     found = naming(name) or naming(*parts) or naming(*paths)
     is_in_work = any(inside(path, root) for root in workspace.places.work_roots)
-    if not (found or is_in_work or name == "MEMORY.md"):
+    if not (found or is_in_work or name == INDEX_NAME):
         is_task = any(task.name == name for task in workspace.memory.tasks)
         name = (workspace.memory.task if is_task else workspace.memory.entry)(name).id
         found = naming(name)
