@@ -16,6 +16,11 @@ from memtriage.memory.entry import Entry, Kind
 DESCRIPTION_WIDTH = 160
 
 
+def sub_index_text(path: Path, topic: str, body: str) -> str:
+    metadata = {"type": "reference", "role": "sub-index", "topic": topic}
+    return memo_text(path.stem, f"Pointers to memos: {topic}", body, metadata)
+
+
 def without_comments(text: str) -> str:
     """Remove HTML comments. One that was clipped in the index would never close."""
     return re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", text)
