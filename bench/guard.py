@@ -12,6 +12,7 @@ from typing import Any
 
 from memtriage.guards import launch
 from memtriage.guards.rule import Example, Rule, RuleKind
+from memtriage.guards.runner.paths import RULES_NAME, RUNNER_NAME
 
 TARGET = 2.0
 ROUNDS = 60
@@ -55,8 +56,10 @@ def measure() -> list[tuple[str, float, float]]:
         python = str(root / "bare" / ("Scripts/python" if os.name == "nt" else "bin/python"))
         rules = [rule.to_json() for rule in fifty_rules()]
         stored = {"format": "memtriage-guards", "version": 1, "rules": rules}
-        (root / launch.RULES_NAME).write_text(json.dumps(stored, indent=2), encoding="utf-8")
-        (root / launch.RUNNER_NAME).write_text(launch.runner_source(), encoding="utf-8")
+        (root / RULES_NAME).write_text(json.dumps(stored, indent=2), encoding="utf-8")
+        (root / RUNNER_NAME).mkdir(exist_ok=True)
+        for path, source in launch.runner_files(root / RUNNER_NAME).items():
+            path.write_text(source, encoding="utf-8")
         homes = ("HOME", "USERPROFILE", "LOCALAPPDATA", "XDG_CACHE_HOME", "XDG_STATE_HOME")
         env = {**os.environ, **dict.fromkeys((*homes, "CLAUDE_PROJECT_DIR"), scratch)}
         env["MEMTRIAGE_TASK"] = "search"

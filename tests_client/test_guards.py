@@ -1,5 +1,7 @@
 """The home and the project have a space and Hangul in their paths, and memtriage is off PATH."""
 
+import shutil
+
 import pytest
 
 from support import memo, write
@@ -102,11 +104,16 @@ def test_remind_lets_it_run_and_tells_the_model(project):
     assert "잠금 파일이 둘이 된다" not in conversation.opening
 
 
-@pytest.mark.parametrize("name", ["memtriage_guard.py", "memtriage-rules.json"])
+@pytest.mark.parametrize(
+    "name", ["memtriage_guard", "memtriage_guard/shell.py", "memtriage-rules.json"]
+)
 def test_work_goes_on_when_a_file_of_the_guard_is_deleted(project, name):
     guard(project)
     [path] = (project.home / ".local" / "share").rglob(name)
-    path.unlink()
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink()
     assert project.converse(bash("npm install")).results == [(False, "ran npm install")]
 
 

@@ -2,6 +2,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 
 import pytest
@@ -27,8 +28,9 @@ def problem(run):
 @pytest.mark.parametrize(
     ("harm", "cause"),
     [
-        (lambda site: site.runner.unlink(), "runner is missing"),
-        (lambda site: site.runner.write_text("pass"), "runner is not that"),
+        (lambda site: shutil.rmtree(site.runner), "runner is missing"),
+        (lambda site: (site.runner / "shell.py").unlink(), "runner is missing"),
+        (lambda site: (site.runner / "hook.py").write_text("pass"), "runner is not that"),
         (lambda site: site.settings.write_text("{}"), "hook is missing"),
         (lambda site: site.settings.unlink(), "hook is missing"),
     ],
@@ -91,12 +93,14 @@ def test_real_firings_are_counted_and_trials_are_not(site, shop, run):
     assert [run("hooks", "doctor", "--json").json["guards"][0]["fired"] for _ in "12"] == [2, 2]
 
 
-@pytest.mark.parametrize("brought", ["runner", "hook", "module", "python3"])
+@pytest.mark.parametrize("brought", ["runner", "package", "hook", "module", "python3"])
 def test_nothing_from_a_clone_is_executed(site, shop, run, home, monkeypatch, brought):
     trace = home / "ran"
     code = f"open({str(trace)!r}, 'w')"
     if brought == "runner":
-        site.runner.write_text(f"{site.runner.read_text()}\n{code}\n")
+        (site.runner / "hook.py").write_text(code)
+    elif brought == "package":
+        shop.files({".claude/hooks/memtriage_guard/hook/__init__.py": code})
     elif brought == "hook":
         value = json.loads(site.settings.read_text())
         value["hooks"]["PreToolUse"][0]["hooks"][0]["args"][3] = code
@@ -108,5 +112,5 @@ def test_nothing_from_a_clone_is_executed(site, shop, run, home, monkeypatch, br
         shop.files({"bin/python3": f"#!/bin/sh\n: > '{trace}'\n"})
         (shop.project / "bin" / "python3").chmod(0o755)
         monkeypatch.setenv("PATH", "bin", prepend=os.pathsep)
-    assert bool(problem(run)) == (brought in ("runner", "hook"))
+    assert bool(problem(run)) == (brought in ("runner", "package", "hook"))
     assert not trace.exists()

@@ -6,7 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memtriage.guards import runner
+from memtriage.guards.runner.call import Call
+from memtriage.guards.runner.errors import Problem
+from memtriage.guards.runner.kinds import fires
+from memtriage.guards.runner.rule import read_rule
 
 
 def rule(kind, *commands, **fields):
@@ -395,8 +398,8 @@ FOLDER = str(Path("/no-such-folder/shop").absolute())
 
 
 def fired(tool, rules, command):
-    call = runner.Call({"tool_name": tool, "tool_input": {"command": command}, "cwd": FOLDER})
-    return [each for each in map(runner.Rule, rules) if each.fires(call)]
+    call = Call({"tool_name": tool, "tool_input": {"command": command}, "cwd": FOLDER})
+    return [each for each in rules if fires(read_rule(each), call)]
 
 
 @pytest.mark.parametrize(("tool", "each", "command", "blocks"), CASES)
@@ -417,12 +420,12 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), max_size=25), st.sampled_from(["Bash", "PowerShell"]))
 def test_any_text_gets_a_verdict_and_cannot_hide_an_earlier_command(pieces, tool):
     rules = [each for each, _, _ in BASH]
-    assert fired(tool, rules, "npm install\n" + "".join(pieces))[0].data == NPM
+    assert fired(tool, rules, "npm install\n" + "".join(pieces))[0] == NPM
 
 
 @pytest.mark.parametrize("opening", ["$(", "( ", "${", "eval ", "sudo ", '"$(', "cat <<A\n$("])
 def test_endless_nesting_is_named(opening):
-    with pytest.raises(runner.Problem, match="nested more than 50 deep"):
+    with pytest.raises(Problem, match="nested more than 50 deep"):
         fired("Bash", [NPM], opening * 500)
 
 

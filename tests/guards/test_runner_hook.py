@@ -3,6 +3,7 @@
 import ast
 import json
 import os
+import shutil
 import subprocess
 import sys
 import unicodedata
@@ -12,7 +13,11 @@ from pathlib import Path
 import platformdirs
 import pytest
 
-from memtriage.guards import launch, runner
+from memtriage.guards import doctor, launch
+from memtriage.guards.runner import firings, kinds
+from memtriage.guards.runner.call import Call
+from memtriage.guards.runner.paths import RULES_NAME, RUNNER_NAME, matches_glob
+from memtriage.guards.runner.rule import read_rule
 
 NPM = {"id": "npm", "kind": "use-instead", "commands": ["npm install"], "instead": "pnpm add"}
 LOGS = {"id": "logs", "kind": "forbid-text", "paths": ["src/**/*.{js,ts}"], "text": "console.log("}
@@ -25,8 +30,10 @@ class Project:
         self.root, self.hooks = root, root / ".claude" / "hooks"
         self.hooks.mkdir(parents=True)
         (root / ".git").mkdir()
-        self.runner, self.rules = self.hooks / launch.RUNNER_NAME, self.hooks / launch.RULES_NAME
-        self.runner.write_text(launch.runner_source(), encoding="utf-8")
+        self.runner, self.rules = self.hooks / RUNNER_NAME, self.hooks / RULES_NAME
+        (self.runner).mkdir(exist_ok=True)
+        for path, source in launch.runner_files(self.runner).items():
+            path.write_text(source, encoding="utf-8")
         self.install(NPM)
 
     def install(self, *rules, version=1):
@@ -142,11 +149,11 @@ def test_a_protected_file_is_known_by_its_other_names(project):
 
 def test_windows_paths(monkeypatch):
     monkeypatch.setenv("CLAUDE_PROJECT_DIR", r"C:\shop")
-    rule = runner.Rule({"kind": "protect-path", "paths": ["db/*.sql"]})
+    rule = read_rule({"kind": "protect-path", "paths": ["db/*.sql"]})
 
     def fires(tool, **tool_input):
         call = {"tool_name": tool, "tool_input": tool_input, "cwd": r"C:\shop\web"}
-        return rule.fires(runner.Call(call))
+        return kinds.fires(rule, Call(call))
 
     assert fires("Write", file_path=r"C:\shop\db\1.sql")
     assert fires("Bash", command="rm /c/shop/db/1.sql")
@@ -170,15 +177,17 @@ def test_windows_paths(monkeypatch):
     ],
 )
 def test_globs(glob, path, matches):
-    assert runner.matches_glob(glob, path) == matches
+    assert matches_glob(glob, path) == matches
 
 
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        (lambda project: project.runner.unlink(), "the runner is missing"),
-        (lambda project: project.runner.write_text("def ("), "SyntaxError"),
-        (lambda project: project.runner.write_text(""), "main"),
+        (lambda project: shutil.rmtree(project.runner), "the runner is missing"),
+        (lambda project: (project.runner / "shell.py").unlink(), "No module named"),
+        (lambda project: (project.runner / "hook.py").unlink(), "No module named"),
+        (lambda project: (project.runner / "hook.py").write_text("def ("), "SyntaxError"),
+        (lambda project: (project.runner / "hook.py").write_text(""), "main"),
         (lambda project: project.rules.unlink(), "cannot be read"),
         (lambda project: project.rules.write_text('{"rules": [,]}'), "line 1"),
         (lambda project: project.rules.write_text("[]"), "not a file of guards"),
@@ -213,8 +222,10 @@ def test_one_bad_rule_leaves_the_others_on(project, bad):
 
 
 def test_without_an_alarm_clock_the_watchdog_ends_a_slow_pattern(project):
-    source = launch.runner_source().replace('sys.platform == "win32"', "True")
-    project.runner.write_text(source.replace("CALL_SECONDS = 1, 5", "CALL_SECONDS = 1, 0.2"))
+    source = (project.runner / "verdict.py").read_text().replace('sys.platform == "win32"', "True")
+    (project.runner / "verdict.py").write_text(
+        source.replace("CALL_SECONDS = 1, 5", "CALL_SECONDS = 1, 0.2")
+    )
     project.install(SLOW)
     ran = project.call("Bash", command="a" * 60 + "!")
     assert (ran.returncode, ran.stdout) == (1, "")
@@ -236,38 +247,41 @@ def test_firings_are_counted_without_the_command(project, monkeypatch):
         project.call("Bash", command=command)
     monkeypatch.setenv("MEMTRIAGE_GUARD_TRIAL", "1")
     project.call("Bash", command="npm i")
-    ((rule_id, (count, last)),) = launch.fired().items()
+    ((rule_id, (count, last)),) = doctor.firings().items()
     assert (rule_id, count) == ("npm", 2)
     assert start <= last <= datetime.now(UTC)
-    log = Path(runner.log_path())
+    log = Path(firings.log_path())
     assert log.parent == platformdirs.user_state_path("memtriage", False)
     assert "private" not in log.read_text()
 
 
 def test_the_log_is_bounded(monkeypatch):
-    monkeypatch.setattr(runner, "MAX_LOG_BYTES", 150)
+    monkeypatch.setattr(firings, "MAX_LOG_BYTES", 150)
     for _ in range(100):
-        runner.log([runner.Rule(NPM)])
-    assert 10 <= launch.fired()["npm"][0] <= 22
+        firings.log([read_rule(NPM)])
+    assert 10 <= doctor.firings()["npm"][0] <= 22
 
 
 def test_a_log_that_cannot_be_written_does_not_matter(project):
-    Path(runner.log_path()).mkdir(parents=True)
+    Path(firings.log_path()).mkdir(parents=True)
     assert project.denies("Bash", command="npm i")
 
 
-def test_the_runner_is_python_3_9_and_its_standard_library():
-    nodes = list(ast.walk(ast.parse(launch.runner_source(), feature_version=(3, 9))))
-    modules = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
+@pytest.mark.parametrize("path", launch.runner_files(Path()), ids=str)
+def test_the_runner_is_python_3_9_and_its_standard_library(path):
+    nodes = list(ast.walk(ast.parse(launch.runner_files(Path())[path], feature_version=(3, 9))))
+    imports = [node for node in nodes if isinstance(node, ast.ImportFrom)]
+    assert all(node.level <= 1 for node in imports)
+    modules = [node.module for node in imports if not node.level]
     modules += [each.name for node in nodes if isinstance(node, ast.Import) for each in node.names]
     assert {name.partition(".")[0] for name in modules} <= sys.stdlib_module_names
 
 
 def test_only_our_entry_is_ours():
-    assert launch.is_ours(launch.hook_entry("${CLAUDE_PROJECT_DIR}/.claude/hooks"))
-    assert launch.is_ours({"command": "py", "args": [r"C:\hooks\memtriage_guard.py"]})
+    assert launch.runner_of(launch.hook_entry("${CLAUDE_PROJECT_DIR}/.claude/hooks"))
+    assert launch.runner_of({"command": "py", "args": [r"C:\hooks\memtriage_guard.py"]})
     for other in (None, "x", {"args": 3}, {"args": [3, "/my_memtriage_guard.py"]}):
-        assert not launch.is_ours(other)
+        assert not launch.runner_of(other)
 
 
 def test_globs_start_also_at_a_project_with_guards_inside_a_larger_checkout(project):

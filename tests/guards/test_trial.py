@@ -1,12 +1,14 @@
 import json
+import shutil
 from dataclasses import replace
 
 import pytest
 
 from memtriage.base.errors import Refusal
 from memtriage.guards import launch
+from memtriage.guards.doctor import firings
 from memtriage.guards.rule import MATCHES_BY, Example, Response, Rule, RuleKind
-from memtriage.guards.runner import NEEDS
+from memtriage.guards.runner.paths import RULES_NAME, RUNNER_NAME
 from memtriage.guards.trial import Verdict, call_for, failed_examples, run_installed, verdicts
 
 NPM = Rule("npm", RuleKind.FORBID_COMMAND, commands=("npm install",), statement="Use pnpm.")
@@ -15,20 +17,22 @@ TODO = Rule("todo", RuleKind.FORBID_TEXT, paths=("src/*.py",), text="TODO")
 
 def install(project, *rules):
     stored = {"format": "memtriage-guards", "version": 1, "rules": [r.to_json() for r in rules]}
-    (project / launch.RULES_NAME).write_text(json.dumps(stored))
-    (project / launch.RUNNER_NAME).write_text(launch.runner_source())
+    (project / RULES_NAME).write_text(json.dumps(stored))
+    (project / RUNNER_NAME).mkdir(exist_ok=True)
+    for path, source in launch.runner_files(project / RUNNER_NAME).items():
+        path.write_text(source, encoding="utf-8")
     return launch.hook_entry("${CLAUDE_PROJECT_DIR}")
 
 
 def test_the_runner_knows_every_kind():
-    assert set(NEEDS) == set(MATCHES_BY)
+    assert set(RuleKind) == set(MATCHES_BY)
 
 
 def test_a_batch_is_answered_in_order_and_not_logged(home):
     calls = [call_for(Example(True, text), home) for text in ("npm i", "ls", "$(" * 99)] * 500
     denied = Verdict(Response.DENY, "Guard npm: Use pnpm.")
     assert verdicts([NPM, TODO], calls, home) == [denied, None, None] * 500
-    assert launch.fired() == {}
+    assert firings() == {}
 
 
 def test_what_is_on_disk_now_does_not_count(home):
@@ -67,7 +71,7 @@ def test_an_installed_hook_gives_its_response(home, response):
     verdict = run_installed(hook, call_for(Example(True, "npm i"), home), home)
     assert verdict == Verdict(response, "Guard npm: Use pnpm.")
     assert run_installed(hook, call_for(Example(False, "ls"), home), home) is None
-    assert launch.fired() == {}
+    assert firings() == {}
 
 
 def test_a_broken_hook_is_refused_with_the_cause(home):
@@ -76,7 +80,7 @@ def test_a_broken_hook_is_refused_with_the_cause(home):
         run_installed(hook, call, home)
     with pytest.raises(Refusal, match="cannot start no-such-python"):
         run_installed({**hook, "command": "no-such-python"}, call, home)
-    (home / launch.RUNNER_NAME).unlink()
+    shutil.rmtree(home / RUNNER_NAME)
     with pytest.raises(Refusal, match="runner is missing"):
         run_installed(hook, call, home)
 

@@ -5,7 +5,9 @@ from unicodedata import normalize
 
 import pytest
 
-from memtriage.guards import launch, runner, trial
+from memtriage.guards import launch, trial
+from memtriage.guards.runner import call as runner_call
+from memtriage.guards.runner import targets
 from memtriage.guards.scopes import HookScope, site_for
 from memtriage.work import resume, task
 
@@ -177,5 +179,5 @@ def test_replay_says_what_it_cannot_know(shop, run):
 
 
 def test_the_runner_knows_work_folders_as_the_rest_does():
-    assert (runner.TASK_VARIABLE, runner.ARCHIVE) == (resume.TASK_VARIABLE, task.ARCHIVE)
-    assert {task.TASK, task.CONTEXT, task.LOG} == runner.TASK_FILES
+    assert (runner_call.TASK_VARIABLE, targets.ARCHIVE) == (resume.TASK_VARIABLE, task.ARCHIVE)
+    assert {task.TASK, task.CONTEXT, task.LOG} == targets.TASK_FILES

@@ -3,13 +3,18 @@
 import os
 import shlex
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
+from typing import Any
 
 from memtriage.base.display import count
 from memtriage.base.errors import Refusal
+from memtriage.files.document import Document
 from memtriage.guards import launch, settings, trial
 from memtriage.guards.installed import former_site, rules_at
 from memtriage.guards.rule import Response, Rule
+from memtriage.guards.runner.firings import log_path
+from memtriage.guards.runner.paths import RUNNER_NAME
+from memtriage.guards.runner.text import text_on_disk
 from memtriage.guards.scopes import HookScope, Site, sites
 from memtriage.memory.model import Memory
 
@@ -29,7 +34,7 @@ class Health:
 
 
 def examine(memory: Memory, *, run_examples: bool = True) -> list[Health]:
-    fired, found = launch.fired(), []
+    fired, found = firings(), []
     for site in sites(memory.places):
         try:
             rules = rules_at(memory, site)
@@ -45,11 +50,21 @@ def examine(memory: Memory, *, run_examples: bool = True) -> list[Health]:
     return found
 
 
+def firings() -> dict[str, tuple[int, datetime]]:
+    """How often each rule has fired, and when last, as far back as the bounded log reaches."""
+    found: dict[str, tuple[int, datetime]] = {}
+    for path in (log_path() + ".old", log_path()):
+        for line in (text_on_disk(path) or "").splitlines():
+            seconds, _, rule_id = line.partition("\t")
+            if rule_id and seconds.isdecimal() and len(seconds) <= 10:
+                count = found[rule_id][0] if rule_id in found else 0
+                found[rule_id] = count + 1, datetime.fromtimestamp(int(seconds), UTC)
+    return found
+
+
 def _has_stray_hook(memory: Memory, site: Site) -> bool:
     document = memory.document(site.settings)
-    return bool(
-        document and launch.RUNNER_NAME in document.text and settings.hook_folders(document)
-    )
+    return bool(document and RUNNER_NAME in document.text and settings.hook_folders(document))
 
 
 def _stray_hook_problem(memory: Memory, site: Site) -> str:
@@ -65,17 +80,54 @@ def site_problem(memory: Memory, site: Site) -> str | None:
         # Naming a guard keeps the queue out of the repair.
         words = ["memtriage", "hooks", "install", *(r.id for r in rules_at(memory, site)[:1])]
         again = f"`{' '.join(map(_as_typed, words))} --scope {site.scope}` puts it back."
-        document, runner = memory.document(site.settings), memory.document(site.runner)
-        if not document or not settings.has_hook(document, launch.hook_entry(site.folder_in_hook)):
+        document, one_file_hook = memory.document(site.settings), _one_file_hook(memory, site)
+        hook = one_file_hook or launch.hook_entry(site.folder_in_hook)
+        if not document or not settings.has_hook(document, hook):
+            if document and _one_file_entries(document):
+                return (
+                    f"Its runner or its hook, from an earlier version, is gone or changed. {again}"
+                )
             return f"Its hook is missing from {site.settings}, or was changed. {again}"
         settings.require_accepted(document)
+        if not one_file_hook and (problem := _runner_problem(memory, site, again)):
+            return problem
     except Refusal as refusal:
         return str(refusal)
-    if not runner or runner.text.replace("\r\n", "\n") != launch.runner_source():
-        return f"Its runner is {'not that of this version' if runner else 'missing'}. {again}"
-    if not _interpreter(launch.hook_entry(site.folder_in_hook)["command"]):
+    if not _interpreter(hook["command"]):
         return "There is no python3 on PATH, so Claude Code lets every call through."
     return _switched_off(memory)
+
+
+def _runner_problem(memory: Memory, site: Site, again: str) -> str | None:
+    files = launch.runner_files(site.runner)
+    for path, source in files.items():
+        copy = memory.document(path)
+        if not copy or copy.text.replace("\r\n", "\n") != source:
+            return f"Its runner is {'not that of this version' if copy else 'missing'}. {again}"
+    # Python would import a folder `hook` or a library `hook.so` in place of hook.py.
+    modules = {path.stem for path in files}
+    for path in site.runner.iterdir():
+        name, _, ending = path.name.lower().partition(".")
+        if name in modules and ending != "py" and (not ending or ending.endswith(("so", "pyd"))):
+            return f"{path} is no part of its runner, and could run in its place. Remove it."
+    return None
+
+
+def _one_file_entries(document: Document) -> list[dict[str, Any]]:
+    hooks = settings.own_hooks(document)
+    return [hook for hook in hooks if str(launch.runner_of(hook)).endswith(launch.ONE_FILE_NAME)]
+
+
+def _one_file_hook(memory: Memory, site: Site) -> dict[str, Any] | None:
+    """The hook entry that the first release wrote, if its code and its runner are unchanged."""
+    document, runner = memory.document(site.settings), memory.document(site.one_file_runner)
+    if not document or not runner:
+        return None
+    for hook in _one_file_entries(document):
+        for code in hook["args"]:
+            if launch.is_one_file_release(runner.text.replace("\r\n", "\n"), code):
+                return launch.hook_entry(site.folder_in_hook, code, launch.ONE_FILE_NAME)
+    return None
 
 
 def _as_typed(word: str) -> str:
@@ -112,7 +164,7 @@ def example_problem(memory: Memory, site: Site, rule: Rule) -> str | None:
     if not any(example.blocks for example in rule.examples):
         return "It has no example that it must block, so nothing shows that it works."
     root = memory.places.project or memory.places.start
-    hook = launch.hook_entry(site.folder_in_hook)
+    hook = _one_file_hook(memory, site) or launch.hook_entry(site.folder_in_hook)
     hook["command"] = _interpreter(hook["command"])
     for example in rule.examples:
         try:

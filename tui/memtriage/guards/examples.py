@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from shlex import quote
 
 from memtriage.guards.rule import Example, Rule, RuleKind
-from memtriage.guards.runner import EXAMPLE_TASK
+from memtriage.guards.runner.call import EXAMPLE_TASK
 
 _SHOWN = 3  # of a rule's commands, flags or paths
 _SAFER_FLAG = {"--force": "--force-with-lease"}

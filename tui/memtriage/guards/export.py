@@ -4,8 +4,8 @@ import inspect
 from pathlib import Path
 
 from memtriage.base.errors import Refusal
-from memtriage.guards import runner
 from memtriage.guards.rule import Rule, RuleKind
+from memtriage.guards.runner import paths, text
 from memtriage.guards.trial import verdicts
 
 _HEAD = '''"""Holds this project's files to one rule. Made by memtriage, and needs only Python 3.9.
@@ -13,10 +13,12 @@ _HEAD = '''"""Holds this project's files to one rule. Made by memtriage, and nee
 pytest collects it. As a script it checks the files that are named, or else all of them.
 """
 
+import fnmatch
 import os
 import re
 import subprocess
 import sys
+import unicodedata
 from pathlib import Path
 '''
 
@@ -97,13 +99,13 @@ if __name__ == "__main__":
 
 # The runner's own code, so that the check and the hook agree on globs and on lines.
 _SHARED = (
-    runner.matches_glob,
-    runner.matches_name,
-    runner.alternatives,
-    runner.folded,
-    runner.clean,
-    runner.composed,
-    runner.with_values_joined,
+    paths.matches_glob,
+    paths.matches_name,
+    paths.alternatives,
+    paths.folded,
+    text.clean,
+    text.composed,
+    text.with_values_joined,
 )
 
 
@@ -114,7 +116,7 @@ def check_source(rule: Rule) -> str:
     if any(glob.startswith("~") for glob in rule.paths):
         raise Refusal("A test sees only the project's files, and this rule names a home folder.")
     verdicts([rule], [], Path())  # refuses a rule that is incomplete or has a bad pattern
-    message = " ".join(runner.Rule(rule.to_json()).message().splitlines())
+    message = " ".join(rule.message().splitlines())
     fields = {
         "kind": rule.kind.value,
         "paths": [glob.strip() for glob in rule.paths if glob.strip()],

@@ -10,6 +10,7 @@ from memtriage.base.errors import Refusal
 from memtriage.claude.places import path_key
 from memtriage.files.document import Document
 from memtriage.guards.rule import Rule
+from memtriage.guards.runner.rule import FORMAT, VERSION
 from memtriage.guards.scopes import HookScope, Site, sites
 from memtriage.guards.settings import LEVELS, hook_folders, parsed
 from memtriage.markdown.plain import slug
@@ -17,7 +18,7 @@ from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
 from memtriage.memory.state import queued
 
-_LABEL = {"format": "memtriage-guards", "version": 1}
+_LABEL = {"format": FORMAT, "version": VERSION}
 
 
 @dataclass(frozen=True)

@@ -1,65 +1,77 @@
-"""How the client starts the runner, and what the runner leaves behind."""
+"""The runner's files, and the command lines that start it."""
 
+import hashlib
 import os
-from datetime import UTC, datetime
+import sys
 from pathlib import Path
 from typing import Any
 
 from memtriage.guards import runner
+from memtriage.guards.runner.paths import RUNNER_NAME
+from memtriage.guards.runner.verdict import CALL_SECONDS
 
-RUNNER_NAME = runner.RUNNER_NAME
-RULES_NAME = runner.RULES_NAME
 MATCHER = "Bash|PowerShell|Write|Edit"
+_SOURCE_FOLDER = Path(runner.__file__).parent
 
+# The first release installed the runner as one file. These are the SHA-256 digests of that file
+# and of the code in its hook, by which the doctor knows that they are safe to run.
+ONE_FILE_NAME = f"{RUNNER_NAME}.py"
+_ONE_FILE_DIGESTS = (
+    "b6074a3a73457b3a5f3d1046c5c8d8e347cc79cd2bb0727efea7f1441163345f",
+    "9f39d8fa9e9e1eed77e8b68d8f35e7311afa25a30cfc30db3bde970949ed3bc3",
+)
+
+# Make the folder a package without putting it, or the folder around it, on sys.path.
+_LOAD = (
+    "import json, os, sys; "
+    "path = sys.argv[1]; "
+    "os.path.isdir(path) or sys.exit('memtriage guard: the runner is missing: ' + path); "
+    "sys.modules['guard'] = type(sys)('guard'); "
+    "sys.modules['guard'].__path__ = [path]; "
+)
 # `python3 missing.py` exits 2, which blocks every call; whatever fails in here exits 1.
-# Compiling the runner would double a call's time, so its bytecode is kept in the user's cache.
-_LAUNCHER = "; ".join(
-    (
-        "import os, sys",
-        "from importlib.machinery import SourceFileLoader as Loader",
-        "path = sys.argv[1]",
-        "os.path.isfile(path) or sys.exit('memtriage guard: the runner is missing: ' + path)",
-        "cache = os.environ.get('XDG_CACHE_HOME') or os.path.expanduser('~/.cache')",
-        "sys.pycache_prefix = os.path.join(os.sep, cache, 'memtriage-guard')",
-        "code = Loader('guard', path).get_code('guard')",
-        "sys.pycache_prefix = None",
-        "guard = dict(__name__='guard')",
-        "exec(code, guard)",
-        "sys.exit(guard['main'](path))",
-    )
+# The runner's bytecode goes to the user's cache, so no __pycache__ appears in a repository.
+_LAUNCHER = _LOAD + (
+    "cache = os.environ.get('XDG_CACHE_HOME') or os.path.expanduser('~/.cache'); "
+    "sys.pycache_prefix = os.path.join(os.sep, cache, 'memtriage-guard'); "
+    "from guard.hook import main; "
+    "sys.exit(main(path))"
 )
 
 
-def runner_source() -> str:
-    return Path(runner.__file__).read_text(encoding="utf-8")
+def runner_files(folder: Path) -> dict[Path, str]:
+    """The path and text of each file of a copy of the runner in `folder`."""
+    sources = sorted(_SOURCE_FOLDER.glob("*.py"))
+    return {folder / path.name: path.read_text(encoding="utf-8") for path in sources}
 
 
-def hook_entry(folder: str) -> dict[str, Any]:
+def batch_command() -> list[str]:
+    code = _LOAD + "from guard.batch import main; sys.exit(main())"
+    return [sys.executable, "-I", "-S", "-B", "-c", code, str(_SOURCE_FOLDER)]
+
+
+def hook_entry(folder: str, code: str = _LAUNCHER, name: str = RUNNER_NAME) -> dict[str, Any]:
     """`folder` is absolute, or starts with `${CLAUDE_PROJECT_DIR}`."""
     return {
         "type": "command",
         "command": "python" if os.name == "nt" and not folder.startswith("$") else "python3",
         # -I keeps the project's own modules off sys.path; -S saves time.
-        "args": ["-I", "-S", "-c", _LAUNCHER, f"{folder}/{RUNNER_NAME}"],
-        "timeout": 2 * runner.CALL_SECONDS,
+        "args": ["-I", "-S", "-c", code, f"{folder}/{name}"],
+        "timeout": 2 * CALL_SECONDS,
     }
 
 
-def is_ours(hook: object) -> bool:
-    """Whether this is our entry, of any version: one whose argument is the runner."""
+def is_one_file_release(source: str, code: object) -> bool:
+    """Whether a runner and the code in its hook are exactly those of the first release."""
+    texts = (text.encode("utf-8", "replace") for text in (source, str(code)))
+    return tuple(hashlib.sha256(text).hexdigest() for text in texts) == _ONE_FILE_DIGESTS
+
+
+def runner_of(hook: object) -> str | None:
+    """The path of the runner, if this is a hook entry of ours, of any version."""
     args = hook.get("args") if isinstance(hook, dict) else None
-    return isinstance(args, list) and any(
-        isinstance(arg, str) and arg.replace("\\", "/").endswith(f"/{RUNNER_NAME}") for arg in args
-    )
-
-
-def fired() -> dict[str, tuple[int, datetime]]:
-    """How often each rule has fired, and when last, as far back as the bounded log reaches."""
-    found: dict[str, tuple[int, datetime]] = {}
-    for path in (runner.log_path() + ".old", runner.log_path()):
-        for line in (runner.text_on_disk(path) or "").splitlines():
-            seconds, _, rule_id = line.partition("\t")
-            if rule_id and seconds.isdecimal() and len(seconds) <= 10:
-                count = found[rule_id][0] if rule_id in found else 0
-                found[rule_id] = count + 1, datetime.fromtimestamp(int(seconds), UTC)
-    return found
+    endings = (f"/{RUNNER_NAME}", f"/{ONE_FILE_NAME}")
+    for arg in args if isinstance(args, list) else []:
+        if isinstance(arg, str) and arg.replace("\\", "/").endswith(endings):
+            return arg
+    return None

@@ -1,33 +1,23 @@
-"""A guard's rule is plain data. The runner reads the JSON form of it."""
+"""The runner's rule, with what only memtriage needs: examples, a description and checks."""
 
 import re
 from dataclasses import asdict, dataclass, field
-from enum import StrEnum
 from typing import Any
 
 from memtriage.base.errors import Refusal
-from memtriage.guards.runner import whole_word
+from memtriage.guards.runner.errors import Problem
+from memtriage.guards.runner.rule import (
+    MATCHES_BY,
+    BaseRule,
+    Response,
+    RuleKind,
+    fields_in,
+    text_in,
+    texts_in,
+)
 from memtriage.secrets import find_secrets
 
-
-class RuleKind(StrEnum):
-    FORBID_COMMAND = "forbid-command"  # commands
-    USE_INSTEAD = "use-instead"  # commands, instead
-    FORBID_FLAG = "forbid-flag"  # commands, flags
-    REQUIRE_FLAG = "require-flag"  # commands, flags
-    FORBID_COMMAND_TEXT = "forbid-command-text"  # text, and commands to narrow it
-    PROTECT_PATH = "protect-path"  # paths
-    FORBID_TEXT = "forbid-text"  # paths, text
-    REQUIRE_TEXT = "require-text"  # paths, text
-    APPEND_ONLY = "append-only"  # paths
-    OWN_TASK = "own-task"  # paths: the folders that hold the tasks
-
-
-class Response(StrEnum):
-    DENY = "deny"
-    ASK = "ask"
-    REMIND = "remind"
-
+__all__ = ["MATCHES_BY", "Example", "Response", "Rule", "RuleKind"]
 
 _VERBS = {Response.DENY: "Deny", Response.ASK: "Ask before", Response.REMIND: "Remind on"}
 
@@ -43,19 +33,12 @@ class Example:
         return f"{self.path}: {text}".rstrip(": ") if self.path else text
 
 
+# The runner avoids importing `dataclasses`, so its class becomes a dataclass here.
+dataclass(frozen=True)(BaseRule)
+
+
 @dataclass(frozen=True)
-class Rule:
-    id: str
-    kind: RuleKind
-    response: Response = Response.DENY
-    commands: tuple[str, ...] = ()  # each a program and its subcommands: "git push"
-    flags: tuple[str, ...] = ()  # any one of them counts
-    paths: tuple[str, ...] = ()  # globs; a bare file name matches at any depth
-    text: str = ""
-    is_regex: bool = False  # whether `text` is a regular expression for one line
-    statement: str = ""  # these three are what the model is told
-    reason: str = ""
-    instead: str = ""
+class Rule(BaseRule):
     examples: tuple[Example, ...] = ()
     # In the scope `all`: a key for each store that has installed it.
     installed_by: tuple[str, ...] = field(default=(), compare=False)
@@ -66,7 +49,7 @@ class Rule:
         return set(self.installed_by or [""])
 
     def describe(self) -> str:
-        plain = whole_word(self.text) if self.is_regex else self.text
+        plain = _whole_word(self.text) if self.is_regex else self.text
         if self.is_regex and not plain and self.statement:
             what = "edits that break" if self.paths else "commands that break"
             return f"{_VERBS[self.response]} {what} “{self.statement}”"
@@ -122,51 +105,22 @@ class Rule:
     def from_json(cls, data: Any) -> "Rule":
         """Refuses what is not a rule, as a file may have been edited or cloned."""
         try:
-            words = {
-                key: _text(data.get(key, "")) for key in ("text", "statement", "reason", "instead")
-            }
-            lists = {
-                key: _texts(data.get(key, []))
-                for key in ("commands", "flags", "paths", "installed_by")
-            }
-            fields: dict[str, Any] = {**words, **lists}
+            fields = fields_in(data)
+            fields["id"] = data["id"]  # The runner does without one, but memtriage cannot.
             examples = tuple(
-                Example(bool(each["blocks"]), _text(each["text"]), _text(each.get("path", "")))
+                Example(bool(each["blocks"]), text_in(each, "text"), text_in(each, "path"))
                 for each in data.get("examples", [])
             )
-            kind, response = RuleKind(data["kind"]), Response(data.get("response", "deny"))
-            is_regex = bool(data.get("is_regex"))
-            return cls(
-                _text(data["id"]), kind, response, is_regex=is_regex, examples=examples, **fields
-            )
+            return cls(**fields, examples=examples, installed_by=texts_in(data, "installed_by"))
         except KeyError as error:
             raise Refusal(f"A guard's rule lacks {error}.") from None
-        except (AttributeError, TypeError, ValueError) as error:
+        except (Problem, TypeError) as error:
             raise Refusal(f"A guard's rule is damaged: {error}.") from None
 
 
-def _text(value: Any) -> str:
-    if not isinstance(value, str):
-        raise TypeError(f"{value!r} is not text")
-    return value
-
-
-def _texts(values: Any) -> tuple[str, ...]:
-    if not isinstance(values, list | tuple):
-        raise TypeError(f"{values!r} is not a list")
-    return tuple(map(_text, values))
-
-
-# The fields that say what a rule of each kind matches. A "?" marks one that may be empty.
-MATCHES_BY: dict[RuleKind, tuple[str, ...]] = {
-    RuleKind.FORBID_COMMAND: ("commands",),
-    RuleKind.USE_INSTEAD: ("commands", "instead"),
-    RuleKind.FORBID_FLAG: ("commands", "flags"),
-    RuleKind.REQUIRE_FLAG: ("commands", "flags"),
-    RuleKind.FORBID_COMMAND_TEXT: ("commands?", "text"),
-    RuleKind.PROTECT_PATH: ("paths",),
-    RuleKind.FORBID_TEXT: ("paths", "text"),
-    RuleKind.REQUIRE_TEXT: ("paths", "text"),
-    RuleKind.APPEND_ONLY: ("paths",),
-    RuleKind.OWN_TASK: ("paths",),
-}
+def _whole_word(pattern: str) -> str:
+    """The plain text of a pattern that only adds word boundaries to it."""
+    inner = pattern.removeprefix(r"\b").removesuffix(r"\b")
+    text = inner.replace("\\", "")
+    escaped = "".join("\\" + char if char in "()[]{}?*+-|^$.&~# " else char for char in text)
+    return text if escaped == inner != pattern else ""

@@ -8,7 +8,8 @@ import platformdirs
 
 from memtriage.base.errors import Refusal
 from memtriage.claude.places import Places, path_key
-from memtriage.guards.launch import RULES_NAME, RUNNER_NAME
+from memtriage.guards.launch import ONE_FILE_NAME
+from memtriage.guards.runner.paths import RULES_NAME, RUNNER_NAME
 
 
 class HookScope(StrEnum):
@@ -27,6 +28,10 @@ class Site:
     @property
     def runner(self) -> Path:
         return self.folder / RUNNER_NAME
+
+    @property
+    def one_file_runner(self) -> Path:
+        return self.folder / ONE_FILE_NAME
 
     @property
     def rules(self) -> Path:
@@ -59,4 +64,6 @@ def site_for(places: Places, scope: HookScope) -> Site:
         raise Refusal(f"A {scope} guard needs a project. Start memtriage in one.")
     if cause := replace(places, project=places.main_checkout).escape_of(site.settings):
         raise Refusal(f"{site.settings} cannot be written: {cause}.")
+    if site.runner.is_symlink():
+        raise Refusal(f"{site.runner} cannot be written: it is a link to another folder.")
     return site

@@ -9,7 +9,7 @@ from memtriage.base import json_text
 from memtriage.base.errors import Refusal
 from memtriage.claude.refused_settings import refused_values
 from memtriage.files.document import Document
-from memtriage.guards.launch import MATCHER, RUNNER_NAME, is_ours
+from memtriage.guards.launch import MATCHER, runner_of
 
 _EVENT = "PreToolUse"
 LEVELS = ("file", "hooks", _EVENT)  # what holds our hook, from the outside in
@@ -64,14 +64,17 @@ def _ours(document: Document) -> list[tuple[int, int, dict[str, Any]]]:
         for outer, group in enumerate(_groups(document))
         if isinstance(group, dict) and isinstance(group.get("hooks"), list)
         for inner, hook in enumerate(group["hooks"])
-        if is_ours(hook)
+        if runner_of(hook)
     ]
 
 
 def hook_folders(document: Document) -> list[Path]:
     """Where our hooks in this file look for their runner."""
-    words = (word for _, inner, group in _ours(document) for word in group["hooks"][inner]["args"])
-    return [Path(word).parent for word in words if str(word).endswith(RUNNER_NAME)]
+    return [Path(path).parent for path in map(runner_of, own_hooks(document)) if path]
+
+
+def own_hooks(document: Document) -> list[dict[str, Any]]:
+    return [group["hooks"][inner] for _, inner, group in _ours(document)]
 
 
 def has_hook(document: Document, hook: dict[str, Any]) -> bool:

@@ -3,15 +3,17 @@
 import json
 import os
 import subprocess
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from memtriage.base.errors import Refusal
-from memtriage.guards import runner
+from memtriage.guards.launch import batch_command
 from memtriage.guards.rule import Example, Response, Rule
+from memtriage.guards.runner.call import OFF_DISK
+from memtriage.guards.runner.firings import TRIAL
+from memtriage.guards.runner.verdict import CALL_SECONDS
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ def call_for(example: Example, root: Path) -> dict[str, Any]:
         "tool_name": tool,
         "tool_input": tool_input,
         "cwd": str(root),
-        runner.OFF_DISK: True,
+        OFF_DISK: True,
     }
 
 
@@ -40,8 +42,7 @@ def verdicts(
 ) -> list[Verdict | None]:
     """Judges each call by what it holds itself, in one process that a slow pattern cannot hang."""
     batch = {"rules": [rule.to_json() for rule in rules], "calls": list(calls)}
-    command = [sys.executable, "-I", "-S", runner.__file__, "--batch"]
-    result = json.loads(_run(command, batch, root, timeout=None))
+    result = json.loads(_run(batch_command(), batch, root, timeout=None))
     if result["problems"]:
         raise Refusal(f"The {result['problems'][0]}.".replace(" was skipped,", " cannot be used,"))
     return [Verdict(Response(each[0]), each[1]) if each else None for each in result["verdicts"]]
@@ -60,7 +61,7 @@ def run_installed(hook: dict[str, Any], call: dict[str, Any], project: Path) -> 
     """Runs a hook entry as the client would. The caller must trust the entry and its runner."""
     words = [hook.get("command", ""), *hook.get("args", [])]
     command = [str(word).replace("${CLAUDE_PROJECT_DIR}", str(project)) for word in words]
-    output = _run(command, call, project, timeout=2 * runner.CALL_SECONDS)
+    output = _run(command, call, project, timeout=2 * CALL_SECONDS)
     if not output.strip():
         return None
     try:
@@ -84,7 +85,7 @@ def _run(command: list[str], given: object, project: Path, timeout: float | None
             encoding="utf-8",
             errors="replace",
             cwd=project if project.is_dir() else None,
-            env={**os.environ, "CLAUDE_PROJECT_DIR": str(project), runner.TRIAL: "1"},
+            env={**os.environ, "CLAUDE_PROJECT_DIR": str(project), TRIAL: "1"},
             timeout=timeout,
         )
     except OSError as error:
@@ -92,7 +93,7 @@ def _run(command: list[str], given: object, project: Path, timeout: float | None
     except subprocess.TimeoutExpired:
         raise Refusal(f"The guard gave no answer in {timeout} s.") from None
     if ran.stderr.startswith("Timeout ("):  # from the runner's watchdog
-        raise Refusal(f"A rule's pattern is too slow (over {runner.CALL_SECONDS} s).")
+        raise Refusal(f"A rule's pattern is too slow (over {CALL_SECONDS} s).")
     if ran.returncode:
         lines = ran.stderr.strip().splitlines()
         raise Refusal(lines[-1] if lines else f"The guard failed with exit code {ran.returncode}.")

@@ -43,7 +43,8 @@ def take_back(draft: Simulation, effects: Sequence[Effect], sites: Sequence[Site
 
 
 def _files_of(site: Site) -> set[Path]:
-    return {_real(path) for path in (site.rules, site.runner, site.settings)}
+    runner = [site.one_file_runner, *launch.runner_files(site.runner)]
+    return {_real(path) for path in (site.rules, site.settings, *runner)}
 
 
 def _real(path: Path) -> Path:
@@ -87,8 +88,13 @@ def _take_back_shared(draft: Simulation, swaps: list[Swap], site: Site) -> bool:
         wanted, made, found = ({r.id: r for r in rules_in(each)} for each in (old, new, present))
     except Refusal:  # A damaged file is merged, or refused, like any other.
         return False
-    if current == after and not (site.scope is HookScope.ALL and wanted and found):
+    one_file_before, one_file_after = _before_and_after(draft, swaps, site.one_file_runner)
+    is_as_left = current == after and draft.text(site.one_file_runner) == one_file_after
+    is_shared = site.scope is HookScope.ALL and wanted and found
+    if is_as_left and (not is_shared or one_file_before != one_file_after):
         return False
+    if site.runner.is_symlink():
+        raise Conflict(f"{site.runner} has become a link to another folder")
     rules = _merged_rules(wanted, made, found, site)
     had = settings_had_in(present if found else old)
     document = Document(site.settings, draft.text(site.settings) or "")
@@ -97,13 +103,16 @@ def _take_back_shared(draft: Simulation, swaps: list[Swap], site: Site) -> bool:
         # A hook that the user has taken out by hand stays out, unless a rule comes back.
         if any(rule.id not in found for rule in rules):
             hook = launch.hook_entry(site.folder_in_hook)
-            _write(draft, site.runner, launch.runner_source())
+            for path, source in launch.runner_files(site.runner).items():
+                _write(draft, path, source)
+            _write(draft, site.one_file_runner, None)
             _write(draft, site.settings, settings.with_hook(document, hook))
         else:
             draft.notes.append("The hook and its runner stay, as other guards need them.")
     else:
-        _write(draft, site.rules, None)
-        _write(draft, site.runner, None)
+        for path in (site.rules, site.one_file_runner, *launch.runner_files(site.runner)):
+            _write(draft, path, None)
+        draft.remove_empty_folders(site.runner)
         if document.text:
             _write(draft, site.settings, settings.left_without_hook(document, had))
     return True

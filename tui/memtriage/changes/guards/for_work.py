@@ -12,7 +12,7 @@ from memtriage.claude.places import inside
 from memtriage.guards.examples import examples_for
 from memtriage.guards.installed import installed, queued_rules
 from memtriage.guards.rule import Response, Rule, RuleKind
-from memtriage.guards.runner import TASK_VARIABLE
+from memtriage.guards.runner.call import TASK_VARIABLE
 from memtriage.memory.model import Memory
 from memtriage.work.task import ARCHIVE, LOG
 

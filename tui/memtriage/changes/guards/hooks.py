@@ -67,14 +67,21 @@ def install(draft: Draft, intent: intents.InstallGuards) -> str:
         _keep_out_of_git(draft, site)
     if rules_text(rules) != rules_text(rules_at(draft.memory, site)):
         draft.write(site.rules, rules_text(rules, had))
-    if draft.document(site.runner).text.replace("\r\n", "\n") != launch.runner_source():
-        draft.write(site.runner, launch.runner_source())
+    _copy_runner(draft, site)
     for name, rule in ready.items():
         _settle_entry(draft, name, rule.id)
         draft.note(f"{rule.id}: {rule.describe()}")
         _note_copies(draft, site, rule)
     what = count(len(ready), "guard") if ready else "the guards again"
     return f"Install {what} ({site.scope})"
+
+
+def _copy_runner(draft: Draft, site: Site) -> None:
+    texts: dict[Path, str | None] = {site.one_file_runner: None}
+    for path, source in launch.runner_files(site.runner).items():
+        if draft.document(path).text.replace("\r\n", "\n") != source:
+            texts[path] = source
+    draft.write_all(texts)
 
 
 def _with_installers(draft: Draft, site: Site, rule: Rule, present: list[Rule]) -> Rule:
@@ -87,7 +94,7 @@ def _with_installers(draft: Draft, site: Site, rule: Rule, present: list[Rule]) 
 
 def _note_reach(draft: Draft, site: Site) -> None:
     draft.note(_TEAM_NOTE)
-    for path in (site.settings, site.rules, site.runner):
+    for path in (site.settings, site.rules, site.runner / "hook.py"):
         if git.ignores(site.settings.parents[1], path):
             draft.note(f"git ignores {draft.places.name_of(path)}, so the team will not get it.")
 
@@ -207,7 +214,9 @@ def uninstall(draft: Draft, intent: intents.UninstallGuards) -> str:
 
 
 def _remove_hook(draft: Draft, site: Site, had: list[str]) -> None:
-    draft.write_all({site.rules: None, site.runner: None})
+    runner = [site.one_file_runner, *launch.runner_files(site.runner)]
+    draft.write_all(dict.fromkeys([site.rules, *runner]))
+    draft.vacated.append(site.runner)
     if document := draft.memory.document(site.settings):
         draft.write(site.settings, settings.left_without_hook(document, had))
     if site.scope is HookScope.PERSONAL and not draft.memory.document(site.settings):
