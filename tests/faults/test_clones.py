@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from faults.harness import CHANGING, LOOKING, crashes
-from memtriage.guards.launch import RUNNER_NAME
+from memtriage.guards.runner.paths import RUNNER_NAME
 from support import git, memo, transcript, tree, write
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs symlinks and modes")
@@ -104,12 +104,22 @@ def test_a_local_file_of_a_clone_cannot_offer_an_outside_file_for_editing(full, 
     assert tree(outside) == before
 
 
-def test_the_runner_replaces_no_other_code(full, run):
-    full.files({"setup.py": "print()\n", ".claude/hooks/keep": ""})
-    (full.project / ".claude" / "hooks" / RUNNER_NAME).symlink_to("../../setup.py")
+@pytest.mark.parametrize(
+    ("link", "target"),
+    [
+        (RUNNER_NAME, "src"),
+        (f"{RUNNER_NAME}/hook.py", "src/hook.py"),
+        (f"{RUNNER_NAME}.py", "src/hook.py"),
+    ],
+)
+def test_the_runner_replaces_no_other_code(full, run, link, target):
+    full.files({"src/hook.py": "print()\n"})
+    path = full.project / ".claude" / "hooks" / link
+    path.parent.mkdir(parents=True)
+    path.symlink_to(full.project / target)
     run("promote", "pnpm")
     assert run("hooks", "install", "--scope", "team", "--share").code == 2
-    assert (full.project / "setup.py").read_text() == "print()\n"
+    assert (full.project / "src/hook.py").read_text() == "print()\n"
 
 
 def test_a_queue_of_its_own_installs_nothing(full, run, home):

@@ -61,7 +61,7 @@ async def test_where_no_rule_can_be_drafted_the_form_opens(shop, home):
 async def test_a_broken_guard_is_marked_in_the_list(shop, home):
     async with driving(shop) as app:
         await app.press("h", "i", "enter", "enter")
-    next(home.rglob("memtriage_guard.py")).unlink()
+    next(home.rglob("memtriage_guard/hook.py")).unlink()
     async with driving(shop) as app:
         await app.press("7")
         assert "broken" in app.screen

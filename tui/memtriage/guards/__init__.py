@@ -1,1 +1,1 @@
-"""Rules that a hook enforces: drafting, trying, replaying, and the stand-alone runner."""
+"""Rules that a hook enforces: trying, replaying and examining them, and the stand-alone runner."""

@@ -8,8 +8,9 @@ from typing import Any
 
 from memtriage.base.display import count
 from memtriage.base.errors import Refusal
+from memtriage.claude import hook_settings
 from memtriage.files.document import Document
-from memtriage.guards import launch, settings, trial
+from memtriage.guards import launch, trial
 from memtriage.guards.installed import former_site, rules_at
 from memtriage.guards.rule import Response, Rule
 from memtriage.guards.runner.firings import log_path
@@ -64,7 +65,7 @@ def firings() -> dict[str, tuple[int, datetime]]:
 
 def _has_stray_hook(memory: Memory, site: Site) -> bool:
     document = memory.document(site.settings)
-    return bool(document and RUNNER_NAME in document.text and settings.hook_folders(document))
+    return bool(document and RUNNER_NAME in document.text and launch.hook_folders(document))
 
 
 def _stray_hook_problem(memory: Memory, site: Site) -> str:
@@ -82,13 +83,13 @@ def site_problem(memory: Memory, site: Site) -> str | None:
         again = f"`{' '.join(map(_as_typed, words))} --scope {site.scope}` puts it back."
         document, one_file_hook = memory.document(site.settings), _one_file_hook(memory, site)
         hook = one_file_hook or launch.hook_entry(site.folder_in_hook)
-        if not document or not settings.has_hook(document, hook):
+        if not document or not launch.EDITOR.has_hook(document, hook):
             if document and _one_file_entries(document):
                 return (
                     f"Its runner or its hook, from an earlier version, is gone or changed. {again}"
                 )
             return f"Its hook is missing from {site.settings}, or was changed. {again}"
-        settings.require_accepted(document)
+        hook_settings.require_accepted(document)
         if not one_file_hook and (problem := _runner_problem(memory, site, again)):
             return problem
     except Refusal as refusal:
@@ -114,7 +115,7 @@ def _runner_problem(memory: Memory, site: Site, again: str) -> str | None:
 
 
 def _one_file_entries(document: Document) -> list[dict[str, Any]]:
-    hooks = settings.own_hooks(document)
+    hooks = launch.EDITOR.own_hooks(document)
     return [hook for hook in hooks if str(launch.runner_of(hook)).endswith(launch.ONE_FILE_NAME)]
 
 
@@ -147,8 +148,8 @@ def _switched_off(memory: Memory) -> str | None:
             document = memory.document(site.settings)
             if not document:
                 continue
-            settings.require_accepted(document)  # A file that is ignored switches nothing off.
-            values = settings.parsed(document)
+            hook_settings.require_accepted(document)  # A file that is ignored switches nothing off.
+            values = hook_settings.parsed(document)
         except Refusal:
             continue
         value = values.get("disableAllHooks") if isinstance(values, dict) else None

@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from memtriage.base import json_text
 from memtriage.base.caching import per_memory
 from memtriage.base.errors import Refusal
+from memtriage.claude.hook_settings import LEVELS, parsed
 from memtriage.claude.places import path_key
 from memtriage.files.document import Document
+from memtriage.guards.launch import hook_folders
 from memtriage.guards.rule import Rule
 from memtriage.guards.runner.rule import FORMAT, VERSION
 from memtriage.guards.scopes import HookScope, Site, sites
-from memtriage.guards.settings import LEVELS, hook_folders, parsed
 from memtriage.markdown.plain import slug
 from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory

@@ -6,11 +6,12 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from memtriage.claude.hook_settings import FILE_TOOLS, SHELL_TOOLS, HookEditor
+from memtriage.files.document import Document
 from memtriage.guards import runner
 from memtriage.guards.runner.paths import RUNNER_NAME
 from memtriage.guards.runner.verdict import CALL_SECONDS
 
-MATCHER = "Bash|PowerShell|Write|Edit"
 _SOURCE_FOLDER = Path(runner.__file__).parent
 
 # The first release installed the runner as one file. These are the SHA-256 digests of that file
@@ -75,3 +76,11 @@ def runner_of(hook: object) -> str | None:
         if isinstance(arg, str) and arg.replace("\\", "/").endswith(endings):
             return arg
     return None
+
+
+EDITOR = HookEditor("|".join((*SHELL_TOOLS, *FILE_TOOLS)), runner_of)
+
+
+def hook_folders(document: Document) -> list[Path]:
+    """Where our hooks in this settings file look for their runner."""
+    return [Path(path).parent for path in map(runner_of, EDITOR.own_hooks(document)) if path]

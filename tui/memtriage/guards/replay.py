@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from memtriage.base.display import count
+from memtriage.claude.hook_settings import FILE_TOOLS, SHELL_TOOLS
 from memtriage.claude.transcripts import ToolCall, tool_calls
 from memtriage.guards.rule import Rule, RuleKind
 from memtriage.guards.trial import verdicts
@@ -12,8 +13,7 @@ from memtriage.memory.model import Memory
 from memtriage.secrets import StoreSecrets
 
 BATCH = 2_000
-_SHELLS, _WRITERS = ("Bash", "PowerShell"), ("Write", "Edit")
-# What transcripts do not tell.
+# Where a transcript holds too little for an exact count.
 _CAVEATS = {
     RuleKind.APPEND_ONLY: " That counts a `>` that created a file, and no Write.",
     RuleKind.OWN_TASK: " That counts the writes in every task's folder, the agent's own too.",
@@ -38,9 +38,9 @@ class Replay:
 def replay(memory: Memory, rule: Rule) -> Replay:
     places = memory.places
     tools: tuple[str, ...]
-    tools, noun = (_WRITERS, "edit") if rule.paths and rule.text else (_SHELLS, "command")
+    tools, noun = (FILE_TOOLS, "edit") if rule.paths and rule.text else (SHELL_TOOLS, "command")
     if rule.paths and not rule.text:
-        tools, noun = (*_SHELLS, *_WRITERS), "call"
+        tools, noun = (*SHELL_TOOLS, *FILE_TOOLS), "call"
     calls = (call for call in tool_calls(places) if call.tool in tools)
     total, stopped = 0, []
     while batch := list(islice(calls, BATCH)):

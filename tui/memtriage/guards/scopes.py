@@ -7,9 +7,17 @@ from pathlib import Path
 import platformdirs
 
 from memtriage.base.errors import Refusal
+from memtriage.claude.hook_settings import (
+    LOCAL_SETTINGS,
+    PROJECT_VARIABLE,
+    TEAM_SETTINGS,
+    USER_SETTINGS,
+)
 from memtriage.claude.places import Places, path_key
 from memtriage.guards.launch import ONE_FILE_NAME
 from memtriage.guards.runner.paths import RULES_NAME, RUNNER_NAME
+
+_TEAM_FOLDER = ".claude/hooks"
 
 
 class HookScope(StrEnum):
@@ -40,18 +48,17 @@ class Site:
 
 def sites(places: Places) -> list[Site]:
     data = (places.data or platformdirs.user_data_path("memtriage", False)) / "guards"
-    found = [Site(HookScope.ALL, places.config / "settings.json", data / "all", str(data / "all"))]
+    found = [Site(HookScope.ALL, places.config / USER_SETTINGS, data / "all", str(data / "all"))]
     if places.project and (root := places.main_checkout):
         # An absolute path, as CLAUDE_PROJECT_DIR is the start folder, not the checkout.
         own = data / path_key(root)
-        team = places.project / ".claude"
         found[:0] = [
-            Site(HookScope.PERSONAL, root / ".claude" / "settings.local.json", own, str(own)),
+            Site(HookScope.PERSONAL, root / LOCAL_SETTINGS, own, str(own)),
             Site(
                 HookScope.TEAM,
-                team / "settings.json",
-                team / "hooks",
-                "${CLAUDE_PROJECT_DIR}/.claude/hooks",
+                places.project / TEAM_SETTINGS,
+                places.project / _TEAM_FOLDER,
+                f"{PROJECT_VARIABLE}/{_TEAM_FOLDER}",
             ),
         ]
     # In the home folder the team's settings file is the user's own, which has one hook of ours.

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from memtriage.base.errors import Refusal
+from memtriage.claude.hook_settings import PROJECT_VARIABLE
 from memtriage.guards.launch import batch_command
 from memtriage.guards.rule import Example, Response, Rule
 from memtriage.guards.runner.call import OFF_DISK
@@ -60,7 +61,7 @@ def failed_examples(rule: Rule, root: Path) -> list[Example]:
 def run_installed(hook: dict[str, Any], call: dict[str, Any], project: Path) -> Verdict | None:
     """Runs a hook entry as the client would. The caller must trust the entry and its runner."""
     words = [hook.get("command", ""), *hook.get("args", [])]
-    command = [str(word).replace("${CLAUDE_PROJECT_DIR}", str(project)) for word in words]
+    command = [str(word).replace(PROJECT_VARIABLE, str(project)) for word in words]
     output = _run(command, call, project, timeout=2 * CALL_SECONDS)
     if not output.strip():
         return None

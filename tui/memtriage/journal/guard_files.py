@@ -13,7 +13,7 @@ from memtriage.base.errors import Refusal
 from memtriage.changes.guards.hooks import EXCLUDED
 from memtriage.changes.plan import Write
 from memtriage.files.document import Document
-from memtriage.guards import launch, settings
+from memtriage.guards import launch
 from memtriage.guards.installed import rules_in, rules_text, settings_had_in
 from memtriage.guards.rule import Rule
 from memtriage.guards.scopes import HookScope, Site
@@ -106,7 +106,7 @@ def _take_back_shared(draft: Simulation, swaps: list[Swap], site: Site) -> bool:
             for path, source in launch.runner_files(site.runner).items():
                 _write(draft, path, source)
             _write(draft, site.one_file_runner, None)
-            _write(draft, site.settings, settings.with_hook(document, hook))
+            _write(draft, site.settings, launch.EDITOR.with_hook(document, hook))
         else:
             draft.notes.append("The hook and its runner stay, as other guards need them.")
     else:
@@ -114,7 +114,7 @@ def _take_back_shared(draft: Simulation, swaps: list[Swap], site: Site) -> bool:
             _write(draft, path, None)
         draft.remove_empty_folders(site.runner)
         if document.text:
-            _write(draft, site.settings, settings.left_without_hook(document, had))
+            _write(draft, site.settings, launch.EDITOR.left_without_hook(document, had))
     return True
 
 

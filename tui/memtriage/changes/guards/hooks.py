@@ -10,9 +10,10 @@ from memtriage.changes.bank.bank import project_of
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing import splice
 from memtriage.changes.guards.for_work import is_stock
+from memtriage.claude import hook_settings
 from memtriage.claude.places import path_key, shorten
 from memtriage.files import git
-from memtriage.guards import launch, settings, trial
+from memtriage.guards import launch, trial
 from memtriage.guards.export import check_source
 from memtriage.guards.installed import (
     entry_of,
@@ -36,7 +37,7 @@ _TEAM_NOTE = (
     "Claude Code reads team settings only in the folder where it starts, "
     "so this guard is off when it is started in a subfolder."
 )
-EXCLUDED = ("# memtriage: personal guards", "/.claude/settings.local.json")
+EXCLUDED = ("# memtriage: personal guards", f"/{hook_settings.LOCAL_SETTINGS}")
 
 
 def install(draft: Draft, intent: intents.InstallGuards) -> str:
@@ -46,18 +47,18 @@ def install(draft: Draft, intent: intents.InstallGuards) -> str:
     present = rules_at(draft.memory, source)
     arriving = [_with_installers(draft, site, rule, present) for rule in ready.values()]
     rules = list({rule.id: rule for rule in [*present, *arriving]}.values())
-    has_stray_hook = not rules and document and settings.hook_folders(document)
+    has_stray_hook = not rules and document and launch.hook_folders(document)
     if draft.notes and not ready and (intent.ids or not (rules or has_stray_hook)):
         raise Refusal("\n".join(["No queued rule is ready.", *draft.notes]))
-    had = settings_had(draft.memory, source) if present else settings.levels_in(document)
+    had = settings_had(draft.memory, source) if present else launch.EDITOR.levels_in(document)
     if has_stray_hook:
         _remove_hook(draft, site, had)
         return f"Take out a hook that has no rules ({site.scope})"
     if not rules:
         return "Install nothing"
-    settings.require_accepted(draft.document(site.settings))
+    hook_settings.require_accepted(draft.document(site.settings))
     entry = launch.hook_entry(site.folder_in_hook)
-    draft.write(site.settings, settings.with_hook(draft.document(site.settings), entry))
+    draft.write(site.settings, launch.EDITOR.with_hook(draft.document(site.settings), entry))
     if site.scope is HookScope.TEAM:
         for name, rule in ready.items():
             if rule not in present and not is_stock(rule):
@@ -167,7 +168,7 @@ def _keep_out_of_git(draft: Draft, site: Site) -> None:
     root, path = site.settings.parents[1], _exclude_file(site)
     if not path:
         return
-    if git.run(root, "ls-files", "--", ".claude/settings.local.json"):
+    if git.run(root, "ls-files", "--", hook_settings.LOCAL_SETTINGS):
         raise Refusal(
             f"git tracks {site.settings}, so a guard in it would not be personal. "
             "Untrack it with `git rm --cached`, or choose another scope."
@@ -218,7 +219,7 @@ def _remove_hook(draft: Draft, site: Site, had: list[str]) -> None:
     draft.write_all(dict.fromkeys([site.rules, *runner]))
     draft.vacated.append(site.runner)
     if document := draft.memory.document(site.settings):
-        draft.write(site.settings, settings.left_without_hook(document, had))
+        draft.write(site.settings, launch.EDITOR.left_without_hook(document, had))
     if site.scope is HookScope.PERSONAL and not draft.memory.document(site.settings):
         _stop_excluding(draft, site)
 

@@ -59,7 +59,7 @@ class Script:
                             yield absolute(found, command.folder), how
 
     def without_mentions(self, wanted: str) -> list[str]:
-        """The text as typed and unquoted, less what is only spoken of."""
+        """The text as typed and unquoted, without comments, messages and other mere mentions."""
         typed, unquoted = self.text, []
         for command in self.commands:
             for body in command.inputs if is_only_text(command) else []:

@@ -71,7 +71,7 @@ def diff_lines(diff: str) -> list[Text]:
             is_new, is_gone = old_name == "/dev/null", row[4:] == "/dev/null"
             verb = "delete" if is_gone else "create" if is_new else "edit"
             name = old_name if is_gone else row[4:]
-            is_ours = name.startswith(".memtriage/") or name.endswith("/memtriage_guard.py")
+            is_ours = name.startswith(".memtriage/") or "/memtriage_guard" in name
             lines += [styled(), styled((f"{verb} {name}", "muted" if is_ours else "heading"))]
         elif row.startswith("@@"):
             spans = [span.partition(",") for span in row.split()[1:3]]
