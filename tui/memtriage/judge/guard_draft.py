@@ -14,6 +14,7 @@ from memtriage.memory.model import Memory
 
 
 def drafted(memory: Memory, entry: Entry) -> Rule | None:
+    """The rule of the entry's guard verdict, if it has one."""
     verdict = verdicts.guard_rule(memory, entry)
     return verdict.detail if verdict else None
 
@@ -37,20 +38,15 @@ def current_rule(memory: Memory, entry: Entry) -> Rule:
 
 
 def revised(rule: Rule, **changes: Any) -> Rule:
-    """With fields changed. The derived examples are made anew; the others stay."""
+    """The rule with fields changed. Its derived examples are made anew, and the others stay."""
     new = replace(rule, **changes)
     used = {name.rstrip("?") for name in MATCHES_BY[new.kind]}
     unused: dict[str, Any] = {key: () for key in ("commands", "flags", "paths") if key not in used}
-    new = (
-        replace(new, **unused)
-        if "text" in used
-        else replace(new, **unused, text="", is_regex=False)
-    )
-    if (
-        new.problem()
-        or replace(new, statement=rule.statement, reason=rule.reason, response=rule.response)
-        == rule
-    ):
+    if "text" not in used:
+        unused |= {"text": "", "is_regex": False}
+    new = replace(new, **unused)
+    reworded = replace(rule, statement=new.statement, reason=new.reason, response=new.response)
+    if new.problem() or new == reworded:
         return new
     derived = () if rule.problem() else examples_for(rule)
     own = [each for each in rule.examples if each not in derived and new.kind is rule.kind]

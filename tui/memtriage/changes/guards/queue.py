@@ -10,11 +10,11 @@ from memtriage.changes.entries.reword import add_lines, typed
 from memtriage.claude.places import inside
 from memtriage.guards.installed import guards_named, installed
 from memtriage.guards.rule import Rule
-from memtriage.judge.advice import after_label
 from memtriage.judge.guard_draft import drafted
 from memtriage.markdown import frontmatter
 from memtriage.memory import state
 from memtriage.memory.entry import Tier
+from memtriage.memory.lesson_text import after_label
 from memtriage.memory.state import QUEUE, queued
 
 

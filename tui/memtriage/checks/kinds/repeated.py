@@ -1,11 +1,13 @@
-"""A checkable lesson that has been broken twice: memory has asked, so let a hook compel."""
+"""A lesson that has been broken repeatedly, and that a hook could enforce."""
 
 import os
 from collections.abc import Iterator
 
 from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Finding, Fix, Severity
+from memtriage.guards.installed import exported_test, installed
 from memtriage.intents import Enqueue
+from memtriage.judge.guard_draft import drafted
 from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Tier
 from memtriage.memory.state import queued
@@ -25,9 +27,6 @@ def check(inputs: Inputs) -> Iterator[Finding]:
     for entry in memory.entries:
         if entry.repeats < enough or entry.tier is Tier.ARCHIVE or entry.id in waiting:
             continue
-        from memtriage.guards.installed import exported_test, installed
-        from memtriage.judge.guard_draft import drafted
-
         test, project = exported_test(entry), memory.places.project
         if test and project and os.path.isfile(project / test):
             continue

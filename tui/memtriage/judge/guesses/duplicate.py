@@ -139,13 +139,13 @@ def _are_brief(pair: Pair) -> bool:
 
 
 def _share_telling_words(a: Entry, b: Entry) -> bool:
-    """At least two. They are counted as words, since a Korean one gives several terms."""
+    """Whether they share two. Words are counted, since a Korean word gives several terms."""
     telling = frozenset(_shared(a, b)).difference(*groups("light"))
     return len(set(_words(a, telling).values())) > 1 and _share_more_than_a_domain(a, b, telling)
 
 
 def _share_more_than_a_domain(a: Entry, b: Entry, telling: frozenset[str]) -> bool:
-    """An address is one word, however many of its pieces another address has too."""
+    """Count an address as one word, however many of its pieces the other address has too."""
     texts = [masked_text(entry).lower() for entry in (a, b)]
     ours, theirs = ({found.rstrip(".,;`)>") for found in _ADDRESS.findall(text)} for text in texts)
     if not (ours and theirs):
@@ -173,7 +173,7 @@ def _are_meant_to_differ(memory: Memory, pair: Pair, sign: _Sign) -> bool:
 
 
 def _points_at(memory: Memory, entry: Entry, other: Entry) -> bool:
-    """A block of the index also belongs to the pointer just above it."""
+    """Whether one links to the other. For a block of the index, the line above counts too."""
     first_row = entry.line - 2 if entry.kind is Kind.BLOCK else entry.line - 1
     return any(
         path == other.path
@@ -183,7 +183,7 @@ def _points_at(memory: Memory, entry: Entry, other: Entry) -> bool:
 
 
 def _fill_one_pattern(pair: Pair) -> bool:
-    """The same sentence about another place, file or value."""
+    """Whether both have the same sentence, each about another place, file or value."""
     openings = zip(rules_of(pair.a), rules_of(pair.b), strict=False) if _are_brief(pair) else ()
     if not (rules := next(iter(pair.rules or openings), None)):
         return False

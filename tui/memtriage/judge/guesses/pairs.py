@@ -1,4 +1,4 @@
-"""The pairs of entries that the duplicate and conflict checks look at."""
+"""The pairs of entries that may be duplicates or in conflict."""
 
 import math
 import re
@@ -76,7 +76,7 @@ def on_one_subject(a: Entry, b: Entry) -> list[tuple[Assertion, Assertion]]:
 
 
 def later_rules(pair: Pair) -> list[tuple[Assertion, Assertion]]:
-    """Two lessons that open alike may part further down, in what is nearly one sentence."""
+    """Nearly equal sentences further down in two short lessons that open alike."""
     if not (pair.rules and likeness(*pair.rules[0]) >= _NEAR_COPY):
         return []
     if not (is_short(pair.a) and is_short(pair.b)):
@@ -102,7 +102,7 @@ def rival_values(pair: Pair) -> tuple[Assertion, Assertion] | None:
 
 @per_entry
 def _instructions(entry: Entry) -> list[Assertion]:
-    """A reason or a symptom tells what happened, and asks for nothing."""
+    """The rules of an entry, leaving out its reason and symptom, which only tell what happened."""
     return opening_rules(wording_of(entry).part("lead", "rule", "check"), _RULES_IN_A_PART)
 
 
@@ -154,18 +154,18 @@ def stands_out(memory: Memory, pair: Pair, margin: float = _MARGIN) -> bool:
 
 @per_entry
 def is_short(entry: Entry) -> bool:
-    """As long as one lesson. In bytes, since a CJK character says as much as three letters."""
+    """Whether it is no longer than one lesson. Bytes count a CJK character as three letters."""
     return len(entry.body.encode(errors="replace")) <= _LESSON_BYTES
 
 
 @per_entry
 def is_dated(entry: Entry) -> bool:
-    """A note named after its day is a record of what happened, not a lesson."""
+    """Whether it is named after a day, which makes it a record and not a lesson."""
     return bool(_DATE.search(entry.id.partition("#")[0]))
 
 
 def is_series(a: Entry, b: Entry) -> bool:
-    """Such as step-1.md about step 1 and step-2.md about step 2."""
+    """Whether they are numbered, as step-1.md about step 1 and step-2.md about step 2 are."""
     ours, theirs = _serial_numbers(a), _serial_numbers(b)
     return bool(ours - theirs and theirs - ours)
 

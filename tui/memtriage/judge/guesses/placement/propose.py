@@ -9,14 +9,14 @@ from memtriage.claude.places import BANK_FILES
 from memtriage.judge.guesses.placement import signals
 from memtriage.judge.guesses.placement.bank import bank_file_for
 from memtriage.judge.guesses.placement.signals import Features, Sign
-from memtriage.judge.proposal import Answer, Proposal
+from memtriage.judge.proposal import QUESTIONS, Answer, Proposal
 from memtriage.judge.verdict import Verdict
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.usage import Usage
 
 Signs = dict[Tier, list[Sign]]
 
-# In this order a tie is settled: a memo is the cheapest place to be wrong.
+# A tie goes to the first of these, since a wrong guess does the least harm in a memo.
 _GENRES = {
     Tier.ON_DEMAND: "a single lesson or fact",
     Tier.STRUCTURED: "systematic background",
@@ -39,7 +39,6 @@ def guess_placement(entry: Entry, usage: Usage | None) -> Verdict[Proposal]:
 
 
 def propose(entry: Entry, usage: Usage | None = None) -> Proposal:
-    """Without `usage`, nothing is assumed about how often the entry is read."""
     if usage is None or (entry.kind, entry.tier) != (Kind.MEMO, Tier.ON_DEMAND):
         return _from_text(entry)
     if usage.is_neglected:
@@ -63,7 +62,9 @@ def _from_text(entry: Entry) -> Proposal:
 
 
 def _only_on_demand(entry: Entry, reason: str) -> Proposal:
-    return Proposal(tuple(Answer(n == 1, (reason,)) for n in range(4)), _bank_file(entry))
+    return Proposal(
+        tuple(Answer(tier is Tier.ON_DEMAND, (reason,)) for _, tier in QUESTIONS), _bank_file(entry)
+    )
 
 
 @per_entry
@@ -90,10 +91,9 @@ def _signs(entry: Entry) -> Signs:
 
 
 def _decide(entry: Entry, signs: Signs) -> Proposal:
-    if entry.tier in (Tier.INDEX, Tier.ON_DEMAND) and (
-        worthless := _sentences(signals.worthless_signs(entry))
-    ):
-        return Proposal((Answer(False, worthless),) * 4, _bank_file(entry))
+    worthless = _sentences(signals.worthless_signs(entry))
+    if worthless and entry.tier in (Tier.INDEX, Tier.ON_DEMAND):
+        return Proposal(tuple(Answer(False, worthless) for _ in QUESTIONS), _bank_file(entry))
     weights = {tier: sum(sign.weight for sign in signs[tier]) for tier in _GENRES}
     # One weak sign is no reason to take an entry out of the agent's reach.
     weights[Tier.ON_DEMAND] = max(weights[Tier.ON_DEMAND], 1)
@@ -111,10 +111,9 @@ def _decide(entry: Entry, signs: Signs) -> Proposal:
         rival = (f"It reads more like {_GENRES[genre]}.", *_sentences(signs[genre])[:1])
         return Answer(False, (*rival, *contra, *map(_conceded, pro[:2])))
 
-    order = (Tier.INDEX, Tier.ON_DEMAND, Tier.STRUCTURED, Tier.ARCHIVE)
     is_specification = genre is Tier.STRUCTURED and len(entry.body) > _SPECIFICATION
     stays = entry.tier is Tier.RULES and not is_specification
-    return Proposal(tuple(map(answer, order)), _bank_file(entry), stays)
+    return Proposal(tuple(answer(tier) for _, tier in QUESTIONS), _bank_file(entry), stays)
 
 
 def _conceded(sentence: str) -> str:

@@ -33,7 +33,7 @@ def quote(words: str) -> str:
 
 
 def _without_date(title: str) -> str:
-    """Beside a subject, a date says when that was learned. Alone, it heads the log of one day."""
+    """Drop a date that only says when a subject was learned. A date alone marks a log."""
     rest = _DATE.sub("", title)
     return rest if any(map(str.isalpha, rest)) else title
 
@@ -127,7 +127,7 @@ def background_signs(features: Features) -> Iterator[Sign]:
 
 
 def project_note(features: Features) -> Iterator[Sign]:
-    """For an entry with no sign of a lesson or a task."""
+    """A sign of background, used only where there is no sign of a lesson or a task."""
     if features.type == "project" and len(features.entry.body) > _LONG:
         yield Sign(2, "It is a long note on the project, with no instruction and no occasion.")
 
