@@ -5,13 +5,15 @@ CLIENT_VERSION := 2.1.358
 CLIENT := .venv/claude-code-$(CLIENT_VERSION)
 ISOLATED := unshare --net --map-root-user
 
-.PHONY: demo test test-client bench screenshots checks-table lint
+.PHONY: constraints demo test test-client bench screenshots checks-table lint
 
 demo: $(READY)
 	$(BIN)/memtriage demo
 
+# `make test PART=tests/judge` runs one part. Tests of the app mostly wait, so there are more
+# workers than a small machine has cores.
 test: $(READY)
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n 4 --dist worksteal $(PART)
 
 # Runs Claude Code itself, with no network but loopback. Needs Linux, npm, unshare and ip.
 test-client: $(READY)
@@ -41,7 +43,13 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-$(READY): pyproject.toml
+# Upgrades the development environment, and pins it again.
+constraints: $(READY)
+	$(BIN)/pip install --quiet --upgrade --upgrade-strategy eager --editable ".[dev]"
+	sed -i.bak '/^#/!d' constraints.txt && rm constraints.txt.bak
+	$(BIN)/pip freeze --exclude-editable >> constraints.txt
+
+$(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable ".[dev]"
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
 	touch $@

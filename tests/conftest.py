@@ -1,3 +1,4 @@
+import gc
 import io
 import os
 
@@ -5,6 +6,18 @@ import pytest
 
 from memtriage.cli import main
 from support import Ran, Store, memo
+
+
+def pytest_collection_finish():
+    """Keep the thousands of collected tests out of each garbage collection."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
+@pytest.fixture(autouse=True)
+def no_waiting_for_the_disk(monkeypatch):
+    """A flush matters only in a power cut. A killed process loses nothing without it."""
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
 
 
 @pytest.fixture(autouse=True)
