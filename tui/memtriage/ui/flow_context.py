@@ -39,7 +39,7 @@ _MOVED_ON = "The files changed while you looked. This is the change as it is now
 
 @dataclass(frozen=True)
 class Offer:
-    """A change that is shown as part of another page."""
+    """A planned change, with its diff ready to show on a page."""
 
     intent: Intent
     plan: Plan | None  # None if planning has a question or refuses
@@ -84,6 +84,10 @@ class FlowContext:
     async def ask(self, dialog: Screen[T]) -> T:
         return await self.app.push_screen_wait(dialog)
 
+    async def confirm(self, title: str, no: str, yes: str, *intro: Text) -> bool:
+        choices = [Choice(no, False, key="n"), Choice(yes, True, key="y")]
+        return bool(await self.ask(Menu(title, choices, intro)))
+
     async def with_progress(self, message: str, work: Callable[[], T]) -> T:
         """Run work that only reads in a thread, and show the message if it is slow."""
         running = asyncio.ensure_future(in_background(work))
@@ -94,7 +98,7 @@ class FlowContext:
         return running.result()
 
     async def checked(self) -> Listing:
-        """The listing of the files as they are now, with its findings."""
+        """Read the files again, and return their listing with its findings."""
         await asyncio.to_thread(self.workspace.reload)
         await self.updater.show_memory()
         return await self.updater.checked_listing()
@@ -136,12 +140,10 @@ class FlowContext:
                     return await self.accept(offer, quietly=quietly)
                 with working_copy(self.workspace.cache.made(), "result.md", text):
                     return await self.accept(offer, quietly=quietly)
-            elif text == proposal or await self._may_discard():
+            elif text == proposal or await self.confirm(
+                "Throw away your edit?", "No, go back", "Throw it away"
+            ):
                 return None
-
-    async def _may_discard(self) -> bool:
-        choices = [Choice("No, go back", False, key="n"), Choice("Throw it away", True, key="y")]
-        return bool(await self.ask(Menu("Throw away your edit?", choices)))
 
     async def change_by_form(
         self,
@@ -168,7 +170,7 @@ class FlowContext:
     async def plan(
         self, intent: Intent, memory: Memory | None = None
     ) -> tuple[Intent, Plan] | None:
-        """The intent with the planner's questions answered, and its Plan."""
+        """Ask the planner's questions, and return the completed intent with its Plan."""
         while True:
             try:
                 return intent, await self._preview(intent, memory)
@@ -187,7 +189,7 @@ class FlowContext:
         return Offer(intent, plan, await self._diff_parts(plan))
 
     async def accept(self, offer: Offer, *, quietly: bool = False) -> Record | None:
-        """Apply what the user has seen, or else show what it has become."""
+        """Apply the plan that the user saw. If the files have changed, show the new diff first."""
         if offer.plan:
             with suppress(MovedOn):
                 return await self._apply(offer.intent, offer.plan, quietly)

@@ -12,7 +12,7 @@ _NAMES = {key.value for key in Keys} | {"comma", "slash", "colon", "question_mar
 
 
 def key_names(keys: str) -> list[str]:
-    """For people. An action whose keys were all given away is left with the palette."""
+    """Name the keys for display. An action whose keys were all given away shows "none"."""
     return [key if "+" in key else format_key(key) for key in keys.split(",") if key] or ["none"]
 
 

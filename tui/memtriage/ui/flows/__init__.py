@@ -1,1 +1,1 @@
-"""What each action does: a short conversation with the user that ends in a change."""
+"""The functions that carry out the actions. Each is named by a record in actions.py."""

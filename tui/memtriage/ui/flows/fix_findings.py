@@ -41,28 +41,25 @@ async def fix(flow: FlowContext) -> None:
         await edit_file(flow, *finding.location(memory))
     elif choice == "dismiss":
         await flow.change(dismissal(memory, finding), preview=False)
-    elif isinstance(choice, Fix) and (intent := await filled_in(flow, finding, choice)):
-        await apply_fix(flow, intent)
+    elif isinstance(choice, Fix) and (intent := await completed_intent(flow, finding, choice)):
+        record = await flow.change(intent)
+        if record and isinstance(intent, Redact):
+            await purge(flow)
 
 
-async def apply_fix(flow: FlowContext, intent: Intent, *, preview: bool = True) -> bool:
-    record = await flow.change(intent, preview=preview)
-    if record and isinstance(intent, Redact):
-        await purge(flow)
-    return record is not None
-
-
-def about(finding: Finding) -> list[RenderableType]:
-    """For a dialog that covers the finding's card."""
+def finding_summary(finding: Finding) -> list[RenderableType]:
+    """Summarise a finding for a form that hides its card."""
     return [styled((", ".join(finding.entries[:3]), "bold")), *finding_parts(finding, 2)]
 
 
-async def filled_in(flow: FlowContext, finding: Finding, chosen: Fix) -> Intent | None:
+async def completed_intent(flow: FlowContext, finding: Finding, chosen: Fix) -> Intent | None:
     """The fix's intent, with the user's answers to what it asks."""
     if not chosen.asks:
         return chosen.intent
     fields = [Field(ask.field, ask.prompt, required=ask.required) for ask in chosen.asks]
-    values: dict[str, Any] | None = await flow.ask(Form(chosen.label, fields, about(finding)))
+    values: dict[str, Any] | None = await flow.ask(
+        Form(chosen.label, fields, finding_summary(finding))
+    )
     return replace(chosen.intent, **values) if values else None
 
 
@@ -96,8 +93,7 @@ async def purge(flow: FlowContext) -> bool:
         "The undo history, snapshots and caches hold old text, and so any secret that was in it. "
         "Purging deletes them all. Nothing that was done so far can be undone afterwards."
     )
-    choices = [Choice("Keep them", False, key="n"), Choice("Purge them", True, key="y")]
-    if is_wanted := bool(await flow.ask(Menu("Purge the history?", choices, [intro]))):
+    if is_wanted := await flow.confirm("Purge the history?", "Keep them", "Purge them", intro):
         await asyncio.to_thread(flow.workspace.purge)
         flow.app.tell("The history, snapshots and caches are purged.")
     return is_wanted

@@ -1,9 +1,6 @@
-"""From a repeated mistake to an installed guard."""
+"""Record a repeated mistake, and queue, edit, install and check its guard."""
 
 import asyncio
-from collections.abc import Iterator
-
-from rich.console import RenderableType
 
 from memtriage import intents
 from memtriage.base.errors import Refusal
@@ -16,7 +13,7 @@ from memtriage.judge.guard_draft import current_rule, drafted
 from memtriage.memory.entry import Entry
 from memtriage.ui.flow_context import FlowContext
 from memtriage.ui.listing.items import Installed, Unattached
-from memtriage.ui.render.preview import indented
+from memtriage.ui.render.parts import Parts, indented
 from memtriage.ui.screens.evidence_menu import EvidenceMenu
 from memtriage.ui.screens.menu import Choice, Menu
 from memtriage.ui.screens.rule_form import RuleForm
@@ -103,7 +100,7 @@ async def install(flow: FlowContext) -> None:
     name = item.id if isinstance(item, Unattached) else entry.id if entry else ""
     while True:
         rule = queued_rules(flow.workspace.memory).get(name)
-        choice = await _choose_home(flow, rule, can_edit=bool(entry)) if rule else "edit"
+        choice = await _choose_scope(flow, rule, can_edit=bool(entry)) if rule else "edit"
         if choice != "edit" or not entry or not await _edit(flow, entry):
             break
     if choice == "test":
@@ -112,7 +109,7 @@ async def install(flow: FlowContext) -> None:
         await flow.change(intents.InstallGuards((name,), str(choice)))
 
 
-async def _choose_home(flow: FlowContext, rule: Rule, *, can_edit: bool) -> str | None:
+async def _choose_scope(flow: FlowContext, rule: Rule, *, can_edit: bool) -> str | None:
     places = flow.workspace.places
     past = await asyncio.to_thread(replay, flow.workspace.memory, rule)
     parts = [
@@ -136,7 +133,7 @@ async def doctor(flow: FlowContext) -> None:
     if not found:
         raise Refusal("No guard is installed.")
 
-    def lines() -> Iterator[RenderableType]:
+    def lines() -> Parts:
         for health in found:
             mark = ("✖ ", "error") if health.problem else ("✓ ", "success")
             name = health.rule.describe() if health.rule else "The guards"

@@ -28,7 +28,7 @@ Answer = Fix | str
 
 @dataclass(frozen=True)
 class Step:
-    """A decision of this sitting, so that it can be taken back."""
+    """A decision made since the review was opened, recorded so that it can be undone."""
 
     cards: list[Finding]
     has_changed_files: bool
@@ -121,7 +121,7 @@ class Cleanup:
             *body,
         ]
         title = f"Review  {review_pages.progress_title(len(self.progress.seen), len(pile.waiting))}"
-        only_guesses = "  only guesses from here on" * is_limited(card)
+        only_guesses = "  only guesses from here on" if is_limited(card) else ""
         title += review_pages.left_out_title(pile.left_out) or only_guesses  # Both would not fit.
         return await self.flow.ask(DecisionPage(title, parts, self._choices(page)))
 
@@ -132,9 +132,9 @@ class Cleanup:
         offered: list[tuple[object, str, Answer, str]] = [
             (not page.why_enter_leaves, f"fix{every}", "apply", "enter"),
             (page.why_enter_leaves, f"skip{every}", "skip", "enter,s"),
-            (page.can_accept, f"accept{every}" * bool(page.why_enter_leaves), "accept", "a"),
+            (page.can_accept, f"accept{every}" if page.why_enter_leaves else "", "accept", "a"),
             (page.is_group, "one by one", "open", "o"),
-            (batch(page.alike), f"all {len(page.alike)}" * is_one, "all", "A"),
+            (batch(page.alike), f"all {len(page.alike)}" if is_one else "", "all", "A"),
             (True, f"keep{every} for good", "keep", "k"),
             (not page.why_enter_leaves, "skip", "skip", "s"),
             (is_limited(card), "finish", "finish", "f"),
@@ -148,7 +148,7 @@ class Cleanup:
     async def act(self, page: Page, answer: Answer) -> None:
         card = page.cards[0]
         if answer == "undo":
-            await self._take_back(self.steps.pop())
+            await self._undo(self.steps.pop())
             return
         if answer == "open":
             self.one_by_one.update(map(key_of, page.cards))
@@ -188,7 +188,7 @@ class Cleanup:
             intent = await move_entries.move_intent(flow, entries, tier) if tier else None
         else:
             fix = answer if isinstance(answer, Fix) else card.fixes[0]
-            intent = await fix_findings.filled_in(flow, card, fix)
+            intent = await fix_findings.completed_intent(flow, card, fix)
         return bool(intent and await flow.change(intent, quietly=True))
 
     async def _apply_as_shown(self, card: Finding, offer: Offer) -> bool:
@@ -204,7 +204,7 @@ class Cleanup:
             raise
         return record is not None
 
-    async def _take_back(self, step: Step) -> None:
+    async def _undo(self, step: Step) -> None:
         if step.has_changed_files:
             await self.flow.report(await asyncio.to_thread(self.flow.workspace.undo))
         keys = set(map(key_of, step.cards))

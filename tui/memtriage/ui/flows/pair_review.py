@@ -2,12 +2,9 @@
 
 import asyncio
 import os
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
-
-from rich.console import RenderableType
 
 from memtriage.app.review.cards import cards
 from memtriage.app.review.figures import Figures, figures
@@ -25,6 +22,7 @@ from memtriage.memory.model import Memory
 from memtriage.ui.flow_context import FlowContext
 from memtriage.ui.flows import fix_findings
 from memtriage.ui.render import review_pages
+from memtriage.ui.render.parts import Parts
 from memtriage.ui.screens.decision_page import DecisionPage
 from memtriage.ui.screens.form import Field, Form
 from memtriage.ui.screens.menu import Choice, Menu
@@ -121,12 +119,12 @@ async def _vote(
             return True
         if answer == "skip":
             break
-        await _mark(flow, review, ballot, answer)
-    await _settle(flow, review, memory, card, ballot)
+        await _apply_key(flow, review, ballot, answer)
+    await _record_decision(flow, review, memory, card, ballot)
     return True
 
 
-def _ballot_parts(review: PairReview, ballot: Ballot) -> Iterator[RenderableType]:
+def _ballot_parts(review: PairReview, ballot: Ballot) -> Parts:
     for name, keys, vote, note in zip(review.names, _KEYS, ballot.votes, ballot.notes, strict=True):
         labels = zip(keys, (" accept  ", " keep  ", " note  "), strict=True)
         hints = [piece for key, label in labels for piece in ((key, "key"), (label, "muted"))]
@@ -135,7 +133,9 @@ def _ballot_parts(review: PairReview, ballot: Ballot) -> Iterator[RenderableType
     yield styled()
 
 
-async def _mark(flow: FlowContext, review: PairReview, ballot: Ballot, answer: Fix | str) -> None:
+async def _apply_key(
+    flow: FlowContext, review: PairReview, ballot: Ballot, answer: Fix | str
+) -> None:
     if isinstance(answer, Fix):
         ballot.proposed, ballot.votes = answer, [None, None]
         return
@@ -153,17 +153,18 @@ async def _take_notes(
     fields = [
         Field(f"note{side}", f"{review.names[side]} says", ballot.notes[side]) for side in sides
     ]
-    values = await flow.ask(Form(title, fields, fix_findings.about(ballot.card)))
-    for side in sides if values else ():
-        ballot.notes[side] = (values or {})[f"note{side}"]
+    values = await flow.ask(Form(title, fields, fix_findings.finding_summary(ballot.card)))
+    if values:
+        for side in sides:
+            ballot.notes[side] = values[f"note{side}"]
 
 
-async def _settle(
+async def _record_decision(
     flow: FlowContext, review: PairReview, memory: Memory, card: Finding, ballot: Ballot
 ) -> None:
     intent: Intent | None = None
     if all(ballot.votes) and ballot.proposed:
-        filled = await fix_findings.filled_in(flow, card, ballot.proposed)
+        filled = await fix_findings.completed_intent(flow, card, ballot.proposed)
         try:
             planned = await flow.plan(filled, memory) if filled else None
         except Refusal as refusal:
@@ -190,7 +191,7 @@ async def _settle(
 async def _finish(
     flow: FlowContext, review: PairReview, before: Figures, *, is_complete: bool
 ) -> bool:
-    """False to go back to the cards."""
+    """Apply what was agreed and save the report. Return False to go back to the cards."""
     if not review.decisions:
         flow.app.tell("There is nothing to review." if is_complete else "Nothing was decided.")
         return True

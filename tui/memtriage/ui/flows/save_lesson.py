@@ -1,9 +1,6 @@
 """Save a lesson."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-
-from rich.console import RenderableType
 
 from memtriage.base.errors import Refusal
 from memtriage.changes.entries.add import unsaved_entry
@@ -13,7 +10,7 @@ from memtriage.judge.proposal import QUESTIONS, Proposal
 from memtriage.memory.entry import Kind, Tier
 from memtriage.ui.flow_context import FlowContext
 from memtriage.ui.flows.manage_guards import record_repeat
-from memtriage.ui.render.preview import indented
+from memtriage.ui.render.parts import Parts, indented
 from memtriage.ui.runtime import unsaved
 from memtriage.ui.screens.decision_page import DecisionPage
 from memtriage.ui.screens.form import Values
@@ -38,7 +35,7 @@ async def save_lesson(flow: FlowContext, values: Values) -> bool:
         values, problem = typed, ""
         try:
             if form.happened_again:
-                await record_repeat(flow, form.happened_again, _account(typed))
+                await record_repeat(flow, form.happened_again, _repeat_note(typed))
                 return True
             if await _place_and_save(flow, form.lesson):
                 return True
@@ -46,8 +43,8 @@ async def save_lesson(flow: FlowContext, values: Values) -> bool:
             problem = str(refusal)
 
 
-def _account(typed: Values) -> str:
-    """The rule alone says nothing that the memo does not."""
+def _repeat_note(typed: Values) -> str:
+    """Join the fields into one note. It is empty if only the rule was typed."""
     told = [text for text in typed.values() if text]
     if told == [typed["rule"]]:
         return ""
@@ -57,7 +54,7 @@ def _account(typed: Values) -> str:
 async def _place_and_save(flow: FlowContext, lesson: AddLesson) -> bool:
     entry = unsaved_entry(lesson, flow.workspace.places.memory)
     proposal = verdicts.placement(flow.workspace.memory, entry).detail
-    # One who has just written a lesson down does not mean to put it out of sight.
+    # A new lesson starts in a tier that the agent reads, whatever the proposal says.
     tier = Tier.INDEX if proposal.tier is Tier.INDEX else Tier.ON_DEMAND
     while True:
         offer = await flow.offer(replace(lesson, tier=tier, bank_file=proposal.bank_file))
@@ -83,7 +80,7 @@ async def _place_and_save(flow: FlowContext, lesson: AddLesson) -> bool:
         tier = chosen
 
 
-def _answers(proposal: Proposal, tier: Tier) -> Iterator[RenderableType]:
+def _answers(proposal: Proposal, tier: Tier) -> Parts:
     is_decided = False
     pairs = zip(QUESTIONS, proposal.answers, strict=True)
     for number, ((question, place), answer) in enumerate(pairs, 1):

@@ -1,4 +1,4 @@
-"""All stores on this machine."""
+"""List all stores on this machine, to switch to one or to promote a lesson that they share."""
 
 import asyncio
 from collections.abc import Sequence

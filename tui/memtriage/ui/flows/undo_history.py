@@ -33,7 +33,7 @@ async def history(flow: FlowContext) -> None:
             (f"{record.time.astimezone():%Y-%m-%d %H:%M}  ", "muted"),
             ("" if record.kind == "change" else f"{record.kind}: ", "accent"),
             record.summary,
-            (" (undone)" * record.undone, "muted"),
+            (" (undone)" if record.undone else "", "muted"),
         )
         for record in await asyncio.to_thread(flow.workspace.journal.history)
     ]

@@ -124,10 +124,10 @@ async def to_lesson(flow: FlowContext) -> None:
     if line := await _pick_line(
         flow, "Which line holds a lesson?", task.log.recent if task.log else []
     ):
-        await _harvest(flow, task, line)
+        await _save_as_lesson(flow, task, line)
 
 
-async def _harvest(flow: FlowContext, task: Task, line: LogLine) -> bool:
+async def _save_as_lesson(flow: FlowContext, task: Task, line: LogLine) -> bool:
     return await save_lesson(flow, {"rule": line.words, "source": f"the log of {task.name}"})
 
 
@@ -153,7 +153,7 @@ async def close(flow: FlowContext) -> None:
             return
         if not isinstance(picked, LogLine):
             break
-        if await _harvest(flow, task, picked):
+        if await _save_as_lesson(flow, task, picked):
             lessons.remove(picked)
     unmet = tuple(criterion.row for criterion in task.criteria if criterion.row not in met)
     await flow.change(intents.CloseTask(task.id, tuple(met), unmet=unmet))

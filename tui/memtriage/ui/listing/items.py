@@ -32,7 +32,7 @@ Item = Entry | Finding | Unattached | Installed | Task
 
 
 def key_of(item: object) -> object:
-    """What an item is known by from one Memory to the next."""
+    """Return a key that identifies the item after the files are read again."""
     if isinstance(item, Finding):
         return item.check, item.entries, item.about
     if isinstance(item, Installed):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import AnyStr
 
 from rapidfuzz import fuzz, process
 
@@ -27,13 +28,19 @@ def _text(entry: Entry) -> bytes:
     return entry.body.casefold().encode()
 
 
+def _containing(texts: Sequence[AnyStr], words: Sequence[AnyStr]) -> Sequence[int]:
+    rows: Sequence[int] = range(len(texts))
+    for word in words:
+        rows = [row for row in rows if word in texts[row]]
+    return rows
+
+
 class Matcher:
     """Finds the positions of matching items. Each search is wider than the one before."""
 
     def __init__(self, memory: Memory, items: Sequence[Item]) -> None:
         self._memory = memory
         self._items = items
-        self._last_in_text: tuple[str, Sequence[int]] = ("", range(len(items)))
 
     @cached_property
     def names(self) -> list[str]:
@@ -51,23 +58,13 @@ class Matcher:
             yield _name(item) if isinstance(item, Entry) else item.id.casefold()
 
     def in_names(self, query: str) -> Sequence[int]:
-        names = self.names
-        rows: Sequence[int] = range(len(names))
-        for word in query.split():
-            rows = [row for row in rows if word in names[row]]
-        return rows
+        return _containing(self.names, query.split())
 
     def in_text(self, query: str) -> Sequence[int]:
-        """One more letter can only narrow what the last search found."""
-        earlier, rows = self._last_in_text
-        rows, texts = rows if query.startswith(earlier) else range(len(self._items)), self.texts
-        for word in query.encode(errors="replace").split():
-            rows = [row for row in rows if word in texts[row]]
-        self._last_in_text = (query, rows)
-        return rows
+        return _containing(self.texts, query.encode(errors="replace").split())
 
     def nearly_in_names(self, query: str) -> Sequence[int]:
-        """Letters in order with a few left out, or a slip of the finger: "qtenv", "pnmp"."""
+        """Match letters in order with a few left out, or else a typing error: "qtenv", "pnmp"."""
         titles = [name[:48] for name in self.names]
         in_order = re.compile(".{0,3}?".join(map(re.escape, query.replace(" ", "")[:12])))
         rows = [row for row, title in enumerate(titles) if in_order.search(title)]

@@ -58,7 +58,7 @@ class Group(NamedTuple):
 
 
 class Listing:
-    """Made anew for each Memory and each set of findings; what it works out, it keeps."""
+    """The rows of every view for one Memory and one set of findings, cached once computed."""
 
     def __init__(self, memory: Memory, findings: Sequence[Finding] | None = None) -> None:
         self.memory = memory
@@ -94,7 +94,7 @@ class Listing:
 
     @cached_property
     def rules(self) -> dict[str, Rule | None]:
-        """Of what is queued."""
+        """The rule of each queued entry, by its id."""
         return queued_rules(self.memory)
 
     def following(self, memory: Memory, view: View) -> "Listing":
@@ -107,7 +107,7 @@ class Listing:
         return listing
 
     def checked(self, workspace: Workspace) -> "Listing":
-        """With its findings, and with all that the next keys would otherwise wait for."""
+        """Return a listing with findings, and with its rows and search texts computed ahead."""
         memory = self.memory
         listing = Listing(memory, workspace.check(memory=memory))
         listing.is_checked = True
@@ -189,11 +189,11 @@ class Listing:
             Sort.TITLE: lambda entry: entry.title.casefold(),
             Sort.NEWEST: lambda entry: -entry.document.modified,
             Sort.LARGEST: lambda entry: -len(entry.source),
-            Sort.FINDINGS: self._gravity,
+            Sort.FINDINGS: self._severity_ranks,
         }
         return orders[sort]
 
-    def _gravity(self, entry: Entry) -> list[int]:
+    def _severity_ranks(self, entry: Entry) -> list[int]:
         ranks = [list(Severity).index(f.severity) for f in self.findings_of.get(entry.id, ())]
         return [*ranks, len(Severity)]
 

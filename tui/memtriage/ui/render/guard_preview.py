@@ -1,16 +1,13 @@
 """What the preview pane says about a queued rule or an installed guard."""
 
-from collections.abc import Iterator
-
-from rich.console import RenderableType
-
 from memtriage.claude.places import shorten
 from memtriage.guards.doctor import Health
 from memtriage.guards.rule import Rule
+from memtriage.ui.render.parts import Parts
 from memtriage.ui.styling.text import styled
 
 
-def rule_parts(rule: Rule | None) -> Iterator[RenderableType]:
+def rule_parts(rule: Rule | None) -> Parts:
     if rule is None:
         yield styled(("No rule could be drafted from its words. Write one in the form.", "warning"))
         return
@@ -23,7 +20,7 @@ def rule_parts(rule: Rule | None) -> Iterator[RenderableType]:
         yield styled(("blocks " if example.blocks else "allows ", "muted"), (str(example), "code"))
 
 
-def health_parts(health: Health) -> Iterator[RenderableType]:
+def health_parts(health: Health) -> Parts:
     mark = ("✖ ", "error") if health.problem else ("✓ ", "success")
     yield styled(mark, health.summary)
     yield styled((f"{health.site.scope}, in {shorten(health.site.settings)}\n", "faint"))

@@ -48,8 +48,8 @@ def label(listing: Listing, item: Item, *, selected: bool) -> tuple[Text, Text]:
     findings = listing.findings_of.get(item.id, [])
     is_flagged = findings and findings[0].severity is not Severity.HINT
     title = styled(
-        ("✓ " * selected, "key"),
-        ("  " * (item.kind is Kind.LESSON), ""),
+        ("✓ " if selected else "", "key"),
+        "  " if item.kind is Kind.LESSON else "",
         (_nearest_context(item), "muted"),
         (item.title, findings[0].severity if is_flagged else ""),
     )
@@ -86,7 +86,7 @@ def _finding_badges(findings: list[Finding]) -> list[Text]:
     for finding in findings:
         name = check_name(finding)
         if word := _BADGES.get(name, name):
-            words.setdefault(word + "?" * (finding.basis is Basis.GUESS), finding.severity)
+            words.setdefault(f"{word}?" if finding.basis is Basis.GUESS else word, finding.severity)
     return [styled((word, style)) for word, style in words.items()]
 
 

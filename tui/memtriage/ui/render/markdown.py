@@ -1,4 +1,4 @@
-"""Markdown for the eye, with every word of it still there."""
+"""Render Markdown without hiding any of its words."""
 
 import re
 from collections.abc import Iterable
@@ -62,7 +62,7 @@ def _keep_as_typed(tokens: list[Token]) -> None:
         elif token.type in ("em_close", "strong_close"):
             start = opened.pop()
             before, inner = (
-                "".join(each.content or " " * (each.type == "hardbreak") for each in part)
+                "".join(" " if each.type == "hardbreak" else each.content for each in part)
                 for part in (tokens[max(start - 3, 0) : start], tokens[start:at])
             )
             is_in_word = _WORD_END.fullmatch(before[-1:])

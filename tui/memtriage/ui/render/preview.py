@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from datetime import date
 
-from rich.console import RenderableType
-from rich.padding import Padding
 from rich.rule import Rule
 
 from memtriage.base.display import count
@@ -20,9 +18,10 @@ from memtriage.ui.listing.items import Installed, Item, Unattached
 from memtriage.ui.listing.views import Listing, View
 from memtriage.ui.render.guard_preview import health_parts, rule_parts
 from memtriage.ui.render.markdown import Prose
+from memtriage.ui.render.parts import Parts, indented, titled_line
 from memtriage.ui.render.side_by_side import side_by_side
 from memtriage.ui.render.task_preview import task_files, task_head
-from memtriage.ui.styling.text import SEVERITY_MARKS, Piece, styled
+from memtriage.ui.styling.text import SEVERITY_MARKS, styled
 from memtriage.work.task import Task
 
 MAX_EVIDENCE = 8
@@ -37,14 +36,9 @@ _EMPTY = {
     View.WORK: "There is no work folder. One keeps a task of several days resumable: press w.",
     View.QUEUE: "Nothing is queued. Queue a lesson that a hook could enforce, from any tier.",
 }
-Parts = Iterator[RenderableType]
 
 
-def indented(*pieces: Piece) -> RenderableType:
-    return Padding(styled(*pieces), (0, 0, 0, 2))
-
-
-def nothing_here(listing: Listing, view: View, query: str) -> Parts:
+def empty_view_parts(listing: Listing, view: View, query: str) -> Parts:
     if query:
         yield styled(f"Nothing in {view} matches “{query}”. Escape clears the filter.")
     elif not listing.memory.index and view in (View.INDEX, View.ON_DEMAND):
@@ -84,7 +78,7 @@ def entry_texts(memory: Memory, finding: Finding) -> Parts:
         return
     for entry in entries:
         yield styled()
-        yield Rule(styled((entry.id, "muted")), align="left", style="faint")
+        yield titled_line(entry.id)
         yield from context_parts(entry)
         yield Prose(entry.body, finding.marks)
 
@@ -142,7 +136,8 @@ def proposal_parts(listing: Listing, entry: Entry) -> Parts:
         answers = zip(QUESTIONS, proposal.answers, strict=True)
         deciding = next((a for _, a in answers if a.yes), proposal.answers[1])
         where = f"{proposal.tier or 'drop'}"
-        where += f" ({proposal.bank_file}.md)" * (proposal.tier is Tier.STRUCTURED)
+        if proposal.tier is Tier.STRUCTURED:
+            where += f" ({proposal.bank_file}.md)"
         yield styled()
         yield styled((f"→ {where}?", "accent"), "  ", " ".join(deciding.evidence[:2]))
 

@@ -1,9 +1,8 @@
 """The pages of a review."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from rich.console import RenderableType
-from rich.rule import Rule
 from rich.table import Column, Table
 from rich.text import Text
 
@@ -17,12 +16,12 @@ from memtriage.judge.verdict import Basis
 from memtriage.memory.context_text import context_text, entries_with_context
 from memtriage.memory.model import Memory
 from memtriage.memory.state import parked_views
-from memtriage.ui.render.preview import entry_texts, finding_parts, indented
+from memtriage.ui.render.parts import Parts, indented, titled_line
+from memtriage.ui.render.preview import entry_texts, finding_parts
 from memtriage.ui.styling.text import Piece, styled
 
 CELLS = 12
 MAX_NAMES = 12
-Parts = Iterator[RenderableType]
 
 
 def progress_title(done: int, left: int) -> str:
@@ -70,10 +69,9 @@ def group_parts(
 
 def _titles(memory: Memory, card: Finding) -> Text:
     titles = [memory.by_id[n].title if n in memory.by_id else n for n in card.entries[:3]]
-    return styled(
-        (" + ".join(titles), "bold"),
-        (f"  {card.entries[0]}" * (titles != list(card.entries) and len(titles) == 1), "faint"),
-    )
+    hides_id = len(titles) == 1 and titles != list(card.entries)
+    entry_id = f"  {card.entries[0]}" if hides_id else ""
+    return styled((" + ".join(titles), "bold"), (entry_id, "faint"))
 
 
 def card_parts(
@@ -86,12 +84,10 @@ def card_parts(
         yield styled(("Parked in a pair review. ", "accent"), views)
     yield styled()
     for number, fix in enumerate(card.fixes, 1):
-        is_proposed = fix is proposed
-        yield styled(
-            (f"{number} ", "key"),
-            (fix.label, "bold" * is_proposed),
-            ("  ← proposed" * is_proposed, "accent"),
-        )
+        if fix is proposed:
+            yield styled((f"{number} ", "key"), (fix.label, "bold"), ("  ← proposed", "accent"))
+        else:
+            yield styled((f"{number} ", "key"), fix.label)
     if (
         len(card.entries) <= 2
         and sum(len(e.body) for e in map(memory.by_id.get, card.entries) if e) < 1500
@@ -106,7 +102,7 @@ def card_parts(
 def _titled(title: str, parts: Iterable[RenderableType]) -> Parts:
     if listed := list(parts):
         yield styled()
-        yield Rule(styled((title, "muted")), align="left", style="faint")
+        yield titled_line(title)
         yield from listed
 
 
@@ -125,10 +121,6 @@ def before_and_after(before: Figures, after: Figures) -> Table:
     table.add_row("", styled(("Before", "heading")), styled(("After", "heading")))
     for name, number in after.items():
         was = before.get(name, number)
-        table.add_row(
-            name,
-            f"{was:,}",
-            f"{number:,}",
-            styled((f"{number - was:+,}" * (number != was), "accent")),
-        )
+        difference = "" if number == was else f"{number - was:+,}"
+        table.add_row(name, f"{was:,}", f"{number:,}", styled((difference, "accent")))
     return table

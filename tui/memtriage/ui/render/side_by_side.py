@@ -1,15 +1,15 @@
 """Two entries in two columns: what they share, then what only one of them says."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import zip_longest
 
-from rich.console import RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
 from memtriage.judge.verdicts import Comparison, compare
 from memtriage.memory.context_text import context_text
 from memtriage.memory.entry import Entry
+from memtriage.ui.render.parts import Parts
 from memtriage.ui.styling.text import styled
 
 MAX_PASSAGES = 150
@@ -24,7 +24,7 @@ def _both_ways(a: str, b: str) -> Comparison:
     return Comparison(shared, only_a, [unit for unit in forth.only_b if unit not in right])
 
 
-def side_by_side(left: Entry, right: Entry, marks: Sequence[str]) -> Iterator[RenderableType]:
+def side_by_side(left: Entry, right: Entry, marks: Sequence[str]) -> Parts:
     def cell(sign: str, style: str, passage: str | None) -> Text:
         text = (
             styled((f"{sign} ", "key"), (passage.replace("**", ""), style)) if passage else styled()

@@ -13,14 +13,14 @@ CELLS = 10
 
 
 @per_memory
-def _lost(memory: Memory) -> int:
+def _unloaded_entries(memory: Memory) -> int:
     if memory.cutoff.first_unloaded_row is None:
         return 0
     return sum(memory.is_cut_off(entry) for entry in memory.entries)
 
 
 def top_line(memory: Memory, width: int) -> Text:
-    fullness, lost = memory.cutoff.fullness, _lost(memory)
+    fullness, lost = memory.cutoff.fullness, _unloaded_entries(memory)
     style = "error" if fullness > 1 else "warning" if fullness >= 0.8 else "success"
     filled = min(round(fullness * CELLS), CELLS)
     gauge = styled(("index ", "muted"), ("█" * filled, style), ("░" * (CELLS - filled), "faint"))

@@ -1,4 +1,4 @@
-"""Long reading work that must not keep the app from quitting."""
+"""Run slow reading work in a thread that does not keep the app from quitting."""
 
 import asyncio
 import threading

@@ -26,7 +26,7 @@ def _folders(memory: Memory) -> set[Path]:
     return {next(f for f in (folder, *folder.parents) if f.is_dir()) for folder in wanted}
 
 
-def _matters(change: object, path: str) -> bool:
+def _is_relevant(change: object, path: str) -> bool:
     return path.lower().endswith(".md") or ".memtriage" in path or not os.path.isfile(path)
 
 
@@ -35,7 +35,7 @@ async def watch(workspace: Workspace, reload: Callable[[], Awaitable[None]]) -> 
         folders = await asyncio.to_thread(_folders, workspace.memory)
         changes = awatch(
             *folders,
-            watch_filter=_matters,
+            watch_filter=_is_relevant,
             recursive=False,
             debounce=4 * QUIET_MS,
             step=QUIET_MS,

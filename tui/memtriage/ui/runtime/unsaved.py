@@ -42,7 +42,7 @@ def _is_since(path: Path, seconds: float) -> bool:
 
 
 def take_notice(cache: JsonFolder) -> str | None:
-    """For the next start, as a terminal that was closed could not show the sentence."""
+    """Return, once, where the last run kept typed text. Its terminal may have been closed."""
     sentence = _take(cache, _NOTICE, "sentence")
     return sentence if isinstance(sentence, str) else None
 

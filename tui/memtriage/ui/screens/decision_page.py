@@ -5,16 +5,14 @@ from typing import ClassVar, TypeVar
 
 from rich.console import RenderableType
 from textual.binding import BindingType
-from textual.widget import Widget
 
-from memtriage.ui.screens.dialog import Dialog, on_keys
+from memtriage.ui.screens.dialog import PageDialog, on_keys
 from memtriage.ui.screens.menu import Choice
-from memtriage.ui.widgets.pager import Pager
 
 T = TypeVar("T")
 
 
-class DecisionPage(Dialog[T]):
+class DecisionPage(PageDialog[T]):
     BINDINGS: ClassVar[list[BindingType]] = [
         on_keys("down,J", "step(2)"),
         on_keys("up,K", "step(-2)"),
@@ -30,15 +28,11 @@ class DecisionPage(Dialog[T]):
         leave: str = "leave",
     ) -> None:
         """A choice without a label has its key explained in the text."""
-        super().__init__(title, classes="large")
-        self._parts = parts
+        super().__init__(title, parts)
         self._choices = choices
         self._leave = leave
         for number, choice in enumerate(choices):
             self._bindings.bind(choice.key, f"take({number})", show=False, priority=True)
-
-    def contents(self) -> Iterable[Widget]:
-        yield Pager(self._parts)
 
     def hints(self) -> list[tuple[str, str]]:
         named = [(c.key.partition(",")[0], c.label) for c in self._choices if c.label]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import ClassVar, TypeVar, cast
 
+from rich.console import RenderableType
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
@@ -82,3 +83,14 @@ class Dialog(ModalScreen[T | None]):
     def action_page(self, direction: int) -> None:
         for pager in self.query(Pager):
             pager.step(direction * max(pager.size.height - 2, 1))
+
+
+class PageDialog(Dialog[T]):
+    """A large dialog that holds one scrolling page of text."""
+
+    def __init__(self, title: str, parts: Iterable[RenderableType]) -> None:
+        super().__init__(title, classes="large")
+        self._parts = parts
+
+    def contents(self) -> Iterable[Widget]:
+        yield Pager(self._parts)

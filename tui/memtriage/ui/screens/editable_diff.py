@@ -5,13 +5,11 @@ from typing import ClassVar, Literal
 
 from rich.console import RenderableType
 from textual.binding import BindingType
-from textual.widget import Widget
 
-from memtriage.ui.screens.dialog import SCROLLING, Dialog, on_keys
-from memtriage.ui.widgets.pager import Pager
+from memtriage.ui.screens.dialog import SCROLLING, PageDialog, on_keys
 
 
-class EditableDiff(Dialog[Literal["apply", "edit"]]):
+class EditableDiff(PageDialog[Literal["apply", "edit"]]):
     BINDINGS: ClassVar[list[BindingType]] = [
         *SCROLLING,
         on_keys("enter,y", "choose('apply')"),
@@ -20,12 +18,8 @@ class EditableDiff(Dialog[Literal["apply", "edit"]]):
     ]
 
     def __init__(self, title: str, parts: Iterable[RenderableType], *, can_apply: bool) -> None:
-        super().__init__(title, classes="large")
-        self._parts = parts
+        super().__init__(title, parts)
         self._can_apply = can_apply
-
-    def contents(self) -> Iterable[Widget]:
-        yield Pager(self._parts)
 
     def hints(self) -> list[tuple[str, str]]:
         hints = [("e", "edit the result"), ("↑↓", "scroll"), ("esc", "cancel")]

@@ -120,7 +120,9 @@ class Form(Dialog[Values]):
         if len(self.inputs) == 1:
             return [("enter", "save"), ("esc", "cancel")]
         hints = [("enter", "next"), ("ctrl+s", "save"), ("↑↓", "field"), ("esc", "cancel")]
-        return hints + [("ctrl+j", "new line")] * any(field.has_lines for field in self.fields)
+        if any(field.has_lines for field in self.fields):
+            hints.append(("ctrl+j", "new line"))
+        return hints
 
     def warn(self, sentence: str) -> None:
         self.warning = sentence
@@ -132,7 +134,7 @@ class Form(Dialog[Values]):
         return isinstance(event, events.Paste)
 
     def take_paste(self, text: str) -> None:
-        """A field would keep only the first line."""
+        """Insert pasted text whole. Textual's Input would keep only its first line."""
         self._insert(text.strip())
 
     def action_break_line(self) -> None:

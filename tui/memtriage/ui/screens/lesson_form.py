@@ -1,11 +1,10 @@
 """The form for a new lesson. Similar entries and advice appear beside it while one types."""
 
 import asyncio
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import asdict, replace
 from typing import Any, ClassVar
 
-from rich.console import RenderableType
 from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.widget import Widget
@@ -17,7 +16,7 @@ from memtriage.memory.entry import Entry
 from memtriage.memory.lesson import Wording
 from memtriage.memory.lesson_text import lesson_body, objection
 from memtriage.memory.model import Memory
-from memtriage.ui.render.preview import indented
+from memtriage.ui.render.parts import Parts, indented
 from memtriage.ui.runtime.unsaved import Typed
 from memtriage.ui.screens.dialog import on_keys
 from memtriage.ui.screens.form import Field, Form, Values
@@ -25,7 +24,7 @@ from memtriage.ui.styling.text import styled
 from memtriage.ui.widgets.pager import Pager
 
 _TYPING_PAUSE = 0.04
-_WORTH_SHOWING = 0.08  # a similarity score
+_MIN_SIMILARITY = 0.08  # a similarity score
 _AGAIN_KEYS = ("ctrl+r", "f2", "f3")
 _FIELDS = (
     ("rule", "Rule", "One line: what to do, and when"),
@@ -115,19 +114,19 @@ class LessonForm(Form):
             self.finish(self.values)
 
     def on_input_changed(self) -> None:
-        self.run_worker(self._look, exclusive=True)  # type: ignore[arg-type]
+        self.run_worker(self._update_side_pane, exclusive=True)  # type: ignore[arg-type]
 
-    async def _look(self) -> None:
+    async def _update_side_pane(self) -> None:
         await asyncio.sleep(_TYPING_PAUSE)
         lesson = self.lesson
         found = await asyncio.to_thread(
             verdicts.similar_to_text, self._memory, lesson_body(lesson.parts), len(_AGAIN_KEYS)
         )
-        self._similar = [each.detail for each in found if each.confidence >= _WORTH_SHOWING]
-        self._pager.show(self._beside(lesson))
+        self._similar = [each.detail for each in found if each.confidence >= _MIN_SIMILARITY]
+        self._pager.show(self._side_pane_parts(lesson))
         self.query_one("#hints").refresh()
 
-    def _beside(self, lesson: AddLesson) -> Iterator[RenderableType]:
+    def _side_pane_parts(self, lesson: AddLesson) -> Parts:
         refused = objection(lesson.parts) if lesson.rule else None
         for sentence in filter(None, (self._problem, refused)):
             yield styled(("✖ ", "error"), sentence, "\n")

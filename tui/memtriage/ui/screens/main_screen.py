@@ -115,10 +115,10 @@ class MainScreen(Screen[None]):
         self._show_views()
         self.selected &= listing.memory.by_id.keys()
         self._fill(self.rows.cursor, key_of(self.current))
-        self._propose_in_sight()
+        self._propose_for_visible_rows()
         self.query_one("#top").refresh()
 
-    def _propose_in_sight(self) -> None:
+    def _propose_for_visible_rows(self) -> None:
         """Proposals are too slow to work out while a key is held, so they follow the list."""
         listing = self.listing
         missing = [
@@ -145,8 +145,9 @@ class MainScreen(Screen[None]):
         self._after_moving()
 
     def _after_moving(self) -> None:
-        status = [f"{len(self.selected)} selected"] * bool(self.selected)
-        status += [self.sort] * (self.sort is not Sort.PLACE)
+        status = [f"{len(self.selected)} selected"] if self.selected else []
+        if self.sort is not Sort.PLACE:
+            status.append(self.sort)
         if self.rows.border_subtitle != " · ".join(status):
             self.rows.border_subtitle = " · ".join(status)
         if self._preview_timer:
@@ -158,12 +159,12 @@ class MainScreen(Screen[None]):
         parts = (
             preview.describe(self.listing, item, self.log_tag)
             if item
-            else preview.nothing_here(self.listing, self.view, self.query_text)
+            else preview.empty_view_parts(self.listing, self.view, self.query_text)
         )
         self.preview.show(parts, keep_place=key_of(item) == self._previewed)
         self.preview.border_title = Content(safe_text(item.id) if isinstance(item, Entry) else "")
         self._previewed = key_of(item)
-        self._propose_in_sight()
+        self._propose_for_visible_rows()
         self.footer.refresh()
 
     def _draw_view(self, view: View) -> tuple[Text, Text]:

@@ -1,26 +1,23 @@
 """The four questions, one key each."""
 
-from collections.abc import Iterable, Iterator
 from typing import ClassVar, Literal
 
-from rich.console import RenderableType
 from rich.padding import Padding
-from rich.rule import Rule
 from textual.binding import BindingType
-from textual.widget import Widget
 
 from memtriage.judge.proposal import QUESTIONS, Proposal
 from memtriage.memory.entry import Entry, Tier
 from memtriage.ui.render.markdown import Prose
-from memtriage.ui.render.preview import context_parts, indented
-from memtriage.ui.screens.dialog import SCROLLING, Dialog, on_keys
+from memtriage.ui.render.parts import Parts, indented, titled_line
+from memtriage.ui.render.preview import context_parts
+from memtriage.ui.screens.dialog import SCROLLING, PageDialog, on_keys
 from memtriage.ui.styling.text import styled
 from memtriage.ui.widgets.pager import Pager
 
 Placed = Tier | Literal["drop", "leave"]
 
 
-def questions(proposal: Proposal, asked: int) -> Iterator[RenderableType]:
+def questions(proposal: Proposal, asked: int) -> Parts:
     """Those before `asked` have been answered with no."""
     for number, ((question, tier), answer) in enumerate(
         zip(QUESTIONS, proposal.answers, strict=True)
@@ -37,7 +34,7 @@ def questions(proposal: Proposal, asked: int) -> Iterator[RenderableType]:
             yield Padding(styled((sentence, "muted")), (0, 0, 0, 5))
 
 
-class PlacementQuestions(Dialog[Placed]):
+class PlacementQuestions(PageDialog[Placed]):
     BINDINGS: ClassVar[list[BindingType]] = [
         *SCROLLING,
         on_keys("y", "answer(True)"),
@@ -48,19 +45,16 @@ class PlacementQuestions(Dialog[Placed]):
     ]
 
     def __init__(self, entry: Entry, proposal: Proposal) -> None:
-        super().__init__(f"Place “{entry.title}”", classes="large")
         self._entry = entry
         self._proposal = proposal
         self._asked = 0
+        super().__init__(f"Place “{entry.title}”", self._page())
 
-    def contents(self) -> Iterable[Widget]:
-        yield Pager(self._parts())
-
-    def _parts(self) -> Iterator[RenderableType]:
+    def _page(self) -> Parts:
         yield from questions(self._proposal, self._asked)
         yield styled()
         now = f"{self._entry.id}, now in {self._entry.tier}"
-        yield Rule(styled((now, "muted")), align="left", style="faint")
+        yield titled_line(now)
         yield from context_parts(self._entry)
         yield Prose(self._entry.body)
 
@@ -85,5 +79,5 @@ class PlacementQuestions(Dialog[Placed]):
 
     def _ask(self, number: int) -> None:
         self._asked = number
-        self.query_one(Pager).show(self._parts())
+        self.query_one(Pager).show(self._page())
         self.query_one("#hints").refresh()

@@ -2,12 +2,11 @@
 
 import asyncio
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
 
-from rich.console import RenderableType
 from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.widget import Widget
@@ -16,6 +15,7 @@ from memtriage.base.errors import Refusal
 from memtriage.guards.rule import MATCHES_BY, Response, Rule, RuleKind
 from memtriage.guards.trial import Verdict, call_for, verdicts
 from memtriage.judge.guard_draft import revised
+from memtriage.ui.render.parts import Parts
 from memtriage.ui.screens.dialog import on_keys
 from memtriage.ui.screens.form import Field, Form
 from memtriage.ui.styling.text import styled
@@ -26,7 +26,7 @@ _TYPING_PAUSE = 0.05
 
 
 class RuleForm(Form):
-    """Its result is in `rule`."""
+    """After it closes, `rule` holds the edited rule."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         on_keys("ctrl+t", "next_kind"),
@@ -80,8 +80,8 @@ class RuleForm(Form):
 
     def ready(self) -> None:
         self._show_fields()
-        self.set_focus(self.shown_inputs[bool(self._base.problem())])
-        self._judge_soon()
+        self.set_focus(self.shown_inputs[1 if self._base.problem() else 0])
+        self._try_soon()
 
     def hints(self) -> list[tuple[str, str]]:
         keys = [
@@ -91,7 +91,8 @@ class RuleForm(Form):
             ("^n", "must block"),
             ("^y", "must allow"),
         ]
-        keys += [("^g", "regex")] * self.inputs["text"].display
+        if self.inputs["text"].display:
+            keys.append(("^g", "regex"))
         return super().hints() if self.warning else [*keys, ("esc", "cancel")]
 
     def _show_fields(self) -> None:
@@ -100,12 +101,12 @@ class RuleForm(Form):
             self.inputs[name].display = self.labels[name].display = name in used
 
     def on_input_changed(self) -> None:
-        self._judge_soon()
+        self._try_soon()
 
-    def _judge_soon(self) -> None:
-        self.run_worker(self._judge, exclusive=True)  # type: ignore[arg-type]
+    def _try_soon(self) -> None:
+        self.run_worker(self._try_examples, exclusive=True)  # type: ignore[arg-type]
 
-    async def _judge(self) -> None:
+    async def _try_examples(self) -> None:
         await asyncio.sleep(_TYPING_PAUSE)
         rule, typed = self.rule, self.values["trial"]
         examples = [*rule.examples, *([rule.example(typed, True)] if typed else [])]
@@ -119,14 +120,14 @@ class RuleForm(Form):
         else:
             self._pager.show([*self._heading(rule), *self._verdicts(rule, judged)])
 
-    def _heading(self, rule: Rule) -> Iterator[RenderableType]:
+    def _heading(self, rule: Rule) -> Parts:
         if self._note:
             yield styled((self._note + "\n", "warning"))
-        is_regex = ", text is a regex" * rule.is_regex
+        is_regex = ", text is a regex" if rule.is_regex else ""
         yield styled(("Kind ", "muted"), (rule.kind + is_regex, "bold"))
         yield styled(("Response ", "muted"), (rule.response, "bold"), "\n")
 
-    def _verdicts(self, rule: Rule, judged: list[Verdict | None]) -> Iterator[RenderableType]:
+    def _verdicts(self, rule: Rule, judged: list[Verdict | None]) -> Parts:
         if len(judged) > len(rule.examples):
             verdict = judged.pop()
             yield styled(
@@ -141,37 +142,37 @@ class RuleForm(Form):
         if self._failing:
             yield styled(("\n^o", "key"), (" drops the failing examples", "muted"))
 
-    def _rebase(self, **changes: Any) -> None:
+    def _change_rule(self, **changes: Any) -> None:
         self._base = replace(self.rule, **changes)
         self._show_fields()
-        self._judge_soon()
+        self._try_soon()
         self.warn("")
 
     def action_next_kind(self) -> None:
-        self._rebase(
-            kind=_after(list(RuleKind), self._base.kind), examples=(), commands=(), paths=()
+        self._change_rule(
+            kind=_next_member(list(RuleKind), self._base.kind), examples=(), commands=(), paths=()
         )
         self.set_focus(self.shown_inputs[1])
 
     def action_next_response(self) -> None:
-        self._rebase(response=_after(list(Response), self._base.response))
+        self._change_rule(response=_next_member(list(Response), self._base.response))
 
     def action_toggle_regex(self) -> None:
         self._base = revised(self.rule, is_regex=not self._base.is_regex)
-        self._judge_soon()
+        self._try_soon()
 
     def action_pin(self, blocks: bool) -> None:
         def pin() -> None:
             if typed := self.values["trial"]:
                 added = self.rule.example(typed, blocks)
                 kept = [each for each in self.rule.examples if str(each) != str(added)]
-                self._rebase(examples=(*kept, added))
+                self._change_rule(examples=(*kept, added))
                 self.inputs["trial"].value = ""
 
         self.base_app.after_typing(pin)
 
     def action_drop_failing(self) -> None:
-        self._rebase(
+        self._change_rule(
             examples=tuple(each for each in self.rule.examples if each not in self._failing)
         )
 
@@ -180,9 +181,9 @@ class RuleForm(Form):
 
 
 def _split(typed: str) -> tuple[str, ...]:
-    """At commas, but not at those in a glob's {a,b}."""
+    """Split at commas, but not at those in a glob's {a,b}."""
     return tuple(filter(None, map(str.strip, re.split(r",(?![^{]*\})", typed))))
 
 
-def _after(members: list[Any], member: Any) -> Any:
+def _next_member(members: list[Any], member: Any) -> Any:
     return members[(members.index(member) + 1) % len(members)]

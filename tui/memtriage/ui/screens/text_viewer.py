@@ -5,13 +5,11 @@ from typing import ClassVar
 
 from rich.console import RenderableType
 from textual.binding import BindingType
-from textual.widget import Widget
 
-from memtriage.ui.screens.dialog import SCROLLING, Dialog, on_keys
-from memtriage.ui.widgets.pager import Pager
+from memtriage.ui.screens.dialog import SCROLLING, PageDialog, on_keys
 
 
-class TextViewer(Dialog[bool]):
+class TextViewer(PageDialog[bool]):
     BINDINGS: ClassVar[list[BindingType]] = [
         *SCROLLING,
         on_keys("enter,y", "accept"),
@@ -20,12 +18,8 @@ class TextViewer(Dialog[bool]):
 
     def __init__(self, title: str, parts: Iterable[RenderableType], accept: str = "") -> None:
         """`accept` says what Enter does."""
-        super().__init__(title, classes="large")
-        self._parts = parts
+        super().__init__(title, parts)
         self._accept = accept
-
-    def contents(self) -> Iterable[Widget]:
-        yield Pager(self._parts)
 
     def hints(self) -> list[tuple[str, str]]:
         if self._accept:

@@ -1,4 +1,4 @@
-"""A list that draws only the rows in sight, so that its length costs nothing."""
+"""A list that draws only its visible rows, so that a long list is as fast as a short one."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -66,11 +66,8 @@ class Rows(LineView, Generic[T]):
         row = max(min(row, len(self.items) - 1), 0)
         nearby = [row + direction * distance for distance in (0, 1, 2, -1, -2)]
         inside = (r for r in nearby if 0 <= r < len(self.items))
-        left, self.cursor = (
-            self.cursor,
-            next((r for r in inside if not isinstance(self.items[r], Divider)), row),
-        )
-        self.refresh_line(left)
+        self.refresh_line(self.cursor)
+        self.cursor = next((r for r in inside if not isinstance(self.items[r], Divider)), row)
         self.refresh_line(self.cursor)
         self._keep_in_sight()
 
@@ -101,12 +98,9 @@ class Rows(LineView, Generic[T]):
             return styled((f" {item.label} ".center(width, "─") if item.label else "", item.style))
         left, right = self._draw(item)
         right.truncate(max(width * 3 // 5, width - left.cell_len - 4), overflow="ellipsis")
-        left.truncate(
-            max(width - right.cell_len - 2 - bool(right), 1), overflow="ellipsis", pad=True
-        )
-        line = styled(
-            ("▌" if row == self.cursor else " ", "accent"), left, " " * bool(right), right, " "
-        )
+        gap = " " if right else ""
+        left.truncate(max(width - right.cell_len - 2 - len(gap), 1), overflow="ellipsis", pad=True)
+        line = styled(("▌" if row == self.cursor else " ", "accent"), left, gap, right, " ")
         if row == self.cursor:
             line.stylize_before(self.cursor_style)
         return line
