@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass, fields
-from typing import get_args
+from typing import dataclass_transform, get_args
 
 from memtriage.base.errors import Refusal
 
@@ -14,8 +14,14 @@ class Typed:
     label: str  # what the refusal calls the text
 
 
+@dataclass_transform(frozen_default=True)
 @dataclass(frozen=True)
 class Intent:
+    """Every subclass is a frozen dataclass, without a decorator of its own."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True)(cls)
+
     def typed_texts(self) -> Iterator[tuple[str, str]]:
         """Each text in a field that is annotated with `Typed`, and that field's label."""
         for field in fields(self):
@@ -25,7 +31,6 @@ class Intent:
                         yield text, marker.label
 
 
-@dataclass(frozen=True)
 class Shareable(Intent):
     """An intent that may put private text or files where git sees them."""
 
@@ -33,10 +38,10 @@ class Shareable(Intent):
     share: bool = False  # the user has agreed to that
 
 
-@dataclass(frozen=True, kw_only=True)
 class Editable(Intent):
     """An intent whose Plan has a `proposal`, which the user may edit before it is written."""
 
+    _: KW_ONLY
     result: str | None = None  # the user's text
     edited_from: str | None = None  # the proposal that the user started from
 
@@ -53,7 +58,6 @@ class Question(Refusal):
         self.option = option  # how to answer on the command line
 
 
-@dataclass(frozen=True)
 class Several(Shareable):
     """One undoable step. Each intent is planned on the result of those before it."""
 

@@ -1,6 +1,5 @@
 """Intents that add, move, merge, split or remove entries."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from memtriage.intents.base import Editable, Intent, Shareable, Typed
@@ -8,7 +7,6 @@ from memtriage.memory.entry import Tier
 from memtriage.memory.lesson import Lesson
 
 
-@dataclass(frozen=True)
 class AddLesson(Intent):
     """Save a new lesson."""
 
@@ -27,7 +25,6 @@ class AddLesson(Intent):
         return Lesson(self.rule, self.why, self.symptom, self.check, self.source)
 
 
-@dataclass(frozen=True)
 class AddUserRule(Intent):
     """Make a lesson one of the user's own rules, which load in every project."""
 
@@ -35,7 +32,6 @@ class AddUserRule(Intent):
     text: Annotated[str, Typed("The lesson")]
 
 
-@dataclass(frozen=True)
 class MoveTo(Intent):
     ids: tuple[str, ...]
     tier: Tier
@@ -45,12 +41,10 @@ class MoveTo(Intent):
     leaving: str | None = None  # the id that leaves a full "## Always"
 
 
-@dataclass(frozen=True)
 class Drop(Shareable):
     ids: tuple[str, ...]
 
 
-@dataclass(frozen=True)
 class RestoreMemo(Shareable):
     """Bring back a memo that something else deleted."""
 
@@ -59,7 +53,6 @@ class RestoreMemo(Shareable):
     pointer: str = ""
 
 
-@dataclass(frozen=True)
 class Merge(Editable):
     """Keep one entry, add what only the other says, and archive the other."""
 
@@ -69,21 +62,17 @@ class Merge(Editable):
     share: bool = False
 
 
-@dataclass(frozen=True)
 class Slim(Shareable):
     to: int | None = None  # lines; by default as many as load with room to spare
 
 
-@dataclass(frozen=True)
 class Split(Shareable):
     id: str
 
 
-@dataclass(frozen=True)
 class HideArchive(Shareable):
     """Move everything in the memory's archive/ to .archive/."""
 
 
-@dataclass(frozen=True)
 class InstallSkill(Intent):
     pass

@@ -1,13 +1,11 @@
 """Intents that change the text or the frontmatter of an entry where it is."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
 from memtriage.intents.base import Intent, Shareable, Typed
 
 
-@dataclass(frozen=True)
 class Edit(Intent):
     """A file was edited from `before` to `after`. What others wrote meanwhile is kept."""
 
@@ -16,28 +14,24 @@ class Edit(Intent):
     after: str
 
 
-@dataclass(frozen=True)
 class AddConditions(Shareable):
     id: str
     when: Annotated[str, Typed("The condition")] = ""
     unless: Annotated[str, Typed("The exception")] = ""
 
 
-@dataclass(frozen=True)
 class AddMissingPart(Shareable):
     id: str
     gap: Literal["reason", "alternative", "description"]
     text: Annotated[str, Typed("The text")] = ""
 
 
-@dataclass(frozen=True)
 class DateValues(Shareable):
     id: str
     sentences: tuple[str, ...]
     day: str = ""  # as YYYY-MM-DD; without it, the day on which each was written
 
 
-@dataclass(frozen=True)
 class Reword(Shareable):
     """Replace some words wherever the entry has them."""
 
@@ -46,12 +40,10 @@ class Reword(Shareable):
     new: Annotated[str, Typed("The new wording")] = ""
 
 
-@dataclass(frozen=True)
 class Redact(Intent):
     path: Path
 
 
-@dataclass(frozen=True)
 class FixDeadLink(Shareable):
     """Point a file's dead links at another file or, with None, remove them."""
 
@@ -60,19 +52,16 @@ class FixDeadLink(Shareable):
     target: Path | None
 
 
-@dataclass(frozen=True)
 class MarkRole(Intent):
     id: str
     role: Literal["original", "copy"] | None
     source: Annotated[str, Typed("The source")] = ""  # a copy's file, from the project root
 
 
-@dataclass(frozen=True)
 class Verify(Intent):
     id: str
     how: Annotated[str, Typed("The account")] = ""  # how the user checked it
 
 
-@dataclass(frozen=True)
 class PointAtSource(Shareable):
     id: str

@@ -1,12 +1,10 @@
 """Intents that change work folders."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from memtriage.intents.base import Intent, Shareable, Typed
 
 
-@dataclass(frozen=True)
 class StartTask(Intent):
     name: Annotated[str, Typed("The name")]
     goal: Annotated[str, Typed("The goal")]
@@ -14,7 +12,6 @@ class StartTask(Intent):
     commands: Annotated[tuple[str, ...], Typed("A command")] = ()  # to run before starting
 
 
-@dataclass(frozen=True)
 class UpdateContext(Intent):
     """Overwrite these parts of a task's context. None leaves a part as it is."""
 
@@ -24,21 +21,18 @@ class UpdateContext(Intent):
     next: Annotated[str | None, Typed("The text")] = None
 
 
-@dataclass(frozen=True)
 class AppendLog(Intent):
     task: str
     tag: Annotated[str, Typed("The tag")]
     text: Annotated[str, Typed("The text")]
 
 
-@dataclass(frozen=True)
 class CorrectLog(Intent):
     task: str
     text: Annotated[str, Typed("The correction")]
     wrong: str = ""  # words of the line that is corrected; by default the last line
 
 
-@dataclass(frozen=True)
 class CloseTask(Shareable):
     task: str
     met: tuple[int, ...] = ()  # the rows of the criteria that the user has found to be met
