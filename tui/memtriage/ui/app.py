@@ -69,10 +69,9 @@ class MemtriageApp(BaseApp):
     async def on_ready(self) -> None:
         self.theme_changed_signal.subscribe(self, self._restyle)
         self.updater.start()
+        self.listen()
         if self._first_action:
             await self.action_perform(self._first_action)
-        else:
-            self.listen()
 
     def _restyle(self, theme: Theme) -> None:
         self.console.pop_theme()

@@ -32,7 +32,7 @@ class ScreenUpdater:
 
     async def _read_transcripts(self) -> None:
         await self.checked_listing()
-        gc.freeze()  # Or each full collection would walk the whole store, and a key would wait.
+        gc.freeze()  # Otherwise each full garbage collection walks the store and delays a key.
         if reads := await in_background(self.app.workspace.reads):
             self.main.reads = reads
             self.main.show_listing(self.main.listing)
