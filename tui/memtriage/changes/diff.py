@@ -8,13 +8,7 @@ from datetime import datetime
 from memtriage.base.display import visible
 from memtriage.changes.plan import Append, Move, MoveFolder, Overwrite, Plan, Write
 from memtriage.claude.places import Places
-from memtriage.secrets import (
-    MASK,
-    REDACTED,
-    mask,
-    telling_elsewhere,
-    values_of,
-)
+from memtriage.secrets import MASK, REDACTED, mask, telling_elsewhere, values_of
 from memtriage.work.log import stamped
 
 CONTEXT_LINES = 2

@@ -1,8 +1,7 @@
 """A Draft collects edits on a copy of the Memory, and turns them into one Plan."""
 
 import os
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -12,7 +11,7 @@ from memtriage.changes.plan import Move, Plan, Step, Write
 from memtriage.files.document import Document
 from memtriage.markdown import frontmatter
 from memtriage.memory import state
-from memtriage.memory.entry import Entry, Tier
+from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
 
 RESERVED_ON_WINDOWS = {"con", "prn", "aux", "nul"} | {
@@ -31,7 +30,6 @@ class Draft:
         self.proposal: str | None = None  # text that the user may edit
         self.new_lines: set[str] = set()  # pointers put into MEMORY.md, which must load
         self.new_ids: dict[str, str | None] = {}  # what became of entries; None if dropped
-        self.raised: set[Path] = set()  # memos put under "## Always"
         self.direct_steps: list[Step] = []  # on logs and folders, which Memory has no copy of
         self.vacated: list[Path] = []  # folders to remove if no file is left in them
         self._before: dict[Path, str | None] = {}
@@ -66,7 +64,7 @@ class Draft:
         text = state.changed(
             self.memory,
             name,
-            add=list(add),
+            add=add,
             remove=lambda record: without is not None and record.get("id") == without,
         )
         self.write(state.state_path(self.memory, name), text)
@@ -90,13 +88,12 @@ class Draft:
         """Names that are new, and differ from each other, also where letter case does not count."""
         taken = {name.casefold() for name in (os.listdir(folder) if folder.is_dir() else ())}
         taken |= {path.name.casefold() for path in self._before if path.parent == folder}
-        numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
         paths = []
         for wanted in stems:
             is_sub_index = wanted == "MEMORY" and folder != self.places.memory
             is_reserved = wanted.casefold() in _RESERVED and not is_sub_index
             stem = f"{wanted}-memo" if is_reserved else wanted or "memo"
-            names = (f"{stem}.md" if n == 1 else f"{stem}-{n}.md" for n in numbers[stem])
+            names = (f"{stem}.md" if n == 1 else f"{stem}-{n}.md" for n in count(1))
             name = next(name for name in names if name.casefold() not in taken)
             taken.add(name.casefold())
             paths.append(folder / name)
@@ -106,9 +103,6 @@ class Draft:
         """An entry of an earlier version, as it now stands."""
         document = self.memory.documents.get(self.current_path(entry.path))
         if document and entry.rows is None:
-            # Asking for its tier again reads the whole index, once for each of a selection.
-            if document is entry.document and not self._may_change_tier(entry):
-                return entry
             return self.memory.entries_of(document)[0]
         if document and entry.rows:
             wanted = [
@@ -124,9 +118,6 @@ class Draft:
                 if now.id == entry.id:
                     return now
         raise Refusal(f"{entry.id} is no longer there.")
-
-    def _may_change_tier(self, entry: Entry) -> bool:
-        return entry.tier is Tier.INDEX or entry.path in self.raised
 
     def must_load(self, pointer: str) -> None:
         """Ask `settle` to keep a pointer that was put into MEMORY.md above the cutoff."""

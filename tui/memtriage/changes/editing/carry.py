@@ -16,7 +16,6 @@ from memtriage.markdown.context import Context
 from memtriage.markdown.plain import plain, slug
 from memtriage.markdown.render import labelled, scope_sentence, with_context
 from memtriage.memory.entry import Entry
-from memtriage.secrets import redact
 
 ALWAYS_HEADING = "Always"
 OTHER_HEADING = "Other memos"
@@ -83,7 +82,7 @@ def caption_of(entry: Entry, body: str) -> str:
     blocks = parse(body) if description else ()
     if not blocks or blocks[0].kind not in ("item", "table", "code"):
         return ""
-    return " ".join(entry.document.redact(redact(description)).split()).rstrip(".。:：")
+    return " ".join(entry.document.redact(description).split()).rstrip(".。:：")
 
 
 def title_of(entry: Entry) -> str:

@@ -25,9 +25,8 @@ def mend(draft: Draft, intent: FixDeadLink) -> str:
         edits = []
         for link in dead:
             row = document.row_at(link.span[0])
-            opens_line = not document.text[document.offsets[row] : link.span[0]].strip(
-                "\ufeff-*+.)| \t0123456789"
-            )
+            before = document.text[document.offsets[row] : link.span[0]]
+            opens_line = not before.strip("\ufeff-*+.)| \t0123456789")
             if is_index and opens_line and row not in others:
                 [rows] = pointers.pointer_spans(draft, document, [row])
                 edits.append((document.span(rows), ""))

@@ -9,11 +9,7 @@ from memtriage.changes.work.log_redaction import log_holds, redact_log, values_i
 from memtriage.files.document import Unreadable
 from memtriage.intents import Redact
 from memtriage.markdown.plain import clip
-from memtriage.secrets import (
-    recurrences,
-    redact,
-    telling_elsewhere,
-)
+from memtriage.secrets import recurrences, redact, telling_elsewhere
 from memtriage.work.notes import logs_and_notes
 
 

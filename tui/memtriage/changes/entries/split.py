@@ -1,7 +1,6 @@
 """Split a catch-all file into one memo for each lesson."""
 
 from dataclasses import replace
-from itertools import pairwise
 from pathlib import Path
 from urllib.parse import quote
 
@@ -35,7 +34,7 @@ def split(draft: Draft, intent: Split) -> str:
     if whole.kind is Kind.SUB_INDEX:
         raise Refusal(f"{whole.id} is a list of pointers, not of lessons.")
     lessons = lessons_of(whole)
-    contexts = _contexts(document, lessons)
+    contexts = [carry.context_of(document, blocks[0].rows.start) for blocks in lessons]
     introduction = _introduction(whole, lessons, contexts)
     names = names_for(
         [_excerpt(document, *pair, introduction) for pair in zip(lessons, contexts, strict=True)]
@@ -62,20 +61,6 @@ def split(draft: Draft, intent: Split) -> str:
     adding.add_pointers(draft, lines)
     _archive_if_empty(draft, draft.find(whole))
     return f"Split {whole.id} into {count(len(lessons), 'memo')}"
-
-
-def _contexts(document: Document, lessons: list[list[Block]]) -> list[Context]:
-    """Neighbours of one level share a context, and looking it up reads all that is above them."""
-    contexts = [carry.context_of(document, lessons[0][0].rows.start)]
-    for before, lesson in pairwise(lessons):
-        first = lesson[0]
-        is_next = not document.slice(range(before[-1].rows.stop, first.rows.start)).strip(
-            "-*_ \r\n"
-        )
-        is_sibling = (before[0].level, before[0].list_row) == (first.level, first.list_row)
-        is_shared = is_next and is_sibling
-        contexts.append(contexts[-1] if is_shared else carry.context_of(document, first.rows.start))
-    return contexts
 
 
 def _introduction(whole: Entry, lessons: list[list[Block]], contexts: list[Context]) -> str:

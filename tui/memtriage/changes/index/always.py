@@ -45,7 +45,6 @@ def raise_to_always(draft: Draft, entry: Entry, path: Path, rule: str | None) ->
     stated = _unlinked(draft, " ".join(rule.split()) if rule else rule_of(entry))
     if plain(stated).rstrip(".").casefold() not in plain(own).casefold():
         own = f"- {stated} {without_bullet(own)}"
-    draft.raised.add(path)
     _insert(draft, own)
 
 

@@ -13,10 +13,10 @@ from memtriage.changes.index.pointers import (
     is_index,
     is_step,
     pointer_spans,
-    sections_of,
     stands_alone,
 )
 from memtriage.files.document import Document
+from memtriage.files.sections import sections
 from memtriage.markdown.blocks import walk
 from memtriage.markdown.links import Link
 from memtriage.markdown.plain import phrase
@@ -47,10 +47,10 @@ def _cut(draft: Draft, file: Path, row: int, path: Path, mentions: bool) -> Poin
         (link, target) for link, target in graph.targets(document) if start <= link.span[0] < end
     ]
     line = document.text[start:end]
-    heading = _heading_above(document, row)
     above = _line_above(document, row)
     is_own = all(target == path for _, target in here) and row in graph.pointer_rows(document)
     around = surroundings.thinned(document, row)
+    heading = next((section.title for section in sections(around, 3) if row in section.rows), "")
     [rows] = pointer_spans(draft, document, [row])
     nested = _nested_rows(around, row)
     # What is nested under a pointer moves with it within the indexes, but never into a state file.
@@ -89,10 +89,6 @@ def _line_above(document: Document, row: int) -> str:
             gap = "" if lines[row - 1].strip() else "\n"
             return document.slice(range(above, above + 1)).strip() + gap
     return ""
-
-
-def _heading_above(document: Document, row: int) -> str:
-    return next((s.title for s in sections_of(document) if row in s.rows), "")
 
 
 def _plain_ends(text: str) -> str:

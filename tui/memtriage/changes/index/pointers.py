@@ -9,7 +9,6 @@ from memtriage.changes.editing.relink import href, rebased
 from memtriage.changes.index import surroundings
 from memtriage.claude.places import Area
 from memtriage.files.document import Document
-from memtriage.files.sections import Section, sections
 from memtriage.markdown.blocks import LIST_ITEM, walk
 from memtriage.markdown.plain import clip, phrase
 from memtriage.markdown.render import labelled
@@ -70,13 +69,6 @@ def is_step(document: Document, row: int) -> bool:
         step.text.lstrip("*_").startswith("[") for step in steps if step.list_row == own.list_row
     )
     return not is_list_of_links or own not in document.blocks
-
-
-def sections_of(document: Document) -> list[Section]:
-    """An index's sections. Pointer rows are skipped, as they are most of the parsing work."""
-    lines = enumerate(document.lines)
-    items = {row for row, line in lines if line.startswith(("- [", "* ["))}
-    return sections(document, 3, items)
 
 
 def stands_alone(document: Document, row: int) -> bool:

@@ -7,9 +7,9 @@ from memtriage.changes.draft import Draft
 from memtriage.changes.editing import carry, splice
 from memtriage.changes.index import surroundings
 from memtriage.changes.index.adding import at_end_of
-from memtriage.changes.index.pointers import Pointer, indent_of, sections_of
+from memtriage.changes.index.pointers import Pointer, indent_of
 from memtriage.files.document import Document
-from memtriage.files.sections import Section
+from memtriage.files.sections import Section, sections
 from memtriage.markdown.blocks import LIST_ITEM
 from memtriage.memory import parts
 
@@ -44,7 +44,7 @@ def put_back(draft: Draft, pointer: Pointer) -> bool:
 
 
 def _section_of(document: Document, pointer: Pointer) -> Section | None:
-    found = [section for section in sections_of(document) if not parts.is_always(section)]
+    found = [section for section in sections(document, 3) if not parts.is_always(section)]
     named = [section for section in found if section.title == pointer.heading]
     for section, following in pairwise(found):
         is_title = not section.heading or section.heading.level == 1

@@ -123,7 +123,7 @@ def _existing(draft: Draft, topic: str) -> Path | None:
     memory, index = draft.memory, draft.document(draft.places.index)
     for link, path in memory.graph.targets(index):
         document = memory.documents.get(path)
-        is_ours = document and "sub-index" in document.text and document.meta.get("topic") == topic
+        is_ours = document and document.meta.get("topic") == topic and "sub-index" in document.text
         if is_ours and draft.will_load(index.row_at(link.span[0])):
             return path
     return None

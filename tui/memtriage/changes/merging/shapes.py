@@ -38,7 +38,8 @@ def shifted(text: str, level: int) -> str:
 
     def written(heading: Block) -> str:
         new_level = heading.level + shift
-        return f"{'#' * new_level} {_title(heading)}" if new_level <= 6 else _in_bold(heading)
+        title = " ".join(heading.text.split())
+        return f"{'#' * new_level} {title}" if new_level <= 6 else _in_bold(heading)
 
     return _with_headings(text, blocks, written) if shift else text
 
@@ -61,9 +62,5 @@ def _with_headings(text: str, blocks: tuple[Block, ...], written: Callable[[Bloc
     return "\n".join(lines)
 
 
-def _title(heading: Block) -> str:
-    return " ".join(heading.text.split())
-
-
 def _in_bold(heading: Block) -> str:
-    return f"**{_title(heading).replace('**', '')}**"
+    return "**" + " ".join(heading.text.split()).replace("**", "") + "**"

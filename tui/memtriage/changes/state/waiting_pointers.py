@@ -24,8 +24,9 @@ _NOT_TEXT = re.compile(r"[\0\ud800-\udfff]")
 def keep_pointers(draft: Draft, path: Path, former: Path, pointers: list[Pointer]) -> None:
     name = draft.places.name_of(path)
     redact = draft.memory.secrets.redact
-    added = [
-        {
+    added = []
+    for pointer in pointers:
+        record: state.Record = {
             "id": name,
             "was": draft.places.name_of(former),
             "file": draft.places.name_of(pointer.file),
@@ -33,15 +34,11 @@ def keep_pointers(draft: Draft, path: Path, former: Path, pointers: list[Pointer
             "heading": redact(pointer.heading),
             "above": redact(pointer.above),
         }
-        | ({} if pointer.left is None else {"left": redact(pointer.left)})
-        | {
-            key: [redact(line) for line in lines]
-            for key, lines in (("over", pointer.over), ("after", pointer.after))
-            if lines
-        }
-        | ({"twins": pointer.twins} if pointer.twins else {})
-        for pointer in pointers
-    ]
+        if pointer.left is not None:
+            record["left"] = redact(pointer.left)
+        over, after = list(map(redact, pointer.over)), list(map(redact, pointer.after))
+        optional = {"over": over, "after": after, "twins": pointer.twins}
+        added.append(record | {key: value for key, value in optional.items() if value})
     if any(redact(pointer.line) != pointer.line for pointer in pointers):
         draft.note(f"The pointer to {name} held a secret. It is kept with {REDACTED} in its place.")
     if added:
@@ -60,10 +57,10 @@ def take_pointers(draft: Draft, path: Path) -> list[Pointer]:
             and places.area_of(file) is Area.MEMORY
             and _leads_to(draft, record, path)
         ):
-            place = (record["heading"], record["above"])
             twins = record["twins"] if isinstance(record.get("twins"), int) else 0
-            around = (_lines(record.get("over")), _lines(record.get("after")))
-            pointers.append(Pointer(file, record["line"], *place, left, *around, twins))
+            over, after = _lines(record.get("over")), _lines(record.get("after"))
+            line, heading, above = record["line"], record["heading"], record["above"]
+            pointers.append(Pointer(file, line, heading, above, left, over, after, twins))
     if any(record["id"] == name for record in records):
         draft.change_state(POINTERS, without=name)
     return pointers
@@ -122,12 +119,8 @@ def aimed_at(pointer: Pointer, former: Path, path: Path) -> Pointer:
     """An old pointer for a memo that returns under another name, as its own was taken."""
     names = [normalize("NFC", name) for name in (former.name, former.stem)]
     edits = [
-        (link.target_span, _aim(link.style, path, pointer.file))
+        (link.target_span, path.stem if link.style is Style.WIKI else href(path, pointer.file))
         for link in find_links(pointer.line)
         if former != path and Path(link.target).name in names
     ]
     return replace(pointer, line=with_spans(pointer.line, edits))
-
-
-def _aim(style: Style, path: Path, holder: Path) -> str:
-    return path.stem if style is Style.WIKI else href(path, holder)
