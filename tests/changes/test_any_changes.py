@@ -5,10 +5,10 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from changes.invariants import breaches
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
+from changes.invariants import breaches
 from memtriage import intents
 from memtriage.app.workspace import Workspace
 from memtriage.base.errors import Refusal

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from changes.markdown_strategies import TOKEN, markdown_texts, token_places
 from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
+from changes.markdown_strategies import TOKEN, markdown_texts, token_places
 from memtriage.changes.planner import outcome
 from memtriage.intents import Drop, MoveTo
 from memtriage.markdown.blocks import parse, walk

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from changes.markdown_strategies import TOKEN, markdown_texts, procedures, token_places
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from changes.markdown_strategies import TOKEN, markdown_texts, procedures, token_places
 from memtriage.base.errors import Refusal
 from memtriage.changes.planner import outcome
 from memtriage.intents import AddConditions, AddMissingPart, DateValues, Slim, Split

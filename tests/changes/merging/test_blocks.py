@@ -1,8 +1,8 @@
 import pytest
-from changes.markdown_strategies import markdown_texts, procedures, token_places
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from changes.markdown_strategies import markdown_texts, procedures, token_places
 from memtriage.changes.merging.blocks import merged
 from memtriage.markdown.blocks import parse, walk
 

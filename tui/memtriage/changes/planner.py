@@ -6,6 +6,7 @@ from typing import Any
 
 from memtriage import intents
 from memtriage.base.errors import Refusal
+from memtriage.changes import redaction, user_config
 from memtriage.changes.bank import bank_shape
 from memtriage.changes.draft import Draft
 from memtriage.changes.entries import (
@@ -14,19 +15,17 @@ from memtriage.changes.entries import (
     drop,
     edit,
     hide_archive,
-    merge,
     move,
     provenance,
-    redaction,
     reword,
     split,
-    user_config,
 )
-from memtriage.changes.gates import left_alone, privacy
+from memtriage.changes.gates import privacy, unusable_files
 from memtriage.changes.gates.bounds import refuse_escapes
 from memtriage.changes.gates.leaks import refuse_typed_secrets, without_leaks
 from memtriage.changes.guards import for_work, hooks, queue
 from memtriage.changes.index import slim
+from memtriage.changes.merging import merge
 from memtriage.changes.plan import Move, Plan, Write, paths_of
 from memtriage.changes.settle import settle
 from memtriage.changes.state import dismiss, reviews
@@ -119,7 +118,7 @@ def plan(memory: Memory, intent: intents.Intent) -> Plan:
             log.refuse_rewriting(memory, paths_of(step)[0])
     refuse_escapes(memory.places, [path for step in planned.steps for path in paths_of(step)])
     if not isinstance(intent, _VERBATIM):  # An edit is how a conflict gets resolved.
-        left_alone.refuse_conflicted(memory, planned)
-    left_alone.refuse_dead_pointers(memory, planned)
+        unusable_files.refuse_conflicted(memory, planned)
+    unusable_files.refuse_dead_pointers(memory, planned)
     privacy.require_consent(memory, intent, planned)
     return planned

@@ -11,9 +11,8 @@ from memtriage.judge.guesses import conflict, duplicate, guard, lessons, neighbo
 from memtriage.judge.guesses.perishable import guess_perishable
 from memtriage.judge.guesses.placement.bank import bank_file_for
 from memtriage.judge.guesses.placement.propose import guess_placement
-from memtriage.judge.guesses.similarity.remarks import new_remarks as new_remarks
-from memtriage.judge.guesses.similarity.sentences import Comparison as Comparison
-from memtriage.judge.guesses.similarity.sentences import compare as compare
+from memtriage.judge.guesses.similarity.remarks import new_remarks
+from memtriage.judge.guesses.similarity.sentences import Comparison, compare
 from memtriage.judge.proposal import Proposal
 from memtriage.judge.verdict import Part, Staleness, Verdict
 from memtriage.memory.entry import Entry, Tier

@@ -1,1 +1,1 @@
-"""Changes to entries: add, move, merge, split, reword and drop."""
+"""Changes to entries: add, move, archive, split, reword and drop."""

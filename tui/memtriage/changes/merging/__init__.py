@@ -1,1 +1,1 @@
-"""Join two Markdown texts block by block, each block under the context that it had."""
+"""Merge two entries block by block, each block under the context that it had."""

@@ -1,8 +1,8 @@
 from unicodedata import normalize
 
 import pytest
-from changes.invariants import breaches
 
+from changes.invariants import breaches
 from memtriage.app.workspace import Workspace
 from memtriage.base.errors import Refusal
 from memtriage.changes.merging.entries import boundary_after
