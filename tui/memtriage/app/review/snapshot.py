@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from memtriage.claude.places import INDEX_NAME
 from memtriage.app.workspace import Workspace
 from memtriage.claude.places import inside
 from memtriage.intents import RestoreMemo
@@ -55,12 +56,12 @@ def changes_since_review(workspace: Workspace) -> Changes | None:
         if record.time > since and record.kind == "change" and not record.undone
         for path in record.removed
     }
-    index, present = old.pop("MEMORY.md", ""), set(now.values())
+    index, present = old.pop(INDEX_NAME, ""), set(now.values())
     unreadable = set(map(places.name_of, memory.unreadable))
     gone = [n for n in old if n not in now.keys() | removed | unreadable and old[n] not in present]
     return Changes(
         since,
-        tuple(name for name in now if name not in old and name != "MEMORY.md"),
+        tuple(name for name in now if name not in old and name != INDEX_NAME),
         tuple(name for name in now if name in old and now[name] != old[name]),
         tuple(RestoreMemo(name, old[name], _pointer(index, name)) for name in gone),
     )
