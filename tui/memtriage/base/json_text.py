@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-Route = Sequence[str | int]  # keys and positions, from the top
+KeyPath = Sequence[str | int]  # keys and positions, from the top
 _GAP = re.compile(r"[\s,:\ufeff]*")
 _STRING_OR_CONSTANT = re.compile(r'"(?:[^"\\]|\\.)*"|NaN|-?Infinity')
 _DECODER = json.JSONDecoder()
@@ -35,7 +35,7 @@ def dumps(value: Any, like: str = "") -> str:
     return text.replace("\n", "\r\n") if "\r\n" in like else text
 
 
-def with_child(text: str, route: Route, key: str | None, value: Any) -> str:
+def with_child(text: str, route: KeyPath, key: str | None, value: Any) -> str:
     """Add a member with a key to an object, or without one an item to an array."""
     start = _start(text, route)
     children, close = _children(text, start)
@@ -58,7 +58,7 @@ def with_child(text: str, route: Route, key: str | None, value: Any) -> str:
     return f"{text[: start + 1]}{added}{outer}{text[close:]}"
 
 
-def without_child(text: str, route: Route) -> str:
+def without_child(text: str, route: KeyPath) -> str:
     start = _start(text, route[:-1])
     children, close = _children(text, start)
     position = max(n for n, child in enumerate(children) if child.name == route[-1])
@@ -79,7 +79,7 @@ def _skip(text: str, position: int) -> int:
     return match.end() if match else position
 
 
-def _start(text: str, route: Route) -> int:
+def _start(text: str, route: KeyPath) -> int:
     position = _skip(text, 0)
     for name in route:  # Of two equal keys the last one counts.
         named = [child for child in _children(text, position)[0] if child.name == name]

@@ -63,7 +63,7 @@ def imported_path(document: Document, name: str) -> Path:
 
 def imports(places: Places, document: Document) -> list[Path]:
     """The Markdown files that `@path` pulls in. A repository cannot pull in what is outside it."""
-    names = import_names(without_code(document.text)) if "@" in document.text else []
+    names = import_names(without_code(document.text))
     paths = [imported_path(document, name) for name in names if name.endswith(".md")]
     bound = places.project if paths and _is_in_repository(places, document.path) else None
     return [path for path in paths if os.path.isfile(path) and (not bound or inside(path, bound))]

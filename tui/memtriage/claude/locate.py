@@ -11,6 +11,7 @@ from unicodedata import normalize
 
 from memtriage.base.config import load_config
 from memtriage.base.errors import Refusal
+from memtriage.claude.hook_settings import LOCAL_SETTINGS, TEAM_SETTINGS, USER_SETTINGS
 from memtriage.claude.places import INDEX_NAME, Places, inside, shorten
 from memtriage.files import git
 from memtriage.files.document import Unreadable, read_document
@@ -106,10 +107,10 @@ def _bank_around(start: Path, checkout: Path | None) -> Path | None:
 def _chosen_in_settings(start: Path, root: Path, config: Path) -> tuple[Path, Path] | None:
     """The folder that autoMemoryDirectory names, and the settings file that says so."""
     for file in (
-        root / ".claude" / "settings.local.json",
-        start / ".claude" / "settings.local.json",
-        start / ".claude" / "settings.json",
-        config / "settings.json",
+        root / LOCAL_SETTINGS,
+        start / LOCAL_SETTINGS,
+        start / TEAM_SETTINGS,
+        config / USER_SETTINGS,
     ):
         try:
             settings = json.loads(read_document(file).text.removeprefix("\ufeff"))

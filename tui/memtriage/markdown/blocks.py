@@ -10,7 +10,6 @@ from markdown_it.token import Token
 
 BULLET = r"(?:[-*+]|\d+[.)])"  # for use in a pattern
 LIST_ITEM = re.compile(rf"\ufeff?\s*{BULLET} ")
-FENCES = ("```", "~~~")
 BlockKind = Literal[
     "heading", "paragraph", "item", "code", "table", "quote", "comment", "html", "ruler"
 ]

@@ -17,7 +17,7 @@ _INLINE = re.compile(
 )
 
 
-class Span(NamedTuple):
+class CodeSpan(NamedTuple):
     start: int
     end: int
     is_block: bool  # whole lines, as opposed to a part of a paragraph
@@ -25,13 +25,13 @@ class Span(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def block_spans(text: str) -> tuple[Span, ...]:
+def block_spans(text: str) -> tuple[CodeSpan, ...]:
     """The offsets of fenced code, indented code and block comments, with their line ends."""
     if not _SIGN_OF_A_BLOCK.search(text):
         return ()
     offsets = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
     return tuple(
-        Span(
+        CodeSpan(
             offsets[block.rows.start],
             min(offsets[block.rows.stop], len(text)),
             is_block=True,
@@ -42,13 +42,13 @@ def block_spans(text: str) -> tuple[Span, ...]:
     )
 
 
-def code_spans(text: str) -> list[Span]:
+def code_spans(text: str) -> list[CodeSpan]:
     """All code and comments, as blocks and inside paragraphs, in the order of the text."""
-    spans: list[Span] = []
+    spans: list[CodeSpan] = []
     position = 0
-    for block in (*block_spans(text), Span(len(text), len(text), is_block=True)):
+    for block in (*block_spans(text), CodeSpan(len(text), len(text), is_block=True)):
         spans += [
-            Span(*match.span(), is_block=False, is_comment=bool(match["comment"]))
+            CodeSpan(*match.span(), is_block=False, is_comment=bool(match["comment"]))
             for match in _INLINE.finditer(text, position, block.start)
             if match["comment"] or match["code"]
         ]

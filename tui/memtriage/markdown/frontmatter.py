@@ -16,7 +16,7 @@ _TOP_KEYS = ("name", "description")
 _HEADER = re.compile(r"\ufeff?---[ \t]*\r?\n((?:.*\n)*?)---[ \t]*(?:\r?\n|\Z)")
 _KEY_LINE = re.compile(r"^([ \t]*)([\w-]+)[ \t]*:(?:[^\S\n]++(.*\S)?)?[^\S\n]*$", re.MULTILINE)
 _BLOCK_SCALAR = re.compile(r"(?m)^([\w-]+:)[ \t]++[|>][+-]?[ \t]*((?:\n[ \t].*)+)")
-_WRAPPED_VALUE = re.compile(r"(?m)^([\w-]+:[ \t]++.*\S)[ \t]*((?:\n[ \t]++(?![\w-]+:\s|#).+)+)")
+_WRAPPED_VALUE = re.compile(r"(?m)^([\w-]+:[^\S\n]++.*\S) *((?:\n[^\S\n]++(?![\w-]+:\s|#).+)+)")
 _PLAIN = re.compile(r"[^\W\d][\w./-]*|\d{4}-\d\d-\d\d|[1-9]\d{0,8}")
 # A base loader leaves every value a string, and expands no merge key. The one in C is optional.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)

@@ -50,18 +50,14 @@ REMOTE = re.compile(r"[A-Za-z][\w+.-]+:|//")
 
 def find_links(text: str) -> list[Link]:
     """The links to local files and folders, in order."""
-    links = []
-    if "[" in text:
-        links += _markdown_links(text) if "](" in text or "]:" in text else []
-        links += [
-            Link(Style.WIKI, normalize("NFC", m[1].strip()), m[2] or "", m.span(), m.span(1))
-            for m in _WIKI.finditer(text)
-        ]
+    links = _markdown_links(text) + [
+        Link(Style.WIKI, normalize("NFC", m[1].strip()), m[2] or "", m.span(), m.span(1))
+        for m in _WIKI.finditer(text)
+    ]
     if links:
         code = code_mask(text)
         links = [k._replace(in_code=True) if code[k.span[0]] else k for k in links]
-    if ".md" in text or "/`" in text:
-        links += _names(text, links)
+    links += _names(text, links)
     return sorted(
         (link for link in links if link.target and not REMOTE.match(link.target)),
         key=lambda link: link.span,
@@ -88,7 +84,7 @@ def _names(text: str, links: list[Link]) -> list[Link]:
     for link in links:
         take(*link.span)
     names = []
-    for match in _TICKED.finditer(text) if "`" in text else ():
+    for match in _TICKED.finditer(text):
         if not taken[match.start(1)]:
             names.append(
                 Link(Style.NAME, normalize("NFC", match[1]), "", match.span(), match.span(1))

@@ -22,7 +22,7 @@ def cited_paths(entry: Entry) -> tuple[str, ...]:
     """Relative paths, in backticks or with a folder and an extension."""
     body = f"{entry.body}\n{entry.description}"
     ticked = [_FILE.fullmatch(text) or _FOLDER.fullmatch(text) for text in _TICKED.findall(body)]
-    words = [word for word in body.split() if "/" in word] if "/" in body else []
+    words = [word for word in body.split() if "/" in word]
     bare = [path.removeprefix("./") for word in words for path in _BARE_PATH.findall(word)]
     paths = [*(match[1].rstrip("/") for match in ticked if match), *bare]
     return tuple(path for path in dict.fromkeys(paths) if ".." not in path.split("/"))

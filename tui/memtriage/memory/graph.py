@@ -4,7 +4,7 @@ import os
 import re
 from collections import deque
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
@@ -46,8 +46,8 @@ class Graph:
         self._places = places
         self._documents = {p: d for p, d in documents.items() if str(p).lower().endswith(".md")}
         self._by_path = {normalize("NFC", str(path)): path for path in self._documents}
-        self._targets: dict[Document, list[tuple[Link, Path]]] = {}
-        self._is_sub_index: dict[Document, bool] = {}
+        self.targets = cache(self._resolve_links)
+        self.is_sub_index = cache(self._is_mostly_pointers)
 
     @cached_property
     def memos(self) -> list[Path]:
@@ -105,11 +105,9 @@ class Graph:
             key = normalize("NFC", os.path.normpath(os.path.expanduser(target)))
         return self._by_path.get(key) or self._folders.get(key)
 
-    def targets(self, document: Document) -> list[tuple[Link, Path]]:
-        if document not in self._targets:
-            resolved = ((link, self.resolve(document, link)) for link in document.links)
-            self._targets[document] = [(k, p) for k, p in resolved if p and p != document.path]
-        return self._targets[document]
+    def _resolve_links(self, document: Document) -> list[tuple[Link, Path]]:
+        resolved = ((link, self.resolve(document, link)) for link in document.links)
+        return [(link, path) for link, path in resolved if path and path != document.path]
 
     def references_to(self, path: Path) -> list[Reference]:
         """Every link to a file from another."""
@@ -147,11 +145,6 @@ class Graph:
                 rows.add(row)
         comments = cutoff(document).stripped_rows if "<!--" in document.text else frozenset()
         return frozenset(rows - _fenced_rows(document) - comments)
-
-    def is_sub_index(self, document: Document) -> bool:
-        if document not in self._is_sub_index:
-            self._is_sub_index[document] = self._is_mostly_pointers(document)
-        return self._is_sub_index[document]
 
     def _is_mostly_pointers(self, document: Document) -> bool:
         text = document.text

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from memtriage.secrets.columns import HEADING_CUES, secret_cells
-from memtriage.secrets.shapes import CUES, PASS_AS_LABEL, SHAPES, Shape, compiled
+from memtriage.secrets.shapes import CUES, PASS_AS_LABEL, SHAPES, SecretShape, compiled
 
 LOOK_BACK = 200  # characters
 
@@ -50,7 +50,7 @@ def without_overlaps(found: Iterable[Secret]) -> list[Secret]:
     return joined
 
 
-def _matches(text: str, lowered: str, cue: str, shape: Shape) -> Iterator[Secret]:
+def _matches(text: str, lowered: str, cue: str, shape: SecretShape) -> Iterator[Secret]:
     position = 0
     while (position := lowered.find(cue, position)) >= 0:
         match = shape.pattern.match(text, position)
@@ -61,7 +61,7 @@ def _matches(text: str, lowered: str, cue: str, shape: Shape) -> Iterator[Secret
         position = match.end() if match else position + 1
 
 
-def _is_secret(match: re.Match[str], value: int, shape: Shape) -> bool:
+def _is_secret(match: re.Match[str], value: int, shape: SecretShape) -> bool:
     before = match.string[max(match.start() - LOOK_BACK, 0) : match.start()]
     return (
         shape.accepts(match[value])

@@ -28,12 +28,8 @@ def is_telling(value: str) -> bool:
 def telling_values(text: str, secrets: Iterable[Secret]) -> frozenset[str]:
     """Each line of a key counts by itself."""
     lines = (line.strip() for each in secrets for line in text[each.start : each.end].split("\n"))
-    telling = filter(is_telling, lines)
-    return frozenset(form for each in telling for form in (each, *_unicode_forms(each)))
-
-
-def _unicode_forms(value: str) -> tuple[str, str]:
-    return normalize("NFC", value), normalize("NFD", value)
+    telling = frozenset(filter(is_telling, lines))
+    return telling | {normalize(form, each) for each in telling for form in ("NFC", "NFD")}
 
 
 def values_of(text: str) -> frozenset[str]:

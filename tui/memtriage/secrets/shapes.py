@@ -30,7 +30,7 @@ from memtriage.secrets.values import (
 
 
 @dataclass(frozen=True)
-class Shape:
+class SecretShape:
     """A pattern that is tried only where one of its lower-case cues stands.
 
     That keeps clean text fast. The last group that matched is the value.
@@ -61,11 +61,11 @@ def compiled(pattern: str, flags: int = 0) -> re.Pattern[str]:
 
 def _shape(
     kind: str, cues: str, pattern: str, accepts: Callable[[str], bool], after: str = ""
-) -> Shape:
-    return Shape(kind, _spellings(cues), pattern, accepts, after)
+) -> SecretShape:
+    return SecretShape(kind, _spellings(cues), pattern, accepts, after)
 
 
-def _token(kind: str, cues: str, pattern: str) -> Shape:
+def _token(kind: str, cues: str, pattern: str) -> SecretShape:
     # Random text may hold a short "xxx" by chance, so only a blatant sample is let through.
     sample = re.compile(r"(?i)x{5}|0{8}|your[-_]|example|placeholder|redacted")
     return _shape(kind, cues, rf"(?<![A-Za-z0-9])({pattern})", lambda v: not sample.search(v))

@@ -110,7 +110,7 @@ def _is_scrambled(value: str) -> bool:
 
 
 def is_unmistakable(value: str) -> bool:
-    """For places where a name such as OAuth2 or us-east-1 is as likely as a password."""
+    """Whether this is a password even where a name such as OAuth2 is as likely."""
     if len(value) < 8 or not is_literal(value) or re.search(r"/|@.*\.|@v?\d+\.|\.\d+\.", value):
         return False
     is_mixed = all(re.search(kind, value) for kind in ("[A-Za-z]", "[0-9]", r"[!$%^&*]|@\d{3}"))
@@ -118,7 +118,7 @@ def is_unmistakable(value: str) -> bool:
 
 
 def is_password_alone(value: str) -> bool:
-    """On a line of its own, where a command, a file or a ticket might stand as well."""
+    """Whether a value on a line of its own is a password, not a command, file or ticket."""
     ends_in_number = re.fullmatch(r"[A-Za-z][a-z]{3,}\d{2,}[a-z]*", value)
     is_setting = re.match(r"[A-Za-z_]{3,}[=:]", value)
     return not is_setting and (
@@ -180,13 +180,13 @@ def is_argument(value: str) -> bool:
 
 
 def is_no_result(value: str) -> bool:
-    """After "pass", which may be followed by a count or by how a run went."""
+    """Whether the word after "pass" is a password, not a count or a result."""
     is_result = re.fullmatch(r"(?i)[\d/.%]+|done|passed|failed|green|pending|skipped|clean", value)
     return not is_result and is_argument(value)
 
 
 def is_odd_password(value: str) -> bool:
-    """With signs that elsewhere end a value, or belong to code."""
+    """Whether this is a password although it has brackets, bars or quotes."""
     is_call = re.match(r"[\w.]+[(\[]", value) or value.count(")") > value.count("(")
     plain = re.sub(r"""[()<>|"]""", "", value)
     is_mixed = re.search(r"[^\W\d_]{2}", plain) and re.search(r"\d\d|\d[a-z]*[*?]$", plain)

@@ -33,7 +33,8 @@ def read_lines(source: Iterable[str], masked: list[str], known: Collection[str] 
     """
     log = MaskedLog(values=set(known))
     found: dict[int, str] = {}
-    for block in _blocks(source):
+    for raw in _blocks(source):
+        block = normalize("NFC", raw.removeprefix("\ufeff"))
         line, position = len(log.lines), 0
         lines = _split(block)
         is_known = not lines[-1] and lines[:-1] == masked[line - 1 : line + len(lines) - 2]
@@ -60,16 +61,12 @@ def _blocks(source: Iterable[str]) -> Iterator[str]:
     size = 0
     for line in source:
         if size > BLOCK_CHARACTERS * (1 if line.startswith("[") else 2):
-            yield _joined(lines)
+            yield "".join(lines)
             lines, size = [], 0
         lines.append(line)
         size += len(line)
-    yield _joined(lines)
+    yield "".join(lines)
 
 
 def _split(text: str) -> list[str]:
     return [line.rstrip() for line in text.split("\n")]
-
-
-def _joined(lines: list[str]) -> str:
-    return normalize("NFC", "".join(lines).removeprefix("\ufeff"))
