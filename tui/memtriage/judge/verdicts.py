@@ -4,18 +4,16 @@ The rest of the program asks here, and never a source such as `guesses`. So this
 that chooses the source of each answer. A question about a fault gives None if there is no fault.
 """
 
-import re
-
 from memtriage.guards.rule import Rule
 from memtriage.judge.guesses import conflict, duplicate, guard, lessons, neighbours, pairs
 from memtriage.judge.guesses.perishable import guess_perishable
-from memtriage.judge.guesses.placement.bank import bank_file_for
+from memtriage.judge.guesses.placement import bank
 from memtriage.judge.guesses.placement.propose import guess_placement
 from memtriage.judge.guesses.similarity.remarks import new_remarks
 from memtriage.judge.guesses.similarity.sentences import Comparison, compare
 from memtriage.judge.proposal import Proposal
 from memtriage.judge.verdict import Part, Staleness, Verdict
-from memtriage.memory.entry import Entry, Tier
+from memtriage.memory.entry import Entry
 from memtriage.memory.lesson import Lesson
 from memtriage.memory.model import Memory
 from memtriage.memory.usage import Usage
@@ -58,10 +56,12 @@ def placement(memory: Memory, entry: Entry, usage: Usage | None = None) -> Verdi
 
 def bank_file(memory: Memory, entry: Entry) -> Verdict[str]:
     """The core file of the memory bank that fits the entry, without .md."""
-    # An extra file of the bank is named after its subject.
-    name = re.sub("[-_]", " ", entry.path.stem) if entry.tier is Tier.STRUCTURED else ""
-    file = bank_file_for(f"{name} {entry.title}", entry.body)
-    return Verdict("bank-file", (entry.id,), f"It names the subjects of {file}.md.", file)
+    return bank.guess_bank_file(entry)
+
+
+def current_work(memory: Memory, entry: Entry) -> Verdict[None] | None:
+    """Whether a section of the memory bank is about the work that is going on now."""
+    return bank.guess_current_work(entry)
 
 
 def guard_rule(memory: Memory, entry: Entry) -> Verdict[Rule] | None:

@@ -15,7 +15,7 @@ from memtriage.checks.words import SHAPE_WORDS
 from memtriage.claude.places import BANK_FILES, Area, inside
 from memtriage.files.document import Document
 from memtriage.intents import AbsorbBankFiles, AddBankFiles, ArchiveBankFiles, MoveTo, PointAtBank
-from memtriage.judge.guesses.words import BANK_WORDS
+from memtriage.judge import verdicts
 from memtriage.judge.verdict import Basis
 from memtriage.markdown.blocks import BULLET
 from memtriage.markdown.plain import clip, first_line
@@ -192,7 +192,7 @@ def _piled_up(memory: Memory, active: Document) -> Iterator[Finding]:
         entry
         for entry in memory.entries_of(active)
         if pattern(SHAPE_WORDS, "changes").search(entry.title.lower())
-        or (day(entry) and not pattern(BANK_WORDS, "activeContext").search(entry.title.lower()))
+        or (day(entry) and not verdicts.current_work(memory, entry))
     ]
     total = sum(map(items, past))
     if len(past) < PILE_SECTIONS and total <= PILE_ITEMS:

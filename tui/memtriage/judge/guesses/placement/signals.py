@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 from typing import NamedTuple
 
 from memtriage.base.word_lists import Scan
@@ -16,8 +15,6 @@ from memtriage.memory.entry import Entry, Kind
 
 _OPENING = 400  # characters
 _LONG = 1000
-_MANY_SECTIONS = 5
-_HEADING = re.compile(r"\n#{1,4} +([^\n]{1,100})")
 _BREAK = re.compile(r"\n#.*|\n(?=\n|\s{0,8}(?:[-*|]|\d+\.) |\*\*)")
 _DATE = re.compile(r"20\d\d(?:-[01]\d(?:-[0-3]\d)?| ?[01]\d ?[0-3]\d)(?!\d)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|[。！？\n]")
@@ -56,10 +53,6 @@ class Features:
         self.path = Scan(path_words(entry))
         self.name = self.title if entry.is_part else self.path
 
-    @cached_property
-    def headings(self) -> Scan:
-        return Scan("\n".join(_HEADING.findall(self.entry.body)))
-
     @property
     def is_short(self) -> bool:
         return len(self.entry.body) <= SHORT
@@ -69,14 +62,6 @@ class Features:
             yield Sign(2, f"Its name says {quote(words)}.")
         elif words := self.title.first(PLACEMENT_WORDS, key):
             yield Sign(2 if self.type in ("", "project") else 1, f"Its title says {quote(words)}.")
-
-    def headed(self, key: str) -> Iterator[Sign]:
-        text = self.headings.text
-        found = {
-            text[m.start() : m.end()]: None for m in self.headings.matches(PLACEMENT_WORDS, key)
-        }
-        if shown := [quote(words) for words in list(found)[:2]]:
-            yield Sign(len(shown), f"Its headings say {' and '.join(shown)}.")
 
 
 def irreversible_ban(features: Features) -> Iterator[Sign]:
@@ -120,10 +105,6 @@ def background_signs(features: Features) -> Iterator[Sign]:
         yield Sign(3, f"It describes the system: {quote(words)}.")
     elif words := Scan(features.description).first(PLACEMENT_WORDS, "background-name"):
         yield Sign(1 if features.type == "feedback" else 2, f"Its description says {quote(words)}.")
-    yield from (Sign(1, sign.sentence) for sign in features.headed("background-name"))
-    sections = features.headings.text.count("\n") + 1
-    if sections >= _MANY_SECTIONS and not features.opening.first(PLACEMENT_WORDS, "instruction"):
-        yield Sign(1, f"It has {sections} sections and does not open with an instruction.")
 
 
 def project_note(features: Features) -> Iterator[Sign]:
@@ -145,7 +126,6 @@ def task_signs(features: Features) -> Iterator[Sign]:
     ):
         yield Sign(3, f"Its name ties it to one occasion: {quote(words)}.")
     yield from features.named("task-name")
-    yield from features.headed("task-heading")
     if words := features.opening.first(PLACEMENT_WORDS, "report"):
         is_all = features.is_short and not features.opening.first(PLACEMENT_WORDS, "instruction")
         weight = 3 if is_all and not has_lesson_form(features.entry) else 2
@@ -157,8 +137,7 @@ def task_signs(features: Features) -> Iterator[Sign]:
     if state := temporary_state(features.entry):
         has_expired = any(each.kind is Decay.DEADLINE for each in state)
         is_rule = features.opening.first(PLACEMENT_WORDS, "instruction") and not has_expired
-        in_passing = 2 if features.type == "project" else 1
-        weight = 6 if features.is_short and not is_rule else in_passing
+        weight = 6 if features.is_short and not is_rule else 1
         yield Sign(weight, f"It holds temporary state: {quote(state[0].sentence)}")
 
 
