@@ -76,7 +76,7 @@ def _stray_hook_problem(memory: Memory, site: Site) -> str:
 
 
 def site_problem(memory: Memory, site: Site) -> str | None:
-    """None also means that the hook is exactly ours, and so is safe to run."""
+    """Why no guard of the site works. None means that its hook is ours, and safe to run."""
     try:
         # Naming a guard keeps the queue out of the repair.
         words = ["memtriage", "hooks", "install", *(r.id for r in rules_at(memory, site)[:1])]

@@ -23,7 +23,7 @@ def log_path() -> str:
 
 
 def log(fired: list[BaseRule]) -> None:
-    """A line for each: seconds since 1970, a tab, the id. A full log replaces the one before."""
+    """Append the Unix time, a tab and the id of each rule. A full log is renamed to `.old`."""
     path = log_path()
     if os.environ.get(TRIAL) == "1" or not os.path.isabs(path):
         return

@@ -142,7 +142,7 @@ SAME_PROGRAM = {
 SEARCHERS = {"grep", "egrep", "fgrep", "rg", "ag", "ack", "select-string", "findstr", "git grep"}
 # What reaches these on standard input is text, and is not acted on.
 TEXT_TAKERS = {"cat", "tee", "git", "gh", "head", "tail", "wc", "set-content", "out-file", "pbcopy"}
-# In these `-name` is one flag, not four.
+# In these programs `-name` is one flag, not four.
 ONE_DASH = {"find", "go", "java", "javac", "terraform", "tofu", "gcc", "clang", "ffmpeg", "pwsh"}
 # Their operands come in any order: `git add src .` is `git add .` too.
 ANY_ORDER = {

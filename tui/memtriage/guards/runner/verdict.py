@@ -53,7 +53,7 @@ def fired_rules(rules: list[BaseRule], call: Call) -> tuple[list[BaseRule], list
     problems = []
     for rule in sorted(rules, key=lambda each: each.is_regex):
         if rule.is_regex and any(each.response is Response.DENY for each in fired):
-            break  # the answer is known, and a slow pattern could only lose it
+            break  # The call is denied already, and a slow pattern could time the hook out.
         try:
             if fires_in_time(rule, call):
                 fired.append(rule)
