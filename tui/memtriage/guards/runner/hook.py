@@ -58,7 +58,7 @@ def main(runner_folder: str) -> int:
     fired: list[BaseRule] = []
     try:
         data = parse_json(sys.stdin.buffer.read(), "the hook's input")
-        # This watchdog runs outside the interpreter, so it ends even a pattern that is being matched.
+        # This watchdog runs outside the interpreter, so it can end a running match.
         faulthandler.dump_traceback_later(CALL_SECONDS, exit=True)
         rules, problems = read_rules(
             load_rules(os.path.join(os.path.dirname(runner_folder), RULES_NAME))
