@@ -1,29 +1,12 @@
 import pytest
 
-from memtriage.base.word_lists import Scan, cue, occurs, pattern, word_lists
+from memtriage.base.word_lists import Scan, pattern, says, word_lists
 from memtriage.judge.guesses.words import (
     BANK_WORDS,
     BREADTH_WORDS,
     PLACEMENT_WORDS,
     STALENESS_WORDS,
 )
-
-
-@pytest.mark.parametrize(
-    ("fragment", "literal"),
-    [
-        (r"\bright now\b", "right now"),
-        (r"\btests?\b", "test"),
-        (r"\d{1,3} open (?:bugs|(?:pull )?requests)", " open "),
-        (r"[(|\]]abc\.d", "abc"),
-        (r"(?:a|b) is(?: on)? 20\d", " 20"),
-        (r"cats|dogs", ""),
-        (r"(?:cats|dogs)", ""),
-        (r"완료 ?됨", "완료"),
-    ],
-)
-def test_a_cue_is_in_every_match(fragment, literal):
-    assert cue(fragment) == literal
 
 
 def test_a_pattern_joins_all_languages():
@@ -55,5 +38,5 @@ def test_every_list_has_four_languages_and_matches_no_empty_text(file):
     [("always ask", True), ("ask — always", True), ("항상 묻는다", True), ("ask — 가끔", False)],
 )
 def test_a_list_occurs_where_its_pattern_matches(text, expected):
-    assert occurs(text, BREADTH_WORDS, "absolute") is expected
+    assert says(text, BREADTH_WORDS, "absolute") is expected
     assert bool(pattern(BREADTH_WORDS, "absolute").search(text)) is expected

@@ -6,47 +6,25 @@ from collections.abc import Collection, Container, Iterator
 from functools import cache, lru_cache
 from itertools import chain
 from operator import add
+from pathlib import Path
 from unicodedata import normalize
 
 from memtriage.base.word_lists import pattern, word_lists
-from memtriage.judge.guesses.words import SIMILARITY_WORDS, TERMS_WORDS
 
+_WORDS = Path(__file__).with_name("terms.toml")
 _RUN = re.compile(r"([가-힣]+)|([ァ-ヺー]+)|([ぁ-ゖ㐀-鿿々]+)|([^\W぀-ヿ㐀-鿿々가-힣]+)")
 _BREAKS = bytes(b if b > 127 or chr(b).isalnum() or b == ord("_") else 32 for b in range(256))
-_MOST_PIECES = 1 << 18  # remembered at a time
 _SUFFIX = re.compile(
     r"(?<=...)(?:at(?:ions?|ing|e[sd]?)|ings?|ions?|ie[sd]|e[sd]|(?<!p)ly|(?<![su])s|e|y)$"
 )
-_SUFFIX_ENDS = ("s", "e", "d", "y", "ing", "ion")
-
-
-class _KnownPieces(dict[bytes, tuple[str, ...]]):
-    """The terms of each piece. It is asked once a word, where `lru_cache` is a third slower."""
-
-    def __missing__(self, piece: bytes) -> tuple[str, ...]:
-        if len(self) >= _MOST_PIECES:
-            self.clear()
-        found = self[piece] = _piece_terms(piece)
-        return found
-
-
-_known_pieces = _KnownPieces()
 
 
 def terms(text: str, after: tuple[str, ...] = ()) -> tuple[str, ...]:
     """Each term once, in the order of the text. Bare numbers and filler words give none."""
     # Splitting bytes is several times faster than a regex, and most pieces have been seen before.
     pieces = text.lower().encode(errors="replace").translate(_BREAKS).split()
-    found = chain.from_iterable(map(_known_pieces.__getitem__, pieces))
+    found = chain.from_iterable(map(_piece_terms, pieces))
     return tuple(dict.fromkeys(chain(after, found)))
-
-
-def clauses(sentence: str) -> list[tuple[tuple[str, ...], bool]]:
-    """The terms of each clause, and whether it is negated."""
-    marked = pattern(SIMILARITY_WORDS, "negates_previous").sub("\0\n", sentence.lower())
-    marked = pattern(SIMILARITY_WORDS, "negates_next").sub("\n\0", marked)
-    parts = pattern(SIMILARITY_WORDS, "clause_end").sub("\n", marked).split("\n")
-    return [(held, "\0" in part) for part in parts if (held := terms(part))]
 
 
 def words_for(wanted: Collection[str], text: str) -> dict[str, str]:
@@ -54,7 +32,7 @@ def words_for(wanted: Collection[str], text: str) -> dict[str, str]:
     found: dict[str, str] = {}
     for match in _RUN.finditer(text):
         for word in _phrases(match[3], wanted) if match[3] else [match[0]]:
-            for term in _word_terms(word):
+            for term in terms(word):
                 if term in wanted:
                     found.setdefault(term, word)
         if len(found) == len(wanted):
@@ -74,22 +52,18 @@ def choices(key: str) -> list[list[frozenset[str]]]:
     return [[frozenset(terms(word)) for word in line.split()] for line in _lines()[key]]
 
 
-@lru_cache(maxsize=1 << 15)
-def _word_terms(word: str) -> tuple[str, ...]:
-    return terms(word)
-
-
 def _phrases(run: str, wanted: Container[str]) -> Iterator[str]:
     """The stretches of a run without spaces that are made of wanted terms."""
-    for part in pattern(SIMILARITY_WORDS, "joint").split(run):
+    for part in pattern(_WORDS, "joint").split(run):
         inside = [False] * len(part)
         for at, pair in enumerate(_pairs(part)):
-            if any(term in wanted for term in _word_terms(pair)):
+            if any(term in wanted for term in terms(pair)):
                 inside[at : at + len(pair)] = [True] * len(pair)
         yield from "".join(c if held else " " for c, held in zip(part, inside, strict=True)).split()
         yield from _listed_han().findall(part)
 
 
+@lru_cache(maxsize=1 << 18)
 def _piece_terms(piece: bytes) -> tuple[str, ...]:
     text = piece.decode()
     if piece.isalpha():
@@ -99,16 +73,14 @@ def _piece_terms(piece: bytes) -> tuple[str, ...]:
     for hangul, katakana, han, word in _RUN.findall(normalize("NFKC", text)):
         if hangul and hangul not in filler:
             stem = _without_plain_present(hangul)
-            stem = stem[0] + pattern(SIMILARITY_WORDS, "ending").sub("", stem[1:], count=1)
+            stem = stem[0] + pattern(_WORDS, "ending").sub("", stem[1:], count=1)
             if stem not in filler:
                 usual = _usual(stem)
                 found += [usual] if usual.isascii() else _pairs(usual)
         elif katakana:
             found.append(katakana.rstrip("ー"))
         elif han:
-            found += chain.from_iterable(
-                map(_han_terms, pattern(SIMILARITY_WORDS, "joint").split(han))
-            )
+            found += chain.from_iterable(map(_han_terms, pattern(_WORDS, "joint").split(han)))
         elif word:
             parts = dict.fromkeys([word.strip("_"), *word.split("_")])
             found += [_stem(p) for p in parts if p[1:] and not p.isdigit() and p not in filler]
@@ -133,7 +105,7 @@ def _pairs(run: str) -> list[str]:
 
 
 def _stem(word: str) -> str:
-    stem = _SUFFIX.sub("", word) if word.endswith(_SUFFIX_ENDS) else word
+    stem = _SUFFIX.sub("", word)
     return stem[:-1] if len(stem) > 3 and stem[-1] == stem[-2] and stem.isalpha() else stem
 
 
@@ -143,8 +115,9 @@ def _usual(stem: str) -> str:
 
 @cache
 def _lines() -> dict[str, list[str]]:
-    lists = word_lists(TERMS_WORDS)
-    return {key: [*chain.from_iterable(languages.values())] for key, languages in lists.items()}
+    lists = word_lists(_WORDS)
+    keys = lists.keys() - {"ending", "joint"}
+    return {key: [*chain.from_iterable(lists[key].values())] for key in keys}
 
 
 @cache

@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 from pathlib import Path
 from unicodedata import normalize
 
-from memtriage.base.word_lists import occurs, pattern
+from memtriage.base.word_lists import pattern, says
 from memtriage.markdown.code import code_mask, without_code
 from memtriage.markdown.plain import plain, without_bullet
 
@@ -43,7 +43,7 @@ class Lesson:
 
 
 def read_lesson(text: str) -> Lesson:
-    """Only the labels themselves are left out. Text before the first label is the rule."""
+    """Split a text at its labels, which are left out. Text before the first label is the rule."""
     return Wording(text).lesson
 
 
@@ -54,22 +54,6 @@ def rule_sentence(text: str) -> str:
 
 def bans_without_alternative(text: str) -> bool:
     return Wording(text).is_bare_ban
-
-
-def lower(text: str) -> str:
-    """Of the same length as the text, so that a match can be quoted as it was written."""
-    return text.replace("İ", "i").lower()
-
-
-def words_in(text: str, file: Path, key: str) -> list[str]:
-    """The words of a list that occur in the text, as written."""
-    found = pattern(file, key).finditer(lower(text)) if says(text, file, key) else ()
-    return list(dict.fromkeys(text[m.start() : m.end()].strip(" ,;:—–-.。") for m in found))
-
-
-@lru_cache(maxsize=1 << 14)  # Several checks ask the same of one sentence.
-def says(text: str, file: Path, key: str) -> bool:
-    return occurs(lower(text), file, key)
 
 
 def has_anchor(text: str) -> bool:
@@ -94,7 +78,7 @@ def sentences(text: str) -> Iterator[str]:
 
 
 class Wording:
-    """One text, read once for all who ask about it."""
+    """How a lesson is worded. Each answer is worked out once and shared by the checks."""
 
     def __init__(self, text: str) -> None:
         self.text = normalize("NFC", text.removeprefix("\ufeff").replace("\r\n", "\n")).strip()
@@ -144,13 +128,13 @@ class Wording:
         return self._statement[1]
 
     def lacks_reason(self, *, is_advice: bool) -> bool:
-        """Whether it only instructs. `is_advice` vouches for a rule that is worded as a fact."""
+        """Whether it only instructs. With `is_advice`, one bare sentence is a rule."""
         if len(self.text) > OPENING or self.part("why", "symptom"):
             return False
         said = list(sentences(self.part("lead", "rule")))
+        is_only_advice = is_advice and len(said) == 1 and not says(said[0], LESSON_WORDS, "fact")
         # A statement beside the rule is most often its reason.
-        is_vouched = is_advice and len(said) == 1 and not says(said[0], LESSON_WORDS, "fact")
-        if not said or not (is_vouched or all(map(instructs, said))):
+        if not said or not (is_only_advice or all(map(instructs, said))):
             return False
         return not says(self.text, LESSON_WORDS, "reason")
 

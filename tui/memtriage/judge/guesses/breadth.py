@@ -8,23 +8,13 @@ import re
 from dataclasses import dataclass
 from unicodedata import normalize
 
-from memtriage.base.word_lists import pattern
+from memtriage.base.word_lists import lower, pattern, says, words_in
 from memtriage.judge.guesses.words import BREADTH_WORDS
-from memtriage.memory.lesson import (
-    LESSON_WORDS,
-    OPENING,
-    Wording,
-    has_anchor,
-    instructs,
-    lower,
-    says,
-    sentences,
-    words_in,
-)
+from memtriage.memory.lesson import LESSON_WORDS, OPENING, Wording, has_anchor, instructs, sentences
 
 _READ = 2500  # characters searched for an exception, or for words that widen the rule
 _BRIEF = 400  # characters; a longer memo says more about its rule than a word list can tell
-_WORD = r"[ァ-ー]+|[一-鿿]{1,2}|[^\W_ぁ-鿿]+"  # slow to compile, and seldom needed
+_WORD = r"[ァ-ー]+|[一-鿿]{1,2}|[^\W_ぁ-鿿]+"  # compiled on first use
 
 _VAGUE = (
     "Is “{}” too vague to follow? "
@@ -95,7 +85,7 @@ def _only_praise(description: str) -> Breadth | None:
 
 
 def _sweeping(rule: str, text: str) -> Breadth | None:
-    """The signs in order of strength. The weaker the sign, the barer the rule has to be."""
+    """Try the signs from the strongest down. A weak one counts only in an unlimited rule."""
     absolute = _words(rule, "absolute")
     duty = absolute or _words(rule, "duty")
     force = duty or tuple(words_in(rule, LESSON_WORDS, "ban"))

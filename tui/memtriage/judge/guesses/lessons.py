@@ -3,6 +3,7 @@
 from datetime import date
 
 from memtriage.base.caching import per_entry
+from memtriage.base.word_lists import words_in
 from memtriage.judge.guesses.breadth import breadth_of, too_broad
 from memtriage.judge.guesses.low_value import worthless
 from memtriage.judge.guesses.staleness import find_temporary
@@ -15,7 +16,6 @@ from memtriage.memory.lesson import (
     Lesson,
     bans_without_alternative,
     sentences,
-    words_in,
 )
 from memtriage.memory.lesson_text import lesson_body
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from memtriage.base.word_lists import pattern
+from memtriage.base.word_lists import lower, pattern, says, words_in
 from memtriage.judge.guesses.breadth import subject_words
 from memtriage.judge.guesses.words import LOW_VALUE_WORDS
-from memtriage.memory.lesson import Wording, has_anchor, instructs, lower, says, sentences, words_in
+from memtriage.memory.lesson import Wording, has_anchor, instructs, sentences
 
 _SHORT = 600  # characters; a longer text nearly always holds something of use
 

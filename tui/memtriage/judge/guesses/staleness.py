@@ -9,25 +9,26 @@ from enum import StrEnum
 from itertools import islice
 
 from memtriage.base.word_lists import Scan
-from memtriage.judge.guesses.words import GRAMMAR_WORDS, STALENESS_WORDS
+from memtriage.judge.guesses.words import STALENESS_WORDS
 from memtriage.markdown.code import code_spans
 from memtriage.markdown.plain import without_bullet
 from memtriage.memory.lesson import instructs, labelled_spans
 
 _REACH = 300  # how far a sentence is followed on either side of the words
 _MOST = 200  # matches of one kind that are looked at; more would tell nothing new
+_MARKUP = " \t#*>-"  # a match at the start of a line takes these in
 _END = re.compile(r"\n|[.!?](?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)(?<!\n\d\.)(?=\s)|[。！？]")
 _DATED = re.compile(r" ?\(as of \d{4}-\d\d-\d\d\)")
 _PARAGRAPH_END = re.compile(r"\n[ \t]*\n|\n#|\*\*[^*\n]{2,30}(?:[:：]\*\*|\*\*[:：])")
 _QUOTED = re.compile(r'"[^"]*"|“[^“”]*”|「[^「」]*」|\]\([^()]*\)')
-_PAUSE = re.compile(r"[,;:(]| - |\b(?:because|since|until|but|so)\b")
+_PAUSE = re.compile(r"[,;:(，、]| - |\b(?:because|since|until|but|so)\b")
 _OPEN_BOX = re.compile(r"[-*] (\[ \]) ")
 _NUMERIC_DATE = re.compile(r"(20\d\d)[-/.년年] ?(\d\d?)[-/.월月] ?(\d\d?)")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
 class Decay(StrEnum):
-    """Each is also the key of a word list."""
+    """The ways in which a statement goes stale. Each is also the key of a word list."""
 
     DEADLINE = "deadline"
     PROGRESS = "progress"
@@ -76,7 +77,7 @@ def find_temporary(text: str, today: date) -> list[Temporary]:
             continue
         if kind in _STATUSES and _is_term(kind, text[first:start], text[start:last]):
             continue
-        words, whole = text[start:end].strip(" \t#*>-"), text[first:last].strip()
+        words, whole = text[start:end].strip(_MARKUP), text[first:last].strip()
         bare = without_bullet(whole)
         found.append(Temporary(kind, words, bare if words in bare else whole))
     return found
@@ -108,7 +109,7 @@ def _reasons(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _merged(spans: list[tuple[int, int]]) -> list[int]:
-    """Alternating starts and ends."""
+    """The edges of the joined spans: a position is inside one if an odd number precede it."""
     edges: list[int] = []
     for start, end in sorted(spans):
         if edges and start <= edges[-1]:
@@ -148,27 +149,13 @@ def _is_claim(kind: Decay, before: str, sentence: str) -> bool:
 
 def _is_term(kind: Decay, before: str, rest: str) -> bool:
     """Whether the status word that opens `rest` names a kind of thing, as in "WIP commits"."""
-    sentence = without_bullet(before + rest)
-    scan, at = Scan(sentence), max(len(sentence) - len(rest.rstrip()), 0)
-
-    def is_within(key: str) -> bool:
-        return any(
-            match.start() <= at < match.end() for match in scan.matches(STALENESS_WORDS, key)
-        )
-
-    if is_within("term"):
+    names = Scan(before + rest).matches(STALENESS_WORDS, "term")
+    word = len(before + rest) - len(rest.lstrip(_MARKUP))
+    if any(name.start() <= word < name.end() for name in names):
         return True
     # After a pause, an instruction may go on to say how things stand.
-    is_ordered = sentence.isascii() and not _PAUSE.search(before) and _orders(sentence[:at])
-    if is_within("describing"):
-        return is_ordered or bool(scan.first(STALENESS_WORDS, "general"))
-    return (
-        is_ordered and kind is Decay.PROGRESS and not Scan(before).first(GRAMMAR_WORDS, "definite")
-    )
-
-
-def _orders(opening: str) -> bool:
-    return instructs(opening) or bool(Scan(opening).first(GRAMMAR_WORDS, "order"))
+    is_ordered = instructs(without_bullet(before)) and not _PAUSE.search(before)
+    return is_ordered and kind is Decay.PROGRESS
 
 
 def _has_passed(words: str, today: date) -> bool:

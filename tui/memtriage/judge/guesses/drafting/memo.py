@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from memtriage.base.word_lists import says
 from memtriage.judge.guesses.drafting.shape import Shape, words
 from memtriage.markdown.blocks import Block, parse, walk
-from memtriage.memory.lesson import LESSON_WORDS, OPENING, Wording, instructs, says, sentences
+from memtriage.memory.lesson import LESSON_WORDS, OPENING, Wording, instructs, sentences
 
 _OPENING_SENTENCES = 5
 _HEADING = re.compile(r"^#{1,6} +(.*)", re.MULTILINE)

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from memtriage.base.word_lists import word_lists
+from memtriage.base.word_lists import lower, word_lists
 from memtriage.judge.guesses.words import DRAFTING_WORDS
-from memtriage.memory.lesson import lower
 
 _FIRST_MARK, _MARKS = 0xE000, 256  # private-use characters, which no word list can match
 _MARK = "[\ue000-\ue0ff]"

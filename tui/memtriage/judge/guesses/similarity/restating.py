@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from memtriage.base.word_lists import pattern
+from memtriage.judge.guesses.similarity.clauses import clauses
 from memtriage.judge.guesses.words import SIMILARITY_WORDS
-from memtriage.markdown.terms import clauses, groups, terms, words_for
+from memtriage.markdown.terms import groups, terms, words_for
 
 _FACT = re.compile(
     r"`[^`]+`|[-$~/.]*[A-Za-z0-9_]+(?:[-./:=@][A-Za-z0-9_]+)*%?|\[.\]"

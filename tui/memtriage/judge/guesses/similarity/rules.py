@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import islice
 
+from thefuzz import fuzz
+
 from memtriage.base.word_lists import pattern
+from memtriage.judge.guesses.similarity.clauses import clauses
 from memtriage.judge.guesses.similarity.reversal import (
     NUMBER,
     compare_oppositely,
@@ -15,7 +18,7 @@ from memtriage.judge.guesses.similarity.reversal import (
 from memtriage.judge.guesses.similarity.sentences import units
 from memtriage.judge.guesses.words import SIMILARITY_WORDS
 from memtriage.markdown.code import without_code
-from memtriage.markdown.terms import choices, clauses, groups, terms
+from memtriage.markdown.terms import choices, groups, terms
 
 _READ = 2000  # characters
 _LONGEST = 300  # characters of one sentence
@@ -218,6 +221,4 @@ def _is_turned_round(a: Assertion, b: Assertion, rivals: frozenset[str]) -> bool
 
 
 def _read_alike(a: Assertion, b: Assertion) -> bool:
-    from thefuzz import fuzz
-
     return bool(fuzz.token_sort_ratio(a.text, b.text, force_ascii=False) >= 75)

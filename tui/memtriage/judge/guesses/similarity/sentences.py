@@ -5,11 +5,13 @@ from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 from unicodedata import normalize
 
+from thefuzz import fuzz
+
 from memtriage.base.word_lists import pattern
+from memtriage.judge.guesses.similarity.clauses import clauses
 from memtriage.judge.guesses.similarity.restating import Statement, facts_in, restated
 from memtriage.judge.guesses.words import SIMILARITY_WORDS
 from memtriage.markdown.code import block_spans, code_mask
-from memtriage.markdown.terms import clauses
 
 _LINE = re.compile(
     r"^[ \t]*[#|].*"
@@ -104,6 +106,4 @@ def _sense(wording: str) -> Hashable:
 
 
 def _read_alike(ours: str, theirs: str) -> bool:
-    from thefuzz import fuzz
-
     return bool(fuzz.token_sort_ratio(ours, theirs, force_ascii=False) >= _SAME_WORDING)
