@@ -28,6 +28,6 @@ opened = Workspace.open(Path(sys.argv[1]))
 opened.check()
 cold = time.perf_counter() - started
 
-# The app checks on a worker thread, so it never forks, and keeps all that it has worked out.
+# The app checks on a worker thread, and keeps all that it has worked out.
 with ThreadPoolExecutor(1) as worker:
     print(cold, worker.submit(seconds_after_an_edit, opened).result())

@@ -12,8 +12,8 @@ CHECK = Check(
     name="conflict-markers",
     rank=40,
     severity="error",
-    finds="The markers of an unresolved merge conflict, outside code. Other findings on that "
-    "file wait, except for secrets",
+    finds="The markers of an unresolved merge conflict, outside code. Until it is resolved, "
+    "the file's other findings are hidden, except for secrets",
     fixes="None; resolve it in an editor",
 )
 

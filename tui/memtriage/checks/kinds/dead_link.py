@@ -25,7 +25,7 @@ CHECK = Check(
     rank=100,
     severity="warning; hint for a bare file name",
     finds="A link to a missing `.md` file. A `[[name]]` with no target is allowed",
-    fixes="Aim it at a near name; remove it",
+    fixes="Point it at a file with a similar name; remove it",
 )
 
 

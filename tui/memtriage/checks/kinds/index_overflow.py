@@ -38,19 +38,19 @@ def check(inputs: Inputs) -> Iterator[Finding]:
     if cut.first_unloaded_row is not None:
         lost = [entry for entry in memory.entries if memory.is_cut_off(entry)]
         line = cut.first_unloaded_row + 1
-        torn = [
+        partly_loaded = [
             (entry, entry.rows.stop - cut.first_unloaded_row)
             for entry in (memory.entries_of(memory.index) if memory.index else ())
             if entry.rows and cut.first_unloaded_row in entry.rows[1:]
         ]
         unseen = [count(len(lost), "entry", "entries")] if lost else []
-        unseen += [f"the end of “{entry.title}”" for entry, _ in torn]
+        unseen += [f"the end of “{entry.title}”" for entry, _ in partly_loaded]
         message = (
             f"MEMORY.md has {size}. Claude Code loads nothing from line {line} on, "
             f"so the agent never sees {' and '.join(unseen) or 'the rest'}."
         )
         evidence = (
-            *(f"partly loaded: {entry.id} loses {count(n, 'line')}" for entry, n in torn),
+            *(f"partly loaded: {entry.id} loses {count(n, 'line')}" for entry, n in partly_loaded),
             *(f"not loaded: {entry.id}" for entry in lost),
         )
         yield Finding(
