@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from memtriage.claude.places import INDEX_NAME
 from memtriage.app.workspace import Workspace
-from memtriage.claude.places import inside
+from memtriage.claude.places import INDEX_NAME, inside
 from memtriage.intents import RestoreMemo
 from memtriage.markdown.links import find_links
 from memtriage.memory.model import Memory
