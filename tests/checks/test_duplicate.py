@@ -34,6 +34,7 @@ SAME = [
     ("发布前必须清理 CDN 缓存。", "上线之前要先清理 CDN 缓存。"),
 ]
 DIFFERENT = [
+    ("Invoices are kept for 7 years in the vault.", "The vault keeps invoice drafts for 30 days."),
     ("Run the tests before every commit.", "Write commit messages in the imperative."),
     ("Use pnpm to install packages.", "Run the tests with pnpm test."),
     ("The staging database listens on port 5433.", "The production database listens on port 5432."),

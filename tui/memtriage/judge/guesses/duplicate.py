@@ -27,7 +27,6 @@ from memtriage.judge.guesses.similarity.rules import (
     differ_in_scope,
     differ_in_stance,
     have_own_numbers,
-    swapped_terms,
 )
 from memtriage.judge.identical import are_identical
 from memtriage.judge.verdict import Basis, Verdict
@@ -189,9 +188,6 @@ def _fill_one_pattern(pair: Pair) -> bool:
         return False
     ours, theirs = rules
     if _are_brief(pair) and have_own_numbers(ours, theirs):
-        return True
-    swap = swapped_terms(ours, theirs)
-    if swap and pair.score < _COPY and not set(swap) & set(_shared(pair.a, pair.b)):
         return True
     tests = (differ_in_scope, differ_in_stance, differ_in_name, differ_in_number, differ_in_roles)
     return any(test(ours, theirs) for test in tests)
