@@ -13,7 +13,7 @@ from memtriage.judge.guesses.pairs import (
     rival_values,
     stands_out,
 )
-from memtriage.judge.guesses.similarity.rules import (
+from memtriage.judge.guesses.similarity.assertions import (
     Assertion,
     are_opposed,
     differ_in_number,

@@ -19,7 +19,7 @@ from memtriage.judge.guesses.pairs import (
     rules_of,
     stands_out,
 )
-from memtriage.judge.guesses.similarity.rules import (
+from memtriage.judge.guesses.similarity.assertions import (
     agree,
     differ_in_name,
     differ_in_number,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from memtriage.base.caching import per_entry, per_memory
 from memtriage.judge.guesses.neighbours import index, name_of
-from memtriage.judge.guesses.similarity.rules import (
+from memtriage.judge.guesses.similarity.assertions import (
     Assertion,
     likeness,
     opening_rules,
