@@ -50,7 +50,8 @@ def bank_title(path: Path) -> str:
 def absorb(draft: Draft, entry: Entry, path: Path) -> None:
     """Add an entry's text to a bank file as one section."""
     document = draft.memory.document(path) or Document(path, bank_title(path))
-    draft.write(path, splice.appended(document, as_section(draft, entry, path, 2)))
+    title, body = _titled(draft, entry, path, 2)
+    draft.write(path, splice.appended(document, f"## {title}\n\n{carry.with_scope(body, entry)}"))
 
 
 def point_at_bank(draft: Draft) -> None:
@@ -75,12 +76,6 @@ def as_rule_file(draft: Draft, entry: Entry, home: Path) -> str:
     globs = "".join(f"  - {json.dumps(glob, ensure_ascii=False)}\n" for glob in entry.context.paths)
     title, body = _titled(draft, entry, home, 1)
     return (f"---\npaths:\n{globs}---\n\n" if globs else "") + f"# {title}\n\n{body}"
-
-
-def as_section(draft: Draft, entry: Entry, home: Path, level: int) -> str:
-    """An entry's text under one heading of this level, with its own headings below that."""
-    title, body = _titled(draft, entry, home, level)
-    return f"{'#' * level} {title}\n\n{carry.with_scope(body, entry)}"
 
 
 def _titled(draft: Draft, entry: Entry, home: Path, level: int) -> tuple[str, str]:

@@ -18,9 +18,7 @@ def mend(draft: Draft, intent: FixDeadLink) -> str:
             if k.style in aims
         ]
     else:
-        others = {
-            document.row_at(link.span[0]) for link in document.links if link.target != intent.dead
-        }
+        others = {document.row_at(k.span[0]) for k in document.links if k.target != intent.dead}
         is_index = graph.is_sub_index(document)
         edits = []
         for link in dead:

@@ -58,7 +58,7 @@ def _items(document: Document) -> list[list[Block]]:
     found: list[list[Block]] = []
     others = 0
     blocks = [b for b in document.blocks if not definitions.only_defines(document.slice(b.rows))]
-    for is_divider, run in groupby(blocks, key=_divides):
+    for is_divider, run in groupby(blocks, key=lambda block: block.kind in ("heading", "ruler")):
         members = [] if is_divider else list(run)
         steps = [position for position, block in enumerate(members) if block.is_step]
         is_open = False
@@ -73,7 +73,3 @@ def _items(document: Document) -> list[list[Block]]:
             elif block.kind != "comment" and not is_caption(block):
                 others += 1
     return found if others < 2 else []
-
-
-def _divides(block: Block) -> bool:
-    return block.kind in ("heading", "ruler")

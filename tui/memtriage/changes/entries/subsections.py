@@ -5,7 +5,6 @@ from pathlib import Path
 
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing.definitions import only_defines
-from memtriage.files.sections import outline
 from memtriage.markdown.blocks import Block, walk
 from memtriage.memory.entry import Entry, Kind
 
@@ -14,10 +13,10 @@ def below(part: Entry, heading: Block) -> list[Block]:
     """What follows a part under its heading, if that opens with a deeper heading."""
     assert part.rows is not None
     found: list[Block] = []
-    for block in outline(part.document):
+    for block in part.document.blocks:
         if block.rows.start < part.rows.stop:
             continue
-        if block.kind == "heading" and block.level <= heading.level:
+        if 0 < block.level <= heading.level:
             break
         if block.kind not in ("comment", "ruler"):
             found.append(block)
@@ -27,7 +26,7 @@ def below(part: Entry, heading: Block) -> list[Block]:
 
 
 def own_heading(part: Entry) -> Block | None:
-    first = next((b for b in outline(part.document) if b.rows.start == part.line - 1), None)
+    first = next((b for b in part.document.blocks if b.rows.start == part.line - 1), None)
     return first if first and first.kind == "heading" else None
 
 
@@ -65,10 +64,8 @@ def _heading_of_block(part: Entry) -> Block | None:
     """The heading directly above a block of the index, whose rows do not include it."""
     if part.kind is not Kind.BLOCK:
         return None
-    blocks = outline(part.document)
-    above = [
-        b for b in blocks if b.rows.start < part.line - 1 and b.kind not in ("comment", "ruler")
-    ]
+    blocks = (block for block in part.document.blocks if block.kind not in ("comment", "ruler"))
+    above = [block for block in blocks if block.rows.start < part.line - 1]
     return above[-1] if above and above[-1].level > 1 else None
 
 

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from memtriage import intents
 from memtriage.base.errors import Refusal
@@ -16,11 +15,6 @@ from memtriage.memory.model import Memory
 from memtriage.secrets import StoreSecrets
 
 SHORTEST_IN_NAME = 7  # characters; a shorter slug may be part of a name by chance
-
-
-class _File(NamedTuple):
-    path: Path
-    text: str
 
 
 def refuse_typed_secrets(secrets: StoreSecrets, intent: intents.Intent) -> None:
@@ -53,7 +47,7 @@ def _parts(intent: intents.Intent) -> Iterator[intents.Intent]:
 def _refuse_copies(plan: Plan, intent: intents.Intent, memory: Memory) -> None:
     """A secret may move from one file to another, but may not stand in more places than it did."""
     old, new = _files(plan)
-    found = {file: Counter(memory.secrets.found_in(file.text)) for file in new}
+    found = {path: Counter(memory.secrets.found_in(text)) for path, text in new.items() if text}
     values = {value for counts in found.values() for value in counts}
     own = list(_own_texts(intent))
     places = memory.places
@@ -61,12 +55,12 @@ def _refuse_copies(plan: Plan, intent: intents.Intent, memory: Memory) -> None:
     def gaining(value: str, counts: Callable[[Path], bool]) -> Path | None:
         """Among the files that count, one that gains the value, if together they gain it."""
         gains: Counter[Path] = Counter()
-        for file in new:
-            if found[file][value] and counts(file.path):
-                gains[file.path] += found[file][value]
-        for file in old:
-            if value in file.text and counts(file.path):
-                gains[file.path] -= file.text.count(value)
+        for path, occurrences in found.items():
+            if occurrences[value] and counts(path):
+                gains[path] += occurrences[value]
+        for path, text in old.items():
+            if text and value in text and counts(path):
+                gains[path] -= text.count(value)
         is_gained = gains.total() > sum(text.count(value) for text in own)
         return gains.most_common(1)[0][0] if is_gained else None
 
@@ -83,8 +77,8 @@ def _refuse_copies(plan: Plan, intent: intents.Intent, memory: Memory) -> None:
             )
 
 
-def _files(plan: Plan) -> tuple[list[_File], list[_File]]:
-    """The files that the Plan touches, before and after it."""
+def _files(plan: Plan) -> tuple[dict[Path, str | None], dict[Path, str | None]]:
+    """The texts of the files that the Plan touches, before and after it."""
     old: dict[Path, str | None] = {}
     new: dict[Path, str | None] = {}
     for step in plan.steps:
@@ -94,8 +88,7 @@ def _files(plan: Plan) -> tuple[list[_File], list[_File]]:
             if step.path not in new:
                 old[step.path] = step.before
             new[step.path] = step.after
-    before, after = ([_File(p, text) for p, text in each.items() if text] for each in (old, new))
-    return before, after
+    return old, new
 
 
 def _own_texts(intent: intents.Intent) -> Iterator[str]:

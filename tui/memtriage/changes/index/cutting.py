@@ -42,11 +42,8 @@ def cut_pointers(draft: Draft, path: Path, *, mentions: bool = True) -> list[Poi
 def _cut(draft: Draft, file: Path, row: int, path: Path, mentions: bool) -> Pointer | None:
     document = draft.document(file)
     graph = draft.memory.graph
-    start, end = document.span(range(row, row + 1))
-    here = [
-        (link, target) for link, target in graph.targets(document) if start <= link.span[0] < end
-    ]
-    line = document.text[start:end]
+    line = document.slice(range(row, row + 1))
+    here = [pair for pair in graph.targets(document) if document.row_at(pair[0].span[0]) == row]
     above = _line_above(document, row)
     is_own = all(target == path for _, target in here) and row in graph.pointer_rows(document)
     around = surroundings.thinned(document, row)

@@ -1,13 +1,13 @@
 """Move the content of MEMORY.md into memos, and leave pointers."""
 
 from dataclasses import replace
-from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing import carry, definitions, splice
 from memtriage.changes.entries.naming import Excerpt, names_for
+from memtriage.changes.merging.source import runs
 from memtriage.checks.kinds.inline_content import Content
 from memtriage.claude.memo_format import memo_text
 from memtriage.files.document import Document
@@ -95,7 +95,7 @@ def _memos_for(index: Document, content: Content, *, is_adopted: bool) -> list[_
     )
     items = blocks[1:] if blocks[0].kind == "paragraph" else blocks
     is_list = all(block.kind == "item" and not block.is_step for block in items)
-    contexts = {index.context_at(run[0].rows.start).lead_ins for run in _lists(items)}
+    contexts = {index.context_at(run[0].rows.start).lead_ins for run in runs(items)}
     if not is_list or len(items) <= LONGEST_LIST or len(contexts) > 1:
         return [_Memo(content, excerpt, _in_context(index, blocks))]
     labels = carry.context_of(index, items[0].rows.start).labels
@@ -106,10 +106,6 @@ def _memos_for(index: Document, content: Content, *, is_adopted: bool) -> list[_
         topic = Excerpt(index, _joined(index, group), name, labels)
         found.append(_Memo(content, topic, _in_context(index, group)))
     return found
-
-
-def _lists(blocks: list[Block]) -> list[list[Block]]:
-    return [list(run) for _, run in groupby(blocks, key=lambda block: block.list_row)]
 
 
 def _joined(index: Document, blocks: list[Block]) -> str:
@@ -127,10 +123,9 @@ def _joined(index: Document, blocks: list[Block]) -> str:
 def _in_context(index: Document, blocks: list[Block]) -> str:
     """The blocks of one section, with every heading and lead-in that any of them had."""
     above: set[Block] = set()
-    for run in _lists(blocks):
-        for block in run[:1] if run[0].kind == "item" else run:
-            context = carry.context_of(index, block.rows.start)
-            above |= {*context.headings, *context.lead_ins}
+    for run in runs(blocks):
+        context = carry.context_of(index, run[0].rows.start)
+        above |= {*context.headings, *context.lead_ins}
     text = _joined(index, sorted(above.union(blocks), key=lambda block: block.rows.start))
     return definitions.completed(text + closing_line(text), index)
 

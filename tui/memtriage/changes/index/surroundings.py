@@ -26,14 +26,13 @@ def lines_over(document: Document, row: int) -> tuple[str, ...]:
     """The headings, captions and parent items of a row, each with the blank line below it."""
     context = carry.context_of(document, row)
     blocks = (*context.headings, *filter(is_caption, context.lead_ins), *context.parents)
-    lines = [_source(document, block) + _gap_below(document, block) for block in blocks]
+    lines = []
+    for block in blocks:
+        gap = "" if document.lines[own_rows(block).stop].strip() else "\n"
+        lines.append(_source(document, block) + gap)
     if head := table_head(document, row):
         lines.append(_source(document, Block("table", head)))
     return tuple(lines)
-
-
-def _gap_below(document: Document, block: Block) -> str:
-    return "" if document.lines[own_rows(block).stop].strip() else "\n"
 
 
 def count_same_headings(document: Document, over: tuple[str, ...]) -> int:

@@ -8,11 +8,11 @@ from memtriage.changes.draft import Draft
 from memtriage.changes.editing import carry, definitions, relink
 from memtriage.changes.editing.splice import with_spans
 from memtriage.changes.entries import archiving, move
+from memtriage.changes.entries.edit import propose
 from memtriage.changes.merging import merge_head
 from memtriage.changes.merging.entries import boundary_after, context_beyond, merged_into
 from memtriage.changes.merging.shapes import shifted
 from memtriage.changes.merging.source import label_wording
-from memtriage.changes.proposal import propose
 from memtriage.files.document import MAX_BYTES, Document
 from memtriage.intents import Merge, MoveTo
 from memtriage.judge import verdicts
