@@ -9,14 +9,19 @@ from memtriage.judge.guesses import conflict, duplicate, guard, lessons, neighbo
 from memtriage.judge.guesses.perishable import guess_perishable
 from memtriage.judge.guesses.placement import bank
 from memtriage.judge.guesses.placement.propose import guess_placement
-from memtriage.judge.guesses.similarity.remarks import new_remarks
-from memtriage.judge.guesses.similarity.sentences import Comparison, compare
+from memtriage.judge.guesses.similarity import remarks, sentences
 from memtriage.judge.proposal import Proposal
 from memtriage.judge.verdict import Part, Staleness, Verdict
 from memtriage.memory.entry import Entry
 from memtriage.memory.lesson import Lesson
 from memtriage.memory.model import Memory
 from memtriage.memory.usage import Usage
+
+# These compare two texts sentence by sentence, for merges and the side-by-side view. Their results
+# are the sentences themselves, so they are not wrapped in a verdict.
+Comparison = sentences.Comparison
+compare = sentences.compare
+new_remarks = remarks.new_remarks
 
 
 def over_general(memory: Memory, entry: Entry) -> Verdict[None] | None:

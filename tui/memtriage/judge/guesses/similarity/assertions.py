@@ -25,7 +25,6 @@ _LONGEST = 300  # characters of one sentence
 _NOT_A_RULE = ("#", "|", "---")
 _LIST_NUMBER = re.compile(r"^\d+[.)] ")
 _IDENTIFIER = re.compile(r"(?a)`[^`]+`|\w+(?:[_./]\w+)+|\b[a-z]+[A-Z]\w+")
-_SHORT_RULE = 5  # terms
 _TWO_THIRDS = 2 / 3
 _MOST = 0.75
 _NEARLY_ALL = 0.8
@@ -110,15 +109,6 @@ def _is_bare_ban_within(rule: Assertion, wider: Assertion) -> bool:
 def agree(a: Assertion, b: Assertion) -> bool:
     """Whether two rules that are not opposed say the same. One word is enough if it is all."""
     return likeness(a, b) >= _TWO_THIRDS and (len(a.terms & b.terms) > 1 or a.wants == b.wants)
-
-
-def swapped_terms(a: Assertion, b: Assertion) -> tuple[str, str] | None:
-    """The one term in which two short rules differ, if it stands in the same place in both."""
-    ours, theirs = terms(a.gist), terms(b.gist)
-    if len(ours) != len(theirs) or len(ours) > _SHORT_RULE or bool(a.bans) != bool(b.bans):
-        return None
-    swaps = [(x, y) for x, y in zip(ours, theirs, strict=True) if x != y]
-    return swaps[0] if len(swaps) == 1 else None
 
 
 def differ_in_scope(a: Assertion, b: Assertion) -> bool:
