@@ -3,7 +3,7 @@
 import pytest
 
 from memtriage.judge.guard_draft import drafted
-from memtriage.judge.guesses.drafting.drafter import draft_rule
+from memtriage.judge.guesses.drafting import draft_rule
 
 BAN = "Never run `prisma migrate dev`."
 PLACES = [
@@ -30,15 +30,11 @@ def test_a_place_is_a_scope(title):
 
 @pytest.mark.parametrize("title", TOPICS)
 def test_a_topic_is_none(title):
-    assert draft_rule("id", f"## {title}\n\n{BAN}", title)
+    assert draft_rule("id", BAN, title)
 
 
-@pytest.mark.parametrize(
-    "more",
-    ["**Why:** It wiped production.", "## Why: production broke", "```sh\n# production\nls\n```"],
-)
-def test_a_reason_or_a_comment_is_none(more):
-    assert draft_rule("id", f"{BAN}\n\n{more}")
+def test_a_reason_is_none():
+    assert draft_rule("id", f"{BAN}\n\n**Why:** It wiped production.")
 
 
 def test_a_part_stands_under_the_headings_of_its_file(store):

@@ -3,7 +3,7 @@
 from memtriage.files.sections import headings_above
 from memtriage.guards.installed import guard_id
 from memtriage.guards.rule import Rule
-from memtriage.judge.guesses.drafting.drafter import draft_rule
+from memtriage.judge.guesses.drafting import draft_rule
 from memtriage.judge.verdict import Quote, Verdict
 from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
@@ -15,7 +15,7 @@ def guess_guard_rule(memory: Memory, entry: Entry) -> Verdict[Rule] | None:
     said = entry.body, entry.description
     rule = draft_rule(guard_id(memory, entry), *said)
     if rule and entry.is_part:  # Most parts state no rule, and their file need not be parsed.
-        rule = draft_rule(rule.id, *said, _titles_above(entry))
+        rule = draft_rule(rule.id, *said, *_titles_above(entry))
     if not rule or rule.problem():
         return None
     matched = " ".join([*rule.commands, *rule.flags, *rule.paths, rule.text])

@@ -1,1 +1,0 @@
-"""From a memo's words to a guard's rule. `drafter` is the way in."""
