@@ -54,7 +54,6 @@ DIFFERENT = [
     ("コミットの前にテストを実行する。", "コミットメッセージは命令形で書く。"),
     ("提交之前运行测试。", "提交信息要写清楚改动的目的。"),
     ("Connect with postgres://app@db.example.com/app", "curl -u admin https://ci.example.com"),
-    ("Invoices come from billing.eu.acme.com.", "Dashboards: https://grafana.eu.acme.com/home"),
     ("Prefer rebase over merge on topic branches.", "Prefer merge over rebase on shared branches."),
 ]
 LESSON = """Resize product photos before uploading them to the bucket.

@@ -330,7 +330,7 @@ def test_the_description_the_note_and_the_mark_are_carried(store, merge):
 def test_a_head_that_only_sums_up_the_body_adds_nothing(store, merge):
     index = "- [a](a.md) — photos\n- [b](b.md) — resize before uplo…\n"
     kept = memo(KEPT, "Photos")
-    store.memos({"MEMORY.md": index, "a.md": kept, "b.md": memo(KEPT, "Resize gallery pictures")})
+    store.memos({"MEMORY.md": index, "a.md": kept, "b.md": memo(KEPT, "Resize photos")})
     assert "says nothing" in merge().notes[0]
     assert (store.read("a.md"), store.read("MEMORY.md")) == (kept, "- [a](a.md) — photos\n")
 
@@ -360,19 +360,6 @@ def test_a_secret_in_the_head_is_not_copied(store, merge):
     store.memos({"MEMORY.md": index, "a.md": memo(RULE), "b.md": memo(RULE, f"Bot: {TOKEN}")})
     Workspace.open(store.project).apply(Merge("a.md", "b.md"))
     assert TOKEN not in store.read("a.md") + store.read("MEMORY.md")
-
-
-@pytest.mark.parametrize(
-    ("ours", "theirs"),
-    [
-        ("Resize photos", "Resize heavy product photos before the gallery upload"),
-        ("上传前压缩图片", "上传前压图片"),
-    ],
-)
-def test_a_description_in_other_words_is_not_added(store, merge, ours, theirs):
-    store.memos({"a.md": memo(KEPT, ours), "b.md": memo(KEPT, theirs)})
-    merge()
-    assert store.read("a.md") == memo(KEPT, ours)
 
 
 def test_a_rule_brings_its_headings_lead_in_and_paths(store, merge):

@@ -9,7 +9,7 @@ from memtriage.judge.guesses import conflict, duplicate, guard, lessons, neighbo
 from memtriage.judge.guesses.perishable import guess_perishable
 from memtriage.judge.guesses.placement import bank
 from memtriage.judge.guesses.placement.propose import guess_placement
-from memtriage.judge.guesses.similarity import remarks, sentences
+from memtriage.judge.guesses.similarity import sentences
 from memtriage.judge.proposal import Proposal
 from memtriage.judge.verdict import Part, Staleness, Verdict
 from memtriage.memory.entry import Entry
@@ -21,7 +21,7 @@ from memtriage.memory.usage import Usage
 # are the sentences themselves, so they are not wrapped in a verdict.
 Comparison = sentences.Comparison
 compare = sentences.compare
-new_remarks = remarks.new_remarks
+new_remarks = sentences.new_remarks
 
 
 def over_general(memory: Memory, entry: Entry) -> Verdict[None] | None:

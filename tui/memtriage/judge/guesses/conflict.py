@@ -1,17 +1,13 @@
 """Guess which entries give opposite instructions about the same subject."""
 
-from itertools import chain
-
 from memtriage.judge.guesses.pairs import (
     Pair,
     close_pairs,
+    differing_sentences,
     is_dated,
     is_series,
-    is_short,
-    later_rules,
     quotes_of,
     rival_values,
-    stands_out,
 )
 from memtriage.judge.guesses.similarity.assertions import (
     Assertion,
@@ -21,11 +17,10 @@ from memtriage.judge.guesses.similarity.assertions import (
 )
 from memtriage.judge.verdict import Verdict
 from memtriage.memory.entry import Kind
-from memtriage.memory.lesson import instructs
 from memtriage.memory.model import Memory
 
 _DESCRIPTIVE = {Kind.SECTION, Kind.BLOCK}
-_SUBJECT = 12  # characters
+_ONE_SENTENCE = 0.7  # a likeness
 _OPPOSED = "Do these give opposite instructions? If so, the agent may follow either."
 _OTHER_VALUE = "Do these give different values for one thing? If so, one may be out of date."
 
@@ -38,23 +33,18 @@ def guess_conflict(memory: Memory, pair: Pair) -> Verdict[str] | None:
     a, b = pair.a, pair.b
     if (is_dated(a) and is_dated(b)) or {a.kind, b.kind} <= _DESCRIPTIVE:
         return None  # between two reports, "no X yet" and "added X" are not instructions
-    for rules in chain(pair.rules, later_rules(pair)):
+    later = [rules for rules in differing_sentences(pair) if likeness(*rules) >= _ONE_SENTENCE]
+    for rules in pair.rules + later:
         if are_opposed(*rules):
             return _verdict(pair, rules, _OPPOSED, confidence=0.7 * likeness(*rules))
-    for rules in pair.rules:
-        if differ_in_number(*rules) and is_short(a) and is_short(b):
-            is_two_things = is_series(a, b) and _numbers_its_subject(rules[0])
-            is_one_thing = pair.score and not is_two_things and stands_out(memory, pair)
-            return _verdict(pair, rules, _OTHER_VALUE, confidence=0.4) if is_one_thing else None
-    # Without one description for both, the word that differs is as likely to be the subject.
-    if a.description and a.description == b.description and (rivals := rival_values(pair)):
-        return _verdict(pair, rivals, _OTHER_VALUE, confidence=0.5)
+    if rivals := rival_values(pair):
+        # Without a number or one description, the word that differs may well be the subject.
+        is_number = (
+            differ_in_number(*rivals) and rivals[0].terms == rivals[1].terms and not is_series(a, b)
+        )
+        if is_number or (a.description and a.description == b.description):
+            return _verdict(pair, rivals, _OTHER_VALUE, confidence=0.4)
     return None
-
-
-def _numbers_its_subject(rule: Assertion) -> bool:
-    """As in "Step 2 is done", and not in "The project runs on Node 20"."""
-    return any(map(str.isdigit, rule.text[:_SUBJECT])) and not instructs(rule.text)
 
 
 def _verdict(

@@ -6,21 +6,19 @@ from itertools import product
 from typing import NamedTuple
 
 from memtriage.base.caching import per_entry, per_memory
-from memtriage.judge.guesses.neighbours import index, name_of
+from memtriage.judge.guesses.neighbours import index
 from memtriage.judge.guesses.similarity.assertions import (
     Assertion,
+    differ_in_one_value,
     likeness,
     opening_rules,
     share_a_subject,
 )
-from memtriage.judge.guesses.similarity.values import differ_in_one_value
 from memtriage.judge.guesses.wording import wording_of
 from memtriage.judge.identical import are_in_different_contexts
 from memtriage.judge.verdict import Quote
 from memtriage.markdown.plain import without_bullet
-from memtriage.markdown.terms import terms
 from memtriage.memory.entry import Entry
-from memtriage.memory.lesson import instructs
 from memtriage.memory.model import Memory
 
 _NEAREST = 3
@@ -30,10 +28,7 @@ _FEW_ENTRIES = 20  # too few to show which score is usual, so one is assumed:
 _USUAL = 0.1
 _LESSON_BYTES = 1200  # about 200 words
 _TITLE_BYTES = 30
-_FEW_WORDS = 80  # characters
 _RULES_IN_A_PART = 12
-_NEAR_COPY = 0.8  # a likeness
-_ONE_SENTENCE = 0.7  # a likeness
 _DATE = re.compile(r"20\d\d[-_.]?[01]\d")
 _NUMBER = re.compile(r"\d+")
 
@@ -75,29 +70,17 @@ def on_one_subject(a: Entry, b: Entry) -> list[tuple[Assertion, Assertion]]:
     return sorted(alike, key=lambda rules: -likeness(*rules))
 
 
-def later_rules(pair: Pair) -> list[tuple[Assertion, Assertion]]:
-    """Nearly equal sentences further down in two short lessons that open alike."""
-    if not (pair.rules and likeness(*pair.rules[0]) >= _NEAR_COPY):
-        return []
-    if not (is_short(pair.a) and is_short(pair.b)):
+def differing_sentences(pair: Pair) -> list[tuple[Assertion, Assertion]]:
+    """Each sentence that only one of two short entries has, with each that only the other has."""
+    if not (pair.rules and is_short(pair.a) and is_short(pair.b)):
         return []
     ours, theirs = _instructions(pair.a), _instructions(pair.b)
-    return [
-        (x, y)
-        for x in ours
-        if x not in theirs
-        for y in theirs
-        if likeness(x, y) >= _ONE_SENTENCE and y not in ours
-    ]
+    return [*product([x for x in ours if x not in theirs], [y for y in theirs if y not in ours])]
 
 
 def rival_values(pair: Pair) -> tuple[Assertion, Assertion] | None:
     """A sentence that two short entries both have, each with a value of its own in it."""
-    if not (pair.rules and is_short(pair.a) and is_short(pair.b)):
-        return None
-    ours, theirs = _instructions(pair.a), _instructions(pair.b)
-    candidates = product([x for x in ours if x not in theirs], [y for y in theirs if y not in ours])
-    return next(((x, y) for x, y in candidates if differ_in_one_value(x.gist, y.gist)), None)
+    return next((rules for rules in differing_sentences(pair) if differ_in_one_value(*rules)), None)
 
 
 @per_entry
@@ -111,28 +94,15 @@ def rules_of(entry: Entry) -> list[Assertion]:
     """What an entry lays down. A memo has one point; a part may list several."""
     if entry.is_part:
         return opening_rules(entry.body, _RULES_IN_A_PART)
-    described, opening = opening_rules(entry.description, 1), opening_rules(entry.body, 1)
-    if opening and is_short(entry):
-        described = [rule for rule in described if not _is_title(rule, opening[0])]
-        # The rule may follow a few words on the situation.
-        first = opening[0].text
-        rest = entry.body.partition(first)[2].partition("\n")[0]
-        for second in opening_rules(rest, 1) if rest and len(first) <= _FEW_WORDS else ():
-            if instructs(second.text) and (second.bans or not instructs(first)):
-                opening.append(second)
-    elif described:
-        # A long document often opens with a preamble that others have too.
-        subject = described[0].terms.union(terms(name_of(entry)))
-        opening = [rule for rule in opening if len(rule.terms & subject) * 2 >= len(rule.terms)]
-    return opening + [rule for rule in described if len(rule.terms) > 1]
+    opening = opening_rules(entry.body, 1) if is_short(entry) else []  # else it may be a preamble
+    described = opening_rules(entry.description, 1)
+    return opening + [rule for rule in described if not (opening and _is_title(rule, opening[0]))]
 
 
 def _is_title(description: Assertion, opening: Assertion) -> bool:
     """A description such as "Force pushes" names a subject, and asks for nothing."""
-    if description.terms <= opening.terms:
-        return True
     is_brief = len(description.text.encode(errors="replace")) <= _TITLE_BYTES
-    return is_brief and not description.bans and not instructs(description.text)
+    return description.terms <= opening.terms or (is_brief and not description.bans)
 
 
 def stands_out(memory: Memory, pair: Pair, margin: float = _MARGIN) -> bool:

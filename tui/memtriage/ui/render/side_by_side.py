@@ -6,22 +6,13 @@ from itertools import zip_longest
 from rich.table import Column, Table
 from rich.text import Text
 
-from memtriage.judge.verdicts import Comparison, compare
+from memtriage.judge.verdicts import compare
 from memtriage.memory.context_text import context_text
 from memtriage.memory.entry import Entry
 from memtriage.ui.render.parts import Parts
 from memtriage.ui.styling.text import styled
 
 MAX_PASSAGES = 150
-
-
-def _both_ways(a: str, b: str) -> Comparison:
-    """A sentence may restate another that says a little more, so each side is asked in turn."""
-    forth, back = compare(a, b), compare(b, a)
-    shared = list(dict.fromkeys([*forth.shared, *((ours, theirs) for theirs, ours in back.shared)]))
-    left, right = ({pair[side] for pair in shared} for side in (0, 1))
-    only_a = [unit for unit in back.only_b if unit not in left]
-    return Comparison(shared, only_a, [unit for unit in forth.only_b if unit not in right])
 
 
 def side_by_side(left: Entry, right: Entry, marks: Sequence[str]) -> Parts:
@@ -36,7 +27,7 @@ def side_by_side(left: Entry, right: Entry, marks: Sequence[str]) -> Parts:
     def heading(entry: Entry) -> Text:
         return styled((entry.title, "heading"), (f"\n{entry.id} · {entry.tier}", "muted"))
 
-    found = _both_ways(left.body, right.body)
+    found = compare(left.body, right.body)
     table = Table.grid(
         *(Column(ratio=1, overflow="fold") for _ in "ab"), expand=True, padding=(0, 2)
     )

@@ -4,18 +4,10 @@ import re
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import islice
-
-from thefuzz import fuzz
+from os.path import commonprefix
 
 from memtriage.base.word_lists import pattern
-from memtriage.judge.guesses.similarity.clauses import clauses
-from memtriage.judge.guesses.similarity.reversal import (
-    NUMBER,
-    compare_oppositely,
-    keep_roles,
-    swap_roles,
-)
-from memtriage.judge.guesses.similarity.sentences import units
+from memtriage.judge.guesses.similarity.sentences import units, words_of
 from memtriage.judge.guesses.words import SIMILARITY_WORDS
 from memtriage.markdown.code import without_code
 from memtriage.markdown.terms import choices, groups, terms
@@ -24,9 +16,9 @@ _READ = 2000  # characters
 _LONGEST = 300  # characters of one sentence
 _NOT_A_RULE = ("#", "|", "---")
 _LIST_NUMBER = re.compile(r"^\d+[.)] ")
-_IDENTIFIER = re.compile(r"(?a)`[^`]+`|\w+(?:[_./]\w+)+|\b[a-z]+[A-Z]\w+")
+_NUMBER = re.compile(r"\d+(?:[.:]\d+)*")
+_LONGEST_VALUE = 3  # words
 _TWO_THIRDS = 2 / 3
-_MOST = 0.75
 _NEARLY_ALL = 0.8
 
 
@@ -50,18 +42,17 @@ class Assertion:
         return bool(pattern(SIMILARITY_WORDS, "undoes_negation").search(self.gist))
 
     @cached_property
-    def is_negated(self) -> bool:
-        """An "instead of" only ranks two things."""
-        ranked = pattern(SIMILARITY_WORDS, "ranking").sub(" ", self.gist)
-        return any(negated for _, negated in clauses(ranked))
-
-    @cached_property
     def numbers(self) -> frozenset[str]:
-        return frozenset(NUMBER.findall(_LIST_NUMBER.sub("", self.gist)))
+        return frozenset(_NUMBER.findall(_LIST_NUMBER.sub("", self.gist)))
 
     @cached_property
     def _clauses(self) -> list[tuple[frozenset[str], bool]]:
-        return [(frozenset(held), negated) for held, negated in clauses(self.gist)]
+        """The terms of each clause, and whether it is negated."""
+        text = self.gist.replace(" over ", " rather than ") if "prefer" in self.gist else self.gist
+        marked = pattern(SIMILARITY_WORDS, "negates_previous").sub("\0\n", text)
+        marked = pattern(SIMILARITY_WORDS, "negates_next").sub("\n\0", marked)
+        parts = pattern(SIMILARITY_WORDS, "clause_end").sub("\n", marked).split("\n")
+        return [(frozenset(terms(part)), "\0" in part) for part in parts if terms(part)]
 
 
 def opening_rules(text: str, limit: int) -> list[Assertion]:
@@ -126,55 +117,67 @@ def differ_in_stance(a: Assertion, b: Assertion) -> bool:
     return any(not x.wants and not y.bans for x, y in ((a, b), (b, a)))
 
 
-def differ_in_name(a: Assertion, b: Assertion) -> bool:
-    """The same sentence about another file, command or variable."""
-    ours, theirs = ({name.strip("`") for name in _IDENTIFIER.findall(r.text)} for r in (a, b))
-    only_ours = any(name not in b.text for name in ours)
-    return only_ours and any(name not in a.text for name in theirs) and _read_alike(a, b)
-
-
 def differ_in_number(a: Assertion, b: Assertion) -> bool:
-    """The same sentence with another value."""
-    is_within = a.terms <= b.terms or b.terms <= a.terms
-    return is_within and likeness(a, b) >= _MOST and have_own_numbers(a, b)
-
-
-def have_own_numbers(a: Assertion, b: Assertion) -> bool:
     return bool(a.numbers - b.numbers and b.numbers - a.numbers)
+
+
+def differ_in_one_value(a: Assertion, b: Assertion) -> bool:
+    """As do "Send it to Slack" and "Send it to Teams"."""
+    ours, theirs = words_of(a.gist), words_of(b.gist)
+    before = _common_length(ours, theirs)
+    after = _common_length(ours[before:][::-1], theirs[before:][::-1])
+    values = [words[before : len(words) - after] for words in (ours, theirs)]
+    longest = max(map(len, values))
+    if longest > _LONGEST_VALUE or before + after < 2 * longest:
+        return False
+    our_terms, their_terms = (
+        {*terms(text), *_NUMBER.findall(text)} for text in map(" ".join, values)
+    )
+    return bool(our_terms - their_terms and their_terms - our_terms)
+
+
+def _common_length(ours: list[str], theirs: list[str]) -> int:
+    return len(commonprefix([ours, theirs]))  # noqa: RUF071 (not paths)
 
 
 def are_opposed(a: Assertion, b: Assertion) -> bool:
     if differ_in_scope(a, b):
         return False
-    if _are_reversed(a, b):
+    if are_reversed(a, b) and likeness(a, b) >= _NEARLY_ALL:
+        return bool(a.bans) == bool(b.bans)  # "never B before A" agrees with "A before B"
+    if _compare_oppositely(a, b) or _compare_oppositely(b, a):
         return True
     if a.is_conditional or b.is_conditional:
         # "Never commit without tests" agrees with "Test before each commit".
-        return a.terms == b.terms and bool(a.bans) != bool(b.bans) and _read_alike(a, b)
-    if _forbids(a, b) or _forbids(b, a):
-        return not _rank_alike(a, b)
-    return _pick_rivals(a, b)
+        return (
+            a.is_conditional == b.is_conditional
+            and a.terms == b.terms
+            and bool(a.bans) != bool(b.bans)
+        )
+    return _forbids(a, b) or _forbids(b, a) or _pick_rivals(a, b)
 
 
-def differ_in_roles(a: Assertion, b: Assertion) -> bool:
-    """One puts A before B and the other B before A, if not always on the same occasion."""
-    is_comparable = len(a.terms & b.terms) > 1 and a.is_negated == b.is_negated
-    return is_comparable and swap_roles(a.gist, b.gist)
+def are_reversed(a: Assertion, b: Assertion) -> bool:
+    """Whether two things change places around one word, as in "A over B" and "B over A"."""
+    ours, theirs = (pattern(SIMILARITY_WORDS, "relation").search(rule.gist) for rule in (a, b))
+    if not (ours and theirs and ours[0] == theirs[0]):
+        return False
+    return bool(_side(ours) & _side(theirs, left=False) and _side(theirs) & _side(ours, left=False))
 
 
-def _are_reversed(a: Assertion, b: Assertion) -> bool:
-    is_one_occasion = likeness(a, b) >= _NEARLY_ALL or a.terms <= b.terms or b.terms <= a.terms
-    if is_one_occasion and differ_in_roles(a, b):
-        return True
-    is_comparable = a.numbers == b.numbers and a.is_negated == b.is_negated
-    return is_comparable and compare_oppositely(a.gist, b.gist)
+def _side(word: re.Match[str], *, left: bool = True) -> set[str]:
+    """The terms that stand only on one side of a word."""
+    before, after = set(terms(word.string[: word.start()])), set(terms(word.string[word.end() :]))
+    return before - after if left else after - before
 
 
-def _rank_alike(a: Assertion, b: Assertion) -> bool:
-    """Whether they agree although one has a ban, as in "never build before the lint"."""
-    if a.is_negated != b.is_negated:
-        return swap_roles(a.gist, b.gist)
-    return not a.is_negated and keep_roles(a.gist, b.gist)
+def _compare_oppositely(a: Assertion, b: Assertion) -> bool:
+    """Whether they are one sentence but for a comparison, as are "if n < 5" and "if n > 5"."""
+    return a.gist != b.gist and any(
+        pattern(SIMILARITY_WORDS, ours).split(a.gist)
+        == pattern(SIMILARITY_WORDS, theirs).split(b.gist)
+        for ours, theirs in (("less", "more"), ("equal", "unequal"))
+    )
 
 
 def _forbids(a: Assertion, b: Assertion) -> bool:
@@ -197,18 +200,14 @@ def _pick_rivals(a: Assertion, b: Assertion) -> bool:
         if ours and theirs and not ours & theirs:
             subject, other = a.wants - rivals, b.wants - rivals
             is_one_subject = len(subject & other) >= _TWO_THIRDS * max(len(subject), len(other))
-            if is_one_subject and not _is_turned_round(a, b, rivals):
+            if is_one_subject and _have_one_order(a, b):
                 return True
     return False
 
 
-def _is_turned_round(a: Assertion, b: Assertion, rivals: frozenset[str]) -> bool:
-    """Whether both ask for one order, as do "test before commit" and "commit after tests"."""
-    if not any(rivals <= line for line in groups("order")):
-        return False
+def _have_one_order(a: Assertion, b: Assertion) -> bool:
+    """False for "test before commit" and "commit after tests", which ask for the same."""
+    if a.terms.isdisjoint(frozenset().union(*groups("order"))):
+        return True
     ours, theirs = ([t for t in terms(r.gist) if t in a.terms & b.terms] for r in (a, b))
-    return ours != theirs
-
-
-def _read_alike(a: Assertion, b: Assertion) -> bool:
-    return bool(fuzz.token_sort_ratio(a.text, b.text, force_ascii=False) >= 75)
+    return ours == theirs

@@ -76,11 +76,6 @@ class Index:
         """A wider search, for any text."""
         return self._ranked(self._search(profile, limit + 100), self._length(profile))[:limit]
 
-    def containment(self, a: str, b: str, score: float) -> float:
-        """How much of the shorter of two texts is in the longer, given their score."""
-        shorter, longer = sorted((self._lengths[a], self._lengths[b]))
-        return score * longer / shorter
-
     def weight(self, term: str) -> int:
         return self._weights.get(term, self._rarest)
 

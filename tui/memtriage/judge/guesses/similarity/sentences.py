@@ -1,16 +1,10 @@
 """What two texts both say, and what only one of them says, sentence by sentence."""
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 from unicodedata import normalize
 
-from thefuzz import fuzz
-
-from memtriage.base.word_lists import pattern
-from memtriage.judge.guesses.similarity.clauses import clauses
-from memtriage.judge.guesses.similarity.restating import Statement, facts_in, restated
-from memtriage.judge.guesses.words import SIMILARITY_WORDS
 from memtriage.markdown.code import block_spans, code_mask
 
 _LINE = re.compile(
@@ -26,7 +20,10 @@ _STOP = re.compile(
     r"|(?<=\w\d)\.(?= [A-Z])|[。！？][*」）”]*)"
 )
 _BULLET = re.compile(r"^(?:#{1,6}|[-*+]|\d{1,9}[.)]) ")
-_SAME_WORDING = 70
+# Chinese and Japanese have no spaces, so a run of kana or one ideograph counts as a word.
+_WORD = re.compile(r"[ぁ-ゟ]+|[ァ-ー]+|[一-鿿]|[^\Wぁ-鿿]+|[<>=!]=|[<>≤≥≠]")
+_REMARK_END = re.compile(r"[;；]| [—–] ")
+_CLIPPED_WORD = re.compile(r"[!-~]*…$")
 
 
 class Comparison(NamedTuple):
@@ -58,52 +55,42 @@ def _prose_units(text: str) -> Iterator[str]:
             yield rest
 
 
-def _is_prose(unit: str) -> bool:
-    return not (unit.startswith("|") or block_spans(unit))
-
-
 def compare(a: str, b: str) -> Comparison:
-    """A unit of b is shared if a says the same, in these words or others, and it adds nothing."""
-    same_words = {_wording(unit): unit for unit in units(a)}
-    same_sense = {_sense(wording): wording for wording in same_words}
-    statements = [Statement(wording) for wording in same_words if _is_prose(wording)]
-    known = frozenset().union(*(statement.terms for statement in statements))
-    facts = frozenset(facts_in(normalize("NFC", a)))
-    shared, only_b = [], []
-    for unit in units(b):
-        theirs = _wording(unit)
-        ours = theirs if theirs in same_words else same_sense.get(_sense(theirs))
-        if ours is None or not (ours == theirs or _read_alike(ours, theirs)):
-            ours = (
-                restated(Statement(theirs), statements, known, facts) if _is_prose(theirs) else None
-            )
-        if ours is not None:
-            shared.append((same_words[ours], unit))
-        else:
-            only_b.append(unit)
-    matched = {_wording(unit) for unit, _ in shared}
-    return Comparison(shared, [unit for unit in units(a) if _wording(unit) not in matched], only_b)
+    """Sort the units of two texts into those that both have, word for word, and the others."""
+    ours = {_wording(unit): unit for unit in units(a)}
+    theirs = {_wording(unit) for unit in units(b)}
+    return Comparison(
+        [(ours[_wording(unit)], unit) for unit in units(b) if _wording(unit) in ours],
+        [unit for unit in units(a) if _wording(unit) not in theirs],
+        [unit for unit in units(b) if _wording(unit) not in ours],
+    )
 
 
 def _wording(unit: str) -> str:
+    """A unit without its bullet, bold type, wrapping and final full stop."""
     text = normalize("NFC", unit).replace("\r\n", "\n")
     if block_spans(text):
         return text
-    return " ".join(_BULLET.sub("", text).replace("**", "").split())
+    return " ".join(_BULLET.sub("", text).replace("**", "").split()).rstrip(".。")
 
 
-def _sense(wording: str) -> Hashable:
-    """What is left of a sentence without its filler, its inflections and the order of clauses."""
-    said = frozenset(clauses(pattern(SIMILARITY_WORDS, "clause_start").sub(", ", wording.lower())))
-    if "\n" in wording or not said:
-        return wording
-    small_words = [
-        word
-        for key in ("undoes_negation", "qualifier")
-        for word in pattern(SIMILARITY_WORDS, key).findall(wording.lower())
-    ]
-    return said, tuple(facts_in(wording)), tuple(small_words)
+def new_remarks(known: str, summary: str) -> list[str]:
+    """The pieces of a description or a note that say something beyond the known text."""
+    found = []
+    for piece in (piece for unit in units(summary) for piece in _REMARK_END.split(unit)):
+        # A summary that was cut short may end in half a word.
+        remark = _CLIPPED_WORD.sub("", piece.strip(" —–")).strip()
+        if remark and not any(_is_excerpt(remark, unit) for unit in units(known)):
+            found.append(remark)
+            known += f"\n\n{remark}"
+    return found
 
 
-def _read_alike(ours: str, theirs: str) -> bool:
-    return bool(fuzz.token_sort_ratio(ours, theirs, force_ascii=False) >= _SAME_WORDING)
+def _is_excerpt(remark: str, sentence: str) -> bool:
+    """Whether the sentence has all the words of the remark, in the same order."""
+    remaining = iter(words_of(sentence))
+    return all(word in remaining for word in words_of(remark))
+
+
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(_wording(text).casefold())
