@@ -29,9 +29,12 @@ def test_links_lead_somewhere(path):
 
 
 def test_the_reference_has_every_action_with_its_keys():
+    reference = page("keys-and-commands.md")
     for action in ACTIONS:
         keys = " ".join(f"`{key}`" for key in key_names(action.keys))
-        assert f"| {keys} | {action.help} | `{action.id}` |" in page("keys-and-commands.md")
+        row = f"| {keys} | {action.help} | `{action.id}` |"
+        if row not in reference:
+            pytest.fail(f"docs/keys-and-commands.md needs this row:\n{row}")
 
 
 def test_every_check_is_described():

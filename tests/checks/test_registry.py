@@ -1,13 +1,17 @@
+from itertools import pairwise
+
 from memtriage.app.demo import demo_workspace
 from memtriage.checks.registry import all_checks
 
 
 def test_each_check_has_its_own_rank_and_is_named_after_its_file():
     checks = all_checks()
-    ranks = [check.rank for check in checks]
-    assert ranks == sorted(set(ranks))
+    for first, second in pairwise(checks):
+        assert first.rank < second.rank, f"give {first.name} and {second.name} different ranks"
     for check, find in checks.items():
-        assert find.__module__.rpartition(".")[2] == check.name.replace("-", "_")
+        assert find.__module__.rpartition(".")[2] == check.name.replace("-", "_"), (
+            f"name the file of {check.name} after it, with _ in place of -"
+        )
 
 
 def test_findings_have_the_name_and_a_severity_that_their_check_states(tmp_path):

@@ -11,11 +11,11 @@ from memtriage.work.log_audit import Audit, audit_all
 
 @dataclass(frozen=True)
 class Check:
-    """The texts are Markdown. They appear in `check --help` and in docs/findings.md."""
+    """A check's description, in Markdown, for `check --help` and docs/findings.md."""
 
-    name: str
-    rank: int  # Among findings of one severity, a lower rank comes first.
-    severity: str
+    name: str  # the name of its file, with - in place of _
+    rank: int  # Unique. Among findings of one severity, a lower rank comes first.
+    severity: str  # for the docs, such as "warning or hint"; each Finding sets its own
     finds: str
     fixes: str
 

@@ -43,7 +43,7 @@ class Finding:
     fixes: tuple[Fix, ...] = ()  # the recommended one first
     at: tuple[Path, int] | None = None  # file and line, if not where the first entry starts
     about: str = ""  # tells apart several findings of one check on the same entries
-    basis: Basis = Basis.GUESS
+    basis: Basis = Basis.GUESS  # A guess must be worded as a question; a mechanical find is a FACT.
     confidence: float = 0.5  # roughly how often such a guess is right; it orders the guesses
 
     def to_json(self) -> dict[str, object]:

@@ -57,9 +57,9 @@ Flow = Callable[["FlowContext"], Awaitable[object]]
 class Action:
     """Something that a key does. All actions are listed in actions.py."""
 
-    group: str
-    id: str
-    keys: str
+    group: str  # its heading in the help
+    id: str  # its name under [keys] in config.toml
+    keys: str  # Textual's key names, separated by commas
     help: str
     run: Flow | str  # a function in flows/, or a Textual action of the main screen
     footer: str = ""  # its word in the footer, which shows it while it has no obstacle
@@ -68,7 +68,10 @@ class Action:
 
 @dataclass
 class FlowContext:
-    """Lets a flow read the main screen, open dialogs, and preview and apply changes."""
+    """Lets a flow read the main screen, open dialogs, and preview and apply changes.
+
+    Show a message with `app.tell`. Unlike Textual's `notify`, it never reads a text as markup.
+    """
 
     app: BaseApp
     main: MainScreen

@@ -68,7 +68,7 @@ def _search(path: Path) -> _Searched:
 
 @lru_cache(maxsize=10_000)
 def _search_version(path: Path, stamp: tuple[int, ...]) -> _Searched:
-    """The app checks after each edit, and these files seldom change."""
+    """Search one file for secrets. `stamp` is in the cache's key, so that an edit is seen."""
     if LOG not in (os.path.basename(os.path.realpath(path)).lower(), path.name.lower()):
         with suppress(Unreadable):  # One that is too large, or not UTF-8, is read like a log.
             document = read_document(path)
