@@ -76,9 +76,17 @@ def _sign(memory: Memory, pair: Pair) -> _Sign | None:
     # Bank sections see one project from several sides, and a dated record is not a lesson.
     if a.kind is b.kind is Kind.SECTION or is_dated(shorter) or not is_short(shorter):
         return None
-    if pair.rules and not (is_dated(a) or is_dated(b)) and agree(*pair.rules[0]):
+    if pair.rules and not (is_dated(a) or is_dated(b)) and _state_one_rule(pair):
         return _Sign.SAME_RULE
     return _Sign.RELEARNED if _is_relearned(memory, pair) else None
+
+
+def _state_one_rule(pair: Pair) -> bool:
+    ours, theirs = pair.rules[0]
+    # One line is no reason to give up a part that lists other things too.
+    _, other = _better_first(pair.a, pair.b)
+    is_whole_point = not other.is_part or len(ours.terms) * 2 >= len(profile(other).whole)
+    return is_whole_point and agree(ours, theirs)
 
 
 def _is_copied(a: Entry, b: Entry) -> bool:
