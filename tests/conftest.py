@@ -17,7 +17,11 @@ def pytest_collection_finish():
 @pytest.fixture(autouse=True)
 def no_waiting_for_the_disk(monkeypatch):
     """A flush matters only in a power cut. A killed process loses nothing without it."""
-    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+
+    def fsync(descriptor):
+        pass
+
+    monkeypatch.setattr(os, "fsync", fsync)
 
 
 @pytest.fixture(autouse=True)

@@ -1,6 +1,7 @@
 """Small stores for tests."""
 
 import json
+import multiprocessing
 import subprocess
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -103,3 +104,15 @@ def transcript(store, session, calls, days_ago=1):
             line = {"type": "assistant", "message": {"content": [use]}, "timestamp": stamp}
             print(json.dumps(line | {"sessionId": session, "cwd": str(store.project)}), file=file)
     return path
+
+
+def start_script(script, **names):
+    """Run Python code in another process. Where that is a fork, it need not import again."""
+    process = multiprocessing.Process(target=exec, args=(script, names))
+    process.start()
+    return process
+
+
+def exit_code(process):
+    process.join()
+    return process.exitcode

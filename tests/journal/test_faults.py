@@ -1,7 +1,6 @@
 import errno
 import itertools
 import os
-import pickle
 import shutil
 import subprocess
 import sys
@@ -13,13 +12,13 @@ from memtriage.base.errors import MovedOn, Refusal
 from memtriage.changes.plan import Move, Plan, Write
 from memtriage.journal import history, nodes, renaming
 from memtriage.journal import journal as journal_module
+from support import exit_code, start_script
 
 KILLED = 9
 # Dies just before its nth call that changes the disk, or halfway through writing a file.
 VICTIM = """
-import os, pickle, sys
+import os
 from memtriage.journal import Journal
-state, plan, left = pickle.load(sys.stdin.buffer)
 def fatal(real):
     def call(*args, **options):
         global left
@@ -54,8 +53,7 @@ while done < 20:
 
 
 def is_killed(state, plan, step):
-    job = pickle.dumps((state, plan, step))
-    code = subprocess.run([sys.executable, "-c", VICTIM], input=job).returncode
+    code = exit_code(start_script(VICTIM, state=state, plan=plan, left=step))
     assert code in (0, KILLED)
     return code == KILLED
 

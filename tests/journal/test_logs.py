@@ -1,7 +1,6 @@
 import errno
 import itertools
 import os
-import pickle
 import re
 import subprocess
 import sys
@@ -11,24 +10,22 @@ import pytest
 from memtriage.base.errors import MovedOn, Refusal
 from memtriage.changes.plan import Append, MoveFolder, Overwrite, Plan, Write
 from memtriage.journal import in_place
+from support import exit_code, start_script
 
 STAMP = rb"\[\d{4}-\d\d-\d\d \d\d:\d\d\] "
 WRITER = """
-import sys
-from pathlib import Path
 from memtriage.journal import Journal
 from memtriage.changes.plan import Append, Plan
 for number in range(20):
-    journal = Journal(Path(sys.argv[1]))
+    journal = Journal(state)
     assert journal.recover() == []
-    line = Append(Path(sys.argv[2]), "NOTE", f"{sys.argv[3]}-{number} " + "가" * 2000)
+    line = Append(log, "NOTE", f"{name}-{number} " + "가" * 2000)
     journal.apply(Plan("Log", (line,)))
 """
 # Dies just before its nth call that changes or syncs the disk.
 VICTIM = """
-import os, pickle, sys
+import os
 from memtriage.journal import Journal
-state, plan, left = pickle.load(sys.stdin.buffer)
 def fatal(real):
     def call(*args, **options):
         global left
@@ -106,19 +103,15 @@ def test_what_cannot_take_a_line(journal, store, log):
 
 
 def test_many_writers_at_once(journal, state, log):
-    writers = [
-        subprocess.Popen([sys.executable, "-c", WRITER, state, log, f"w{n}"]) for n in range(20)
-    ]
+    writers = [start_script(WRITER, state=state, log=log, name=f"w{n}") for n in range(20)]
     expected = [f"[NOTE] w{n}-{m} " + "가" * 2000 for n in range(20) for m in range(20)]
     for writer in writers:
-        while writer.returncode is None:
+        while writer.exitcode is None:
             expected.append(f"agent {len(expected)}")
             with log.open("ab") as file:
                 file.write(f"{expected[-1]}\n".encode())
-            try:
-                assert writer.wait(0.005) == 0
-            except subprocess.TimeoutExpired:
-                continue
+            writer.join(0.005)
+        assert writer.exitcode == 0
     assert sorted(filter(None, unstamped(log).decode().split("\n"))) == sorted(expected)
     assert len(journal.history()) == 400
 
@@ -148,8 +141,8 @@ def test_a_writer_that_keeps_the_log_open(journal, log, closing):
 def test_a_kill_at_every_step(journal, state, store, log, closing, snapshot):
     before, told = snapshot(store), set()
     for step in itertools.count():
-        entries, job = len(journal.history()), pickle.dumps((state, closing, step))
-        if subprocess.run([sys.executable, "-c", VICTIM], input=job).returncode == 0:
+        entries = len(journal.history())
+        if exit_code(start_script(VICTIM, state=state, plan=closing, left=step)) == 0:
             break
         told.update(journal.recover())
         if len(journal.history()) > entries:

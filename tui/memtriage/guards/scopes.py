@@ -17,6 +17,8 @@ from memtriage.claude.places import Places, path_key
 from memtriage.guards.launch import ONE_FILE_NAME
 from memtriage.guards.runner.paths import RULES_NAME, RUNNER_NAME
 
+# The lines in git's exclude file that keep personal guards out of the repository.
+EXCLUDED = ("# memtriage: personal guards", f"/{LOCAL_SETTINGS}")
 _TEAM_FOLDER = ".claude/hooks"
 
 

@@ -10,13 +10,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from memtriage.base.errors import Refusal
-from memtriage.changes.guards.hooks import EXCLUDED
 from memtriage.changes.plan import Write
 from memtriage.files.document import Document
 from memtriage.guards import launch
 from memtriage.guards.installed import rules_in, rules_text, settings_had_in
 from memtriage.guards.rule import Rule
-from memtriage.guards.scopes import HookScope, Site
+from memtriage.guards.scopes import EXCLUDED, HookScope, Site
 from memtriage.journal.nodes import Conflict, Effect, File, Node, Swap
 from memtriage.journal.simulation import Simulation
 

@@ -27,7 +27,7 @@ from memtriage.guards.installed import (
     settings_had,
 )
 from memtriage.guards.rule import Rule
-from memtriage.guards.scopes import HookScope, Site, site_for
+from memtriage.guards.scopes import EXCLUDED, HookScope, Site, site_for
 from memtriage.markdown import frontmatter
 from memtriage.markdown.plain import slug
 from memtriage.memory.entry import Entry
@@ -37,7 +37,6 @@ _TEAM_NOTE = (
     "Claude Code reads team settings only in the folder where it starts, "
     "so this guard is off when it is started in a subfolder."
 )
-EXCLUDED = ("# memtriage: personal guards", f"/{hook_settings.LOCAL_SETTINGS}")
 
 
 def install(draft: Draft, intent: intents.InstallGuards) -> str:
