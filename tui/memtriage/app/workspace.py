@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import platformdirs
 
 from memtriage.app.first_load import first_load
+from memtriage.app.stored_readings import StoredReadings
 from memtriage.base.errors import MovedOn, Refusal
 from memtriage.base.json_folder import JsonFolder
 from memtriage.changes.plan import Append, Plan
@@ -58,9 +59,10 @@ class Workspace:
         self.cache = JsonFolder(cache / key)
         self.snapshots = JsonFolder(self.state_folder / "snapshots")
         self.logs = JsonFolder(self.state_folder / "logs")
+        self.readings = StoredReadings(JsonFolder(self.state_folder / "readings"))
         self._reload_lock = threading.Lock()
         self.recovered = self._recover()
-        self.memory = first_load(places, self.cache)
+        self.memory = replace(first_load(places, self.cache), readings=self.readings.load())
 
     @classmethod
     @_os_error_as_refusal()
@@ -93,9 +95,11 @@ class Workspace:
     def reload(self) -> bool:
         """Read what has changed on disk, and say whether anything has."""
         with self._reload_lock:
-            old, new = self.memory, read_memory(self.places, self.memory)
+            old = self.memory
+            new = replace(read_memory(self.places, old), readings=self.readings.load())
             is_same = new.documents == old.documents and new.unreadable == old.unreadable
-            if is_same and (new.tasks, new.secrets) == (old.tasks, old.secrets):
+            is_same = is_same and new.tasks == old.tasks and new.secrets == old.secrets
+            if is_same and new.readings == old.readings:
                 return False
             self.memory = new
             # A later task of the same name starts a log of its own.
@@ -185,6 +189,7 @@ class Workspace:
         self._reports.purge()
         self.snapshots.clear()
         self.logs.clear()
+        self.readings.clear()
         self.cache.clear()
 
     @_os_error_as_refusal()

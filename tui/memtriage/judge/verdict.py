@@ -13,6 +13,7 @@ class Basis(StrEnum):
 
     FACT = "fact"  # mechanical: a dead link, an overflow, identical text
     GUESS = "guess"  # a judgement from words and shapes
+    READING = "reading"  # a judgement by a language model, with a quote
 
 
 class Quote(NamedTuple):

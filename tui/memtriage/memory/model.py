@@ -43,6 +43,8 @@ class Memory:
     tasks: tuple[Task, ...] = ()  # as on disk: a planned change does not show here
     secrets: StoreSecrets = field(default_factory=StoreSecrets)
     searched: Mapping[Path, SearchedFile] = field(default_factory=dict, repr=False)  # for secrets
+    # What a reader has said, by the hash of the text. Only judge/reading/ knows their shape.
+    readings: Mapping[str, dict[str, Any]] = field(default_factory=dict, repr=False)
     cache: dict[Any, Any] = field(default_factory=dict, repr=False, init=False)
 
     def after(self, changes: Mapping[Path, str | None]) -> "Memory":
