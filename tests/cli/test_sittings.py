@@ -81,6 +81,16 @@ def test_the_skill_is_installed_only_on_request(shop, run, home):
     assert not path.exists()
     run("skill")
     assert "memtriage add --dry-run --json" in path.read_text()
+    assert "judge --questions" in (home / ".claude/skills/review-memory/SKILL.md").read_text()
+
+
+def test_another_skill_of_the_same_name_is_left_alone(shop, run, home):
+    own = home / ".claude/skills/review-memory/SKILL.md"
+    own.parent.mkdir(parents=True)
+    own.write_text("My own review.\n")
+    assert "left alone" in run("skill").out
+    assert own.read_text() == "My own review.\n"
+    assert (home / ".claude/skills/save-lesson/SKILL.md").exists()
 
 
 def usage(run, name):

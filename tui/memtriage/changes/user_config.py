@@ -1,4 +1,4 @@
-"""Add a rule or the skill to the user's own Claude Code configuration."""
+"""Add a rule or the skills to the user's own Claude Code configuration."""
 
 import re
 
@@ -20,9 +20,17 @@ def add_user_rule(draft: Draft, intent: intents.AddUserRule) -> str:
 
 
 def install_skill(draft: Draft, intent: intents.InstallSkill) -> str:
-    path = draft.places.skill_file("save-lesson")
-    present = draft.memory.document(path)
-    if present and "memtriage" not in present.text:
-        raise Refusal(f"{path} is another skill of the same name. It is left alone.")
-    draft.write(path, read_document(bundled("claude/skill") / "SKILL.md").text)
-    return f"Install the skill {shorten(path)}"
+    installed, foreign = [], []
+    for source in sorted(bundled("claude/skills").glob("*/SKILL.md")):
+        path = draft.places.skill_file(source.parent.name)
+        present = draft.memory.document(path)
+        if present and "memtriage" not in present.text:
+            foreign.append(f"{path} is another skill of the same name. It is left alone.")
+        else:
+            draft.write(path, read_document(source).text)
+            installed.append(source.parent.name)
+    if not installed:
+        raise Refusal(" ".join(foreign))
+    for sentence in foreign:
+        draft.note(sentence)
+    return f"Install the {'skills' if installed[1:] else 'skill'} {' and '.join(installed)}"

@@ -77,5 +77,5 @@ def _piped_lesson() -> dict[str, Any]:
 
 @commands.command()
 def skill(context: typer.Context, dry_run: DryRun = False, as_json: AsJson = False) -> None:
-    """Install the Claude Code skill that makes "save this lesson" go through `add`."""
+    """Install the Claude Code skills for "save this lesson" and "review my memory"."""
     change(open_workspace(context), intents.InstallSkill(), dry_run=dry_run, as_json=as_json)
