@@ -76,8 +76,8 @@ class Turn(BaseHTTPRequestHandler):
         pass
 
 
-def converse(program, home, path, start, calls, variables):
-    """Calls that the client allows really run."""
+def converse(program, home, path, start, calls, variables, skill=None):
+    """Calls that the client allows really run. With a `skill`, only what that allows does."""
     with ScriptedModel(calls) as model:
         Thread(target=model.serve_forever, daemon=True).start()
         environment = {
@@ -90,9 +90,10 @@ def converse(program, home, path, start, calls, variables):
             **variables,
         }
         allowed = ["--permission-mode", "acceptEdits", "--allowedTools", "Bash,Read,Write,Edit"]
+        words = [f"/{skill}", "--permission-mode", "default"] if skill else ["Begin.", *allowed]
         try:
             ran = subprocess.run(
-                [program, "--print", "Begin.", *allowed],
+                [program, "--print", *words],
                 cwd=start,
                 env=environment,
                 input="",

@@ -45,9 +45,9 @@ class Project(Store):
             return self.home / "다른 tree"
         return self.project / "app" if where == "subfolder" else self.project
 
-    def converse(self, *calls, start=None, **variables):
+    def converse(self, *calls, start=None, skill=None, **variables):
         start = start or self.project
-        return converse(self.program, self.home, self.path, start, calls, variables)
+        return converse(self.program, self.home, self.path, start, calls, variables, skill)
 
 
 @pytest.fixture
