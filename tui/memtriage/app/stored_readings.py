@@ -40,6 +40,8 @@ class StoredReadings:
             intake = _checked(memory, asked.get(question_id), answer)
             taken.readings |= intake.readings
             taken.dropped += intake.dropped
+            if intake.readings or not intake.dropped:
+                taken.answers += 1
             memory = replace(memory, readings={**memory.readings, **intake.readings})
         self._add("readings", taken.readings, MAX_READINGS)
         return taken

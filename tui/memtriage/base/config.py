@@ -34,6 +34,8 @@ class Config:
     repeats_for_hook: int = 2
     idle_days: int = 30
     work_folders: tuple[str, ...] = ("work", "tasks")  # new tasks go into the first
+    reader: str = ""  # Naming one is consent to send memos to it.
+    reader_model: str = ""
     text: str = field(default="", repr=False)
 
     def error(self, table: str, key: str, problem: str) -> Refusal:
@@ -66,7 +68,8 @@ def _checked(source: Config, tables: dict[str, Any]) -> dict[str, Any]:
         if not is_met:
             raise source.error(table, key, problem)
 
-    shapes = {"version": int, "theme": str, "keys": dict, "thresholds": dict, "work": dict}
+    shapes: dict[str, type] = {"version": int, "theme": str}
+    shapes |= dict.fromkeys(("keys", "thresholds", "work", "reader"), dict)
     for key, value in tables.items():
         need(key in shapes, "", key, f"“{key}” is not one of {', '.join(shapes)}.")
         kind = {int: "a number", str: "a text in quotes", dict: "a table"}[shapes[key]]
@@ -89,6 +92,15 @@ def _checked(source: Config, tables: dict[str, Any]) -> dict[str, Any]:
         is_fit = isinstance(folders, list) and bool(folders) and all(map(_is_subfolder, folders))
         need(is_fit, "work", key, "folders must be a list of folders inside the project.")
         values["work_folders"] = tuple(folder.strip("/") for folder in folders)
+    for key, value in tables.get("reader", {}).items():
+        need(key in ("name", "model"), "reader", key, f"“{key}” is not one of name, model.")
+        if key == "name":
+            need(value == "claude", "reader", key, 'name must be "claude".')
+            values["reader"] = value
+        else:
+            is_fit = isinstance(value, str) and bool(re.fullmatch(r"\w[!-~]*", value))
+            need(is_fit, "reader", key, 'model must be a name in quotes, such as "sonnet".')
+            values["reader_model"] = value
     return values
 
 

@@ -20,6 +20,7 @@ MODULES = {
     "list": "list",
     "check": "check",
     "similar": "list",
+    "judge": "judge",
     "move": "move",
     "drop": "move",
     "merge": "merge",
