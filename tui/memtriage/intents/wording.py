@@ -1,9 +1,9 @@
 """Intents that change the text or the frontmatter of an entry where it is."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
-from memtriage.intents.base import Intent, Shareable, Typed
+from memtriage.intents.base import Editable, Intent, Shareable, Typed
 
 
 class Edit(Intent):
@@ -38,6 +38,41 @@ class Reword(Shareable):
     id: str
     old: str
     new: Annotated[str, Typed("The new wording")] = ""
+
+
+class NewText(NamedTuple):
+    """What a reader proposes for an entry, and what it was made from. Secrets are masked."""
+
+    old_body: str
+    body: str
+    old_description: str = ""
+    description: str = ""  # empty if the old one stays
+
+
+class Rewrite(Editable, Shareable):
+    id: str
+    text: NewText
+
+
+class MergeRewritten(Editable, Shareable):
+    """Give one entry a text that a reader has merged from several, and archive the others."""
+
+    keep: str
+    text: NewText
+    others: tuple[tuple[str, str], ...]  # the id of each, and the body that the reader saw
+    repeated: bool = False  # each was saved because the mistake happened again
+
+
+class CorrectDescription(Editable, Shareable):
+    id: str
+    old: str
+    new: str
+
+
+class CorrectIndexLine(Editable, Shareable):
+    id: str
+    old: str  # the whole line
+    new: str  # the words beside its link
 
 
 class Redact(Intent):

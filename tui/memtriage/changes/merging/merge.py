@@ -7,14 +7,14 @@ from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing import carry, definitions, relink
 from memtriage.changes.editing.splice import with_spans
-from memtriage.changes.entries import archiving, move
+from memtriage.changes.entries import archiving, move, rewrite
 from memtriage.changes.entries.edit import propose
 from memtriage.changes.merging import merge_head
 from memtriage.changes.merging.entries import boundary_after, context_beyond, merged_into
 from memtriage.changes.merging.shapes import shifted
 from memtriage.changes.merging.source import label_wording
 from memtriage.files.document import MAX_BYTES, Document
-from memtriage.intents import Merge, MoveTo
+from memtriage.intents import Merge, MergeRewritten, MoveTo
 from memtriage.judge import verdicts
 from memtriage.markdown.links import Style
 from memtriage.markdown.render import scope_sentence, with_context
@@ -38,12 +38,7 @@ def merge(draft: Draft, intent: Merge) -> str:
         draft.note(f"{other.id} says nothing that {keep.id} does not.")
     if verdicts.conflict_between(draft.memory, keep, other):
         draft.note(f"Do {keep.id} and {other.id} contradict each other? The result says both.")
-    if not (keep.is_part or other.is_part):
-        found = draft.memory.graph.references_to(other.path)
-        relink.repoint(draft, [r for r in found if r.document.path == keep.path], None)
-    archived = archiving.archive(draft, draft.find(other), keep.path)
-    draft.note(f"{other.id} goes whole to {draft.places.name_of(archived)}.")
-    draft.new_ids[other.id] = keep.id
+    _archive_other(draft, keep, other)
     current = draft.find(keep)
     result = propose(draft, intent, _joined(current, other, theirs, remarks))
     _write(draft, current, result, theirs)
@@ -66,7 +61,37 @@ def merge(draft: Draft, intent: Merge) -> str:
     return f"Merge {other.id} into {keep.id}"
 
 
-def _refuse_if_unfit(keep: Entry, other: Entry, intent: Merge) -> None:
+def merge_rewritten(draft: Draft, intent: MergeRewritten) -> str:
+    keep = draft.memory.entry(intent.keep)
+    others = [draft.memory.entry(name) for name, _ in intent.others]
+    for other, (_, body) in zip(others, intent.others, strict=True):
+        if other.body != body:
+            raise Refusal(f"{other.id} has changed since the reader wrote this.")
+        _refuse_if_unfit(keep, other, intent)
+        move.require_consent(draft, other, keep.path, intent.share)
+        _note_context(draft, keep, other)
+    were_seen = [_is_in_view(draft, other) for other in others]
+    current = rewrite.write_new_text(draft, intent, keep, intent.text, replaced=[keep, *others])
+    for other, was_seen in zip(others, were_seen, strict=True):
+        _archive_other(draft, current, other)
+        current = draft.find(current)
+        if not current.is_part:
+            _carry_facts(draft, current, other, intent)
+        merge_head.carry_role(draft, current, other)
+        _keep_in_view(draft, draft.find(current), other, was_seen)
+    return f"Merge {move.name_or_count(others)} into {keep.id}"
+
+
+def _archive_other(draft: Draft, keep: Entry, other: Entry) -> None:
+    if not (keep.is_part or other.is_part):
+        found = draft.memory.graph.references_to(other.path)
+        relink.repoint(draft, [r for r in found if r.document.path == keep.path], None)
+    archived = archiving.archive(draft, draft.find(other), keep.path)
+    draft.note(f"{other.id} goes whole to {draft.places.name_of(archived)}.")
+    draft.new_ids[other.id] = keep.id
+
+
+def _refuse_if_unfit(keep: Entry, other: Entry, intent: Merge | MergeRewritten) -> None:
     if keep.path == other.path and (keep.id == other.id or not (keep.is_part and other.is_part)):
         raise Refusal("An entry cannot be merged with itself, nor with the file that holds it.")
     for entry in (keep, other):
@@ -172,7 +197,7 @@ def _write(draft: Draft, keep: Entry, result: str, theirs: str) -> None:
     draft.write(keep.path, text)
 
 
-def _carry_facts(draft: Draft, keep: Entry, other: Entry, intent: Merge) -> None:
+def _carry_facts(draft: Draft, keep: Entry, other: Entry, intent: Merge | MergeRewritten) -> None:
     repeats = keep.repeats + other.repeats if intent.repeated else max(keep.repeats, other.repeats)
     keys = {"repeats": str(repeats)} if repeats != keep.repeats else {}
     if "enforced" in other.meta and "enforced" not in keep.meta:
