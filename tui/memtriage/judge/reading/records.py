@@ -22,6 +22,7 @@ from memtriage.memory.model import Memory
 
 Record = TypeVar("Record")
 MAX_TEXT = 1_000
+MAX_TIMES = 999
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,7 @@ class PairReading:
     reason: str = ""
     newer: Entry | None = None  # `a`, `b`, or None if the reader could not tell
     sure: bool = False
+    is_partial: bool = True  # of a conflict: the older entry holds more that is still of use
 
 
 @dataclass(frozen=True)
@@ -112,6 +114,7 @@ class _StoredPair:
     reason: str
     newer: str
     sure: bool
+    is_partial: bool
 
 
 @dataclass(frozen=True)
@@ -170,7 +173,7 @@ def pair_record(pair: PairReading) -> dict[str, Json]:
     a, b = text_key(pair.a), text_key(pair.b)
     newer = text_key(pair.newer) if pair.newer else ""
     quotes = (pair.quote_a, pair.quote_b)
-    stored = _StoredPair(pair.relation, a, b, *quotes, pair.reason, newer, pair.sure)
+    stored = _StoredPair(pair.relation, a, b, *quotes, pair.reason, newer, pair.sure, pair.is_partial)
     return {f"pair:{hash_of(sorted((a, b)))}": asdict(stored)}
 
 
@@ -208,7 +211,7 @@ def _is_in_range(reading: EntryReading) -> bool:
     placement, repeated = reading.placement, reading.repeated
     if placement and (placement.tier is Tier.RULES or placement.bank_file not in ("", *BANK_FILES)):
         return False
-    return not repeated or 2 <= repeated.times <= 999
+    return not repeated or 2 <= repeated.times <= MAX_TIMES
 
 
 def _stands_in(entry: Entry, quote: str) -> bool:
@@ -229,7 +232,7 @@ def _pairs(memory: Memory) -> Mapping[frozenset[str], PairReading]:
         if needs_quotes and not all(map(_stands_in, (a, b), quotes)):
             continue
         newer = {stored.a: a, stored.b: b}.get(stored.newer)
-        pair = PairReading(stored.relation, a, b, *quotes, stored.reason, newer, stored.sure)
+        pair = PairReading(stored.relation, a, b, *quotes, stored.reason, newer, stored.sure, stored.is_partial)
         found[frozenset((a.id, b.id))] = pair
     return found
 
