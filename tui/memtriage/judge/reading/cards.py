@@ -38,10 +38,11 @@ def card_to_judge(memory: Memory, entry: Entry) -> Json:
     return card_to_compare(entry) | ({"index_line": clip(line, _FIELD)} if line else {})
 
 
+@per_entry
 def card_to_compare(entry: Entry) -> Json:
     stated = (entry.meta.get(key, "") for key in ("modified", "updated", "date", "created"))
     card = {
-        "name": entry.id,
+        "name": entry.document.redact(entry.id),
         "kind": entry.kind.value if entry.is_part else "",
         "type": entry.document.mask(entry.meta.get("type", ""))[:30],
         "date": entry.document.mask(next(filter(None, stated), ""))[:10],
@@ -53,6 +54,7 @@ def card_to_compare(entry: Entry) -> Json:
     return {key: value for key, value in card.items() if value}
 
 
+@per_entry
 def short_card(entry: Entry) -> Json:
     """For a distant neighbour, when there is no room to show every neighbour's whole opening."""
     card = card_to_compare(entry)

@@ -91,7 +91,7 @@ def _question(
         "judged": [ids[entry] for entry in judged],
         "beside": [ids[entry] for entry in whole],
     }
-    return ReaderQuestion("entries", SYSTEM, memory.secrets.mask("\n".join(lines)), SCHEMA, about)
+    return ReaderQuestion("entries", SYSTEM, "\n".join(lines), SCHEMA, about)
 
 
 def _is_whole(entry: Entry, card: Json) -> bool:

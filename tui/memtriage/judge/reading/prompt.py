@@ -145,7 +145,9 @@ _ENTRY = _object(
     {
         "bank_file": {"enum": [*BANK_FILES, None]},
         "over_general": _fault(harm=_TEXT),
-        "perishable": _object({"quotes": _list(_TEXT), "reason": _TEXT, "whole": _FLAG, "sure": _FLAG})
+        "perishable": _object(
+            {"quotes": _list(_TEXT), "reason": _TEXT, "whole": _FLAG, "sure": _FLAG}
+        )
         | {"type": ["object", "null"]},
         "description": _fault(corrected=_TEXT),
         "index_line": _fault(corrected=_TEXT),

@@ -173,7 +173,9 @@ def pair_record(pair: PairReading) -> dict[str, Json]:
     a, b = text_key(pair.a), text_key(pair.b)
     newer = text_key(pair.newer) if pair.newer else ""
     quotes = (pair.quote_a, pair.quote_b)
-    stored = _StoredPair(pair.relation, a, b, *quotes, pair.reason, newer, pair.sure, pair.is_partial)
+    stored = _StoredPair(
+        pair.relation, a, b, *quotes, pair.reason, newer, pair.sure, pair.is_partial
+    )
     return {f"pair:{hash_of(sorted((a, b)))}": asdict(stored)}
 
 
@@ -232,7 +234,9 @@ def _pairs(memory: Memory) -> Mapping[frozenset[str], PairReading]:
         if needs_quotes and not all(map(_stands_in, (a, b), quotes)):
             continue
         newer = {stored.a: a, stored.b: b}.get(stored.newer)
-        pair = PairReading(stored.relation, a, b, *quotes, stored.reason, newer, stored.sure, stored.is_partial)
+        pair = PairReading(
+            stored.relation, a, b, *quotes, stored.reason, newer, stored.sure, stored.is_partial
+        )
         found[frozenset((a.id, b.id))] = pair
     return found
 
