@@ -46,6 +46,12 @@ class Finding:
     basis: Basis = Basis.GUESS  # A guess must be worded as a question; a mechanical find is a FACT.
     confidence: float = 0.5  # roughly how often such a guess is right; it orders the guesses
 
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether it is a guess, or a reading of which the reader was not sure."""
+        is_unsure_reading = self.basis is Basis.READING and self.severity is Severity.HINT
+        return self.basis is Basis.GUESS or is_unsure_reading
+
     def to_json(self) -> dict[str, object]:
         return {
             "check": self.check,

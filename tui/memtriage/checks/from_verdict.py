@@ -12,10 +12,10 @@ def finding_from(
     fixes: tuple[Fix, ...],
     severity: Severity = Severity.HINT,
 ) -> Finding:
-    """The verdict's label is the name of the check."""
+    """The verdict's label is the name of the check. A sure reading is always a warning."""
     return Finding(
         verdict.label,
-        severity,
+        Severity.WARNING if verdict.is_sure_reading else severity,
         verdict.entries,
         verdict.reason,
         evidence,

@@ -15,6 +15,7 @@ from memtriage.checks.check import Check, Inputs
 from memtriage.checks.dismissals import without_dismissed
 from memtriage.checks.finding import Finding, Severity
 from memtriage.checks.kinds.conflict_markers import without_conflicted
+from memtriage.judge.verdict import Basis
 
 
 @cache
@@ -27,13 +28,20 @@ def all_checks() -> dict[Check, Callable[[Inputs], Iterable[Finding]]]:
 
 
 def run_checks(inputs: Inputs, only: Collection[str] | None = None) -> list[Finding]:
-    """Return errors, then warnings, then hints, without those that are dismissed."""
+    """Return errors, then warnings, then hints, without those that are dismissed.
+
+    Within one severity, readings come first.
+    """
     findings: list[Finding] = []
     for check, find in all_checks().items():
         if only is None or check.name in only:
             findings += find(inputs)
     findings = without_dismissed(inputs.memory, without_conflicted(inputs.memory, findings))
-    return sorted(findings, key=lambda finding: list(Severity).index(finding.severity))
+    return sorted(findings, key=_order)
+
+
+def _order(finding: Finding) -> tuple[int, bool]:
+    return list(Severity).index(finding.severity), finding.basis is not Basis.READING
 
 
 def chosen_checks(only: Collection[str], skip: Collection[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Tier
 
 QUESTIONS = (
@@ -23,6 +24,12 @@ class Proposal:
     answers: tuple[Answer, ...]  # one for each question
     bank_file: str  # where it would go if it were structured, without .md
     stays_a_rule: bool = False  # an instruction file is the right home for an instruction
+    basis: Basis = Basis.GUESS
+
+    @property
+    def deciding(self) -> Answer:
+        """The first yes or, after four noes, why it is not even needed now and then."""
+        return next((answer for answer in self.answers if answer.yes), self.answers[1])
 
     @property
     def tier(self) -> Tier | None:

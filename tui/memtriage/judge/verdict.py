@@ -6,6 +6,9 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 
 Detail = TypeVar("Detail", covariant=True)
 Part = Literal["reason", "alternative", "description"]  # what a lesson can lack
+Summary = Literal["index line", "description"]  # a line that stands for a memo
+# The confidence of a reading, by whether the reader said that it was sure.
+SURE, UNSURE = 0.9, 0.6
 
 
 class Basis(StrEnum):
@@ -31,6 +34,10 @@ class Verdict(Generic[Detail]):
     marks: tuple[str, ...] = ()  # the exact words to highlight
     confidence: float = 0.5  # from 0 to 1
     basis: Basis = Basis.GUESS
+
+    @property
+    def is_sure_reading(self) -> bool:
+        return self.basis is Basis.READING and self.confidence >= SURE
 
 
 class Staleness(NamedTuple):

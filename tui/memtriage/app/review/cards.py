@@ -13,7 +13,7 @@ from memtriage.claude.reads import Reads
 from memtriage.intents import MoveTo, RestoreMemo
 from memtriage.judge import verdicts
 from memtriage.judge.verdict import Basis
-from memtriage.memory.entry import Entry, Kind, Tier
+from memtriage.memory.entry import Kind, Tier
 from memtriage.memory.model import Memory
 from memtriage.memory.usage import usage_of
 from memtriage.secrets import values_of
@@ -24,7 +24,7 @@ MAX_GUESSES = 15
 @dataclass(frozen=True)
 class Pile:
     waiting: list[Finding]
-    left_out: int  # guesses that the review does not show
+    left_out: int  # guesses and unsure readings that the review does not show
 
 
 def key_of(card: Finding) -> str:
@@ -40,7 +40,7 @@ def cards(
     known: Collection[str] | None = None,
     guesses_seen: int = 0,
 ) -> Pile:
-    """The facts and then the best guesses, without those whose keys are in `seen`.
+    """The facts and sure readings, then the best of the rest, without the keys in `seen`.
 
     So that the pile only shrinks, nothing is guessed about an entry that has had a card, nor about
     one that the review itself has made and that is therefore not `known`.
@@ -48,16 +48,14 @@ def cards(
     settled = {name for key in seen for name in key.split("\n")[2:]}
     if known is not None:
         settled |= memory.by_id.keys() - set(known)
-    flagged = settled.union(*(finding.entries for finding in findings))
-    unflagged = [entry for entry in memory.entries if entry.id not in flagged]
-    misplaced = [card for entry in unflagged for card in _placement_cards(memory, entry, reads)]
+    misplaced = list(_placement_cards(memory, findings, settled, reads))
     deleted = [_deletion_card(memory, memo) for memo in undecided_deletions(memory, changes)]
     fresh = {*changes.new, *changes.changed} if changes else set()
 
-    def rank(card: Finding) -> tuple[int, float, bool]:
+    def rank(card: Finding) -> tuple[int, bool, float, bool]:
         is_fresh = any(name.partition("#")[0] in fresh for name in card.entries)
-        doubt = 1 - card.confidence if card.basis is Basis.GUESS else 0
-        return list(Severity).index(card.severity), doubt, not is_fresh
+        doubt = 0 if card.basis is Basis.FACT else 1 - card.confidence
+        return list(Severity).index(card.severity), card.basis is Basis.GUESS, doubt, not is_fresh
 
     def is_held_back(card: Finding) -> bool:
         is_weak = card.basis is Basis.GUESS and card.severity is Severity.HINT
@@ -69,6 +67,7 @@ def cards(
     # An error is never left out, even if it is only a guess.
     unlimited = [card for card in ranked if not is_limited(card)]
     guesses = [card for card in ranked if is_limited(card)]
+    guesses.sort(key=lambda card: card.basis is Basis.GUESS)  # Unsure readings get the room first.
     room = max(MAX_GUESSES - guesses_seen, 0)
     shown = [card for card in guesses if not is_held_back(card)][:room]
     return Pile(_kinds_together(memory, [*unlimited, *shown]), len(guesses) - len(shown))
@@ -76,7 +75,7 @@ def cards(
 
 def is_limited(card: Finding) -> bool:
     """Whether it counts towards MAX_GUESSES."""
-    return card.basis is Basis.GUESS and card.severity is not Severity.ERROR
+    return card.is_doubtful and card.severity is not Severity.ERROR
 
 
 def _kinds_together(memory: Memory, ranked: Sequence[Finding]) -> list[Finding]:
@@ -99,12 +98,20 @@ def _archive_fix_first(memory: Memory, card: Finding, reads: Reads | None) -> Fi
     return replace(card, fixes=tuple(sorted(card.fixes, key=lambda fix: fix.intent != archive)))
 
 
-def _placement_cards(memory: Memory, entry: Entry, reads: Reads | None) -> Iterator[Finding]:
-    if entry.kind is Kind.BLOCK or entry.tier is Tier.ARCHIVE:
-        return  # `slim` moves all blocks at once.
-    proposal = verdicts.placement(memory, entry, usage_of(entry, reads)).detail
-    if proposed_tier(memory, entry, proposal) is not entry.tier:
-        yield placement_card(entry, proposal)
+def _placement_cards(
+    memory: Memory, findings: Sequence[Finding], settled: set[str], reads: Reads | None
+) -> Iterator[Finding]:
+    """An entry that has a finding gets no such card, but a guess does not displace a reading."""
+    taken = settled.union(*(each.entries for each in findings if each.basis is not Basis.GUESS))
+    guessed = {name for each in findings if each.basis is Basis.GUESS for name in each.entries}
+    for entry in memory.entries:
+        # `slim` moves all blocks at once.
+        if entry.id in taken or entry.kind is Kind.BLOCK or entry.tier is Tier.ARCHIVE:
+            continue
+        proposal = verdicts.placement(memory, entry, usage_of(entry, reads)).detail
+        is_displaced = entry.id in guessed and proposal.basis is Basis.GUESS
+        if not is_displaced and proposed_tier(memory, entry, proposal) is not entry.tier:
+            yield placement_card(entry, proposal)
 
 
 def undecided_deletions(memory: Memory, changes: Changes | None) -> list[RestoreMemo]:

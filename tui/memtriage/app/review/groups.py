@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from memtriage.app.review.proposals import PLACEMENT
 from memtriage.checks.finding import Finding, Severity
 from memtriage.intents import Several
 from memtriage.judge.verdict import Basis
@@ -26,7 +27,9 @@ _NOUNS = {
 def kind_of(memory: Memory, card: Finding) -> object:
     """Equal for cards that make the same claim and propose the same sort of change."""
     is_exact_pair = card.check == "duplicate" and card.basis is Basis.FACT
-    if card.severity is Severity.ERROR or is_exact_pair:
+    # A reading comes with a reason and a rewrite of its own. A proposed move has neither.
+    is_read_fault = card.basis is Basis.READING and card.check != PLACEMENT
+    if card.severity is Severity.ERROR or is_exact_pair or is_read_fault:
         return id(card)  # Each of these is shown in full.
     fix = card.fixes[0] if card.fixes else None
     change = (type(fix.intent), getattr(fix.intent, "tier", None), fix.loses_nothing) if fix else ()

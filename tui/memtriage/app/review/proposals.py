@@ -4,7 +4,6 @@ from memtriage.checks.dismissals import is_dismissed
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.intents import Drop, MoveTo
 from memtriage.judge.proposal import Proposal
-from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Entry, Tier
 from memtriage.memory.model import Memory
 
@@ -29,7 +28,6 @@ def proposed_tier(memory: Memory, entry: Entry, proposal: Proposal) -> Tier | No
 
 def placement_card(entry: Entry, proposal: Proposal) -> Finding:
     tier = proposal.tier
-    deciding = next((answer for answer in proposal.answers if answer.yes), proposal.answers[1])
     if tier:
         bank_file = proposal.bank_file if tier is Tier.STRUCTURED else None
         fix = Fix(f"Move it to {tier}", MoveTo((entry.id,), tier, bank_file=bank_file))
@@ -42,8 +40,8 @@ def placement_card(entry: Entry, proposal: Proposal) -> Finding:
         Severity.HINT,
         (entry.id,),
         message,
-        deciding.evidence,
+        proposal.deciding.evidence,
         fixes=(fix,),
-        basis=Basis.GUESS,
+        basis=proposal.basis,
         confidence=_CONFIDENCE,
     )

@@ -13,6 +13,8 @@ def why_enter_leaves(cards: Sequence[Finding], plan: Plan | None, places: Places
     """Return why Enter may not apply `plan`, the first fix of each card, or None if it may."""
     if any(card.basis is Basis.GUESS for card in cards):
         return "it is only a guess"
+    if any(card.basis is Basis.READING for card in cards):
+        return "it is a model's reading"
     if not all(card.fixes for card in cards):
         return "there is no automatic fix"
     if any(card.fixes[0].asks for card in cards):

@@ -11,6 +11,7 @@ from memtriage.checks.finding import Finding
 from memtriage.checks.registry import all_checks, chosen_checks
 from memtriage.cli.common import AsJson, open_workspace
 from memtriage.cli.output import is_large, print_json, progress, say
+from memtriage.judge.verdict import Basis
 from memtriage.memory.context_text import context_json, context_text, entries_with_context
 from memtriage.memory.model import Memory
 from memtriage.memory.summary import where_it_looked
@@ -74,6 +75,7 @@ def _print_findings(memory: Memory, findings: list[Finding]) -> None:
             (f"{shown}:{line}: ", "bold"),
             (finding.severity, _SEVERITY_STYLES[finding.severity]),
             f": {finding.check}: {finding.message}",
+            (" (read by a model)" if finding.basis is Basis.READING else "", "dim"),
         )
         for entry in entries_with_context(memory, finding.entries[:3]):
             say((f"    {entry.id}: {context_text(entry)}", "dim"))

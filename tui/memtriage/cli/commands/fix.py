@@ -45,10 +45,16 @@ def _finding(workspace: Workspace, check: str, name: str) -> Finding:
 
 def _chosen_fix(finding: Finding, choice: int | None) -> Fix:
     listed = "".join(f"\n  {number} {each.label}" for number, each in enumerate(finding.fixes, 1))
+    names = " and ".join(finding.entries)
     if choice is None and finding.check == "duplicate" and finding.basis is Basis.GUESS:
         raise Refusal(
-            f"{' and '.join(finding.entries)} are similar, but not the same. Read both, and "
+            f"{names} are similar, but not the same. Read both, and "
             f"then name a fix with --choice:{listed}"
+        )
+    if choice is None and finding.basis is Basis.READING:
+        raise Refusal(
+            f"This is a model's reading of {names}: {finding.message} "
+            f"Check it, and then name a fix with --choice:{listed}"
         )
     number = choice or 1
     if number > len(finding.fixes):

@@ -9,6 +9,7 @@ from memtriage.app.review.proposals import proposed_tier
 from memtriage.cli.common import AsJson, Id, open_workspace
 from memtriage.cli.output import print_json, progress, say
 from memtriage.judge import verdicts
+from memtriage.judge.verdict import Basis
 from memtriage.memory.context_text import context_json, context_text
 from memtriage.memory.entry import Entry, Tier
 from memtriage.memory.model import Memory
@@ -36,9 +37,8 @@ def list_entries(
             "title": entry.title,
             "context": context_json(entry),
             "tier": entry.tier,
-            "proposed_tier": proposed_tier(
-                memory, entry, verdicts.placement(memory, entry, usage).detail
-            ),
+            "proposed_tier": proposed_tier(memory, entry, proposal),
+            "basis": proposal.basis,
             "usage": usage and asdict(usage),
             "kind": entry.kind,
             "cut_off": memory.is_cut_off(entry),
@@ -48,6 +48,7 @@ def list_entries(
         for entry in memory.entries
         if tier in (None, entry.tier)
         for usage in [usage_of(entry, reads)]
+        for proposal in [verdicts.placement(memory, entry, usage).detail]
     ]
     if as_json:
         cut, row = memory.cutoff, memory.cutoff.first_unloaded_row
@@ -66,10 +67,11 @@ def _print_entries(memory: Memory, entries: list[dict[str, Any]]) -> None:
             say((f"\n{tier.capitalize()} ({len(listed)})", "bold"))
         for entry in listed:
             proposed = entry["proposed_tier"]
+            source = " (read)" if entry["basis"] is Basis.READING else ""
             say(
                 f"  {entry['title']}  ",
                 _id_and_context(memory.by_id[entry["id"]]),
-                ("" if proposed is tier else f"  → {proposed or 'drop'}", "cyan"),
+                ("" if proposed is tier else f"  → {proposed or 'drop'}{source}", "cyan"),
                 ("  not loaded" if entry["cut_off"] else "", "red"),
                 ("  queued" if entry["queued"] else "", "green"),
             )

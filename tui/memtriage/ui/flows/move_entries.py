@@ -63,12 +63,13 @@ async def choose_tier(flow: FlowContext, entries: list[Entry]) -> Tier | None:
         f"“{entries[0].title}”" if len(entries) == 1 else count(len(entries), "entry", "entries")
     )
     now, proposed = entries[0].tier, flow.main.listing.proposed_tier(entries[0])
-    marks = {proposed: " (a guess)", now: " (now)"}
+    basis = flow.main.listing.proposal(entries[0]).basis
+    marks = {proposed: f" (a {basis})", now: " (now)"}
     choices = [
         Choice(tier.capitalize() + marks.get(tier, ""), tier, remark)
         for tier, remark in _TIERS.items()
     ]
-    # The cursor does not start on the guess, which Enter would then accept.
+    # The cursor does not start on the proposal, which Enter would then accept.
     return await flow.ask(Menu(f"Move {subject} to", choices, start=list(_TIERS).index(now)))
 
 

@@ -159,7 +159,12 @@ class Listing:
         if view is View.FINDINGS:
             facts = [f for f in self.findings or () if f.basis is Basis.FACT]
             guesses = [f for f in self.findings or () if f.basis is Basis.GUESS]
-            return [(None, facts), (Divider("guesses"), guesses)]
+            readings = [f for f in self.findings or () if f.basis is Basis.READING]
+            return [
+                (None, facts),
+                (Divider("read by a model"), readings),
+                (Divider("guesses"), guesses),
+            ]
         if view is View.QUEUE:
             waiting = [memory.by_id.get(n) or Unattached(n, self.rules[n]) for n in self.queued]
             return [(None, waiting), (Divider("installed"), self.installed)]

@@ -3,7 +3,6 @@
 from rich.text import Text
 
 from memtriage.checks.finding import Finding, Severity
-from memtriage.judge.verdict import Basis
 from memtriage.markdown.plain import clip, first_line
 from memtriage.memory.context_text import context_labels, paths_text
 from memtriage.memory.entry import Entry, Kind
@@ -19,6 +18,7 @@ _BADGES = {
     "duplicate": "dup",
     "over-general": "broad",
     "perishable": "stale",
+    "stale-summary": "summary",
     "low-value": "weak",
     "incomplete": "gap",
     "inline-content": "inline",
@@ -86,7 +86,7 @@ def _finding_badges(findings: list[Finding]) -> list[Text]:
     for finding in findings:
         name = check_name(finding)
         if word := _BADGES.get(name, name):
-            words.setdefault(f"{word}?" if finding.basis is Basis.GUESS else word, finding.severity)
+            words.setdefault(f"{word}?" if finding.is_doubtful else word, finding.severity)
     return [styled((word, style)) for word, style in words.items()]
 
 

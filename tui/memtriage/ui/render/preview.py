@@ -7,7 +7,6 @@ from rich.rule import Rule
 
 from memtriage.base.display import count
 from memtriage.checks.finding import Finding
-from memtriage.judge.proposal import QUESTIONS
 from memtriage.judge.verdict import Basis
 from memtriage.memory.context_text import context_text
 from memtriage.memory.entry import Entry, Tier
@@ -71,7 +70,9 @@ def finding_with_entries(memory: Memory, finding: Finding) -> Parts:
 
 
 def entry_texts(memory: Memory, finding: Finding) -> Parts:
-    entries = list(filter(None, map(memory.by_id.get, finding.entries[:3])))
+    # Every memo of a group is merged, so every one is shown.
+    names = finding.entries if finding.check == "duplicate" else finding.entries[:3]
+    entries = list(filter(None, map(memory.by_id.get, names)))
     if len(entries) == 2 and finding.check in ("duplicate", "conflict"):
         yield Rule(style="faint")
         yield from side_by_side(entries[0], entries[1], finding.marks)
@@ -89,7 +90,7 @@ def context_parts(entry: Entry) -> Parts:
 
 
 def check_name(finding: Finding) -> str:
-    """A pair is called a duplicate only if that is a fact."""
+    """A pair that only shares words is not called a duplicate."""
     is_guessed_pair = finding.check == "duplicate" and finding.basis is Basis.GUESS
     return "similar" if is_guessed_pair else finding.check
 
@@ -119,8 +120,8 @@ def _entry(listing: Listing, entry: Entry) -> Parts:
         yield styled()
         yield from finding_parts(finding)
         others = [name for name in finding.entries if name != entry.id]
-        if len(others) == 1:
-            yield indented(("with ", "muted"), others[0])
+        if len(others) == 1 or (others and finding.check == "duplicate"):
+            yield indented(("with ", "muted"), ", ".join(others))
     if entry.id in listing.queued:
         yield styled()
         yield from rule_parts(listing.rules[entry.id])
@@ -133,13 +134,13 @@ def _entry(listing: Listing, entry: Entry) -> Parts:
 def proposal_parts(listing: Listing, entry: Entry) -> Parts:
     proposal = listing.proposal(entry)
     if listing.proposed_tier(entry) is not entry.tier:
-        answers = zip(QUESTIONS, proposal.answers, strict=True)
-        deciding = next((a for _, a in answers if a.yes), proposal.answers[1])
         where = f"{proposal.tier or 'drop'}"
         if proposal.tier is Tier.STRUCTURED:
             where += f" ({proposal.bank_file}.md)"
         yield styled()
-        yield styled((f"→ {where}?", "accent"), "  ", " ".join(deciding.evidence[:2]))
+        source = " (a reading)  " if proposal.basis is Basis.READING else "  "
+        evidence = " ".join(proposal.deciding.evidence[:2])
+        yield styled((f"→ {where}?", "accent"), (source, "muted"), evidence)
 
 
 def _facts(listing: Listing, entry: Entry) -> Iterator[str]:
@@ -149,6 +150,8 @@ def _facts(listing: Listing, entry: Entry) -> Iterator[str]:
         yield f"from line {entry.line}"
     if entry.document.modified:
         yield f"changed {date.fromtimestamp(entry.document.modified)}"
+    if listing.findings is not None and listing.proposal(entry).basis is Basis.READING:
+        yield "read by a model"
     if entry.repeats > 1:
         yield f"happened {entry.repeats} times"
     if usage := usage_of(entry, listing.reads):

@@ -22,6 +22,7 @@ from memtriage.ui.styling.text import Piece, styled
 
 CELLS = 12
 MAX_NAMES = 12
+_PLURALS = {Basis.FACT: "facts", Basis.GUESS: "guesses", Basis.READING: "readings"}
 
 
 def progress_title(done: int, left: int) -> str:
@@ -56,7 +57,7 @@ def group_parts(
 ) -> Parts:
     is_fact = group[0].basis is Basis.FACT
     name = f"These {group_name(group)}" if is_fact else f"What about these {group_name(group)}?"
-    yield styled((name, "bold"), (" (facts)" if is_fact else " (guesses)", "muted"))
+    yield styled((name, "bold"), (f" ({_PLURALS[group[0].basis]})", "muted"))
     for card in group:
         yield styled("\n", _titles(memory, card))
         for entry in entries_with_context(memory, card.entries[:2]):

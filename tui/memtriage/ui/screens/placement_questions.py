@@ -29,7 +29,8 @@ def questions(proposal: Proposal, asked: int) -> Parts:
         yield styled(("▶ ", "key"), (f"{number + 1}. {question}", "bold"))
         where = f"{tier} ({proposal.bank_file}.md)" if tier is Tier.STRUCTURED else tier
         proposed = ("yes", "success") if answer.yes else ("no", "warning")
-        yield indented("   A guess: ", proposed, (f"    A yes places it in {where}.", "muted"))
+        outcome = (f"    A yes places it in {where}.", "muted")
+        yield indented(f"   A {proposal.basis}: ", proposed, outcome)
         for sentence in answer.evidence[:3]:
             yield Padding(styled((sentence, "muted")), (0, 0, 0, 5))
 
