@@ -1,9 +1,10 @@
 """Count the entries and findings of every store on this machine."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from memtriage.app.common_lessons import CommonLesson, common_lessons
+from memtriage.app.workspace import readings_of
 from memtriage.base.display import count
 from memtriage.base.errors import Refusal
 from memtriage.checks.check import Inputs
@@ -36,7 +37,7 @@ def stores_on_machine(places: Places) -> list[Store]:
 
 def survey(store: Store) -> Surveyed:
     try:
-        memory = read_memory(store.places)
+        memory = replace(read_memory(store.places), readings=readings_of(store.places).load())
     except Refusal:
         return Surveyed(store, None)
     entries = sum(

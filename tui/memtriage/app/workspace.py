@@ -45,6 +45,14 @@ def _os_error_as_refusal() -> Iterator[None]:
         raise Refusal(f"{error.strerror or error}{named}") from error
 
 
+def state_folder_of(places: Places, private: Path | None = None) -> Path:
+    return (private or platformdirs.user_state_path("memtriage", False)) / path_key(places.memory)
+
+
+def readings_of(places: Places, private: Path | None = None) -> StoredReadings:
+    return StoredReadings(JsonFolder(state_folder_of(places, private) / "readings"))
+
+
 class Workspace:
     """The planners and the journal are imported on first use, as only a change needs them."""
 
@@ -54,12 +62,12 @@ class Workspace:
         self.places = places
         self._private = private
         key = path_key(places.memory)
-        self.state_folder = (private or platformdirs.user_state_path("memtriage", False)) / key
+        self.state_folder = state_folder_of(places, private)
         cache = private / "cache" if private else platformdirs.user_cache_path("memtriage", False)
         self.cache = JsonFolder(cache / key)
         self.snapshots = JsonFolder(self.state_folder / "snapshots")
         self.logs = JsonFolder(self.state_folder / "logs")
-        self.readings = StoredReadings(JsonFolder(self.state_folder / "readings"))
+        self.readings = readings_of(places, private)
         self._reload_lock = threading.Lock()
         self.recovered = self._recover()
         self.memory = replace(first_load(places, self.cache), readings=self.readings.load())
