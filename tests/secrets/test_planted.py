@@ -24,7 +24,7 @@ ALL = " ".join(VALUES.values())
 STAMP = "[2026-05-01 10:00] [NOTE]"
 # Lines that put the values across each width at which a text may be clipped.
 SHIFTED = [f"Always {'log in ' * number}with {ALL}" for number in (0, 1, 9, 20)]
-LESSON = f"Never run `npm install`, use `pnpm add`. It asks for {ALL}.\n\n**Why:** {ALL} broke CI."
+LESSON = f"Never run `npm install`, use `pnpm add`.\n\n**Why:** It asks for {ALL}. {ALL} broke CI."
 
 COMMANDS = [
     *("keys", "list", "list --json", "check", "check --json", "similar use.md", "projects"),
