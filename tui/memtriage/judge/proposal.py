@@ -11,6 +11,7 @@ QUESTIONS = (
     ("Is it systematic background?", Tier.STRUCTURED),
     ("Is it for one particular task only?", Tier.ARCHIVE),
 )
+SPECIFICATION = 400  # characters of background that are worth moving out of the rules
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 
 Detail = TypeVar("Detail", covariant=True)
 Part = Literal["reason", "alternative", "description"]  # what a lesson can lack
-Summary = Literal["index line", "description"]  # a line that stands for a memo
+Summary = Literal["index-line", "description"]  # a line that stands for a memo
 # The confidence of a reading, by whether the reader said that it was sure.
 SURE, UNSURE = 0.9, 0.6
 

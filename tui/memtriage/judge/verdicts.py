@@ -2,16 +2,21 @@
 
 The rest of the program asks here, and never a source such as `guesses`. So this is the one place
 that chooses the source of each answer. A question about a fault gives None if there is no fault.
+
+A fact always stands. A reading overrules the guess, also when the reader found nothing.
 """
 
 from memtriage.guards.rule import Rule
 from memtriage.judge.guesses import conflict, duplicate, guard, lessons, neighbours, pairs
-from memtriage.judge.guesses.perishable import guess_perishable
+from memtriage.judge.guesses.perishable import guess_perishable, may_hold_state
 from memtriage.judge.guesses.placement import bank
 from memtriage.judge.guesses.placement.propose import guess_placement
 from memtriage.judge.guesses.similarity import sentences
 from memtriage.judge.proposal import Proposal
-from memtriage.judge.verdict import Part, Staleness, Verdict
+from memtriage.judge.reading import entry_verdicts, pair_verdicts
+from memtriage.judge.reading.entry_verdicts import reading_on
+from memtriage.judge.reading.records import reading_of, were_read_together
+from memtriage.judge.verdict import Basis, Part, Staleness, Summary, Verdict
 from memtriage.memory.entry import Entry
 from memtriage.memory.lesson import Lesson
 from memtriage.memory.model import Memory
@@ -26,11 +31,16 @@ new_remarks = sentences.new_remarks
 
 def over_general(memory: Memory, entry: Entry) -> Verdict[None] | None:
     """Whether the entry's rule is wider than its evidence, or too vague to follow."""
+    if reading := reading_on(memory, entry, "over_general"):
+        return entry_verdicts.over_general(entry, reading)
     return lessons.guess_over_general(entry)
 
 
 def low_value(memory: Memory, entry: Entry) -> Verdict[None] | None:
     """Whether the entry is a bare complaint, or says only what git already shows."""
+    reading = reading_on(memory, entry, "placement")
+    if reading and reading.placement:
+        return None  # The reader's answers to the four questions say whether it is of use.
     return lessons.guess_low_value(entry)
 
 
@@ -41,7 +51,29 @@ def missing_parts(memory: Memory, entry: Entry) -> list[Verdict[Part]]:
 
 def perishable(memory: Memory, entry: Entry) -> Verdict[Staleness] | None:
     """Whether the entry holds state that will stop being true."""
+    if reading := reading_on(memory, entry, "perishable"):
+        return None if may_hold_state(entry) else entry_verdicts.perishable(entry, reading)
     return guess_perishable(entry)
+
+
+def repeated(memory: Memory, entry: Entry) -> Verdict[int] | None:
+    """Whether the entry itself says that its mistake was repeated. The detail is how often."""
+    return entry_verdicts.repeated(memory, entry)
+
+
+def checkable(memory: Memory, entry: Entry) -> Verdict[None] | None:
+    """Whether a reader says that a hook could check the rule, whether or not one can be drafted."""
+    return entry_verdicts.checkable(memory, entry)
+
+
+def awaits_reading(memory: Memory, entry: Entry) -> bool:
+    """Whether the store has been read, but not this entry's present text."""
+    return bool(memory.readings) and not reading_of(memory, entry)
+
+
+def wrong_summary(memory: Memory, entry: Entry, summary: Summary) -> Verdict[Summary] | None:
+    """Whether that line fails to say what the memo says."""
+    return entry_verdicts.wrong_summary(memory, entry, summary)
 
 
 def dated_record(memory: Memory, entry: Entry) -> Verdict[None] | None:
@@ -56,11 +88,17 @@ def placement(memory: Memory, entry: Entry, usage: Usage | None = None) -> Verdi
 
     Without `usage`, nothing is assumed about how often the entry is read.
     """
-    return guess_placement(entry, usage)
+    guess, reading = guess_placement(entry, usage), reading_on(memory, entry, "placement")
+    if reading and reading.placement:
+        return entry_verdicts.placement(entry, reading.placement, reading.read_in, guess.detail)
+    return guess
 
 
 def bank_file(memory: Memory, entry: Entry) -> Verdict[str]:
     """The core file of the memory bank that fits the entry, without .md."""
+    reading = reading_on(memory, entry, "placement")
+    if reading and (claim := reading.placement) and claim.bank_file:
+        return Verdict("bank-file", (entry.id,), claim.reason, claim.bank_file, basis=Basis.READING)
     return bank.guess_bank_file(entry)
 
 
@@ -75,20 +113,31 @@ def guard_rule(memory: Memory, entry: Entry) -> Verdict[Rule] | None:
 
 
 def duplicates(memory: Memory) -> list[Verdict[tuple[str, ...]]]:
-    """The pairs that teach the same thing, each with the entry that is better kept first.
+    """The entries that teach the same thing, each time with the one that is best kept first.
 
-    The detail lists the most telling words that both use.
+    Only a reading names more than two. Any other detail lists the telling words that both use.
     """
-    return duplicate.guess_duplicates(memory)
+    others = (each for each in duplicate.guess_duplicates(memory) if _stands(memory, each))
+    return [*pair_verdicts.duplicates(memory), *others]
 
 
 def conflicts(memory: Memory) -> list[Verdict[str]]:
-    """The pairs that contradict each other. The detail is the id of the newer entry."""
-    return conflict.guess_conflicts(memory)
+    """The pairs that contradict each other. The detail is the id of the newer entry, if known."""
+    guesses = (each for each in conflict.guess_conflicts(memory) if _stands(memory, each))
+    return [*pair_verdicts.conflicts(memory), *guesses]
+
+
+def _stands(memory: Memory, verdict: Verdict[object]) -> bool:
+    """Whether a verdict on a pair is a fact, or a guess that no reading has overruled."""
+    a, b = (memory.by_id[name] for name in verdict.entries)
+    return verdict.basis is Basis.FACT or not were_read_together(memory, a, b)
 
 
 def conflict_between(memory: Memory, a: Entry, b: Entry) -> Verdict[str] | None:
     """As `conflicts`, for any two entries, also where others are nearer to each."""
+    if were_read_together(memory, a, b):
+        read = pair_verdicts.conflicts(memory)
+        return next((each for each in read if set(each.entries) == {a.id, b.id}), None)
     return conflict.guess_conflict(memory, pairs.pair_of(memory, a, b))
 
 

@@ -1,4 +1,4 @@
-"""Two entries that teach the same thing: copied, restated, or learned a second time."""
+"""Entries that teach the same thing: copied, restated, or learned a second time."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,7 +6,8 @@ from dataclasses import replace
 from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.checks.from_verdict import finding_from, named_quotes
-from memtriage.intents import Merge, MoveTo
+from memtriage.checks.rewrite_fixes import rewrite_fixes
+from memtriage.intents import Merge, MoveTo, Several
 from memtriage.judge import verdicts
 from memtriage.judge.identical import are_interchangeable
 from memtriage.judge.verdict import Basis, Verdict
@@ -16,14 +17,33 @@ from memtriage.memory.model import Memory
 CHECK = Check(
     name="duplicate",
     rank=130,
-    severity="warning if identical, else hint",
+    severity="warning if identical or surely read, else hint",
     finds="One lesson saved twice, copied or reworded, in any tier or the rules",
-    fixes="Merge; merge and count a repeat; archive one",
+    fixes="The reader's merged memo; merge; merge and count a repeat; archive one",
 )
 
 
 def check(inputs: Inputs) -> Iterator[Finding]:
-    return (_finding(inputs.memory, verdict) for verdict in verdicts.duplicates(inputs.memory))
+    for verdict in verdicts.duplicates(inputs.memory):
+        yield (_finding if len(verdict.entries) == 2 else _group_finding)(inputs.memory, verdict)
+
+
+def _group_finding(memory: Memory, verdict: Verdict[tuple[str, ...]]) -> Finding:
+    keep, *others = (memory.by_id[name] for name in verdict.entries)
+    size = len(verdict.entries)
+
+    def merges(*, repeated: bool) -> Several:
+        each = tuple(Merge(keep.id, other.id, repeated=repeated) for other in others)
+        return Several(each, f"Merge {size} memos into {keep.id}")
+
+    label = f"Merge all {size} into “{keep.title}”"
+    fixes = (
+        *rewrite_fixes(memory, verdict),
+        Fix(f"{label}, and count the lesson as repeated", merges(repeated=True)),
+        Fix(label, merges(repeated=False)),
+    )
+    message = f"{verdict.reason} This lesson was saved {size} times, so a hook may serve it better."
+    return replace(finding_from(verdict, named_quotes(verdict), fixes), message=message)
 
 
 def _finding(memory: Memory, verdict: Verdict[tuple[str, ...]]) -> Finding:
@@ -38,6 +58,8 @@ def _finding(memory: Memory, verdict: Verdict[tuple[str, ...]]) -> Finding:
     )
     is_fact = verdict.basis is Basis.FACT
     fixes = _fixes(keep, other, loses_nothing=is_fact and are_interchangeable(keep, other))
+    if verdict.basis is Basis.READING:
+        fixes = (*rewrite_fixes(memory, verdict), *fixes)
     finding = finding_from(verdict, evidence, fixes, Severity.WARNING if is_fact else Severity.HINT)
     return replace(finding, message=f"{verdict.reason} {why}")
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Ask, Finding, Fix, Severity
 from memtriage.checks.from_verdict import finding_from
+from memtriage.checks.rewrite_fixes import rewrite_fixes
 from memtriage.intents import DateValues, MoveTo, Reword
 from memtriage.judge import verdicts
 from memtriage.judge.verdict import Staleness
@@ -16,7 +17,7 @@ CHECK = Check(
     rank=140,
     severity="warning or hint",
     finds="Counts, scores, work in progress, a deadline that has passed",
-    fixes="Archive; date it; replace one value with how to look it up",
+    fixes="The reader's lasting lesson; archive; date it; replace one value with how to look it up",
 )
 
 
@@ -24,7 +25,8 @@ def check(inputs: Inputs) -> Iterator[Finding]:
     for entry in inputs.memory.entries:
         if verdict := verdicts.perishable(inputs.memory, entry):
             sentences = tuple(quote.text for quote in verdict.quotes)
-            fixes = _fixes(entry, sentences, verdict.detail)
+            lasting = rewrite_fixes(inputs.memory, verdict)
+            fixes = (*lasting, *_fixes(entry, sentences, verdict.detail))
             severity = Severity.WARNING if verdict.detail.is_clear else Severity.HINT
             yield finding_from(verdict, sentences, fixes, severity)
 

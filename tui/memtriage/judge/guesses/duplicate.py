@@ -24,9 +24,10 @@ from memtriage.judge.guesses.similarity.assertions import (
     differ_in_stance,
 )
 from memtriage.judge.identical import are_identical
+from memtriage.judge.standing import best_first
 from memtriage.judge.verdict import Basis, Verdict
 from memtriage.markdown.terms import groups, words_for
-from memtriage.memory.entry import Entry, Kind, Tier
+from memtriage.memory.entry import Entry, Kind
 from memtriage.memory.model import Memory
 
 _ALIKE = 0.6  # a score
@@ -84,7 +85,7 @@ def _sign(memory: Memory, pair: Pair) -> _Sign | None:
 def _state_one_rule(pair: Pair) -> bool:
     ours, theirs = pair.rules[0]
     # One line is no reason to give up a part that lists other things too.
-    _, other = _better_first(pair.a, pair.b)
+    _, other = best_first(pair.a, pair.b)
     is_whole_point = not other.is_part or len(ours.terms) * 2 >= len(profile(other).whole)
     return is_whole_point and agree(ours, theirs)
 
@@ -163,25 +164,8 @@ def _shared(a: Entry, b: Entry) -> list[str]:
     return [term for term in profile(a).whole if term in theirs]
 
 
-def _better_first(a: Entry, b: Entry) -> tuple[Entry, Entry]:
-    return (a, b) if _standing(a) >= _standing(b) else (b, a)
-
-
-def _standing(entry: Entry) -> tuple[int, ...]:
-    """Rank first what the team shares, then a whole memo, then the more used, then the longer."""
-    return (
-        entry.tier is Tier.RULES,
-        entry.tier is Tier.STRUCTURED,
-        not entry.is_part,
-        entry.tier is Tier.INDEX and entry.kind is not Kind.BLOCK,
-        entry.repeats,
-        len(entry.body),
-        -entry.line,
-    )
-
-
 def _verdict(memory: Memory, pair: Pair, sign: _Sign) -> Verdict[tuple[str, ...]]:
-    keep, other = _better_first(pair.a, pair.b)
+    keep, other = best_first(pair.a, pair.b)
     ranked = sorted(_shared(keep, other), key=index(memory).weight, reverse=True)
     telling = frozenset(ranked[: _WORDS_SHOWN * 2])
     ours, theirs = (words_for(telling, masked_text(entry)) for entry in (keep, other))

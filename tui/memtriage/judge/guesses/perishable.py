@@ -65,7 +65,7 @@ def _count_signs(entry: Entry, found: list[Temporary]) -> int:
     return sum((has_several_kinds, is_prominent, is_full_of_numbers, not is_meant_to_last))
 
 
-def _is_exempt(entry: Entry) -> bool:
+def may_hold_state(entry: Entry) -> bool:
     """Whether the entry exists to hold state, or is judged part by part."""
     if entry.tier is Tier.STRUCTURED:
         return entry.path.stem.lower() in STATE_FILES
@@ -75,7 +75,7 @@ def _is_exempt(entry: Entry) -> bool:
 @per_entry
 def temporary_state(entry: Entry) -> list[Temporary]:
     """What will not last in an entry; nothing if that is only a passing remark."""
-    if _is_exempt(entry):
+    if may_hold_state(entry):
         return []
     found = find_temporary(f"{entry.description}\n\n{entry.body}", date.today())
     if agenda := _agenda(entry):

@@ -9,7 +9,7 @@ from memtriage.claude.places import BANK_FILES
 from memtriage.judge.guesses.placement import signals
 from memtriage.judge.guesses.placement.bank import bank_file_for
 from memtriage.judge.guesses.placement.signals import Features, Sign
-from memtriage.judge.proposal import QUESTIONS, Answer, Proposal
+from memtriage.judge.proposal import QUESTIONS, SPECIFICATION, Answer, Proposal
 from memtriage.judge.verdict import Verdict
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.usage import Usage
@@ -29,7 +29,6 @@ _NO_SIGN = {
 }
 _PLAIN_NOTE = "It is one note, with no clear sign of being background or the record of a task."
 _SETTLED = 20  # outweighs everything that a text can show
-_SPECIFICATION = 400  # characters of background that are worth moving out of the rules
 
 
 def guess_placement(entry: Entry, usage: Usage | None) -> Verdict[Proposal]:
@@ -111,7 +110,7 @@ def _decide(entry: Entry, signs: Signs) -> Proposal:
         rival = (f"It reads more like {_GENRES[genre]}.", *_sentences(signs[genre])[:1])
         return Answer(False, (*rival, *contra, *map(_conceded, pro[:2])))
 
-    is_specification = genre is Tier.STRUCTURED and len(entry.body) > _SPECIFICATION
+    is_specification = genre is Tier.STRUCTURED and len(entry.body) > SPECIFICATION
     stays = entry.tier is Tier.RULES and not is_specification
     return Proposal(tuple(answer(tier) for _, tier in QUESTIONS), _bank_file(entry), stays)
 
