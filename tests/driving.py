@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import asynccontextmanager
 
+from memtriage.app.reader_offer import note_offered
 from memtriage.app.workspace import Workspace
 from memtriage.ui.app import MemtriageApp
 from memtriage.ui.widgets.pager import Pager
@@ -61,8 +62,11 @@ class Driver:
 
 
 @asynccontextmanager
-async def driving(store, size=(140, 40), first_action=None):
+async def driving(store, size=(140, 40), first_action=None, is_reader_offered=False):
+    """By default no review offers the reader, which would depend on a `claude` on PATH."""
     workspace = store if isinstance(store, Workspace) else Workspace.open(store.project)
+    if not is_reader_offered:
+        note_offered(workspace)
     async with MemtriageApp(workspace, first_action).run_test(size=size) as pilot:
         driver = Driver(pilot)
         await driver.settle()

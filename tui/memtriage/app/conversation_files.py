@@ -5,7 +5,7 @@ rule can name them. The skill `review-memory` holds that rule.
 """
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,19 +14,22 @@ from memtriage.base.errors import Refusal
 from memtriage.base.folders import make_private_folder
 from memtriage.judge.reading.question import ReaderQuestion
 
-PLACE = ":conversation"  # given to `judge` in place of a file's name
+PLACE = Path(":conversation")  # given to `judge` in place of a file's name
 MAX_LINE = 1_900  # An agent's tool for reading may cut a line of 2,000 characters.
 LINE_BREAK = "⤶\n"
 
 
-def write_questions(workspace: Workspace, questions: Iterable[ReaderQuestion]) -> list[Path]:
+def write_questions(workspace: Workspace, questions: Sequence[ReaderQuestion]) -> list[Path]:
     """Replace the earlier question files, and return the paths of the new ones."""
     folder, paths = _folder(workspace), []
+    workspace.readings.note_asked(questions)
     for old in folder.glob("*.txt"):
         old.unlink()
     for question in questions:
         path = folder / f"{question.id}.txt"
-        path.write_text(_page(question, path.with_suffix(".json")), "utf-8", newline="\n")
+        path.write_text(
+            _page(question, path.with_suffix(".json")), "utf-8", "replace", newline="\n"
+        )
         paths.append(path)
     return paths
 
@@ -66,6 +69,6 @@ def _broken(line: str) -> str:
 
 def _answer_in(path: Path) -> object:
     try:
-        return json.loads(path.read_text("utf-8-sig"))
+        return json.loads(path.read_text("utf-8-sig"), strict=False)
     except (ValueError, RecursionError) as error:
         raise Refusal(f"{path} is not UTF-8 JSON: {error}. Write it again.") from None

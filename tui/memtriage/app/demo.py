@@ -20,6 +20,10 @@ _GIT_SETTINGS = (
 )
 
 
+class DemoWorkspace(Workspace):
+    """It never starts a reader. The app replays recorded answers for it instead."""
+
+
 def demo_workspace(folder: Path, today: date | None = None) -> Workspace:
     """Everything that it reads or writes lies in `folder`."""
     folder = folder.resolve()
@@ -30,7 +34,7 @@ def demo_workspace(folder: Path, today: date | None = None) -> Workspace:
         shutil.copytree(bundled("demo_memory") / name, target, copy_function=shutil.copyfile)
     _shift_dates(project / "work", (today or date.today()) - timedelta(1) - _LAST_WORKED)
     _make_history(project)
-    return Workspace(
+    return DemoWorkspace(
         Places(memory, project, config, project, "this is the demo", data=folder / "data"),
         folder / "state",
     )

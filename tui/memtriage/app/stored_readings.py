@@ -43,8 +43,12 @@ class StoredReadings:
             if intake.readings or not intake.dropped:
                 taken.answers += 1
             memory = replace(memory, readings={**memory.readings, **intake.readings})
-        self._add("readings", taken.readings, MAX_READINGS)
+        self.add(taken.readings)
         return taken
+
+    def add(self, readings: Mapping[str, Json]) -> None:
+        """Keep readings that have been checked already."""
+        self._add("readings", readings, MAX_READINGS)
 
     def clear(self) -> None:
         self._folder.clear()

@@ -79,7 +79,7 @@ class Workspace:
 
     def sibling(self, places: Places) -> "Workspace":
         """Open another store with the same state, cache and data folders."""
-        return Workspace(replace(places, data=self.places.data), self._private)
+        return type(self)(replace(places, data=self.places.data), self._private)
 
     @cached_property
     def journal(self) -> "Journal":

@@ -8,6 +8,7 @@ from memtriage.checks.finding import Finding
 from memtriage.memory.entry import Kind
 from memtriage.ui.flow_context import Action
 from memtriage.ui.flows import (
+    ask_reader,
     edit_files,
     fix_findings,
     manage_guards,
@@ -98,6 +99,7 @@ ACTIONS = (
     Action(WORK_ACTIONS, "work-guards", "W", "Queue the guards for work folders", work_folders.queue_guards),
     Action(_STORE, "add", "n", "Save a new lesson", save_lesson.add, "new"),
     Action(_STORE, "review", "R", "Review: the monthly cleanup", monthly_review.review, "review"),
+    Action(_STORE, "read", "M", "Have a model read what is new or changed", ask_reader.read, "model"),
     Action(_STORE, "pair-review", "T", "Review together: two people vote", pair_review.pair_review),
     Action(_STORE, "projects", "P", "Switch to another project", switch_project.switch),
     Action(_STORE, "slim", "S", "Slim the index", restructure_entries.slim),
@@ -107,7 +109,7 @@ ACTIONS = (
     Action(_STORE, "history", "H", "Show the history", undo_history.history),
     Action(_STORE, "undismiss", "X", "Bring back the dismissed findings", fix_findings.undismiss),
     Action(_STORE, "purge", "ctrl+x", "Purge the history, snapshots and caches", fix_findings.purge),
-    Action(_STORE, "skill", "ctrl+k", "Install the skill for “save this lesson”", save_lesson.install_skill),
+    Action(_STORE, "skill", "ctrl+k", "Install the skills for Claude Code", save_lesson.install_skill),
     Action(_STORE, "edit-index", "I", "Edit MEMORY.md in $EDITOR", edit_files.edit_index),
     Action(_LIST, "down", "j,down", "Down", "step(1)"),
     Action(_LIST, "up", "k,up", "Up", "step(-1)"),
@@ -135,4 +137,4 @@ ACTIONS = (
 )
 # fmt: on
 # A narrow footer leaves these out first.
-LAST_IN_FOOTER = {"dismiss", "repeat", "review", "select", "sort", "correct", "harvest"}
+LAST_IN_FOOTER = {"dismiss", "repeat", "review", "read", "select", "sort", "correct", "harvest"}

@@ -13,6 +13,7 @@ from memtriage.base.config import config_folder
 from memtriage.base.errors import Refusal
 from memtriage.base.folders import bundled
 from memtriage.ui.actions import ACTIONS, LAST_IN_FOOTER
+from memtriage.ui.background_reading import BackgroundReading
 from memtriage.ui.flow_context import Flow, FlowContext
 from memtriage.ui.keymap import key_names, keymap
 from memtriage.ui.listing.views import Listing
@@ -58,8 +59,10 @@ class MemtriageApp(BaseApp):
         for action in self.actions.values():
             self.main.bind_keys(action.keys, f"app.perform('{action.id}')")
         self.updater = ScreenUpdater(self, self.main)
+        self.reading = BackgroundReading(self, self.updater, names["read"][0])
+        actions = list(self.actions.values())
         self.flow = FlowContext(
-            self, self.main, self.updater, list(self.actions.values()), names, given or {}
+            self, self.main, self.updater, self.reading, actions, names, given or {}
         )
         self._is_in_flow = False
 
@@ -107,14 +110,14 @@ class MemtriageApp(BaseApp):
         self._is_in_flow, self.read_form, self.read_notes = False, None, None
         # A command such as `memtriage review` opened the app for this flow alone.
         if self._first_action and self.ending_signal is None:
-            self.exit(self.last_message)
+            self.exit("\n".join(filter(None, [self.last_message, self.reading.stop_for_exit()])))
         self.listen()
 
     async def action_quit(self) -> None:
         if isinstance(self.screen, Form) and not self.screen.is_untouched:
             self.screen.action_leave()  # It warns first.
         else:
-            self.exit()
+            self.exit(self.reading.stop_for_exit() or None)
 
     def action_command_palette(self) -> None:
         if not isinstance(self.screen, Palette):

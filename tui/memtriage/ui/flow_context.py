@@ -18,6 +18,7 @@ from memtriage.changes.plan import Plan
 from memtriage.intents import Editable, Intent, Question
 from memtriage.journal import Record
 from memtriage.memory.model import Memory
+from memtriage.ui.background_reading import BackgroundReading
 from memtriage.ui.listing.views import Listing
 from memtriage.ui.runtime.background import in_background
 from memtriage.ui.runtime.base_app import BaseApp
@@ -76,6 +77,7 @@ class FlowContext:
     app: BaseApp
     main: MainScreen
     updater: ScreenUpdater
+    reading: BackgroundReading
     actions: list[Action]  # with the user's own keys
     key_names: dict[str, list[str]]  # by the action's id
     given: dict[str, str]  # values for the first form, from the command line

@@ -27,7 +27,7 @@ class ScreenUpdater:
         for sentence in filter(None, [*self.app.workspace.recovered, notice]):
             self.app.notify(safe_text(sentence), severity="warning", markup=False, timeout=20)
         self._check_soon()
-        self.app.run_worker(watch(self.app.workspace, self._reload), group="watch", exclusive=True)
+        self.app.run_worker(watch(self.app.workspace, self.reload), group="watch", exclusive=True)
         self.app.run_worker(self._read_transcripts(), group="transcripts", exclusive=True)
 
     async def _read_transcripts(self) -> None:
@@ -64,7 +64,7 @@ class ScreenUpdater:
         self.main.show_listing(await asyncio.to_thread(Listing, workspace.memory))
         self.start()
 
-    async def _reload(self) -> None:
+    async def reload(self) -> None:
         try:
             await asyncio.to_thread(self.app.workspace.reload)
         except Refusal as refusal:

@@ -11,8 +11,9 @@ from typing import Annotated, Literal
 
 import typer
 
+from memtriage.app import conversation_files
 from memtriage.app.judging import Estimate, Judging, Progress, claude_reader, open_questions
-from memtriage.app.reader_files import read_answers, write_questions
+from memtriage.app.reader_files import Answers, read_answers, write_questions
 from memtriage.app.workspace import Workspace
 from memtriage.base.config import config_folder, load_config
 from memtriage.base.display import count
@@ -48,7 +49,9 @@ def judge(
     if sum(map(bool, (reader or dry_run, questions, answers))) > 1:
         raise Refusal("--questions and --answers cannot be combined with another option.")
     workspace = open_workspace(context)
-    if questions:
+    if questions == conversation_files.PLACE:
+        _export_for_agent(workspace, as_json=as_json)
+    elif questions:
         _export(workspace, questions, as_json=as_json)
     elif answers:
         _take(workspace, answers, as_json=as_json)
@@ -102,6 +105,16 @@ def _export(workspace: Workspace, path: Path, *, as_json: bool) -> None:
         say(f"No question is open, so {path} is empty.")
 
 
+def _export_for_agent(workspace: Workspace, *, as_json: bool) -> None:
+    questions = open_questions(workspace.memory)
+    paths = [str(path) for path in conversation_files.write_questions(workspace, questions)]
+    estimate = Estimate.of(questions)
+    if as_json:
+        print_json({"files": paths, **_size_json(estimate)})
+    else:
+        say("\n".join([f"Open: {estimate.size}.", *paths]) if paths else "No question is open.")
+
+
 def _size_json(estimate: Estimate) -> dict[str, int]:
     return {
         "open": estimate.questions,
@@ -110,13 +123,21 @@ def _size_json(estimate: Estimate) -> dict[str, int]:
     }
 
 
-def _take(workspace: Workspace, path: Path, *, as_json: bool) -> None:
-    if path == Path("-"):
-        answers = read_answers(sys.stdin.buffer, "The input")
+@contextmanager
+def _answers_at(workspace: Workspace, path: Path) -> Iterator[Answers]:
+    if path == conversation_files.PLACE:
+        with conversation_files.written_answers(workspace) as found:
+            yield Answers(found)
+    elif path == Path("-"):
+        yield read_answers(sys.stdin.buffer, "The input")
     else:
         with path.open("rb") as file:
-            answers = read_answers(file, str(path))
-    intake = workspace.readings.take(workspace.memory, answers.found)
+            yield read_answers(file, str(path))
+
+
+def _take(workspace: Workspace, path: Path, *, as_json: bool) -> None:
+    with _answers_at(workspace, path) as answers:
+        intake = workspace.readings.take(workspace.memory, answers.found)
     dropped, left = [*answers.dropped, *intake.dropped], _count_open(workspace)
     if as_json:
         counts = {"answered": intake.answers, "dropped": len(dropped), "open": left}
@@ -125,7 +146,8 @@ def _take(workspace: Workspace, path: Path, *, as_json: bool) -> None:
     say(f"Took {count(intake.answers, 'answer')}. Dropped {len(dropped):,}.")
     _say_causes(dropped)
     if left:
-        say(f"{count(left, 'question')} open. Run `memtriage judge --questions FILE` again.")
+        place = path if path == conversation_files.PLACE else "FILE"
+        say(f"{count(left, 'question')} open. Run `memtriage judge --questions {place}` again.")
     else:
         say(f"No question is open. {_SEE_THE_FINDINGS}")
 

@@ -30,12 +30,13 @@ class BaseApp(OrderedKeysApp):
         self.read_notes: Callable[[], str] | None = None
         self._started = time.time()
 
-    def tell(self, message: str, *, problem: bool = False) -> None:
+    def tell(self, message: str, *, problem: bool = False, seconds: int = 0) -> None:
         """Show a notification in place of the earlier ones."""
         self.last_message = safe_text(message)
         self.clear_notifications()
         severity: SeverityLevel = "warning" if problem else "information"
-        self.notify(self.last_message, severity=severity, markup=False, timeout=8 if problem else 4)
+        timeout = seconds or (8 if problem else 4)
+        self.notify(self.last_message, severity=severity, markup=False, timeout=timeout)
 
     def on_load(self) -> None:
         if sys.platform != "win32" and not self.is_headless:

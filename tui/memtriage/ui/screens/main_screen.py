@@ -52,6 +52,9 @@ class MainScreen(Screen[None]):
         self.rows = Rows(self._draw_item, id="list")
         self.preview = Pager(id="preview")
         self.footer = Bar(self._draw_footer, id="footer")
+        self._status = Text()
+        self._status_bar = Bar(lambda width: self._status, id="status")
+        self._status_bar.display = False
         self._cursors: dict[View, int] = {}
         self._preview_timer: Timer | None = None
         self._previewed: object = None
@@ -92,6 +95,7 @@ class MainScreen(Screen[None]):
             with Container(id="panes"):
                 yield self.rows
                 yield self.preview
+        yield self._status_bar
         yield self.footer
 
     def on_mount(self) -> None:
@@ -107,6 +111,11 @@ class MainScreen(Screen[None]):
         self.views.border_subtitle = Content(
             safe_text(f"review {day}" if day else "never reviewed")
         )
+
+    def show_status(self, line: Text) -> None:
+        """Show a line about work in the background, above the footer."""
+        self._status, self._status_bar.display = line, True
+        self._status_bar.refresh()
 
     def show_listing(self, listing: Listing) -> None:
         self.listing = listing

@@ -1,0 +1,106 @@
+"""Run the reader while the user goes on working, and keep its state on the main screen."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from memtriage.app.demo import DemoWorkspace
+from memtriage.app.demo_reading import Replay
+from memtriage.app.judging import Judging, Progress, claude_reader
+from memtriage.base.errors import Refusal
+from memtriage.ui.render import reader_pages
+from memtriage.ui.runtime.base_app import BaseApp
+from memtriage.ui.screen_updater import ScreenUpdater
+
+Run = Judging | Replay
+REPORT_SECONDS = 15
+
+
+class BackgroundReading:
+    def __init__(self, app: BaseApp, updater: ScreenUpdater, key_name: str) -> None:
+        self._app = app
+        self._updater = updater
+        self._key_name = key_name
+        self._run: Run | None = None
+        self.progress = Progress()
+        self.on_change: Callable[[], None] | None = None  # set by the dialog, while it is open
+
+    @property
+    def is_running(self) -> bool:
+        return self._run is not None
+
+    @property
+    def is_recorded(self) -> bool:
+        return isinstance(self._app.workspace, DemoWorkspace)
+
+    @property
+    def report(self) -> str:
+        return reader_pages.report(self.progress, is_recorded=self.is_recorded)
+
+    def prepare(self) -> Run:
+        """Make a run over the Memory as it is now, or refuse. Nothing is sent before `start`."""
+        loop, workspace = asyncio.get_running_loop(), self._app.workspace
+
+        def on_progress(progress: Progress) -> None:
+            with suppress(RuntimeError):  # The app has ended, and its loop is closed.
+                loop.call_soon_threadsafe(self._advance, progress)
+
+        if self.is_recorded:
+            return Replay(workspace, on_progress)
+        return Judging(workspace, claude_reader(), on_progress)
+
+    def start(self, run: Run) -> None:
+        self._run, self.progress = run, Progress()
+        self._show()
+        self._app.run_worker(self._read(run), group="reading")
+
+    def cancel(self) -> None:
+        if self._run:
+            self._run.cancel()
+
+    def stop_for_exit(self) -> str:
+        """Cancel a run that is under way, and return what to print about it."""
+        if not self.is_running:
+            return ""
+        self.cancel()
+        self.progress = replace(self.progress, is_cancelled=True)
+        return self.report
+
+    async def _read(self, run: Run) -> None:
+        try:
+            # Python waits for this thread on exit, so that it can end the clients.
+            self.progress = await asyncio.to_thread(run.run)
+        except (Refusal, OSError) as error:
+            self.progress = replace(self.progress, problems=(*self.progress.problems, str(error)))
+        finally:
+            run.cancel()  # The worker itself is cancelled when the app ends, for any cause.
+        if not self._app.is_running:
+            return
+        await self._updater.reload()
+        self._run = None
+        if not self.on_change:
+            self._app.tell(
+                self.report, problem=bool(self.progress.problems), seconds=REPORT_SECONDS
+            )
+        self._show()
+
+    def _advance(self, progress: Progress) -> None:
+        if not self._app.is_running:
+            return
+        if progress.answered > self.progress.answered:
+            self._app.run_worker(self._updater.reload, group="reading")  # type: ignore[arg-type]
+        self.progress = progress
+        self._show()
+
+    def _show(self) -> None:
+        self._updater.main.show_status(
+            reader_pages.status_line(
+                self.progress,
+                self._key_name,
+                is_running=self.is_running,
+                is_recorded=self.is_recorded,
+            )
+        )
+        if self.on_change:
+            self.on_change()
