@@ -9,9 +9,11 @@ from pathlib import Path
 
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing import definitions
+from memtriage.changes.editing.differences import note_differences
 from memtriage.changes.entries.memos import DESCRIPTION_WIDTH, without_comments
 from memtriage.changes.index.pointers import HOOK_WIDTH, LABEL_WIDTH, pointer_line
 from memtriage.files.document import Document
+from memtriage.judge.reading.written import Name
 from memtriage.markdown.blocks import Block, parse
 from memtriage.markdown.context import is_caption
 from memtriage.markdown.plain import both_ends, phrase, plain, slug, without_bullet
@@ -46,6 +48,7 @@ class Excerpt:
     heading: str = ""
     labels: tuple[str, ...] = ()  # its context, the outermost first
     is_in_place: bool = False  # Its pointer will stand under the same headings.
+    written: Name | None = None  # by a reader
 
 
 def names_for(excerpts: Sequence[Excerpt]) -> list[Names]:
@@ -76,7 +79,20 @@ def _numbered(texts: list[str], width: int) -> list[str]:
     return found
 
 
+def note_written_names(draft: Draft, excerpts: Sequence[Excerpt]) -> None:
+    for excerpt in excerpts:
+        if excerpt.written:
+            draft.note("The reader wrote names and descriptions for the new memos.")
+            source = "\n\n".join([*excerpt.labels, excerpt.heading, excerpt.text])
+            words = "\n\n".join(map(without_links, excerpt.written))
+            note_differences(draft, excerpt.source, "", words, source=source)
+
+
 def _names(excerpt: Excerpt) -> Names:
+    if excerpt.written:
+        title, description = map(without_links, excerpt.written)
+        return Names(slug(plain(title)), plain(title), description, description)
+
     def words(text: str) -> str:
         return without_comments(excerpt.source.redact(definitions.as_words(text, excerpt.source)))
 

@@ -10,12 +10,13 @@ from memtriage.changes.draft import Draft
 from memtriage.changes.editing import carry, definitions, relink, splice
 from memtriage.changes.entries import archiving
 from memtriage.changes.entries.lessons import lessons_of
-from memtriage.changes.entries.naming import Excerpt, names_for
+from memtriage.changes.entries.naming import Excerpt, names_for, note_written_names
 from memtriage.changes.index import adding
 from memtriage.changes.merging.source import rows_of
 from memtriage.claude.memo_format import memo_text
 from memtriage.files.document import Document
 from memtriage.intents import Split
+from memtriage.judge.reading.written import name_of
 from memtriage.markdown.blocks import Block
 from memtriage.markdown.code import closing_line
 from memtriage.markdown.context import Context, is_caption
@@ -36,9 +37,15 @@ def split(draft: Draft, intent: Split) -> str:
     lessons = lessons_of(whole)
     contexts = [carry.context_of(document, blocks[0].rows.start) for blocks in lessons]
     introduction = _introduction(whole, lessons, contexts)
-    names = names_for(
-        [_excerpt(document, *pair, introduction) for pair in zip(lessons, contexts, strict=True)]
-    )
+    excerpts = [
+        replace(
+            _excerpt(document, blocks, context, introduction),
+            written=name_of(draft.memory, [e for e in listed if e.line - 1 in rows_of(blocks)]),
+        )
+        for blocks, context in zip(lessons, contexts, strict=True)
+    ]
+    names = names_for(excerpts)
+    note_written_names(draft, excerpts)
     paths = draft.free_paths(whole.path.parent, [each.stem for each in names])
     opening = _opening(document, lessons[0][0], contexts[0], introduction)
     texts: dict[Path, str | None] = {}

@@ -5,11 +5,13 @@ from pathlib import Path
 
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing import carry, splice
+from memtriage.changes.editing.differences import note_differences
 from memtriage.changes.entries.memos import pointer_to
 from memtriage.changes.index import adding, cutting, pointers, returning, surroundings
 from memtriage.changes.index.statement import rule_of
 from memtriage.changes.state import waiting_pointers
 from memtriage.files.document import Document
+from memtriage.judge.reading import written
 from memtriage.markdown.plain import plain, without_bullet
 from memtriage.markdown.render import labelled
 from memtriage.memory.entry import Entry, Kind, Tier
@@ -42,7 +44,12 @@ def raise_to_always(draft: Draft, entry: Entry, path: Path, rule: str | None) ->
     if rule or entry.label or len(title) > pointers.LABEL_WIDTH:
         title = entry.title
     own = carried[0] if carried else pointers.pointer_line(title, path, "", draft.places.index)
-    stated = _unlinked(draft, " ".join(rule.split()) if rule else rule_of(entry))
+    written_rule = None if rule else written.rule_line(draft.memory, entry)
+    stated = _unlinked(draft, " ".join(rule.split()) if rule else written_rule or rule_of(entry))
+    if written_rule:
+        draft.note(f"The reader wrote the rule of {entry.id}: “{stated}”")
+        index = draft.document(draft.places.index)
+        note_differences(draft, index, rule_of(entry), stated, source=entry.body)
     if plain(stated).rstrip(".").casefold() not in plain(own).casefold():
         own = f"- {stated} {without_bullet(own)}"
     _insert(draft, own)
@@ -124,12 +131,13 @@ def _remove_flat_heading(draft: Draft) -> None:
 def _is_as_raised(
     draft: Draft, entry: Entry, now: pointers.Pointer, earlier: list[pointers.Pointer]
 ) -> bool:
-    stated = _unlinked(draft, rule_of(entry))
+    rules = filter(None, (rule_of(entry), written.rule_line(draft.memory, entry)))
+    stated = [_unlinked(draft, rule) for rule in rules]
     if earlier:
         old = without_bullet(pointers.line_for_index(draft, earlier[0]))
-        return without_bullet(now.line) in (old, f"{stated} {old}")
+        return without_bullet(now.line) in (old, *(f"{rule} {old}" for rule in stated))
     own = without_bullet(pointers.pointer_line(entry.title, entry.path, "", now.file))
-    return without_bullet(now.line) == f"{stated} {own}"
+    return without_bullet(now.line) in (f"{rule} {own}" for rule in stated)
 
 
 def restore(draft: Draft, entry: Entry, path: Path, earlier: list[pointers.Pointer]) -> None:

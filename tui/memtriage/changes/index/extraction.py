@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing import carry, definitions, splice
-from memtriage.changes.entries.naming import Excerpt, names_for
+from memtriage.changes.entries.naming import Excerpt, names_for, note_written_names
 from memtriage.changes.merging.source import runs
 from memtriage.checks.kinds.inline_content import Content
 from memtriage.claude.memo_format import memo_text
 from memtriage.files.document import Document
 from memtriage.files.sections import Section
+from memtriage.judge.reading.written import Name, name_of
 from memtriage.judge.topics import named_groups
 from memtriage.markdown.blocks import Block
 from memtriage.markdown.code import closing_line
@@ -33,7 +34,7 @@ def extract(draft: Draft, contents: list[Content]) -> None:
     new = [
         memo
         for content in contents
-        for memo in _memos_for(index, content, is_adopted=content.section.rows.start in parents)
+        for memo in _memos_for(index, content, name_of(draft.memory, content.blocks), is_adopted=content.section.rows.start in parents)
     ]
     lines_of = _write(draft, new)
     edits: list[splice.Replacement] = []
@@ -77,7 +78,7 @@ def _parents(sections: list[Section]) -> dict[int, Section]:
     return found
 
 
-def _memos_for(index: Document, content: Content, *, is_adopted: bool) -> list[_Memo]:
+def _memos_for(index: Document, content: Content, written: Name | None, *, is_adopted: bool) -> list[_Memo]:
     """One memo for a section or, as one pointer cannot speak for a long list, for each topic."""
     section = content.section
     rows = {row for entry in content.blocks for row in entry.rows or ()}
@@ -92,6 +93,7 @@ def _memos_for(index: Document, content: Content, *, is_adopted: bool) -> list[_
         section.title if is_titled else "",
         outer.labels,
         is_in_place=is_adopted and is_titled and not outer.lead_ins,
+        written=written,
     )
     items = blocks[1:] if blocks[0].kind == "paragraph" else blocks
     is_list = all(block.kind == "item" and not block.is_step for block in items)
@@ -133,6 +135,7 @@ def _in_context(index: Document, blocks: list[Block]) -> str:
 def _write(draft: Draft, new: list[_Memo]) -> dict[range, list[str]]:
     """Write the memos, and return their pointers by the rows of the sections that they were in."""
     index, names = draft.places.index, names_for([memo.excerpt for memo in new])
+    note_written_names(draft, [memo.excerpt for memo in new])
     paths = draft.free_paths(index.parent, [name.stem for name in names])
     texts: dict[Path, str | None] = {}
     lines: dict[range, list[str]] = {}
