@@ -21,7 +21,7 @@ def rewrite_fixes(memory: Memory, verdict: Verdict[object]) -> tuple[Fix, ...]:
         case "perishable", _:
             fix = _rewrite(memory, entries[0], Purpose.LASTING, "Keep only the lasting lesson")
         case "duplicate", _:
-            fix = next(filter(None, (_merge(memory, entry, entries) for entry in entries)), None)
+            fix = _merge(memory, entries)
         case "stale-summary" | "incomplete", "description":
             fix = _description(memory, entries[0])
         case "stale-summary", "index-line":
@@ -40,15 +40,13 @@ def _rewrite(memory: Memory, entry: Entry, purpose: Purpose, label: str) -> Fix 
     return Fix(label, Rewrite(entry.id, _new_text(entry, text))) if text else None
 
 
-def _merge(memory: Memory, entry: Entry, reported: list[Entry]) -> Fix | None:
-    merged = written.merged(memory, entry)
+def _merge(memory: Memory, entries: list[Entry]) -> Fix | None:
+    merged = written.merged(memory, entries)
     if not merged:
         return None
     keep, others, text = merged
-    if len({keep, *others}.intersection(reported)) < 2:
-        return None
     # The reader does not choose what becomes of a rule or a bank section that the team shares.
-    tiers = {each.tier for each in (keep, *others)}
+    tiers = {each.tier for each in entries}
     if len(tiers) > 1 and tiers & {Tier.RULES, Tier.STRUCTURED}:
         return None
     is_repeated = len(others) > 1 and not keep.is_part

@@ -34,7 +34,12 @@ def extract(draft: Draft, contents: list[Content]) -> None:
     new = [
         memo
         for content in contents
-        for memo in _memos_for(index, content, name_of(draft.memory, content.blocks), is_adopted=content.section.rows.start in parents)
+        for memo in _memos_for(
+            index,
+            content,
+            name_of(draft.memory, content.blocks),
+            is_adopted=content.section.rows.start in parents,
+        )
     ]
     lines_of = _write(draft, new)
     edits: list[splice.Replacement] = []
@@ -78,7 +83,9 @@ def _parents(sections: list[Section]) -> dict[int, Section]:
     return found
 
 
-def _memos_for(index: Document, content: Content, written: Name | None, *, is_adopted: bool) -> list[_Memo]:
+def _memos_for(
+    index: Document, content: Content, written: Name | None, *, is_adopted: bool
+) -> list[_Memo]:
     """One memo for a section or, as one pointer cannot speak for a long list, for each topic."""
     section = content.section
     rows = {row for entry in content.blocks for row in entry.rows or ()}

@@ -14,7 +14,7 @@ from memtriage.judge.reading.texts import index_line, readable
 from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
 
-__all__ = ["open_questions", "take_answer"]
+__all__ = ["open_questions", "take_answer", "unread"]
 
 # All sizes are those of `cards.size_of`.
 _BUDGET_PER_ENTRY = 2_950
@@ -28,7 +28,7 @@ _MIN_LATER, _MAX_LATER = 150, 1_500
 
 
 def open_questions(memory: Memory) -> list[ReaderQuestion]:
-    waiting = [entry for entry in readable(memory) if _is_waiting(memory, entry)]
+    waiting = unread(memory)
     if not waiting:
         return []
     judged = {entry: cards.card_to_judge(memory, entry) for entry in waiting}
@@ -46,6 +46,11 @@ def open_questions(memory: Memory) -> list[ReaderQuestion]:
         room = min(int(spare * share), _MAX_SPARE)
         questions.append(_question(memory, batch, judged, near, room, number))
     return questions
+
+
+@per_memory
+def unread(memory: Memory) -> list[Entry]:
+    return [entry for entry in readable(memory) if _is_waiting(memory, entry)]
 
 
 def _is_waiting(memory: Memory, entry: Entry) -> bool:

@@ -13,7 +13,7 @@ __all__ = ["open_questions", "take_answer"]
 
 
 def open_questions(memory: Memory) -> list[ReaderQuestion]:
-    if not memory.readings or entries.waiting(memory):
+    if not memory.readings or entries.unread(memory):
         return []
     batches, passed_over = open_batches(memory)
     return [_question(memory, tasks, passed_over) for tasks in batches]

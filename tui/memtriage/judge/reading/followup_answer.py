@@ -24,6 +24,8 @@ class _DroppedError(Exception):
 
 
 def take_answer(memory: Memory, about: Json, answer: Json) -> Intake:
+    if not _is_intact(about):
+        return Intake(dropped=["the stored question is damaged"])
     intake, checker = Intake(done_record(about["settled"])), _Checker(memory, about)
     # Pairs come first, as a merge is kept only for what they call duplicates.
     for field, take in (
@@ -39,6 +41,27 @@ def take_answer(memory: Memory, about: Json, answer: Json) -> Intake:
             except _DroppedError as error:
                 intake.dropped.append(str(error))
     return intake
+
+
+def _is_intact(about: object) -> bool:
+    match about:
+        case {
+            "shown": dict(shown),
+            "descriptions": dict(),
+            "tasks": dict(tasks),
+            "settled": list(),
+        }:
+            are_keys = all(isinstance(key, str) for key in shown.values())
+            return are_keys and all(map(_is_task, tasks.values()))
+    return False
+
+
+def _is_task(task: object) -> bool:
+    match task:
+        case {"kind": str(kind), "entries": [_, *_] as names}:
+            expected = {PAIR: 2, Purpose.NAME: len(names)}.get(kind, 1)
+            return len(names) == expected and all(isinstance(name, str) for name in names)
+    return False
 
 
 class _Checker:
@@ -66,6 +89,7 @@ class _Checker:
                 reason=reason,
                 newer={"a": a, "b": b}.get(item["newer"]),
                 sure=item["sure"],
+                is_partial=item.get("partial", first.is_partial),
             )
         elif first.relation is Relation.SUSPECTED or (item["sure"] and reason):
             pair = PairReading(Relation.UNRELATED, a, b, reason=reason)
@@ -76,7 +100,7 @@ class _Checker:
 
     def merge(self, item: Json) -> _Records:
         members = [self._entry(name) for name in dict.fromkeys((item["keep"], *item["others"]))]
-        if len(members) < 2 or not self._are_duplicates(members):
+        if {self._relation(*two) for two in combinations(members, 2)} != {Relation.DUPLICATE}:
             raise _DroppedError("it merges entries that were not found to be duplicates")
         if not all(map(is_shown_whole, members)):
             raise _DroppedError("it merges an entry that was shown only in part")
@@ -113,15 +137,6 @@ class _Checker:
             raise _DroppedError("its entry has changed since the question")
         return found[0]
 
-    def _are_duplicates(self, members: list[Entry]) -> bool:
-        """Whether duplicate pairs join them all, and no two of them conflict."""
-        pairs = {frozenset(two): self._relation(*two) for two in combinations(members, 2)}
-        joined = [members[0]]
-        for entry in joined:
-            linked = [pair for pair in pairs if entry in pair and pairs[pair] is Relation.DUPLICATE]
-            joined += {other for pair in linked for other in pair}.difference(joined)
-        return len(joined) == len(members) and Relation.CONFLICT not in pairs.values()
-
     def _relation(self, a: Entry, b: Entry) -> Relation | None:
         first = records.pair_reading(self._memory, a, b)
         return self._relations.get(frozenset((a, b)), first.relation if first else None)
@@ -136,7 +151,7 @@ class _Checker:
             raise _DroppedError(fault)
         self._refuse_secrets(body)
         description = item.get("description", "").strip()
-        was_seen = entry.description and entry.description == self._about["descriptions"][name]
+        was_seen = entry.description and entry.description == self._about["descriptions"].get(name)
         is_new = was_seen and description and description != entry.description
         return passages, self._line(description) if is_new else ""
 

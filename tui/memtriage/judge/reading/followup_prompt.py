@@ -23,10 +23,12 @@ wording, more detail on one side, or an admission that one replaces the other is
 "suspected" pair was named from one line only, so decide it afresh. For a duplicate or a conflict, \
 quote from each entry one unbroken passage of 4 to 15 words, exactly and untranslated; a is the \
 task's first entry and b its second. For "neither", leave the quotes empty. `newer` goes by what \
-the texts say, then by their dates. `reason` is one short sentence without ids. Set `sure` only if \
-any careful reader would agree with your relation.
+the texts say, then by their dates. For a conflict, `partial` is true if the older entry holds \
+something else that is still of use. `reason` is one short sentence without ids. Set `sure` only \
+if any careful reader would agree with your relation.
 
-For each group of entries that you found to be duplicates, give one object in `merges`. `keep` is \
+For each pair of duplicates, give one object in `merges`. If every two of three or more entries \
+are a pair of duplicates under TASKS, give one object for the whole group instead. `keep` is \
 the most complete entry, and `others` are all the rest, which will be archived. Its `passages` \
 change the kept entry so that it says once whatever any of them says: each condition, exception, \
 reason, incident, command, path and number. Give no passages if it already does. Never merge a \
@@ -71,7 +73,7 @@ _PAIR = {
     "sure": FLAG,
 }
 SCHEMA = object_of(
-    {"pairs": list_of(object_of(_PAIR))},
+    {"pairs": list_of(object_of(_PAIR, {"partial": FLAG}))},
     {
         "merges": list_of(
             object_of({"keep": TEXT, "others": list_of(TEXT), **_NEW_TEXT}, _DESCRIPTION)

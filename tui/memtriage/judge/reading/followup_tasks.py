@@ -73,7 +73,7 @@ def _size(tasks: list[Task]) -> int:
 
 def _entry_size(entry: Entry) -> int:
     body = entry.body[:MAX_ENTRY]
-    escapes = sum(map(body.count, '\n\t"\\')) + 5 * body.count("@")
+    escapes = sum(map(body.count, '\n\t"\\'))
     head = len(entry.id) + len(entry.description) + sum(map(len, context_of(entry)))
     return ENTRY_OVERHEAD + head + len(body) + escapes
 

@@ -2,6 +2,7 @@
 
 from memtriage.claude.places import BANK_FILES
 from memtriage.judge.reading.question import Json
+from memtriage.judge.reading.schema import FLAG, TEXT, choice_of, list_of, object_of
 
 OVER_GENERAL = """\
 An entry is over-general if its rule is wider than the evidence for it, and you can name a \
@@ -34,13 +35,14 @@ topic; successive steps, runs or days of one project; an overview or index block
 what another entry treats in full; entries that share only a side remark; the same words under \
 contexts that make them apply to different things. Test: would the owner, on seeing both, say "I \
 wrote that down twice"?
-Two entries conflict if both cannot be followed, or both be true now. The commonest form is a newer \
-decision beside the old one left standing: one entry prescribes or describes a tool, value, place, \
-procedure or policy as current, and another replaces, reverses or refutes it. That is a conflict \
-even if the newer entry says that it replaces the older, and it is never a duplicate. Opposite \
-orders for one situation, and different values for one thing, conflict too. Not conflicts: rules \
-for different situations; a rule and its stated exception; an addition or refinement; an older \
-entry that itself says that it was replaced; dated logs that merely show work advancing.
+Two entries conflict if both cannot be followed, or both be true now. The commonest form is a \
+newer decision beside the old one left standing: one entry prescribes or describes a tool, value, \
+place, procedure or policy as current, and another replaces, reverses or refutes it. That is a \
+conflict even if the newer entry says that it replaces the older, and it is never a duplicate. \
+Opposite orders for one situation, and different values for one thing, conflict too. Not \
+conflicts: rules for different situations; a rule and its stated exception; an addition or \
+refinement; an older entry that itself says that it was replaced; dated logs that merely \
+show work advancing.
 Most similar entries are neither. A hundred entries typically hold a few duplicates and about as \
 many conflicts."""
 
@@ -113,62 +115,47 @@ there is discarded. Each `reason` is one short sentence. Write `reason`, `harm` 
 in the language of the entry, and use no ids in them. Leave out no entry under JUDGE. Answer only \
 with JSON that fits the schema."""
 
-_TEXT, _FLAG = {"type": "string"}, {"type": "boolean"}
-
-
-def _object(required: Json, optional: Json | None = None) -> Json:
-    properties = required | (optional or {})
-    return {"type": "object", "properties": properties, "required": list(required)}
-
 
 def _fault(**more: Json) -> Json:
-    required = {"quote": _TEXT, "reason": _TEXT, **more, "sure": _FLAG}
-    return _object(required) | {"type": ["object", "null"]}
+    required = {"quote": TEXT, "reason": TEXT, **more, "sure": FLAG}
+    return object_of(required) | {"type": ["object", "null"]}
 
 
-def _list(items: Json) -> Json:
-    return {"type": "array", "items": items}
-
-
-def _choice(*values: str) -> Json:
-    return {"type": "string", "enum": list(values)}
-
-
-_ENTRY = _object(
+_ENTRY = object_of(
     {
-        "id": _TEXT,
-        "quote": _TEXT,
-        "reason": _TEXT,
-        "tier": _choice("index", "on-demand", "structured", "archive", "drop"),
-        "sure": _FLAG,
+        "id": TEXT,
+        "quote": TEXT,
+        "reason": TEXT,
+        "tier": choice_of("index", "on-demand", "structured", "archive", "drop"),
+        "sure": FLAG,
     },
     {
         "bank_file": {"enum": [*BANK_FILES, None]},
-        "over_general": _fault(harm=_TEXT),
-        "perishable": _object(
-            {"quotes": _list(_TEXT), "reason": _TEXT, "whole": _FLAG, "sure": _FLAG}
+        "over_general": _fault(harm=TEXT),
+        "perishable": object_of(
+            {"quotes": list_of(TEXT), "reason": TEXT, "whole": FLAG, "sure": FLAG}
         )
         | {"type": ["object", "null"]},
-        "description": _fault(corrected=_TEXT),
-        "index_line": _fault(corrected=_TEXT),
+        "description": _fault(corrected=TEXT),
+        "index_line": _fault(corrected=TEXT),
         "repeated": _fault(times={"type": "integer"}),
         "checkable": _fault(),
     },
 )
-_PAIR = _object(
+_PAIR = object_of(
     {
-        "a": _TEXT,
-        "b": _TEXT,
-        "quote_a": _TEXT,
-        "quote_b": _TEXT,
-        "reason": _TEXT,
-        "relation": _choice("duplicate", "conflict"),
-        "newer": _choice("a", "b", "unknown"),
-        "sure": _FLAG,
+        "a": TEXT,
+        "b": TEXT,
+        "quote_a": TEXT,
+        "quote_b": TEXT,
+        "reason": TEXT,
+        "relation": choice_of("duplicate", "conflict"),
+        "newer": choice_of("a", "b", "unknown"),
+        "sure": FLAG,
     },
-    {"partial": _FLAG},
+    {"partial": FLAG},
 )
-SCHEMA = _object(
-    {"entries": _list(_ENTRY), "pairs": _list(_PAIR)},
-    {"suspects": _list(_object({"a": _TEXT, "b": _TEXT}))},
+SCHEMA = object_of(
+    {"entries": list_of(_ENTRY), "pairs": list_of(_PAIR)},
+    {"suspects": list_of(object_of({"a": TEXT, "b": TEXT}))},
 )

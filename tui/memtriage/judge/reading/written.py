@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from memtriage.judge.reading.passages import Passage, fault_of, fault_of_line, replaced
 from memtriage.judge.reading.question import Json
-from memtriage.judge.reading.texts import entries_by_key, text_key
+from memtriage.judge.reading.texts import hash_of, text_key
 from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
 
@@ -17,7 +17,6 @@ from memtriage.memory.model import Memory
 class Purpose(StrEnum):
     NARROW = "narrow"  # an over-general rule
     LASTING = "lasting"  # the lesson in a perishable entry
-    MERGE = "merge"
     RULE = "rule"  # the line under "## Always"
     NAME = "name"  # for a memo that slim or split makes
 
@@ -48,26 +47,22 @@ def rewrite_record(
     return {_key(entry, purpose): _rewrite_json(entry, passages, description)}
 
 
-def merged(memory: Memory, entry: Entry) -> Merged | None:
-    """The merge that this entry takes part in, if all its entries are still as they were."""
-    stored, live = _stored(memory, entry, Purpose.MERGE), entries_by_key(memory)
-    keys = stored.get("members")
-    if not isinstance(keys, list) or not all(isinstance(k, str) and k in live for k in keys):
+def merged(memory: Memory, entries: Sequence[Entry]) -> Merged | None:
+    """The merge of exactly these entries."""
+    stored = memory.readings.get(_merge_key(entries), {}) if memory.readings else {}
+    keep = next((entry for entry in entries if text_key(entry) == stored.get("keep")), None)
+    text = _applied(keep, stored) if keep else None
+    if not keep or not text:
         return None
-    if len(keys) < 2 or len(set(keys)) < len(keys) or text_key(entry) not in keys:
-        return None
-    keep, *others = (entry if key == text_key(entry) else live[key][0] for key in keys)
-    text = _applied(keep, stored)
-    return Merged(keep, others, text) if text else None
+    return Merged(keep, [entry for entry in entries if entry is not keep], text)
 
 
 def merge_record(
     members: Sequence[Entry], passages: Iterable[Passage], description: str
 ) -> dict[str, Json]:
     """The first member is kept, and the passages are replaced in it."""
-    keys = {"members": [text_key(entry) for entry in members]}
-    record = _rewrite_json(members[0], passages, description) | keys
-    return {_key(entry, Purpose.MERGE): record for entry in members}
+    record = _rewrite_json(members[0], passages, description)
+    return {_merge_key(members): record | {"keep": text_key(members[0])}}
 
 
 def rule_line(memory: Memory, entry: Entry) -> str | None:
@@ -94,6 +89,10 @@ def name_record(entries: Sequence[Entry], name: Name) -> dict[str, Json]:
 
 def _key(entry: Entry, purpose: Purpose) -> str:
     return f"{purpose}:{text_key(entry)}"
+
+
+def _merge_key(members: Sequence[Entry]) -> str:
+    return f"merge:{hash_of(sorted(map(text_key, members)))}"
 
 
 def _stored(memory: Memory, entry: Entry, purpose: Purpose) -> Json:
