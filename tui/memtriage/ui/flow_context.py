@@ -50,6 +50,11 @@ class Offer:
     def is_empty(self) -> bool:
         return self.plan is not None and not self.plan.steps
 
+    @property
+    def is_editable(self) -> bool:
+        has_proposal = self.plan is not None and self.plan.proposal is not None
+        return has_proposal and isinstance(self.intent, Editable)
+
 
 Flow = Callable[["FlowContext"], Awaitable[object]]
 
@@ -121,20 +126,24 @@ class FlowContext:
         parts = await self._diff_parts(plan)
         if warning:
             parts.insert(0, styled((warning, "warning")))
-        if isinstance(intent, Editable) and plan.proposal is not None:
-            return await self._revise(intent, Offer(intent, plan, parts), quietly)
+        offer = Offer(intent, plan, parts)
+        if offer.is_editable:
+            return await self.revise(offer, quietly=quietly)
         if plan.steps and not await self.ask(TextViewer(plan.summary, parts, "apply")):
             return None
-        return await self.accept(Offer(intent, plan, parts), quietly=quietly)
+        return await self.accept(offer, quietly=quietly)
 
-    async def _revise(self, intent: Editable, offer: Offer, quietly: bool) -> Record | None:
+    async def revise(self, offer: Offer, *, quietly: bool, editor_first: bool = False) -> Record | None:
         """Show the diff and let the user edit the proposed text, until they apply it or leave."""
-        assert offer.plan and offer.plan.proposal is not None
+        intent = offer.intent
+        assert isinstance(intent, Editable) and offer.plan and offer.plan.proposal is not None
         title = offer.plan.summary
         proposal = intent.edited_from or offer.plan.proposal
         text = intent.result or proposal
         while True:
-            choice = await self.ask(EditableDiff(title, offer.parts, can_apply=bool(offer.plan)))
+            page = EditableDiff(title, offer.parts, can_apply=bool(offer.plan))
+            choice = "edit" if editor_first else await self.ask(page)
+            editor_first = False
             if choice == "edit":
                 text = await edit_text(self.app, title, text)
                 # If the app is ended at the diff, the edit is kept as a form's text is.

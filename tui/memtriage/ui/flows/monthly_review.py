@@ -129,6 +129,8 @@ class Cleanup:
         card, is_one = page.cards[0], not page.is_group
         every = "" if is_one else " all"
         is_entry = card.entries[-1] in self.flow.main.listing.memory.by_id
+        is_editable = page.offer and page.offer.is_editable
+        has_file = is_one and card.check != "deleted"
         offered: list[tuple[object, str, Answer, str]] = [
             (not page.why_enter_leaves, f"fix{every}", "apply", "enter"),
             (page.why_enter_leaves, f"skip{every}", "skip", "enter,s"),
@@ -140,7 +142,8 @@ class Cleanup:
             (is_limited(card), "finish", "finish", "f"),
             (self.steps, "undo", "undo", "u"),
             (is_one and is_entry, "move", "move", "m"),
-            (is_one and card.check != "deleted", "edit", "edit", "e"),
+            (is_editable, "edit", "revise", "e"),
+            (has_file, "" if is_editable else "edit", "edit", "E" if is_editable else "e"),
             *((is_one, "", fix, str(number)) for number, fix in enumerate(card.fixes, 1)),
         ]
         return [Choice(label, value, key=key) for fits, label, value, key in offered if fits]
@@ -173,6 +176,8 @@ class Cleanup:
             return await self._apply_as_shown(card, page.offer)
         if answer == "accept" and page.offer:
             return bool(await flow.accept(page.offer, quietly=True))
+        if answer == "revise" and page.offer:
+            return bool(await flow.revise(page.offer, quietly=True, editor_first=True))
         if answer == "edit":
             return await edit_files.edit_file(flow, *card.location(memory))
         if answer == "keep":
