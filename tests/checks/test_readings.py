@@ -5,7 +5,8 @@ from itertools import combinations
 
 import pytest
 
-from memtriage.app.review.cards import MAX_GUESSES, cards
+from driving import driving
+from memtriage.app.review.cards import MAX_GUESSES, cards, key_of
 from memtriage.app.review.safety import why_enter_leaves
 from memtriage.app.workspace import readings_of
 from memtriage.checks.check import Inputs
@@ -59,9 +60,10 @@ def placed(entry, tier):
     return records.entry_record(entry, EntryReading(claim))
 
 
-def pair(relation, a, b, newer=None):
+def pair(relation, a, b, newer=None, partial=False):
     quotes = (entry.body.split("\n")[0] for entry in (a, b))
-    return records.pair_record(PairReading(relation, a, b, *quotes, "One subject.", newer, True))
+    reading = PairReading(relation, a, b, *quotes, "One subject.", newer, True, partial)
+    return records.pair_record(reading)
 
 
 @pytest.mark.parametrize(("check", "body"), [("over-general", BROAD), ("perishable", STALE)])
@@ -118,10 +120,10 @@ def test_a_read_pair_overrules_a_guess_but_not_a_fact(store):
     ]
 
 
-@pytest.mark.parametrize(("rest", "first"), [("", MoveTo), ("\n\nBackups are kept." * 40, Reword)])
+@pytest.mark.parametrize(("rest", "first"), [("", MoveTo), ("\n\nBackups are kept.", Reword)])
 def test_a_conflict_names_the_newer_entry_and_deals_with_the_older(store, rest, first):
     new, old = entries(store, new="We moved to Valkey.", old=f"The cache is Redis.{rest}")
-    keep(store, pair(Relation.CONFLICT, new, old, newer=new))
+    keep(store, pair(Relation.CONFLICT, new, old, newer=new, partial=bool(rest)))
     (finding,) = found(store, "conflict", "duplicate")
     assert "new.md is the newer one" in finding.message
     intents = [fix.intent for fix in finding.fixes]
@@ -150,6 +152,8 @@ def test_three_duplicates_become_one_memo_that_is_proposed_for_a_guard(store, ru
     assert live.repeats == 3
     assert all(text in live.body for text in THRICE.values())
     assert [f.entries for f in found(store, "repeated")] == [(live.id,)]
+    pile = cards(read_memory(store), found(store), None, None, seen=[key_of(finding)])
+    assert [card.check for card in pile.waiting] == ["repeated"]
 
 
 def test_a_chain_of_duplicates_is_not_a_group(store):
@@ -212,3 +216,21 @@ def test_sure_readings_lead_the_review_and_are_not_limited(store):
     ]
     assert {card.basis for card in rest[2:]} == {"guess"}
     assert len(rest) <= MAX_GUESSES
+
+
+async def test_the_app_says_what_was_read_and_enter_changes_no_memo(store):
+    a, b = entries(store, a="Skip the [bold]linter.", b="The import was redone by hand.")
+    keep(store, too_broad(a), placed(b, Tier.ARCHIVE))
+    async with driving(store) as app:
+        await app.go_to("b.md")
+        assert "→ archive? (a reading) It tells of one task." in app.text
+        await app.press("p")
+        assert "A reading: no" in app.text
+        assert f"“{b.body}”" in app.text
+        await app.press("escape", "R")
+        assert "over-general (a reading) One occasion became a rule." in app.text
+        assert "“Skip the [bold]linter.”" in app.text
+        before = store.tree()
+        await app.press("enter")
+        assert "placement (a reading)" in app.text
+        assert store.tree() == before

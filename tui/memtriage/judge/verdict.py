@@ -40,6 +40,13 @@ class Verdict(Generic[Detail]):
         return self.basis is Basis.READING and self.confidence >= SURE
 
 
+class Succession(NamedTuple):
+    """The detail of a "conflict" verdict."""
+
+    newer: str  # an id, or "" if that is not known
+    is_partial: bool = False  # the older entry holds more that is still of use
+
+
 class Staleness(NamedTuple):
     """The detail of a "perishable" verdict."""
 

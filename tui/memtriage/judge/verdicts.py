@@ -16,7 +16,7 @@ from memtriage.judge.proposal import Proposal
 from memtriage.judge.reading import entry_verdicts, pair_verdicts
 from memtriage.judge.reading.entry_verdicts import reading_on
 from memtriage.judge.reading.records import reading_of, were_read_together
-from memtriage.judge.verdict import Basis, Part, Staleness, Summary, Verdict
+from memtriage.judge.verdict import Basis, Part, Staleness, Succession, Summary, Verdict
 from memtriage.memory.entry import Entry
 from memtriage.memory.lesson import Lesson
 from memtriage.memory.model import Memory
@@ -121,8 +121,8 @@ def duplicates(memory: Memory) -> list[Verdict[tuple[str, ...]]]:
     return [*pair_verdicts.duplicates(memory), *others]
 
 
-def conflicts(memory: Memory) -> list[Verdict[str]]:
-    """The pairs that contradict each other. The detail is the id of the newer entry, if known."""
+def conflicts(memory: Memory) -> list[Verdict[Succession]]:
+    """The pairs that contradict each other."""
     guesses = (each for each in conflict.guess_conflicts(memory) if _stands(memory, each))
     return [*pair_verdicts.conflicts(memory), *guesses]
 
@@ -133,7 +133,7 @@ def _stands(memory: Memory, verdict: Verdict[object]) -> bool:
     return verdict.basis is Basis.FACT or not were_read_together(memory, a, b)
 
 
-def conflict_between(memory: Memory, a: Entry, b: Entry) -> Verdict[str] | None:
+def conflict_between(memory: Memory, a: Entry, b: Entry) -> Verdict[Succession] | None:
     """As `conflicts`, for any two entries, also where others are nearer to each."""
     if were_read_together(memory, a, b):
         read = pair_verdicts.conflicts(memory)

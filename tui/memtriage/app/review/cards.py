@@ -59,7 +59,8 @@ def cards(
 
     def is_held_back(card: Finding) -> bool:
         is_weak = card.basis is Basis.GUESS and card.severity is Severity.HINT
-        return is_weak and not settled.isdisjoint(card.entries)
+        # The proposal of a hook follows from the merge of a group, which has just had its card.
+        return is_weak and card.check != "repeated" and not settled.isdisjoint(card.entries)
 
     found = [_archive_fix_first(memory, finding, reads) for finding in findings]
     ranked = [*deleted, *sorted([*found, *misplaced], key=rank)]

@@ -8,7 +8,7 @@ from memtriage.checks.finding import Ask, Finding, Fix
 from memtriage.checks.from_verdict import finding_from, named_quotes
 from memtriage.intents import MoveTo, Reword
 from memtriage.judge import verdicts
-from memtriage.judge.verdict import Basis, Verdict
+from memtriage.judge.verdict import Basis, Succession, Verdict
 from memtriage.markdown.plain import clip
 from memtriage.memory.entry import Entry, Tier
 from memtriage.memory.model import Memory
@@ -22,8 +22,6 @@ CHECK = Check(
     fixes="Archive either one; correct the outdated words",
 )
 
-_OTHER_CONTENT = 500  # characters beside the quote, from which an entry says more than that
-
 
 def check(inputs: Inputs) -> Iterator[Finding]:
     for verdict in verdicts.conflicts(inputs.memory):
@@ -33,18 +31,17 @@ def check(inputs: Inputs) -> Iterator[Finding]:
         )
 
 
-def _as_read(memory: Memory, verdict: Verdict[str], finding: Finding) -> Finding:
+def _as_read(memory: Memory, verdict: Verdict[Succession], finding: Finding) -> Finding:
     """Say which entry is newer, and offer to deal with the older one first."""
-    if not verdict.detail:
+    if not verdict.detail.newer:
         return replace(finding, message=f"{verdict.reason} The texts do not tell which is newer.")
-    newer = memory.by_id[verdict.detail]
+    newer = memory.by_id[verdict.detail.newer]
     name, outdated = next(quote for quote in verdict.quotes if quote.entry != newer.id)
     older = memory.by_id[name]
     ask = Ask("new", f"In place of “{clip(outdated, 50)}”: what holds now?")
     correct = Fix(f"Correct the outdated words in “{older.title}”", Reword(name, outdated), (ask,))
     archive = _archive_fix(newer, older)
-    is_partly_outdated = len(older.body) - len(outdated) >= _OTHER_CONTENT
-    fixes = (correct, archive) if is_partly_outdated else (archive, correct)
+    fixes = (correct, archive) if verdict.detail.is_partial else (archive, correct)
     return replace(
         finding,
         message=f"{verdict.reason} {newer.id} is the newer one.",
@@ -52,10 +49,12 @@ def _as_read(memory: Memory, verdict: Verdict[str], finding: Finding) -> Finding
     )
 
 
-def _fixes(memory: Memory, verdict: Verdict[str]) -> tuple[Fix, ...]:
+def _fixes(memory: Memory, verdict: Verdict[Succession]) -> tuple[Fix, ...]:
     """The team's rule, or else the newer entry, is the likelier to hold, and comes first."""
     entries = (memory.by_id[name] for name in verdict.entries)
-    other, likelier = sorted(entries, key=lambda e: (e.tier is Tier.RULES, e.id == verdict.detail))
+    other, likelier = sorted(
+        entries, key=lambda e: (e.tier is Tier.RULES, e.id == verdict.detail.newer)
+    )
     return _archive_fix(likelier, other), _archive_fix(other, likelier)
 
 

@@ -51,7 +51,7 @@ def _chosen_fix(finding: Finding, choice: int | None) -> Fix:
             f"{names} are similar, but not the same. Read both, and "
             f"then name a fix with --choice:{listed}"
         )
-    if choice is None and finding.basis is Basis.READING:
+    if choice is None and finding.basis is Basis.READING and finding.fixes:
         raise Refusal(
             f"This is a model's reading of {names}: {finding.message} "
             f"Check it, and then name a fix with --choice:{listed}"

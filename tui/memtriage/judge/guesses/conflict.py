@@ -15,7 +15,7 @@ from memtriage.judge.guesses.similarity.assertions import (
     differ_in_number,
     likeness,
 )
-from memtriage.judge.verdict import Verdict
+from memtriage.judge.verdict import Succession, Verdict
 from memtriage.memory.entry import Kind
 from memtriage.memory.model import Memory
 
@@ -25,11 +25,11 @@ _OPPOSED = "Do these give opposite instructions? If so, the agent may follow eit
 _OTHER_VALUE = "Do these give different values for one thing? If so, one may be out of date."
 
 
-def guess_conflicts(memory: Memory) -> list[Verdict[str]]:
+def guess_conflicts(memory: Memory) -> list[Verdict[Succession]]:
     return [found for pair in close_pairs(memory) if (found := guess_conflict(memory, pair))]
 
 
-def guess_conflict(memory: Memory, pair: Pair) -> Verdict[str] | None:
+def guess_conflict(memory: Memory, pair: Pair) -> Verdict[Succession] | None:
     a, b = pair.a, pair.b
     if (is_dated(a) and is_dated(b)) or {a.kind, b.kind} <= _DESCRIPTIVE:
         return None  # between two reports, "no X yet" and "added X" are not instructions
@@ -49,8 +49,8 @@ def guess_conflict(memory: Memory, pair: Pair) -> Verdict[str] | None:
 
 def _verdict(
     pair: Pair, rules: tuple[Assertion, Assertion], reason: str, confidence: float
-) -> Verdict[str]:
+) -> Verdict[Succession]:
     quotes = quotes_of(pair, rules)
     marks = tuple(quote.text for quote in quotes)
-    newer = max(pair.b, pair.a, key=lambda entry: entry.document.modified)
-    return Verdict("conflict", (pair.a.id, pair.b.id), reason, newer.id, quotes, marks, confidence)
+    newer = Succession(max(pair.b, pair.a, key=lambda entry: entry.document.modified).id)
+    return Verdict("conflict", (pair.a.id, pair.b.id), reason, newer, quotes, marks, confidence)

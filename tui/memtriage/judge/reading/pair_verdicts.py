@@ -7,12 +7,12 @@ from itertools import combinations
 from memtriage.judge.reading import records
 from memtriage.judge.reading.records import PairReading, Relation
 from memtriage.judge.standing import best_first
-from memtriage.judge.verdict import SURE, UNSURE, Basis, Quote, Verdict
+from memtriage.judge.verdict import SURE, UNSURE, Basis, Quote, Succession, Verdict
 from memtriage.memory.entry import Entry, Kind
 from memtriage.memory.model import Memory
 
 
-def conflicts(memory: Memory) -> list[Verdict[str]]:
+def conflicts(memory: Memory) -> list[Verdict[Succession]]:
     return [_conflict(pair) for pair in _pairs(memory, Relation.CONFLICT)]
 
 
@@ -48,14 +48,14 @@ def _quotes(pairs: Sequence[PairReading], entries: Sequence[Entry]) -> tuple[Quo
     return tuple(Quote(entry.id, texts[entry]) for entry in entries)
 
 
-def _conflict(pair: PairReading) -> Verdict[str]:
+def _conflict(pair: PairReading) -> Verdict[Succession]:
     entries = (pair.b, pair.a) if pair.newer is pair.a else (pair.a, pair.b)
     quotes = _quotes([pair], entries)
     return Verdict(
         "conflict",
         tuple(entry.id for entry in entries),
         pair.reason,
-        pair.newer.id if pair.newer else "",
+        Succession(pair.newer.id if pair.newer else "", pair.is_partial),
         quotes,
         marks=tuple(quote.text for quote in quotes),
         confidence=SURE if pair.sure else UNSURE,
