@@ -20,7 +20,7 @@ SCENES = {
     "duplicate": ((116, 34), ["j", "j", "f"], "Merge into"),
     "rule": ((110, 26), ["j", "h", "E"], "blocks npm install"),
     "lesson": ((110, 24), ["n", *"Never npm install"], "Use pnpm add"),
-    "review": ((100, 32), ["R", *"s" * 10], "conflict"),
+    "review": ((100, 32), ["R", "n", *"s" * 10], "conflict"),
     "pair": ((100, 32), ["T", *"Left", "enter", *"Right", "enter", "a"], "✓ accepts"),
     "work": ((140, 40), ["8"], "log.md"),
 }
