@@ -30,7 +30,7 @@ def home(tmp_path, monkeypatch):
     scratch = tmp_path.resolve() / "home"
     scratch.mkdir()
     for name in list(os.environ):
-        if name.startswith(("CLAUDE", "XDG_", "GIT_", "MEMTRIAGE_")) or name in (
+        if name.startswith(("ANTHROPIC_", "CLAUDE", "XDG_", "GIT_", "MEMTRIAGE_")) or name in (
             "NO_COLOR",
             "EDITOR",
             "VISUAL",
@@ -39,6 +39,18 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(scratch))
     monkeypatch.setenv("USERPROFILE", str(scratch))
     return scratch
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_real_client(tmp_path_factory):
+    """A `claude` that only fails stands first on PATH, so that no test finds the real one."""
+    folder = tmp_path_factory.mktemp("bin")
+    for name in ("claude", "claude.exe"):
+        (folder / name).write_text("#!/bin/sh\necho 'Tests must use FakeClient.' >&2\nexit 99\n")
+        (folder / name).chmod(0o755)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATH", str(folder), prepend=os.pathsep)
+        yield
 
 
 @pytest.fixture

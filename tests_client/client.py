@@ -43,34 +43,43 @@ class ScriptedModel(ThreadingHTTPServer):
         turn, is_main = len(results_in(request)), bool(request.get("tools"))
         if is_main:
             self.requests.append(request)
-        block, stop = {"type": "text", "text": ""}, "end_turn"
-        delta = {"type": "text_delta", "text": "Finished."}
-        if is_main and turn < len(self.calls):
-            name, given = self.calls[turn]
-            block = {"type": "tool_use", "id": f"toolu_{turn}", "name": name, "input": {}}
-            delta, stop = (
-                {"type": "input_json_delta", "partial_json": json.dumps(given)},
-                "tool_use",
-            )
-        usage = {"input_tokens": 1, "output_tokens": 1}
-        head = {"id": f"msg_{turn}", "role": "assistant", "model": request["model"], "content": []}
-        yield "message_start", {"message": {"type": "message", "usage": usage, **head}}
-        yield "content_block_start", {"index": 0, "content_block": block}
-        yield "content_block_delta", {"index": 0, "delta": delta}
-        yield "content_block_stop", {"index": 0}
-        yield "message_delta", {"delta": {"stop_reason": stop}, "usage": usage}
-        yield "message_stop", {}
+        call = self.calls[turn] if is_main and turn < len(self.calls) else None
+        return message_events(request["model"], turn, call)
+
+
+def message_events(model, turn, call):
+    block, stop = {"type": "text", "text": ""}, "end_turn"
+    delta = {"type": "text_delta", "text": "Finished."}
+    if call:
+        name, given = call
+        block, stop = (
+            {"type": "tool_use", "id": f"toolu_{turn}", "name": name, "input": {}},
+            "tool_use",
+        )
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(given)}
+    usage = {"input_tokens": 1, "output_tokens": 1}
+    head = {"id": f"msg_{turn}", "role": "assistant", "model": model, "content": []}
+    yield "message_start", {"message": {"type": "message", "usage": usage, **head}}
+    yield "content_block_start", {"index": 0, "content_block": block}
+    yield "content_block_delta", {"index": 0, "delta": delta}
+    yield "content_block_stop", {"index": 0}
+    yield "message_delta", {"delta": {"stop_reason": stop}, "usage": usage}
+    yield "message_stop", {}
+
+
+def send_events(handler, events):
+    handler.send_response(200)
+    handler.send_header("Content-Type", "text/event-stream")
+    handler.end_headers()
+    for name, fields in events:
+        data = json.dumps({"type": name, **fields})
+        handler.wfile.write(f"event: {name}\ndata: {data}\n\n".encode())
 
 
 class Turn(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.send_response(200)
-        self.send_header("Content-Type", "text/event-stream")
-        self.end_headers()
-        for name, fields in self.server.events(request):
-            data = json.dumps({"type": name, **fields})
-            self.wfile.write(f"event: {name}\ndata: {data}\n\n".encode())
+        send_events(self, self.server.events(request))
 
     def log_message(self, *_):
         pass

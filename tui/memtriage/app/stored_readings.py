@@ -1,5 +1,7 @@
 """What a reader has said about a store, and what it has been asked, in the state folder."""
 
+import hashlib
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
@@ -27,10 +29,10 @@ class StoredReadings:
 
     def note_asked(self, questions: Iterable[ReaderQuestion]) -> None:
         """Remember questions, so that their answers can be taken later and in any order."""
-        asked = {
-            each.id: {"subject": each.subject, "about": each.about, "schema": each.schema}
-            for each in questions
-        }
+        asked = {}
+        for each in questions:
+            record = {"subject": each.subject, "about": each.about, "schema": each.schema}
+            asked[each.id] = record | {"checksum": _checksum(record)}
         self._add("asked", asked, MAX_ASKED)
 
     def take(self, memory: Memory, answers: Iterable[tuple[str, object]]) -> Intake:
@@ -40,8 +42,10 @@ class StoredReadings:
             intake = _checked(memory, asked.get(question_id), answer)
             taken.readings |= intake.readings
             taken.dropped += intake.dropped
-            if intake.readings or not intake.dropped:
+            if intake.readings:
                 taken.answers += 1
+            elif not intake.dropped:
+                taken.dropped.append("it holds no verdict")
             memory = replace(memory, readings={**memory.readings, **intake.readings})
         self.add(taken.readings)
         return taken
@@ -76,9 +80,19 @@ class StoredReadings:
             self._folder.put(name, {"version": VERSION, "items": dict(newest)})
 
 
+def _checksum(asked: Json) -> str:
+    """With it, neither the validator nor a subject is ever given a damaged record."""
+    content = json.dumps([asked.get(name) for name in ("subject", "about", "schema")])
+    return hashlib.sha256(content.encode()).hexdigest()[:16]
+
+
 def _checked(memory: Memory, asked: Json | None, answer: object) -> Intake:
-    if not asked or asked.get("subject") not in SUBJECTS:
+    if not asked or asked.get("checksum") != _checksum(asked) or asked["subject"] not in SUBJECTS:
         return Intake(dropped=["no question with its id was asked"])
+    try:
+        json.dumps(answer, ensure_ascii=False, allow_nan=False).encode()
+    except (ValueError, RecursionError):
+        return Intake(dropped=["it holds a broken character or number"])
     try:
         fitting = fastjsonschema.validate(asked["schema"], answer)
     except fastjsonschema.JsonSchemaValueException as error:

@@ -36,10 +36,9 @@ _ISOLATION = (
     *("--tools", ""),
     "--no-session-persistence",
 )
-FIRST_BYTE_SECONDS = 25  # for each of two tries
-# The time for a whole answer grows with the question.
-BASE_SECONDS = 60
-CHARACTERS_PER_SECOND = 80
+# Each time limit is a base, plus one second for so many characters of the question.
+FIRST_BYTE_SECONDS, FIRST_BYTE_CHARACTERS = 20, 4_000  # for each of two tries
+ANSWER_SECONDS, ANSWER_CHARACTERS = 60, 120
 _POLL_SECONDS = 0.1
 
 
@@ -70,9 +69,12 @@ class Client:
         command += ["--json-schema", json.dumps(schema)]
         if prompt.lstrip().startswith("/"):  # The client would take it for a command.
             prompt = f"Question:\n{prompt}"
-        seconds = BASE_SECONDS + (len(system) + len(prompt)) // CHARACTERS_PER_SECOND
+        size = len(system) + len(prompt)
+        seconds = ANSWER_SECONDS + size // ANSWER_CHARACTERS
+        first_byte = FIRST_BYTE_SECONDS + size // FIRST_BYTE_CHARACTERS
+        environment = {"API_TIMEOUT_MS": str(first_byte * 1000), **os.environ, **_ENVIRONMENT}
         try:
-            ended = _run(command, prompt, seconds, cancelled)
+            ended = _run(command, environment, prompt, seconds, cancelled)
         except OSError as error:
             return Reply(problem=f"{self.program} cannot be started: {error.strerror}.")
         if ended:
@@ -83,10 +85,9 @@ class Client:
 
 
 def _run(
-    command: list[str], prompt: str, seconds: float, cancelled: Event
+    command: list[str], environment: dict[str, str], prompt: str, seconds: float, cancelled: Event
 ) -> tuple[int, str, str] | None:
     """Return the status, stdout and stderr, or None if the command had to be ended."""
-    environment = {"API_TIMEOUT_MS": str(FIRST_BYTE_SECONDS * 1000), **os.environ, **_ENVIRONMENT}
     deadline = time.monotonic() + seconds
     # With files in place of pipes, a client that does not read or close them blocks nothing.
     with (

@@ -38,4 +38,4 @@ class Intake:
 
     readings: dict[str, Json] = field(default_factory=dict)  # to add to `Memory.readings`
     dropped: list[str] = field(default_factory=list)  # the cause, for each verdict or answer
-    answers: int = 0  # how many were not dropped whole; a subject need not set it
+    answers: int = 0  # how many gave a reading; a subject need not set it
