@@ -28,6 +28,7 @@ class Draft:
         self.places = memory.places
         self.notes: list[str] = []
         self.proposal: str | None = None  # text that the user may edit
+        self.has_readers_text = False
         self.new_lines: set[str] = set()  # pointers put into MEMORY.md, which must load
         self.new_ids: dict[str, str | None] = {}  # what became of entries; None if dropped
         self.direct_steps: list[Step] = []  # on logs and folders, which Memory has no copy of
@@ -145,4 +146,11 @@ class Draft:
             if new != old:
                 steps.append(Write(path, old, new, self._mode_from.get(path)))
         steps += self.direct_steps
-        return Plan(summary, tuple(steps), tuple(self.notes), self.proposal, tuple(self.vacated))
+        return Plan(
+            summary,
+            tuple(steps),
+            tuple(self.notes),
+            self.proposal,
+            tuple(self.vacated),
+            self.has_readers_text,
+        )

@@ -69,6 +69,7 @@ class Plan:
     notes: tuple[str, ...] = ()
     proposal: str | None = None  # the text that an Editable intent's `result` replaces
     vacated: tuple[Path, ...] = ()  # folders to remove if the steps leave no file in them
+    has_readers_text: bool = False  # It writes words that a language model proposed.
 
     def changed_lines(self) -> list[object]:
         """Equal for two plans that add and remove the same lines, whatever stands around them."""

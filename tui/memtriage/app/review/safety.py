@@ -23,6 +23,8 @@ def why_enter_leaves(cards: Sequence[Finding], plan: Plan | None, places: Places
         return "the fix is for you to judge"
     if plan is None:
         return "the fix cannot be made as it stands"
+    if plan.has_readers_text:
+        return "the fix has words that a model wrote"
     if changes_shared_files(plan, places):
         return "the fix changes a shared file"
     if cards[0].check == "unreachable" and _takes_lines_from_index(plan, places):

@@ -52,6 +52,7 @@ def _absent(text: str, other: str) -> list[str]:
 
 def note_differences(draft: Draft, home: Document, old: str, new: str, *, source: str = "") -> None:
     """`new` replaces `old` in `home`. What it takes from `source` does not count as invented."""
+    draft.has_readers_text = True
     new = draft.memory.secrets.mask(new)
     for verb, found in (
         ("loses", _absent(old, new)),

@@ -15,6 +15,7 @@ from memtriage.checks.finding import Finding, Fix
 from memtriage.checks.registry import chosen_checks
 from memtriage.claude.places import INDEX_NAME, inside
 from memtriage.cli.common import AsJson, DryRun, Id, Share, change, open_workspace
+from memtriage.cli.proposals import EditFirst, change_after_editing, change_showing_readers_text
 from memtriage.judge.verdict import Basis
 
 commands = typer.Typer()
@@ -76,6 +77,7 @@ def fix(
     day: Annotated[
         str, typer.Option(metavar="YYYY-MM-DD", help="For “Date it”: when the values held.")
     ] = "",
+    edit: EditFirst = False,
     share: Share = False,
     dry_run: DryRun = False,
     as_json: AsJson = False,
@@ -96,7 +98,13 @@ def fix(
         values["day"] = day
     if hasattr(chosen.intent, "share"):
         values["share"] = share
-    change(workspace, replace(chosen.intent, **values), dry_run=dry_run, as_json=as_json)
+    intent = replace(chosen.intent, **values)
+    if not edit:
+        change_showing_readers_text(workspace, intent, dry_run=dry_run, as_json=as_json)
+    elif isinstance(intent, intents.Editable):
+        change_after_editing(workspace, intent, dry_run=dry_run, as_json=as_json)
+    else:
+        raise Refusal(f"“{chosen.label}” proposes no text to edit.")
 
 
 @commands.command()

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from memtriage.base.caching import per_entry
 from memtriage.judge.reading import records
 from memtriage.judge.reading.question import Json
 from memtriage.judge.reading.records import Relation
@@ -71,6 +72,7 @@ def _size(tasks: list[Task]) -> int:
     return asked + sum(map(_entry_size, entries))
 
 
+@per_entry
 def _entry_size(entry: Entry) -> int:
     body = entry.body[:MAX_ENTRY]
     escapes = sum(map(body.count, '\n\t"\\'))
