@@ -7,14 +7,16 @@ from unicodedata import normalize
 
 import fastjsonschema
 import pytest
-from first_reading import after_answer, after_reading, answer_to, cards_in
-from support import memo, write
 
+from first_reading import after_answer, after_reading, answer_to, cards_in
+from memtriage.app.workspace import Workspace
+from memtriage.intents import MoveTo
 from memtriage.judge import verdicts
 from memtriage.judge.reading import entries, entries_answer, records
 from memtriage.judge.reading.quotes import find_quote
 from memtriage.judge.reading.records import Relation
 from memtriage.memory.entry import Tier
+from support import memo, write
 
 NOTES = {
     "MEMORY.md": "- [Queue](queue.md) — runs on Redis\n- [Moved](moved.md)\n- [린트](lint.md)\n",
@@ -154,17 +156,54 @@ def test_a_new_index_line_or_description_lapses_only_its_own_verdict(notes):
     assert {card["name"] for card in cards_in(question.prompt)["JUDGE"]} == {"queue.md", "moved.md"}
 
 
+@pytest.fixture
+def read(notes):
+    """A workspace on the notes and a block in their index, all of which have been read."""
+    write(notes.folder, {"MEMORY.md": NOTES["MEMORY.md"] + "\n## Cache\n\nPages are in Varnish.\n"})
+    workspace = Workspace.open(notes.project)
+    workspace.readings.add(after_reading(workspace.memory, FAULTS, [CONFLICT])[0].readings)
+    return workspace
+
+
 @pytest.mark.parametrize(
-    "tiers",
-    [["index"], ["index", "on-demand"], ["archive"], ["archive", "on-demand"], ["structured"]],
+    ("word", "tiers"),
+    [
+        ("RabbitMQ", "index on-demand"),
+        ("RabbitMQ", "archive on-demand"),
+        ("RabbitMQ", "structured on-demand"),
+        ("RabbitMQ", "rules"),
+        ("Varnish", "on-demand index structured"),
+    ],
 )
-def test_a_move_asks_nothing(notes, run, tiers):
-    memory, _ = after_reading(notes.memory())
-    for tier in tiers:
-        name = next(entry.id for entry in notes.memory().entries if "queue" in entry.id)
-        moved = run("move", name, tier, "--share")
-        assert moved.code == 0, moved.err
-        assert [each.prompt for each in entries.open_questions(reloaded(notes, memory))] == []
+def test_a_move_asks_nothing_and_keeps_the_verdicts(read, word, tiers):
+    for tier in map(Tier, tiers.split()):
+        entry = min(
+            (each for each in read.memory.entries if word in each.body),
+            key=lambda each: each.tier is Tier.ARCHIVE,
+        )
+        read.apply(MoveTo((entry.id,), tier, share=True))
+        assert [each.prompt for each in entries.open_questions(read.memory)] == []
+        if tier is not Tier.ARCHIVE:
+            (pair,) = records.pairs(read.memory, Relation.CONFLICT)
+            assert records.reading_of(read.memory, pair.a).perishable
+            assert records.were_read_together(read.memory, pair.a, read.memory.entry("lint"))
+    read.undo()
+    assert entries.open_questions(read.memory) == []
+
+
+def test_an_index_line_that_is_edited_after_a_move_is_read(notes, read):
+    read.apply(MoveTo(("lint.md",), Tier.INDEX))
+    write(notes.folder, {"MEMORY.md": notes.read("MEMORY.md").replace("절대", "항상")})
+    read.reload()
+    (question,) = entries.open_questions(read.memory)
+    assert "항상" in cards_in(question.prompt)["JUDGE"][0]["index_line"]
+
+
+def test_an_edit_is_still_read_after_a_move(notes, read):
+    write(notes.folder, {"queue.md": NOTES["queue.md"] + "It has a second node.\n"})
+    read.apply(MoveTo(("queue.md",), Tier.STRUCTURED, share=True))
+    (question,) = entries.open_questions(read.memory)
+    assert "second node" in cards_in(question.prompt)["JUDGE"][0]["text"]
 
 
 def test_line_ends_and_bookkeeping_ask_nothing(notes):

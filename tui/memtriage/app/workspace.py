@@ -15,7 +15,7 @@ from memtriage.app.first_load import first_load
 from memtriage.app.stored_readings import StoredReadings
 from memtriage.base.errors import MovedOn, Refusal
 from memtriage.base.json_folder import JsonFolder
-from memtriage.changes.plan import Append, Plan
+from memtriage.changes.plan import Append, Plan, Write
 from memtriage.checks.check import Inputs
 from memtriage.checks.finding import Finding
 from memtriage.checks.registry import run_checks
@@ -24,7 +24,8 @@ from memtriage.claude.places import Places, path_key
 from memtriage.claude.reads import Reads, scan
 from memtriage.guards.doctor import examine
 from memtriage.guards.scopes import sites
-from memtriage.intents import InstallGuards, Intent, SaveReport
+from memtriage.intents import InstallGuards, Intent, MoveTo, SaveReport, Several
+from memtriage.judge.reading.moves import readings_after_move
 from memtriage.memory.model import Memory
 from memtriage.memory.reader import read_memory
 from memtriage.work import seen_logs
@@ -43,6 +44,12 @@ def _os_error_as_refusal() -> Iterator[None]:
     except OSError as error:
         named = f": {error.filename}" if error.filename else "."
         raise Refusal(f"{error.strerror or error}{named}") from error
+
+
+def _only_moves(intent: Intent) -> bool:
+    if isinstance(intent, Several):
+        return all(map(_only_moves, intent.intents))
+    return isinstance(intent, MoveTo)
 
 
 def state_folder_of(places: Places, private: Path | None = None) -> Path:
@@ -148,7 +155,7 @@ class Workspace:
         """
         recovered = self._recover()  # Another process may have been killed since the start.
         for _ in range(MAX_PLANNING_ATTEMPTS):
-            plan = self.preview(intent)
+            plan, before = self.preview(intent), self.memory
             if seen and plan.changed_lines() != seen.changed_lines():
                 raise MovedOn("The files have changed since the preview.")
             if not plan.steps:
@@ -158,6 +165,8 @@ class Workspace:
                 record = replace(record, notes=(*recovered, *record.notes))
                 self.reload()
                 self._remember_logs(plan)
+                if before.readings and _only_moves(intent):
+                    self._keep_readings(before, plan)
                 if isinstance(intent, InstallGuards):
                     return self._tested_guards(intent, record)
                 return record
@@ -166,6 +175,14 @@ class Workspace:
     def _remember_logs(self, plan: Plan) -> None:
         if written := {step.path for step in plan.steps if isinstance(step, Append)}:
             seen_logs.remember(self.logs, self.memory, written)
+
+    def _keep_readings(self, before: Memory, plan: Plan) -> None:
+        texts = {step.path: step.after for step in plan.steps if isinstance(step, Write)}
+        now = self.memory.documents
+        written = {path for path, text in texts.items() if path in now and now[path].text == text}
+        with suppress(OSError, Refusal):  # The move is done, and its entries can be read again.
+            self.readings.add(readings_after_move(before, self.memory, written))
+            self.reload()
 
     def _tested_guards(self, intent: InstallGuards, record: "Record") -> "Record":
         """Run the installed command on the examples, and take back a guard that fails them."""

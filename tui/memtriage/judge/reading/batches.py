@@ -8,6 +8,7 @@ from math import ceil
 
 from memtriage.judge.guesses import neighbours
 from memtriage.judge.reading.records import were_read_together
+from memtriage.judge.reading.texts import entries_by_key, text_key
 from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
 
@@ -31,6 +32,8 @@ def neighbours_of(memory: Memory, waiting: list[Entry]) -> Neighbours:
     found: dict[Entry, dict[Entry, float]] = {entry: {} for entry in waiting}
     for entry in waiting:
         for other, score in neighbours.similar(memory, entry, NEAREST):
+            if text_key(other) not in entries_by_key(memory):  # It has no text.
+                continue
             found[entry][other] = score
             if other in found:
                 found[other][entry] = score

@@ -54,13 +54,11 @@ def unread(memory: Memory) -> list[Entry]:
 
 
 def _is_waiting(memory: Memory, entry: Entry) -> bool:
-    reading = records.reading_of(memory, entry)
-    if not reading or (entry.description and not records.description_reading(memory, entry)):
+    if not records.reading_of(memory, entry):
         return True
-    # A move between tiers rewrites the index line, and is no reason to read the memo again.
-    if reading.read_in is not entry.tier or not index_line(memory, entry):
-        return False
-    return not records.index_line_reading(memory, entry)
+    if entry.description and not records.description_reading(memory, entry):
+        return True
+    return bool(index_line(memory, entry)) and not records.index_line_reading(memory, entry)
 
 
 def _question(

@@ -194,6 +194,22 @@ def batch_record(judged: Iterable[Entry], beside: Iterable[Entry]) -> dict[str, 
     return {f"batch:{hash_of(keys)}": keys}
 
 
+def batches_with_new_keys(memory: Memory, successors: Mapping[Entry, Entry]) -> dict[str, Json]:
+    """The batches in which an entry was read, now also with the entry that it has become."""
+    renamed = {text_key(old): text_key(new) for old, new in successors.items()}
+
+    def extended(keys: tuple[str, ...]) -> list[str]:
+        return sorted({*keys, *(renamed.get(key, key) for key in keys)})
+
+    return {
+        name: {"judged": extended(batch.judged), "beside": extended(batch.beside)}
+        for name, data in memory.readings.items()
+        if name.startswith("batch:")
+        and (batch := _load(_Batch, data))
+        and not renamed.keys().isdisjoint((*batch.judged, *batch.beside))
+    }
+
+
 def _description_key(entry: Entry) -> str:
     return f"description:{hash_of(text_key(entry), entry.description)}"
 
