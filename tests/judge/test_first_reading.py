@@ -12,7 +12,7 @@ from first_reading import after_answer, after_reading, answer_to, cards_in
 from memtriage.app.workspace import Workspace
 from memtriage.intents import MoveTo
 from memtriage.judge import verdicts
-from memtriage.judge.reading import entries, entries_answer, records
+from memtriage.judge.reading import entries, entries_answer, followup_tasks, records, subjects
 from memtriage.judge.reading.quotes import find_quote
 from memtriage.judge.reading.records import Relation
 from memtriage.memory.entry import Tier
@@ -189,6 +189,14 @@ def test_a_move_asks_nothing_and_keeps_the_verdicts(read, word, tiers):
             assert records.were_read_together(read.memory, pair.a, read.memory.entry("lint"))
     read.undo()
     assert entries.open_questions(read.memory) == []
+
+
+def test_a_move_does_not_open_the_second_round_again(read):
+    read.reload()
+    (tasks,), _ = followup_tasks.open_batches(read.memory)
+    read.readings.add(followup_tasks.done_record(task.key for task in tasks))
+    read.apply(MoveTo(("queue.md",), Tier.STRUCTURED, share=True))
+    assert subjects.open_questions(read.memory) == []
 
 
 def test_an_index_line_that_is_edited_after_a_move_is_read(notes, read):

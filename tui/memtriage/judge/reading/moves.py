@@ -2,11 +2,15 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from difflib import SequenceMatcher
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from memtriage.judge.guesses import neighbours
-from memtriage.judge.reading import records
+from memtriage.judge.reading import followup_tasks, records
 from memtriage.judge.reading.question import Json
+from memtriage.judge.reading.quotes import find_quote
 from memtriage.judge.reading.texts import entries_by_key, index_line, readable, text_key
 from memtriage.markdown.terms import terms
 from memtriage.memory.entry import Entry
@@ -26,25 +30,60 @@ def readings_after_move(
             if pair.a in successors or pair.b in successors:
                 a, b = (successors.get(entry, entry) for entry in (pair.a, pair.b))
                 newer = successors.get(pair.newer, pair.newer) if pair.newer else None
-                found |= records.pair_record(replace(pair, a=a, b=b, newer=newer))
+                moved = replace(
+                    pair, quote_a=_fitted(a, pair.quote_a), quote_b=_fitted(b, pair.quote_b)
+                )
+                found |= records.pair_record(replace(moved, a=a, b=b, newer=newer))
     for old, new in successors.items():
         if not (reading := records.reading_of(before, old)):
             continue
-        found |= records.entry_record(new, reading)
+        found |= records.entry_record(new, _with_fitted_quotes(new, reading))
         # A line that the move itself wrote has no known fault. One that waited still waits.
         described = records.description_reading(before, old)
         if new.description != old.description:
             found |= records.description_record(new, None)
         elif described:
-            found |= records.description_record(new, described.wrong)
+            found |= records.description_record(new, _with_fitted_quotes(new, described.wrong))
         pointed = records.index_line_reading(before, old)
         if records.index_line_reading(after, new):
             continue
         if index_line(after, new) != index_line(before, old):
             found |= records.index_line_record(after, new, None)
         elif pointed:
-            found |= records.index_line_record(after, new, pointed.wrong)
-    return found
+            found |= records.index_line_record(after, new, _with_fitted_quotes(new, pointed.wrong))
+    return found | _second_round_as_before(
+        before, replace(after, readings={**after.readings, **found})
+    )
+
+
+def _second_round_as_before(before: Memory, after: Memory) -> dict[str, Json]:
+    """A second round that was finished stays so, although its tasks now have other hashes."""
+    if followup_tasks.open_batches(before)[0]:
+        return {}
+    batches, passed_over = followup_tasks.open_batches(after)
+    return followup_tasks.done_record(task.key for task in chain(*batches, passed_over))
+
+
+def _with_fitted_quotes(entry: Entry, record: Any) -> Any:
+    """An entry's reading, or one claim, with its quotes as they stand in the moved text."""
+    if isinstance(record, records.EntryReading):
+        fields = {name: _with_fitted_quotes(entry, each) for name, each in vars(record).items()}
+        return records.EntryReading(**fields)
+    if isinstance(record, records.Perishable):
+        more = tuple(_fitted(entry, quote) for quote in record.more_quotes)
+        record = replace(record, more_quotes=more)
+    if isinstance(record, records.Claim):
+        return replace(record, quote=_fitted(entry, record.quote))
+    return record
+
+
+def _fitted(entry: Entry, quote: str) -> str:
+    """Of a quote that ran through a rewritten link or heading, the longest piece that is left."""
+    if found := find_quote(entry, quote):
+        return found
+    match = SequenceMatcher(None, entry.body, quote, autojunk=False).find_longest_match()
+    piece = quote[match.b : match.b + match.size]
+    return (len(piece) * 3 >= len(quote) and find_quote(entry, piece)) or quote
 
 
 def _successors(before: Memory, after: Memory, written: Collection[Path]) -> Mapping[Entry, Entry]:
@@ -61,8 +100,8 @@ def _successors(before: Memory, after: Memory, written: Collection[Path]) -> Map
     return found
 
 
-def _placing(memory: Memory, entry: Entry) -> tuple[str, str]:
-    return entry.description, index_line(memory, entry)
+def _placing(memory: Memory, entry: Entry) -> tuple[str, ...]:
+    return entry.body, entry.description, index_line(memory, entry)
 
 
 def _origin(before: Memory, after: Memory, new: Entry) -> Entry | None:
