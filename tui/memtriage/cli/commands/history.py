@@ -42,7 +42,8 @@ def redo(context: typer.Context, dry_run: DryRun = False, as_json: AsJson = Fals
 def history(
     context: typer.Context,
     purge: Annotated[
-        bool, typer.Option("--purge", help="Delete the undo history, snapshots and caches.")
+        bool,
+        typer.Option("--purge", help="Delete the undo history, snapshots, readings and caches."),
     ] = False,
     as_json: AsJson = False,
 ) -> None:
