@@ -1,13 +1,13 @@
 """A dialog that follows the reader's run, lets the user cancel it, and shows how it ended."""
 
-from collections.abc import Iterable
-from typing import ClassVar
+from collections.abc import Callable, Iterable
+from typing import ClassVar, Protocol
 
 from textual.binding import BindingType
 from textual.widget import Widget
 from textual.widgets import Static
 
-from memtriage.ui.background_reading import BackgroundReading
+from memtriage.app.judging import Progress
 from memtriage.ui.render.reader_pages import running_line
 from memtriage.ui.screens.dialog import Dialog, on_keys
 from memtriage.ui.styling.text import styled
@@ -15,6 +15,24 @@ from memtriage.ui.styling.text import styled
 _WHILE_RUNNING = (
     "A question can take a few minutes. Each answer is kept as it arrives, also if you cancel."
 )
+
+
+class Reading(Protocol):
+    """What the dialog needs of a `BackgroundReading`."""
+
+    progress: Progress
+    on_change: Callable[[], None] | None
+
+    @property
+    def is_running(self) -> bool: ...
+
+    @property
+    def is_recorded(self) -> bool: ...
+
+    @property
+    def report(self) -> str: ...
+
+    def cancel(self) -> None: ...
 
 
 class ReadingProgress(Dialog[bool]):
@@ -26,7 +44,7 @@ class ReadingProgress(Dialog[bool]):
         on_keys("r", "retry"),
     ]
 
-    def __init__(self, reading: BackgroundReading) -> None:
+    def __init__(self, reading: Reading) -> None:
         super().__init__("The reader")
         self._reading = reading
         self._text = Static(id="intro")
