@@ -17,7 +17,7 @@ def read(store):
 
 
 async def test_enter_leaves_a_rewrite(read):
-    async with driving(read, first_action="review") as app:
+    async with driving(read, size=(80, 24), first_action="review") as app:
         assert "linter in drafts/." in app.screen
         await app.press("enter")
     assert read.memory().entry("a.md").body == BROAD

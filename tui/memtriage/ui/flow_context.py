@@ -133,7 +133,9 @@ class FlowContext:
             return None
         return await self.accept(offer, quietly=quietly)
 
-    async def revise(self, offer: Offer, *, quietly: bool, editor_first: bool = False) -> Record | None:
+    async def revise(
+        self, offer: Offer, *, quietly: bool, editor_first: bool = False
+    ) -> Record | None:
         """Show the diff and let the user edit the proposed text, until they apply it or leave."""
         intent = offer.intent
         assert isinstance(intent, Editable) and offer.plan and offer.plan.proposal is not None

@@ -12,6 +12,7 @@ from memtriage.app.review.snapshot import Changes
 from memtriage.base.display import count
 from memtriage.checks.dismissals import dismissal
 from memtriage.checks.finding import Finding, Fix
+from memtriage.intents import Editable
 from memtriage.judge.verdict import Basis
 from memtriage.memory.context_text import context_text, entries_with_context
 from memtriage.memory.model import Memory
@@ -89,8 +90,11 @@ def card_parts(
             yield styled((f"{number} ", "key"), (fix.label, "bold"), ("  ← proposed", "accent"))
         else:
             yield styled((f"{number} ", "key"), fix.label)
+    # One key accepts a reader's text, so its diff must not be pushed out of sight.
+    is_rewrite = card.basis is Basis.READING and proposed and isinstance(proposed.intent, Editable)
     if (
-        len(card.entries) <= 2
+        not is_rewrite
+        and len(card.entries) <= 2
         and sum(len(e.body) for e in map(memory.by_id.get, card.entries) if e) < 1500
     ):
         yield from entry_texts(memory, card)
