@@ -8,6 +8,7 @@ from pathlib import Path
 
 from memtriage.base.errors import Refusal
 from memtriage.changes.plan import Move, Plan, Step, Write
+from memtriage.changes.readers_lines import ReadersLines
 from memtriage.files.document import Document
 from memtriage.markdown import frontmatter
 from memtriage.memory import state
@@ -29,6 +30,7 @@ class Draft:
         self.notes: list[str] = []
         self.proposal: str | None = None  # text that the user may edit
         self.has_readers_text = False
+        self.readers_lines = ReadersLines()
         self.new_lines: set[str] = set()  # pointers put into MEMORY.md, which must load
         self.new_ids: dict[str, str | None] = {}  # what became of entries; None if dropped
         self.direct_steps: list[Step] = []  # on logs and folders, which Memory has no copy of

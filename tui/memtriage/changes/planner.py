@@ -94,6 +94,24 @@ _PLANNERS: dict[type[intents.Intent], Callable[[Draft, Any], str]] = {
 _VERBATIM = (intents.Edit, intents.Redact)
 
 
+def _with_users_lines(draft: Draft, intent: intents.UsesReadersLines) -> Draft:
+    """Propose the reader's lines. If the user has edited them, draft the change again."""
+    proposal = draft.readers_lines.text
+    if proposal is None:
+        if intent.result is not None:
+            raise Refusal("The entries have changed since the reader wrote the edited lines.")
+        return draft
+    text = edit.propose(draft, intent, proposal)
+    if text == proposal:
+        return draft
+    if draft.original.secrets.found_in(text):
+        raise Refusal("The edited text holds a secret.")
+    again = Draft(draft.original)
+    again.proposal, again.readers_lines = proposal, draft.readers_lines.after_edit(text)
+    _PLANNERS[type(intent)](again, intent)
+    return again
+
+
 def _drafted(memory: Memory, intent: intents.Intent) -> tuple[Draft, str]:
     if isinstance(intent, intents.Edit):
         log.refuse_rewriting(memory, intent.path)
@@ -101,6 +119,8 @@ def _drafted(memory: Memory, intent: intents.Intent) -> tuple[Draft, str]:
     draft = Draft(memory)
     try:
         summary = _PLANNERS[type(intent)](draft, intent)
+        if isinstance(intent, intents.UsesReadersLines):
+            draft = _with_users_lines(draft, intent)
         if not isinstance(intent, _VERBATIM):
             settle(draft)
     except UnicodeEncodeError:

@@ -11,7 +11,7 @@ from memtriage.app.workspace import Workspace
 from memtriage.base.errors import Refusal
 from memtriage.changes.plan import Plan
 from memtriage.cli.common import change, show_plan, show_record
-from memtriage.cli.output import say
+from memtriage.cli.output import is_large, progress, say
 from memtriage.files.document import read_document
 from memtriage.intents import Editable, Intent
 
@@ -20,11 +20,20 @@ EditFirst = Annotated[
 ]
 
 
+def change_with_proposal(
+    workspace: Workspace, intent: Editable, *, edit: bool, dry_run: bool, as_json: bool
+) -> None:
+    apply = change_after_editing if edit else change_showing_readers_text
+    apply(workspace, intent, dry_run=dry_run, as_json=as_json)
+
+
 def change_after_editing(
     workspace: Workspace, intent: Editable, *, dry_run: bool, as_json: bool
 ) -> None:
     """At a terminal, the diff of the edited text is shown and confirmed before it is written."""
-    proposal = workspace.preview(intent).proposal or ""
+    proposal = workspace.preview(intent).proposal
+    if proposal is None:
+        raise Refusal("This change proposes no text to edit.")
     with working_copy(workspace.cache.made(), "result.md", proposal) as copy:
         if failure := run_editor(copy):
             raise Refusal(f"{failure} Nothing was changed.")
@@ -40,7 +49,8 @@ def change_showing_readers_text(
 ) -> None:
     """As `change`, but what a reader wrote is shown as a diff first."""
     may_show = workspace.memory.readings and not (dry_run or as_json)
-    plan = workspace.preview(intent) if may_show else None
+    with progress("Planning…", is_long=is_large(workspace)):
+        plan = workspace.preview(intent) if may_show else None
     if plan and plan.has_readers_text:
         _show_and_apply(workspace, intent, plan)
     else:

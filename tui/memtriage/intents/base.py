@@ -46,6 +46,10 @@ class Editable(Intent):
     edited_from: str | None = None  # the proposal that the user started from
 
 
+class UsesReadersLines(Editable):
+    """Its Plan has a `proposal` only if it writes a rule, name or description by a reader."""
+
+
 class Question(Refusal):
     """Planning needs a decision. Set the intent's `field` to one of the choices and plan again."""
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from memtriage.intents.base import Editable, Intent, Shareable, Typed
+from memtriage.intents.base import Editable, Intent, Shareable, Typed, UsesReadersLines
 from memtriage.memory.entry import Tier
 from memtriage.memory.lesson import Lesson
 
@@ -32,7 +32,7 @@ class AddUserRule(Intent):
     text: Annotated[str, Typed("The lesson")]
 
 
-class MoveTo(Intent):
+class MoveTo(UsesReadersLines):
     ids: tuple[str, ...]
     tier: Tier
     share: bool = False  # private text may enter the repository
@@ -62,11 +62,11 @@ class Merge(Editable):
     share: bool = False
 
 
-class Slim(Shareable):
+class Slim(UsesReadersLines, Shareable):
     to: int | None = None  # lines; by default as many as load with room to spare
 
 
-class Split(Shareable):
+class Split(UsesReadersLines, Shareable):
     id: str
 
 

@@ -51,9 +51,9 @@ class Excerpt:
     written: Name | None = None  # by a reader
 
 
-def names_for(excerpts: Sequence[Excerpt]) -> list[Names]:
+def names_for(draft: Draft, excerpts: Sequence[Excerpt]) -> list[Names]:
     """Phrases from each text, after its context. No two get the same title or description."""
-    names = [_names(excerpt) for excerpt in excerpts]
+    names = [_written_names(draft, excerpt) or _names(excerpt) for excerpt in excerpts]
     titles = _numbered([each.title for each in names], LABEL_WIDTH)
     descriptions = _numbered([each.description for each in names], 2 * DESCRIPTION_WIDTH)
     hooks = Counter(each.hook for each in names)
@@ -79,20 +79,24 @@ def _numbered(texts: list[str], width: int) -> list[str]:
     return found
 
 
-def note_written_names(draft: Draft, excerpts: Sequence[Excerpt]) -> None:
-    for excerpt in excerpts:
-        if excerpt.written:
-            draft.note("The reader wrote names and descriptions for the new memos.")
-            source = "\n\n".join([*excerpt.labels, excerpt.heading, excerpt.text])
-            words = "\n\n".join(map(without_links, excerpt.written))
-            note_differences(draft, excerpt.source, "", words, source=source)
+def _written_names(draft: Draft, excerpt: Excerpt) -> Names | None:
+    """The names that a reader wrote, or the user's edit of them."""
+    if not excerpt.written:
+        return None
+    lines = draft.readers_lines
+    name = Name(
+        lines.use("Name", excerpt.written.title),
+        lines.use("Description", excerpt.written.description),
+    )
+    title, description = map(without_links, name)
+    edited = "" if name == excerpt.written else ", and you edited them"
+    draft.note(f"The reader wrote a name and a description{edited}: “{title}”, “{description}”")
+    source = "\n\n".join([*excerpt.labels, excerpt.heading, excerpt.text])
+    note_differences(draft, excerpt.source, "", f"{title}\n\n{description}", source=source)
+    return Names(slug(plain(title)), plain(title), description, description)
 
 
 def _names(excerpt: Excerpt) -> Names:
-    if excerpt.written:
-        title, description = map(without_links, excerpt.written)
-        return Names(slug(plain(title)), plain(title), description, description)
-
     def words(text: str) -> str:
         return without_comments(excerpt.source.redact(definitions.as_words(text, excerpt.source)))
 

@@ -10,7 +10,7 @@ from memtriage.changes.draft import Draft
 from memtriage.changes.editing import carry, definitions, relink, splice
 from memtriage.changes.entries import archiving
 from memtriage.changes.entries.lessons import lessons_of
-from memtriage.changes.entries.naming import Excerpt, names_for, note_written_names
+from memtriage.changes.entries.naming import Excerpt, names_for
 from memtriage.changes.index import adding
 from memtriage.changes.merging.source import rows_of
 from memtriage.claude.memo_format import memo_text
@@ -44,8 +44,7 @@ def split(draft: Draft, intent: Split) -> str:
         )
         for blocks, context in zip(lessons, contexts, strict=True)
     ]
-    names = names_for(excerpts)
-    note_written_names(draft, excerpts)
+    names = names_for(draft, excerpts)
     paths = draft.free_paths(whole.path.parent, [each.stem for each in names])
     opening = _opening(document, lessons[0][0], contexts[0], introduction)
     texts: dict[Path, str | None] = {}

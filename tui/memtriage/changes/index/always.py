@@ -45,9 +45,11 @@ def raise_to_always(draft: Draft, entry: Entry, path: Path, rule: str | None) ->
         title = entry.title
     own = carried[0] if carried else pointers.pointer_line(title, path, "", draft.places.index)
     written_rule = None if rule else written.rule_line(draft.memory, entry)
-    stated = _unlinked(draft, " ".join(rule.split()) if rule else written_rule or rule_of(entry))
+    line = draft.readers_lines.use("Rule", written_rule) if written_rule else None
+    stated = _unlinked(draft, " ".join(rule.split()) if rule else line or rule_of(entry))
     if written_rule:
-        draft.note(f"The reader wrote the rule of {entry.id}: “{stated}”")
+        edited = "" if line == written_rule else ", and you edited it"
+        draft.note(f"The reader wrote the rule of {entry.id}{edited}: “{stated}”")
         index = draft.document(draft.places.index)
         note_differences(draft, index, rule_of(entry), stated, source=entry.body)
     if plain(stated).rstrip(".").casefold() not in plain(own).casefold():

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing import carry, definitions, splice
-from memtriage.changes.entries.naming import Excerpt, names_for, note_written_names
+from memtriage.changes.entries.naming import Excerpt, names_for
 from memtriage.changes.merging.source import runs
 from memtriage.checks.kinds.inline_content import Content
 from memtriage.claude.memo_format import memo_text
@@ -141,8 +141,7 @@ def _in_context(index: Document, blocks: list[Block]) -> str:
 
 def _write(draft: Draft, new: list[_Memo]) -> dict[range, list[str]]:
     """Write the memos, and return their pointers by the rows of the sections that they were in."""
-    index, names = draft.places.index, names_for([memo.excerpt for memo in new])
-    note_written_names(draft, [memo.excerpt for memo in new])
+    index, names = draft.places.index, names_for(draft, [memo.excerpt for memo in new])
     paths = draft.free_paths(index.parent, [name.stem for name in names])
     texts: dict[Path, str | None] = {}
     lines: dict[range, list[str]] = {}

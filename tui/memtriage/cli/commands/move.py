@@ -6,6 +6,7 @@ import typer
 
 from memtriage import intents
 from memtriage.cli.common import AsJson, DryRun, Ids, Share, change, open_workspace
+from memtriage.cli.proposals import EditFirst, change_with_proposal
 from memtriage.memory.entry import Tier
 
 commands = typer.Typer()
@@ -24,12 +25,15 @@ def move(
     leaving: Annotated[
         str | None, typer.Option(metavar="ID", help='For index: what leaves a full "Always".')
     ] = None,
+    edit: EditFirst = False,
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
     """Move entries to a tier. Pointers and links follow."""
     intent = intents.MoveTo(tuple(names), tier, share, file, rule, leaving)
-    change(open_workspace(context), intent, dry_run=dry_run, as_json=as_json)
+    change_with_proposal(
+        open_workspace(context), intent, edit=edit, dry_run=dry_run, as_json=as_json
+    )
 
 
 @commands.command()
