@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from memtriage.app.review.groups import kind_of
 from memtriage.app.review.proposals import placement_card, proposed_tier
 from memtriage.app.review.snapshot import Changes
+from memtriage.base.display import count
 from memtriage.checks.dismissals import is_dismissed
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.claude.reads import Reads
@@ -25,6 +26,16 @@ MAX_GUESSES = 15
 class Pile:
     waiting: list[Finding]
     left_out: int  # guesses and unsure readings that the review does not show
+    readings_left_out: int  # how many of those are readings
+
+    @property
+    def left_out_in_words(self) -> str:
+        """Empty if nothing is left out."""
+        readings, guesses = self.readings_left_out, self.left_out - self.readings_left_out
+        named = [count(readings, "unsure reading")] if readings else []
+        if guesses:
+            named.append(count(guesses, "guess", "guesses"))
+        return " and ".join(named)
 
 
 def key_of(card: Finding) -> str:
@@ -71,7 +82,9 @@ def cards(
     guesses.sort(key=lambda card: card.basis is Basis.GUESS)  # Unsure readings get the room first.
     room = max(MAX_GUESSES - guesses_seen, 0)
     shown = [card for card in guesses if not is_held_back(card)][:room]
-    return Pile(_kinds_together(memory, [*unlimited, *shown]), len(guesses) - len(shown))
+    left_out = [card for card in guesses if card not in shown]
+    readings = sum(card.basis is Basis.READING for card in left_out)
+    return Pile(_kinds_together(memory, [*unlimited, *shown]), len(left_out), readings)
 
 
 def is_limited(card: Finding) -> bool:

@@ -51,7 +51,7 @@ class Decision:
 class PairReview:
     names: tuple[str, ...]
     decisions: list[Decision] = field(default_factory=list)
-    left_out: int = 0  # guesses beyond the limit
+    left_out: str = ""  # the cards beyond the limit, in words
 
     @property
     def seen(self) -> set[str]:
@@ -89,7 +89,7 @@ class PairReview:
             *(f"| {name} | {before[name]:,} | {number:,} |" for name, number in after.items()),
         ]
         if self.left_out:
-            lines += ["", f"The review left out {count(self.left_out, 'guess', 'guesses')}."]
+            lines += ["", f"The review left out {self.left_out}."]
         for outcome, heading in _SECTIONS.items():
             decided = [decision for decision in self.decisions if decision.outcome == outcome]
             if decided:

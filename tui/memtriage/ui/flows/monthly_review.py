@@ -78,7 +78,7 @@ async def review(flow: FlowContext) -> None:
             flow.app.tell(f"{left} left. The review resumes where you left it.")
             return
         if not page or answer == "finish":
-            await cleanup.finish(pile.left_out)
+            await cleanup.finish(pile.left_out_in_words)
             return
         try:
             await cleanup.act(page, answer)
@@ -122,8 +122,8 @@ class Cleanup:
             *body,
         ]
         title = f"Review  {review_pages.progress_title(len(self.progress.seen), len(pile.waiting))}"
-        only_guesses = "  only guesses from here on" if is_limited(card) else ""
-        title += review_pages.left_out_title(pile.left_out) or only_guesses  # Both would not fit.
+        rest = review_pages.rest_title(pile.waiting) if is_limited(card) else ""
+        title += review_pages.left_out_title(pile.left_out_in_words) or rest  # Both would not fit.
         return await self.flow.ask(DecisionPage(title, parts, self._choices(page)))
 
     def _choices(self, page: Page) -> list[Choice[Answer]]:
@@ -217,7 +217,7 @@ class Cleanup:
         self.progress.seen = [key for key in self.progress.seen if key not in keys]
         self.progress.guesses -= sum(map(is_limited, step.cards))
 
-    async def finish(self, left_out: int) -> None:
+    async def finish(self, left_out: str) -> None:
         flow, listing = self.flow, self.flow.main.listing
         after = figures(listing.memory, len(listing.findings or ()))
         note = (await flow.offer(NoteReview())).plan if listing.memory.index else None

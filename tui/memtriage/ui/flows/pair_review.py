@@ -66,7 +66,7 @@ async def pair_review(flow: FlowContext) -> None:
             listing.memory.by_id,
             review.guesses,
         )
-        waiting, review.left_out = pile.waiting, pile.left_out
+        waiting, review.left_out = pile.waiting, pile.left_out_in_words
         if waiting and await _vote(flow, review, memory, waiting, ballots):
             continue
         if await _finish(flow, review, before, is_complete=not waiting):

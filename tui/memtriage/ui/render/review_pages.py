@@ -12,7 +12,7 @@ from memtriage.app.review.snapshot import Changes
 from memtriage.base.display import count
 from memtriage.checks.dismissals import dismissal
 from memtriage.checks.finding import Finding, Fix
-from memtriage.intents import Editable
+from memtriage.intents import Editable, UsesReadersLines
 from memtriage.judge.verdict import Basis
 from memtriage.memory.context_text import context_text, entries_with_context
 from memtriage.memory.model import Memory
@@ -31,15 +31,20 @@ def progress_title(done: int, left: int) -> str:
     return f"{done + 1} of {done + left}  {'█' * filled}{'░' * (CELLS - filled)}"
 
 
-def left_out_title(left_out: int) -> str:
-    return f"  {count(left_out, 'guess', 'guesses')} left out" if left_out else ""
+def rest_title(waiting: Sequence[Finding]) -> str:
+    has_reading = any(card.basis is Basis.READING for card in waiting)
+    return f"  only {'unsure cards' if has_reading else 'guesses'} from here on"
 
 
-def left_out_parts(left_out: int) -> Parts:
+def left_out_title(left_out: str) -> str:
+    return f"  {left_out} left out" if left_out else ""
+
+
+def left_out_parts(left_out: str) -> Parts:
     if left_out:
         yield styled(
-            f"\nThe review left out {count(left_out, 'guess', 'guesses')}. "
-            "The list marks them with a question mark, and rejecting a guess makes room for "
+            f"\nThe review left out {left_out}. "
+            "The list marks them with a question mark, and rejecting one makes room for "
             "another in the next review."
         )
 
@@ -91,7 +96,8 @@ def card_parts(
         else:
             yield styled((f"{number} ", "key"), fix.label)
     # One key accepts a reader's text, so its diff must not be pushed out of sight.
-    is_rewrite = card.basis is Basis.READING and proposed and isinstance(proposed.intent, Editable)
+    intent = proposed.intent if proposed and card.basis is Basis.READING else None
+    is_rewrite = isinstance(intent, Editable) and not isinstance(intent, UsesReadersLines)
     if (
         not is_rewrite
         and len(card.entries) <= 2
