@@ -232,7 +232,7 @@ STYLES = {
 def test_answers_are_taken_as_models_write_them(run, answers, home, shop, style):
     write(home, {"a.jsonl": STYLES[style](answers)})
     report = run("judge", "--answers", home / "a.jsonl", "--json").json
-    assert report == {"answered": 2, "dropped": 0, "open": 0, "causes": []}
+    assert report == {"answered": 2, "dropped": 0, "open": 0, "left_out": 0, "causes": []}
     assert readings(shop) == {"one", "둘"}
 
 

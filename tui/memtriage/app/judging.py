@@ -13,6 +13,7 @@ from memtriage.base.display import count
 from memtriage.claude.print_mode import Client
 from memtriage.claude.print_replies import Cost, Reply
 from memtriage.judge.reading import subjects
+from memtriage.judge.reading.followup_tasks import count_left_out
 from memtriage.judge.reading.question import ReaderQuestion
 from memtriage.memory.model import Memory
 from memtriage.memory.summary import estimated_tokens
@@ -88,11 +89,13 @@ class Progress:
     problems: tuple[str, ...] = ()  # why questions failed, each cause once
     cost: Cost = field(default_factory=Cost)
     is_cancelled: bool = False
+    left_out: int = 0  # tasks that the second round had no room for
 
     @property
     def summary(self) -> str:
         if not self.total:
-            return "Nothing is new or changed, so nothing was sent."
+            unchanged = "Nothing is new or changed, so nothing was sent."
+            return " ".join([unchanged, *left_out_sentences(self.left_out)])
         sentences = ["Cancelled."] if self.is_cancelled else []
         sentences.append(f"The reader answered {self.answered} of {count(self.total, 'question')}.")
         if 0 < self.answered < self.total:
@@ -104,7 +107,16 @@ class Progress:
                 f"It used {count(self.cost.tokens_in, 'token')} in and {self.cost.tokens_out:,} "
                 f"out, which is ${self.cost.dollars:.4f} at API prices."
             )
-        return " ".join(sentences)
+        return " ".join([*sentences, *left_out_sentences(self.left_out)])
+
+
+def left_out_sentences(left_out: int) -> list[str]:
+    if not left_out:
+        return []
+    return [
+        f"The second round had no room for {count(left_out, 'task')}.",
+        "Those entries keep their first reading and the ordinary fixes.",
+    ]
 
 
 class Judging:
@@ -144,7 +156,7 @@ class Judging:
             self._ask_all(list(new.values()))
             if self._is_stopped:
                 break
-        return self._outcome()
+        return replace(self._outcome(), left_out=count_left_out(self._memory))
 
     def ask(self, question: ReaderQuestion) -> Progress:
         """Ask this question alone. Its subject takes the answer, as in a whole run."""

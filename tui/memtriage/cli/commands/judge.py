@@ -12,7 +12,14 @@ from typing import Annotated, Literal
 import typer
 
 from memtriage.app import conversation_files
-from memtriage.app.judging import Estimate, Judging, Progress, claude_reader, open_questions
+from memtriage.app.judging import (
+    Estimate,
+    Judging,
+    Progress,
+    claude_reader,
+    left_out_sentences,
+    open_questions,
+)
 from memtriage.app.reader_files import Answers, read_answers, write_questions
 from memtriage.app.workspace import Workspace
 from memtriage.base.config import config_folder, load_config
@@ -20,6 +27,7 @@ from memtriage.base.display import count
 from memtriage.base.errors import Refusal
 from memtriage.cli.common import AsJson, open_workspace
 from memtriage.cli.output import print_json, progress, say
+from memtriage.judge.reading.followup_tasks import count_left_out
 
 commands = typer.Typer()
 
@@ -66,7 +74,7 @@ def judge(
 def _offer(workspace: Workspace, *, as_json: bool) -> None:
     estimate = Estimate.of(open_questions(workspace.memory))
     if not estimate.questions:
-        _report(Progress(), 0, as_json=as_json)
+        _report(Progress(left_out=count_left_out(workspace.memory)), 0, as_json=as_json)
         return
     raise Refusal(
         f"No reader is named, so nothing was sent.\n\n{estimate.disclosure}\n\n"
@@ -139,11 +147,13 @@ def _take(workspace: Workspace, path: Path, *, as_json: bool) -> None:
     with _answers_at(workspace, path) as answers:
         intake = workspace.readings.take(workspace.memory, answers.found)
     dropped, left = [*answers.dropped, *intake.dropped], _count_open(workspace)
+    left_out = count_left_out(workspace.memory)
     if as_json:
         counts = {"answered": intake.answers, "dropped": len(dropped), "open": left}
-        print_json({**counts, "causes": dropped})
+        print_json({**counts, "left_out": left_out, "causes": dropped})
         return
-    say(f"Took {count(intake.answers, 'answer')}. Dropped {len(dropped):,}.")
+    took = f"Took {count(intake.answers, 'answer')}. Dropped {len(dropped):,}."
+    say(" ".join([took, *left_out_sentences(left_out)]))
     _say_causes(dropped)
     if left:
         place = path if path == conversation_files.PLACE else "FILE"
@@ -154,7 +164,7 @@ def _take(workspace: Workspace, path: Path, *, as_json: bool) -> None:
 
 def _run(workspace: Workspace, *, as_json: bool) -> None:
     if not open_questions(workspace.memory):
-        _report(Progress(), 0, as_json=as_json)
+        _report(Progress(left_out=count_left_out(workspace.memory)), 0, as_json=as_json)
         return
     with ExitStack() as line:
 
@@ -206,6 +216,7 @@ def _report(outcome: Progress, left: int, *, as_json: bool) -> None:
                 "failed": outcome.failed,
                 "dropped": len(outcome.dropped),
                 "open": left,
+                "left_out": outcome.left_out,
                 "causes": outcome.dropped,
                 "problems": outcome.problems,
                 "cost": asdict(outcome.cost),

@@ -35,9 +35,10 @@ def _question(memory: Memory, tasks: list[Task], passed_over: list[Task]) -> Rea
         "shown": {name: text_key(entry) for entry, name in ids.items()},
         "descriptions": {name: entry.description for entry, name in ids.items()},
         "tasks": asked,
-        # These are settled with the rest, or they would open a third round.
-        "settled": [task.key for task in (*tasks, *passed_over)],
+        "settled": [task.key for task in tasks],
     }
+    if passed_over:  # These are settled with the rest, or they would open a third round.
+        about["left_out"] = [task.key for task in passed_over]
     return ReaderQuestion("followup", SYSTEM, memory.secrets.mask("\n".join(lines)), SCHEMA, about)
 
 

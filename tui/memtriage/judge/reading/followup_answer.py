@@ -24,9 +24,10 @@ class _DroppedError(Exception):
 
 
 def take_answer(memory: Memory, about: Json, answer: Json) -> Intake:
-    if not _is_intact(about):
+    if not _is_intact(about) or not isinstance(about.get("left_out", []), list):
         return Intake(dropped=["the stored question is damaged"])
     intake, checker = Intake(done_record(about["settled"])), _Checker(memory, about)
+    intake.readings |= done_record(about.get("left_out", []), is_left_out=True)
     # Pairs come first, as a merge is kept only for what they call duplicates.
     for field, take in (
         ("pairs", checker.pair),

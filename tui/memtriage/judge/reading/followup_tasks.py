@@ -34,8 +34,16 @@ class Task:
         return hash_of(self.kind, sorted(map(text_key, self.entries)))
 
 
-def done_record(task_keys: Iterable[str]) -> dict[str, Json]:
-    return {f"followed:{key}": {} for key in task_keys}
+def done_record(task_keys: Iterable[str], *, is_left_out: bool = False) -> dict[str, Json]:
+    return {f"followed:{key}": {"left_out": True} if is_left_out else {} for key in task_keys}
+
+
+def count_left_out(memory: Memory) -> int:
+    """How many tasks about the present entries the budget had no room for."""
+    if not memory.readings:
+        return 0
+    stored = (memory.readings.get(f"followed:{key}", {}) for key in _tasks(memory))
+    return sum(record.get("left_out") is True for record in stored)
 
 
 def is_shown_whole(entry: Entry) -> bool:
@@ -101,13 +109,16 @@ def _clusters(tasks: list[Task]) -> list[list[Task]]:
 
 
 def _open_tasks(memory: Memory) -> list[Task]:
-    """The most useful come first, as the budget may not reach the last."""
+    return [t for key, t in _tasks(memory).items() if f"followed:{key}" not in memory.readings]
+
+
+def _tasks(memory: Memory) -> dict[str, Task]:
+    """By key. Pairs come first and names last, as the budget may not reach the last."""
     writing = [*_rewrites(memory), *_names(memory)]
     writing = [task for task in writing if sum(len(e.body) for e in task.entries) <= MAX_ENTRY]
     order = (Purpose.NARROW, Purpose.LASTING, Purpose.RULE, Purpose.NAME)
     writing.sort(key=lambda task: order.index(Purpose(task.kind)))
-    by_key = {task.key: task for task in (*_pairs(memory), *writing)}
-    return [task for key, task in by_key.items() if f"followed:{key}" not in memory.readings]
+    return {task.key: task for task in (*_pairs(memory), *writing)}
 
 
 def _pairs(memory: Memory) -> Iterator[Task]:
