@@ -13,7 +13,7 @@ _SAFER_FLAG = {"--force": "--force-with-lease"}
 
 def examples_for(rule: Rule) -> tuple[Example, ...]:
     """Those that it must block come first. A rule that is not filled in yet has none."""
-    found = dict.fromkeys(_DERIVED[rule.kind](rule))
+    found = dict.fromkeys(_DERIVED[rule.kind](rule) if rule.kind in _DERIVED else ())
     return tuple(sorted(found, key=lambda example: not example.blocks))
 
 

@@ -1,12 +1,13 @@
 """The runner's rule, with what only memtriage needs: examples, a description and checks."""
 
 import re
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 from memtriage.base.errors import Refusal
 from memtriage.guards.runner.errors import Problem
 from memtriage.guards.runner.rule import (
+    CONDITIONS,
     MATCHES_BY,
     BaseRule,
     Response,
@@ -17,20 +18,74 @@ from memtriage.guards.runner.rule import (
 )
 from memtriage.secrets import find_secrets
 
-__all__ = ["MATCHES_BY", "Example", "Response", "Rule", "RuleKind"]
+__all__ = ["CONDITIONS", "MATCHES_BY", "Example", "Response", "Rule", "RuleKind", "Step"]
 
 _VERBS = {Response.DENY: "Deny", Response.ASK: "Ask before", Response.REMIND: "Remind on"}
 
 
 @dataclass(frozen=True)
-class Example:
-    blocks: bool  # whether the rule must fire on it
-    text: str  # a command or, with a path, what is written there
-    path: str = ""  # from the project's root
+class Step:
+    """What the agent did before an example: it ran a command, or it edited a file."""
+
+    command: str = ""
+    edited: str = ""  # a path from the project's root
 
     def __str__(self) -> str:
-        text = " ⏎ ".join(self.text.splitlines())
-        return f"{self.path}: {text}".rstrip(": ") if self.path else text
+        return self.command or f"an edit of {self.edited}"
+
+
+@dataclass(frozen=True)
+class Example:
+    """A command, a file's text, a call of any tool, a command with its output, or a stop."""
+
+    blocks: bool  # whether the rule must fire on it
+    text: str = ""  # a command or, with a path, what is written there
+    path: str = ""  # from the project's root
+    branch: str = ""  # the one that is checked out
+    tool: str = ""  # with `input`, in place of a text and a path
+    input: tuple[tuple[str, str], ...] = ()  # the name and the value of each field
+    earlier: tuple[Step, ...] = ()  # the oldest comes first
+    output: str = ""  # of the command, which has then run already
+
+    @property
+    def is_stop(self) -> bool:
+        """An example with no call stands for the agent's attempt to finish."""
+        return not (self.text or self.path or self.tool or self.output)
+
+    def __str__(self) -> str:
+        call = f"{self.path}: {self.text}".rstrip(": ") if self.path else self.text
+        if self.tool:
+            call = " ".join([self.tool, *(f"{name}={value}" for name, value in self.input)])
+        if self.output:
+            call = f"{call or 'a command'} prints {self.output}"
+        if self.is_stop:
+            call = "finishing"
+        context = [f"on {self.branch}"] if self.branch else []
+        if self.earlier:
+            context.append("after " + ", then ".join(map(str, self.earlier)))
+        return " ⏎ ".join((f"{call} ({'; '.join(context)})" if context else call).splitlines())
+
+    def to_json(self) -> dict[str, Any]:
+        earlier = [
+            {"command": s.command} if s.command else {"edited": s.edited} for s in self.earlier
+        ]
+        fields = {**vars(self), "input": dict(self.input), "earlier": earlier}
+        always = ("blocks", "text", "path")
+        return {key: value for key, value in fields.items() if value or key in always}
+
+    @classmethod
+    def from_json(cls, data: Any) -> "Example":
+        blocks, given, steps = bool(data["blocks"]), data.get("input", {}), data.get("earlier", [])
+        if not isinstance(given, dict):
+            raise Problem("an example's input is not an object")
+        if not isinstance(steps, list) or not all(isinstance(step, dict) for step in steps):
+            raise Problem("an example's earlier steps are not a list of objects")
+        return cls(
+            blocks,
+            **{key: text_in(data, key) for key in ("text", "path", "branch", "tool", "output")},
+            input=tuple((name, text_in(given, name)) for name in given),
+            earlier=tuple(Step(text_in(s, "command"), text_in(s, "edited")) for s in steps),
+        )
 
 
 # The runner avoids importing `dataclasses`, so its class becomes a dataclass here.
@@ -71,14 +126,16 @@ class Rule(BaseRule):
     def target(self) -> tuple[object, ...]:
         """Equal for two rules that stop the same calls, however they are worded."""
         kind = RuleKind.FORBID_COMMAND if self.kind is RuleKind.USE_INSTEAD else self.kind
-        return kind, *map(frozenset, (self.commands, self.flags, self.paths)), self.text
+        lists = (getattr(self, name) for name in ("commands", "flags", "paths", *CONDITIONS))
+        return kind, *map(frozenset, lists), self.text, self.whole_file
 
     def problem(self) -> str | None:
         """Why it cannot be installed as it is."""
-        for name in MATCHES_BY[self.kind]:
-            if not name.endswith("?") and not getattr(self, name):
-                return f"A {self.kind} rule needs its {name}."
+        lacks_instead = self.kind is RuleKind.USE_INSTEAD and not self.instead
+        if missing := self.missing_field() or ("instead" if lacks_instead else None):
+            return f"A {self.kind} rule needs its {missing}."
         said = [self.text, self.statement, self.reason, self.instead, *map(str, self.examples)]
+        said += [each for name in CONDITIONS for each in getattr(self, name)]
         if any(map(find_secrets, [*said, *self.commands, *self.flags, *self.paths])):
             return "The rule holds a secret, and would be stored with it."
         try:
@@ -99,7 +156,8 @@ class Rule(BaseRule):
         return Example(blocks, typed)
 
     def to_json(self) -> dict[str, Any]:
-        return {key: value for key, value in asdict(self).items() if value}
+        fields = {**vars(self), "examples": [example.to_json() for example in self.examples]}
+        return {key: value for key, value in fields.items() if value}
 
     @classmethod
     def from_json(cls, data: Any) -> "Rule":
@@ -107,10 +165,7 @@ class Rule(BaseRule):
         try:
             fields = fields_in(data)
             fields["id"] = data["id"]  # The runner does without one, but memtriage cannot.
-            examples = tuple(
-                Example(bool(each["blocks"]), text_in(each, "text"), text_in(each, "path"))
-                for each in data.get("examples", [])
-            )
+            examples = tuple(map(Example.from_json, data.get("examples", [])))
             return cls(**fields, examples=examples, installed_by=texts_in(data, "installed_by"))
         except KeyError as error:
             raise Refusal(f"A guard's rule lacks {error}.") from None

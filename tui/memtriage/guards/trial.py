@@ -13,6 +13,7 @@ from memtriage.claude.hook_settings import PROJECT_VARIABLE
 from memtriage.guards.launch import batch_command
 from memtriage.guards.rule import Example, Response, Rule
 from memtriage.guards.runner.call import OFF_DISK
+from memtriage.guards.runner.events import AFTER_TOOL, BEFORE_TOOL, BRANCH, EARLIER, STOP
 from memtriage.guards.runner.firings import TRIAL
 from memtriage.guards.runner.verdict import CALL_SECONDS
 
@@ -24,18 +25,24 @@ class Verdict:
 
 
 def call_for(example: Example, root: Path) -> dict[str, Any]:
-    """The hook's input for an example. A file is judged as new, whatever is on disk."""
+    """The hook's input for an example. It holds all that a rule needs, whatever is on disk."""
     tool, tool_input = "Bash", {"command": example.text}
     if example.path:
         path = root / os.path.expanduser(example.path)
         tool, tool_input = "Write", {"file_path": str(path), "content": example.text}
-    return {
-        "hook_event_name": "PreToolUse",
-        "tool_name": tool,
-        "tool_input": tool_input,
-        "cwd": str(root),
-        OFF_DISK: True,
-    }
+    if example.tool:
+        tool, tool_input = example.tool, dict(example.input)
+    call: dict[str, Any] = {"hook_event_name": STOP, "cwd": str(root), OFF_DISK: True}
+    if not example.is_stop:
+        call |= {"hook_event_name": BEFORE_TOOL, "tool_name": tool, "tool_input": tool_input}
+    if example.output:
+        call |= {"hook_event_name": AFTER_TOOL, "tool_response": {"stdout": example.output}}
+    if example.branch:
+        call[BRANCH] = example.branch
+    if example.earlier:
+        steps = (Example(False, step.command, step.edited) for step in example.earlier)
+        call[EARLIER] = [call_for(step, root) for step in steps]
+    return call
 
 
 def verdicts(

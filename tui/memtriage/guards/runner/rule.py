@@ -30,6 +30,9 @@ class RuleKind(_TextEnum):
     REQUIRE_TEXT = "require-text"
     APPEND_ONLY = "append-only"
     OWN_TASK = "own-task"
+    FORBID_TOOL = "forbid-tool"
+    BEFORE_STOP = "before-stop"
+    ON_SYMPTOM = "on-symptom"
 
 
 class Response(_TextEnum):
@@ -52,7 +55,13 @@ MATCHES_BY: dict[RuleKind, tuple[str, ...]] = {
     RuleKind.REQUIRE_TEXT: ("paths", "text"),
     RuleKind.APPEND_ONLY: ("paths",),
     RuleKind.OWN_TASK: ("paths",),
+    RuleKind.FORBID_TOOL: ("tools", "text?", "paths?"),
+    RuleKind.BEFORE_STOP: ("commands", "paths?"),
+    RuleKind.ON_SYMPTOM: ("commands?", "text"),
 }
+# The lists that narrow a rule of any kind.
+CONDITIONS = ("branches", "unless", "except_paths", "tools", "fields", "after")
+_LISTS = ("commands", "flags", "paths", *CONDITIONS)
 
 
 if TYPE_CHECKING:
@@ -83,6 +92,24 @@ class BaseRule(_Record):
     statement: str = ""  # these three are what the model is told
     reason: str = ""
     instead: str = ""
+    branches: tuple[str, ...] = ()  # globs: the checked-out branch, or the one that is pushed to
+    unless: tuple[str, ...] = ()  # any one, as an argument or in the written text, lets it pass
+    except_paths: tuple[str, ...] = ()  # globs of the files that do not count
+    tools: tuple[str, ...] = ()  # names or globs; the rule then applies to these tools alone
+    fields: tuple[str, ...] = ()  # the input fields of those tools that are looked at; else all
+    after: tuple[str, ...] = ()  # the call passes if one of these has run since the last edit
+    whole_file: bool = False  # whether `text` is looked for in the whole resulting file
+    memo: str = ""  # the file that an on-symptom rule shows; the installer sets it
+
+    def missing_field(self) -> str | None:
+        """The first field that the rule's kind needs and that is empty."""
+        is_about_text = self.kind in (RuleKind.FORBID_TEXT, RuleKind.REQUIRE_TEXT)
+        for name in MATCHES_BY[self.kind]:
+            # The input of a tool need not belong to a file.
+            is_optional = name.endswith("?") or (name == "paths" and is_about_text and self.tools)
+            if not is_optional and name != "instead" and not getattr(self, name):
+                return name
+        return None
 
     def message(self) -> str:
         """What the model is told when the rule fires."""
@@ -102,10 +129,10 @@ def fields_in(data: Any) -> dict[str, Any]:
     """The fields of a BaseRule from its JSON form, which may have been edited by hand."""
     if not isinstance(data, dict):
         raise Problem("it is not an object")
-    fields: dict[str, Any] = {"is_regex": bool(data.get("is_regex"))}
-    for key in ("id", "text", "statement", "reason", "instead"):
+    fields: dict[str, Any] = {key: bool(data.get(key)) for key in ("is_regex", "whole_file")}
+    for key in ("id", "text", "statement", "reason", "instead", "memo"):
         fields[key] = text_in(data, key)
-    for key in ("commands", "flags", "paths"):
+    for key in _LISTS:
         fields[key] = texts_in(data, key)
     for key, choices, default in (("kind", RuleKind, ""), ("response", Response, "deny")):
         try:
@@ -133,9 +160,9 @@ def read_rule(data: Any) -> BaseRule:
     """A rule that is ready for matching: complete, with its texts trimmed and composed."""
     fields = fields_in(data)
     fields["text"] = composed(fields["text"])
-    for key in ("commands", "flags", "paths"):
+    for key in _LISTS:
         fields[key] = tuple(composed(each.strip()) for each in fields[key] if each.strip())
-    for key in ("commands", "flags", "paths", "text"):
-        if key in MATCHES_BY[fields["kind"]] and not fields[key]:
-            raise Problem(f"it has no {key}")
-    return BaseRule(**fields)
+    rule = BaseRule(**fields)
+    if missing := rule.missing_field():
+        raise Problem(f"it has no {missing}")
+    return rule
