@@ -17,7 +17,6 @@ from memtriage.guards.scopes import HookScope, Site, sites
 from memtriage.markdown.plain import slug
 from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
-from memtriage.memory.state import queued
 
 _LABEL = {"format": FORMAT, "version": VERSION}
 
@@ -83,16 +82,6 @@ def installed(memory: Memory) -> list[Guard]:
         with suppress(Refusal):
             guards += [Guard(site, rule) for rule in rules_at(memory, site)]
     return guards
-
-
-def queued_rules(memory: Memory) -> dict[str, Rule | None]:
-    """By entry id. None where no rule could be drafted."""
-    rules: dict[str, Rule | None] = {}
-    for name, record in queued(memory).items():
-        rules[name] = None
-        with suppress(Refusal):
-            rules[name] = Rule.from_json(record.get("rule"))
-    return rules
 
 
 def _digest(memory: Memory, entry: Entry) -> str:

@@ -1,22 +1,46 @@
 """The rule for an entry: drafted from its words, or empty for the user to fill in."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from memtriage.base.errors import Refusal
 from memtriage.guards.examples import examples_for
-from memtriage.guards.installed import guard_id, guards_named, queued_rules
+from memtriage.guards.installed import guard_id, guards_named
 from memtriage.guards.rule import MATCHES_BY, Rule, RuleKind
 from memtriage.judge import verdicts
+from memtriage.judge.reading.texts import readable
 from memtriage.markdown.plain import clip
 from memtriage.memory.entry import Entry
 from memtriage.memory.lesson import read_lesson, rule_sentence
 from memtriage.memory.model import Memory
+from memtriage.memory.state import queued
 
 
 def drafted(memory: Memory, entry: Entry) -> Rule | None:
     """The rule of the entry's guard verdict, if it has one."""
     verdict = verdicts.guard_rule(memory, entry)
     return verdict.detail if verdict else None
+
+
+def drafted_rules(memory: Memory) -> dict[str, Rule]:
+    """The drafted rule of each live entry that has one, queued or not, by entry id."""
+    return {entry.id: rule for entry in readable(memory) if (rule := drafted(memory, entry))}
+
+
+def draft_note(memory: Memory, name: str) -> str:
+    """What the user should know about the rule of a queued entry, or about its lack of one."""
+    return "" if queued_rules(memory).get(name) else "It has no rule yet."
+
+
+def queued_rules(memory: Memory) -> dict[str, Rule | None]:
+    """By entry id. None where no rule could be drafted."""
+    rules: dict[str, Rule | None] = {}
+    for name, record in queued(memory).items():
+        rules[name] = None
+        with suppress(Refusal):
+            rules[name] = Rule.from_json(record.get("rule"))
+    return rules
 
 
 def _blank(memory: Memory, entry: Entry) -> Rule:

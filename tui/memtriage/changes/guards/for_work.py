@@ -10,9 +10,10 @@ from memtriage.changes.draft import Draft
 from memtriage.changes.guards.queue import put_on_queue
 from memtriage.claude.places import inside
 from memtriage.guards.examples import examples_for
-from memtriage.guards.installed import installed, queued_rules
+from memtriage.guards.installed import installed
 from memtriage.guards.rule import Response, Rule, RuleKind
 from memtriage.guards.runner.call import TASK_VARIABLE
+from memtriage.judge.guard_draft import queued_rules
 from memtriage.memory.model import Memory
 from memtriage.work.task import ARCHIVE, LOG
 

@@ -21,13 +21,13 @@ from memtriage.guards.installed import (
     former_site,
     guards_named,
     installed,
-    queued_rules,
     rules_at,
     rules_text,
     settings_had,
 )
 from memtriage.guards.rule import Rule
 from memtriage.guards.scopes import EXCLUDED, HookScope, Site, site_for
+from memtriage.judge.guard_draft import queued_rules
 from memtriage.markdown import frontmatter
 from memtriage.markdown.plain import slug
 from memtriage.memory.entry import Entry

@@ -13,10 +13,10 @@ from memtriage.cli.common import AsJson, DryRun, Id, Ids, Share, change, open_wo
 from memtriage.cli.output import print_json, say
 from memtriage.guards import replay
 from memtriage.guards.doctor import examine
-from memtriage.guards.installed import entry_of, guards_named, installed, queued_rules
+from memtriage.guards.installed import entry_of, guards_named, installed
 from memtriage.guards.rule import MATCHES_BY, Example, Response, Rule, RuleKind
 from memtriage.guards.trial import call_for, verdicts
-from memtriage.judge.guard_draft import current_rule, revised
+from memtriage.judge.guard_draft import current_rule, queued_rules, revised
 from memtriage.memory.model import Memory
 
 commands = typer.Typer()

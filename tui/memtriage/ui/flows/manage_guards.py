@@ -5,11 +5,10 @@ import asyncio
 from memtriage import intents
 from memtriage.base.errors import Refusal
 from memtriage.guards.doctor import examine
-from memtriage.guards.installed import queued_rules
 from memtriage.guards.replay import replay
 from memtriage.guards.rule import Rule
 from memtriage.guards.scopes import HookScope, sites
-from memtriage.judge.guard_draft import current_rule, drafted
+from memtriage.judge.guard_draft import current_rule, drafted, queued_rules
 from memtriage.memory.entry import Entry
 from memtriage.ui.flow_context import FlowContext
 from memtriage.ui.listing.items import Installed, Unattached

@@ -12,9 +12,10 @@ from memtriage.app.workspace import Workspace
 from memtriage.checks.finding import Finding, Severity
 from memtriage.claude.reads import Reads
 from memtriage.guards.doctor import examine
-from memtriage.guards.installed import Guard, entry_of, queued_rules
+from memtriage.guards.installed import Guard, entry_of
 from memtriage.guards.rule import Rule
 from memtriage.judge import verdicts
+from memtriage.judge.guard_draft import queued_rules
 from memtriage.judge.proposal import Proposal
 from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Entry, Kind, Tier
