@@ -1,7 +1,7 @@
 """The runner's rule, with what only memtriage needs: examples, a description and checks."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from memtriage.base.errors import Refusal
@@ -9,10 +9,12 @@ from memtriage.guards.runner.errors import Problem
 from memtriage.guards.runner.rule import (
     CONDITIONS,
     MATCHES_BY,
+    SHARED_WITH_PARTS,
     BaseRule,
     Response,
     RuleKind,
     fields_in,
+    parts_in,
     text_in,
     texts_in,
 )
@@ -94,9 +96,16 @@ dataclass(frozen=True)(BaseRule)
 
 @dataclass(frozen=True)
 class Rule(BaseRule):
-    examples: tuple[Example, ...] = ()
+    examples: tuple[Example, ...] = ()  # They are judged by the rule together with `also`.
+    also: tuple["Rule", ...] = ()  # further rules of the same guard; see `parts`
     # In the scope `all`: a key for each store that has installed it.
     installed_by: tuple[str, ...] = field(default=(), compare=False)
+
+    @property
+    def parts(self) -> tuple["Rule", ...]:
+        """The rule itself and each of `also`, as the runner applies them."""
+        shared = {name: getattr(self, name) for name in SHARED_WITH_PARTS}
+        return tuple(replace(each, also=(), examples=(), **shared) for each in (self, *self.also))
 
     @property
     def installers(self) -> set[str]:
@@ -126,8 +135,9 @@ class Rule(BaseRule):
     def target(self) -> tuple[object, ...]:
         """Equal for two rules that stop the same calls, however they are worded."""
         kind = RuleKind.FORBID_COMMAND if self.kind is RuleKind.USE_INSTEAD else self.kind
+        further = frozenset(part.target for part in self.also)
         lists = (getattr(self, name) for name in ("commands", "flags", "paths", *CONDITIONS))
-        return kind, *map(frozenset, lists), self.text, self.whole_file
+        return kind, *map(frozenset, lists), self.text, self.whole_file, further
 
     def problem(self) -> str | None:
         """Why it cannot be installed as it is."""
@@ -142,7 +152,7 @@ class Rule(BaseRule):
             re.compile(self.text if self.is_regex else "")
         except (re.error, OverflowError, RecursionError) as error:
             return f"Its text is not a regular expression: {error}."
-        return None
+        return next(filter(None, (part.problem() for part in self.also)), None)
 
     def example(self, typed: str, blocks: bool) -> Example:
         """What a person types: a command or, for a rule about files, `path: text`."""
@@ -157,6 +167,10 @@ class Rule(BaseRule):
 
     def to_json(self) -> dict[str, Any]:
         fields = {**vars(self), "examples": [example.to_json() for example in self.examples]}
+        fields["also"] = [
+            {key: value for key, value in part.to_json().items() if key not in SHARED_WITH_PARTS}
+            for part in self.parts[1:]
+        ]
         return {key: value for key, value in fields.items() if value}
 
     @classmethod
@@ -166,7 +180,12 @@ class Rule(BaseRule):
             fields = fields_in(data)
             fields["id"] = data["id"]  # The runner does without one, but memtriage cannot.
             examples = tuple(map(Example.from_json, data.get("examples", [])))
-            return cls(**fields, examples=examples, installed_by=texts_in(data, "installed_by"))
+            # A part holds only its own fields, so that it is equal to what was stored.
+            also = tuple(
+                cls(**fields_in(part)) for part in parts_in({"also": data.get("also", [])})
+            )
+            installed_by = texts_in(data, "installed_by")
+            return cls(**fields, examples=examples, also=also, installed_by=installed_by)
         except KeyError as error:
             raise Refusal(f"A guard's rule lacks {error}.") from None
         except (Problem, TypeError) as error:

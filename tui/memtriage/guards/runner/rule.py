@@ -61,6 +61,7 @@ MATCHES_BY: dict[RuleKind, tuple[str, ...]] = {
 }
 # The lists that narrow a rule of any kind.
 CONDITIONS = ("branches", "unless", "except_paths", "tools", "fields", "after")
+SHARED_WITH_PARTS = ("id", "response", "statement", "reason", "memo")
 _LISTS = ("commands", "flags", "paths", *CONDITIONS)
 
 
@@ -154,6 +155,15 @@ def texts_in(data: dict[str, Any], key: str) -> tuple[str, ...]:
     if not isinstance(values, (list, tuple)) or not all(isinstance(each, str) for each in values):
         raise Problem(f"its {key} are not a list of texts")
     return tuple(values)
+
+
+def parts_in(data: dict[str, Any]) -> list[dict[str, Any]]:
+    """The further rules of a guard, which share its id, its response and its words."""
+    parts = data.get("also", [])
+    if not isinstance(parts, list) or not all(isinstance(part, dict) for part in parts):
+        raise Problem("its further rules are not a list of objects")
+    shared = {key: data[key] for key in SHARED_WITH_PARTS if key in data}
+    return [{**part, "also": [], "examples": [], **shared} for part in parts]
 
 
 def read_rule(data: Any) -> BaseRule:

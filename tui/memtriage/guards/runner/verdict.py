@@ -8,7 +8,7 @@ import sys
 from .call import Call
 from .errors import Problem
 from .kinds import fires
-from .rule import BaseRule, Response, read_rule
+from .rule import BaseRule, Response, parts_in, read_rule
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def read_rules(entries: list[Any]) -> tuple[list[BaseRule], list[str]]:
     rules, problems = [], []
     for entry in entries:
         try:
-            rules.append(read_rule(entry))
+            rules += [read_rule(entry), *map(read_rule, parts_in(entry))]
         except Problem as error:
             problems.append(skipped(entry.get("id") if isinstance(entry, dict) else None, error))
     return rules, problems
@@ -52,6 +52,8 @@ def fired_rules(rules: list[BaseRule], call: Call) -> tuple[list[BaseRule], list
     fired: list[BaseRule] = []
     problems = []
     for rule in sorted(rules, key=lambda each: each.is_regex):
+        if rule.id and any(each.id == rule.id for each in fired):
+            continue  # Another part of the same guard has fired.
         if rule.is_regex and any(each.response is Response.DENY for each in fired):
             break  # The call is denied already, and a slow pattern could time the hook out.
         try:
