@@ -76,6 +76,7 @@ class _Checker:
         _, (a, b) = self._task(item, PAIR)
         first = records.pair_reading(self._memory, a, b) or PairReading(Relation.SUSPECTED, a, b)
         reason = self._memory.secrets.mask(one_line(item["reason"]))
+        is_suspected = first.relation is Relation.SUSPECTED
         if item["relation"] != "neither":
             quote_a, quote_b = find_quote(a, item["quote_a"]), find_quote(b, item["quote_b"])
             if not quote_a or not quote_b:
@@ -89,12 +90,12 @@ class _Checker:
                 quote_b=quote_b,
                 reason=reason,
                 newer={"a": a, "b": b}.get(item["newer"]),
-                sure=item["sure"],
+                sure=item["sure"] and (first.sure or is_suspected),
                 is_partial=item.get("partial", first.is_partial),
             )
-        elif first.relation is Relation.SUSPECTED or (item["sure"] and reason):
+        elif is_suspected or not first.sure or (item["sure"] and reason):
             pair = PairReading(Relation.UNRELATED, a, b, reason=reason)
-        else:  # A mere doubt does not overrule the first reading.
+        else:  # A mere doubt does not overrule a sure first reading.
             pair = replace(first, sure=False)
         self._relations[frozenset((a, b))] = pair.relation
         return records.pair_record(pair)

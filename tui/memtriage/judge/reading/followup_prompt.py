@@ -17,10 +17,10 @@ write. `context` is what stands above an entry in its file, and limits what it a
 
 {PAIRS}
 
-A `finding` of duplicate or conflict was made with both openings side by side. Let it stand unless \
-the full texts give a clear reason against it, or show that it is the other of the two. Different \
-wording, more detail on one side, or an admission that one replaces the other is no such reason. A \
-"suspected" pair was named from one line only, so decide it afresh. For a duplicate or a conflict, \
+The first reading was told to report every doubtful pair, so many of its findings are wrong, and \
+each that you confirm costs the owner a decision. Decide each pair afresh, by the two tests. \
+Confirm a conflict only if it touches what at least one of the entries is mainly about, or a rule \
+that it lays down. For a duplicate or a conflict, \
 quote from each entry one unbroken passage of 4 to 15 words, exactly and untranslated; a is the \
 task's first entry and b its second. For "neither", leave the quotes empty. `newer` goes by what \
 the texts say, then by their dates. For a conflict, `partial` is true if the older entry holds \

@@ -5,17 +5,19 @@ from memtriage.judge.reading.question import Json
 from memtriage.judge.reading.schema import FLAG, TEXT, choice_of, list_of, object_of
 
 OVER_GENERAL = """\
-An entry is over-general if its rule is wider than the evidence for it, and you can name a \
-plausible case, in this user's work, where obeying it to the letter does harm. Compare the rule's \
-scope with the incident or reason that it gives. Typical forms: a remark about one occasion became \
-a standing rule; a failure of one tool, file or task became a ban or duty for all of them; a \
-blanket order such as "never ask", "do it for every change" or "fix whatever you see" has no \
-exception for the case where it is plainly destructive, wasteful or wrong. A rule so vague that \
-nobody could tell whether it was followed ("be careful", "be thorough") also counts. Not \
-over-general: the words "always" or "never" as such, which half of all good rules use; a rule that \
-states its trigger or its exceptions; a taste or project convention that is cheap to follow; a \
-safety ban whose worst result is one more question; a fact or a log. About one entry in twenty is \
-over-general, nearly always a rule drawn from the user's feedback, so test each such rule."""
+An entry is over-general if a rule in it is wider than the evidence for it, and you can name a \
+plausible case, in this user's work, where obeying it to the letter does harm: work is lost, \
+something unwanted is done or published, a needed step or question is skipped, or much effort is \
+wasted. Compare the rule's scope with the incident or reason that it gives. Typical forms: a \
+remark about one occasion became a standing rule; a failure of one tool, file or task became a ban \
+or duty for all of them; an order to act, or never to ask, or to do something for every change \
+however small, has no exception for the case where that is plainly wrong; one diagnosis became the \
+presumed cause of every such symptom. That the user demanded it, however firmly, does not clear \
+it: ask whether they meant the case that you found. A rule so vague that nobody could tell whether \
+it was followed ("be careful", "be thorough") also counts. Not over-general: the words "always" or \
+"never" as such; a rule whose trigger or exceptions already leave out the harmful case; a project \
+convention that is cheap to follow; a safety ban whose worst result is one more question; a fact \
+or a log. Among rules about how the agent should work, about one in seven is over-general."""
 
 PERISHABLE = """\
 An entry is perishable if it states, as a present fact, a count, score, status, next step or \
@@ -30,19 +32,21 @@ PAIRS = """\
 Two entries are duplicates if they hold the same lesson or fact, so that only one should remain: \
 one lesson saved under two types or in two languages, a narrow rule beside its wider rewrite, one \
 incident written up twice, or an entry whose main point another fully contains. They may differ in \
-wording and detail, and may link to each other. Not duplicates: different rules or facts on one \
-topic; successive steps, runs or days of one project; an overview or index block that mentions \
-what another entry treats in full; entries that share only a side remark; the same words under \
-contexts that make them apply to different things. Test: would the owner, on seeing both, say "I \
-wrote that down twice"?
+wording, examples and detail, and may link to each other. Each may have something that the other \
+lacks, since a merge keeps that. Not duplicates: different rules or facts on one topic; successive \
+steps, runs or days of one project; an index block or overview that only mentions what another \
+entry treats in full; entries that share only a side remark; the same words under contexts that \
+make them apply to different things. Test: put each entry's main point into one sentence. Is it \
+the same sentence, or does one include the other?
 Two entries conflict if both cannot be followed, or both be true now. The commonest form is a \
 newer decision beside the old one left standing: one entry prescribes or describes a tool, value, \
 place, procedure or policy as current, and another replaces, reverses or refutes it. That is a \
-conflict even if the newer entry says that it replaces the older, and it is never a duplicate. \
-Opposite orders for one situation, and different values for one thing, conflict too. Not \
-conflicts: rules for different situations; a rule and its stated exception; an addition or \
-refinement; an older entry that itself says that it was replaced; dated logs that merely \
-show work advancing.
+conflict even if the newer entry says that it replaces the older. Opposite orders for one \
+situation, and different values for one thing, conflict too. Test: would an agent that opened only \
+one of them do what the other rules out? Not conflicts: rules for different situations; a rule and \
+its exception; an addition or refinement; an older entry that itself says that it was replaced; a \
+status, count or open task that a later entry has overtaken, which is only perishable; a passing \
+detail or example on which nobody would act; two orders that a sensible agent could both obey.
 Most similar entries are neither. A hundred entries typically hold a few duplicates and about as \
 many conflicts."""
 
@@ -74,7 +78,9 @@ work, on which no other task would act. A lasting lesson with some stale status 
 
 Then decide `over_general` and `perishable` for every entry, with null for no.
 
-{OVER_GENERAL} In `harm`, name the case.
+{OVER_GENERAL} For each entry that tells the agent how to work, first write in `worst_case`, in a \
+few words, the worst plausible result of obeying it to the letter, and then decide. In `harm`, \
+name the case.
 
 {PERISHABLE} Quote up to three such passages. `whole` is true if nothing of lasting use would \
 remain without the temporary state.
@@ -94,7 +100,8 @@ work ends.
 # Then give `pairs`
 
 Compare each entry under JUDGE with those in its `near`, and then with any other under JUDGE or \
-COMPARE on the same subject, whatever its words or language.
+COMPARE on the same subject, whatever its words or language. Report a pair also when in doubt, \
+with `sure` false: each is read again in full.
 
 {PAIRS}
 
@@ -131,6 +138,8 @@ _ENTRY = object_of(
     },
     {
         "bank_file": {"enum": [*BANK_FILES, None]},
+        # It is not stored. Writing it down makes a reader test each rule.
+        "worst_case": {"type": ["string", "null"]},
         "over_general": _fault(harm=TEXT),
         "perishable": object_of(
             {"quotes": list_of(TEXT), "reason": TEXT, "whole": FLAG, "sure": FLAG}
