@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from memtriage.judge.reading import records
@@ -127,3 +129,14 @@ def test_a_store_with_everything_flagged_stays_within_the_budget(store):
     for question in questions:
         round_.answer(question)
     assert round_.questions == []
+
+
+@pytest.mark.parametrize(
+    ("second", "sure", "final"),
+    [("neither", False, Relation.UNRELATED), ("duplicate", True, Relation.DUPLICATE)],
+)
+def test_a_pair_that_was_doubted_is_dropped_or_stays_a_hint(store, second, sure, final):
+    round_ = two(store, Relation.DUPLICATE)
+    round_.keep(records.pair_record(replace(pair_in(round_), sure=False)))
+    assert round_.answer(pairs=round_.pair_answers(second, sure=sure)) == []
+    assert (pair_in(round_).relation, pair_in(round_).sure) == (final, False)
