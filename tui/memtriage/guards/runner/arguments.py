@@ -6,6 +6,8 @@ from collections.abc import Sequence
 
 from .programs import ANY_ORDER, ONE_DASH, SPELLINGS, TAKES_REST, TAKES_VALUE, program_name
 
+DRY_RUN = "--dry-run"
+
 
 class Run:
     """A program with its arguments understood. The command that a rule names is read as one too."""
@@ -15,6 +17,10 @@ class Run:
         self.name = self.program = program_name(words[0])
         self.operands: list[str] = []
         self.maybe_values: set[int] = set()  # operands that follow an option we do not know
+        self.pairs: dict[int, str] = {}  # for an operand after an option, the two as name=value
+        self.after_dashes: int | None = None  # the number of operands before `--`
+        self.is_dry = False  # whether it only shows what it would do
+        self.is_remote = False  # whether it runs on another machine or in a container
         self.flags: set[str] = set()  # each by its long name, and again as name=value
         self.maybe_flags: set[str] = set()  # name=value, where the value may be an operand
         self.values: list[tuple[str, str]] = []
@@ -29,25 +35,30 @@ class Run:
             self.flags = self.flags - {"-D"} | {"--delete", "--force"}
 
     def _read_arguments(self) -> None:
-        at, has_options, after_option = 1, True, False
+        at, has_options, after_option = 1, True, ""
         while at < len(self.words):
             word = self.words[at]
             at += 1
             if word == "--" and has_options:
+                self.after_dashes, after_option = len(self.operands), ""
                 # Script runners hand the rest on, and it is still flags.
                 has_options = self.program in ("npm", "pnpm", "yarn", "cargo")
             elif has_options and word.startswith("-") and word != "-":
                 took_next = self._read_option(word, self.words[at] if at < len(self.words) else "")
                 at += took_next
-                after_option = not took_next and "=" not in word
+                after_option = "" if took_next or "=" in word else word
             elif not (self.program == "cargo" and word.startswith("+")):
                 if after_option and self.program not in TAKES_VALUE:
                     self.maybe_values.add(len(self.operands))
+                if after_option and self.operands:
+                    self.pairs[len(self.operands)] = f"{self._usual(after_option)}={word}"
+                elif after_option and self.program not in TAKES_VALUE:
+                    self.pairs[0] = f"{self._usual(after_option)}={word}"
                 if not self.operands:
                     word = self._usual(word)
                     self.key, self.after_subcommand = f"{self.program} {word}", at
                 self.operands.append(word)
-                after_option = False
+                after_option = ""
 
     def _read_option(self, word: str, following: str) -> bool:
         """Whether it takes the following word."""
@@ -65,12 +76,11 @@ class Run:
                     name, value = "-" + letter, word[place:].removeprefix("=")
                     if name in takes_value or letter in takes_rest or not value[:1].isalpha():
                         break
-                    self.flags.add(self._usual(name))
+                    self._add_flag(self._usual(name), "", "")
                 equals = value
         is_taken = name in takes_value and not equals
         name = self._usual(name)
-        if value != "false":
-            self.flags.add(name)
+        self._add_flag(name, value, following)
         value = value if equals else following
         if equals or is_taken:
             self.values.append((name, value))
@@ -78,9 +88,23 @@ class Run:
             (self.flags if equals or is_taken else self.maybe_flags).add(f"{name}={value}")
         return is_taken
 
+    def _add_flag(self, name: str, value: str, following: str) -> None:
+        if name in (DRY_RUN, "--no-dry-run", "-whatif"):
+            is_off = value.lower() in ("false", "none", "no", "off", "0") or following == "false"
+            if is_off or name == "--no-dry-run":
+                self.flags.discard(DRY_RUN)
+                self.is_dry = False
+                if is_off:
+                    return
+            else:
+                # npm keeps an option before `--` to itself, and runs the script all the same.
+                self.is_dry = self.key != "npm run" or self.after_dashes is not None
+        if value != "false":
+            self.flags.add(name)
+
     def _is_cmdlet_option(self, word: str, takes_value: list[str]) -> bool:
         name = word.lower().partition(":")[0]
-        common = ("-recurse", "-force", "-path", "-literalpath", "-confirm", "-erroraction")
+        common = "-recurse -force -path -literalpath -confirm -erroraction -whatif".split()
         is_cmdlet = "-" in self.words[0] and self.words[0][:1].isupper()
         return is_cmdlet or name in common or (len(name) > 2 and name in takes_value)
 
@@ -109,7 +133,9 @@ class Run:
             return False
         if not named.flags <= self.flags | self.maybe_flags:
             return False
-        wanted = named.operands
+        # An option's value matches wherever the option stands, with or without `=`.
+        given = self.flags | self.maybe_flags
+        wanted = [o for at, o in enumerate(named.operands) if named.pairs.get(at) not in given]
         if self.program in ANY_ORDER or (self.key in ANY_ORDER and self.key == named.key):
             return {each.rstrip("/") for each in wanted} <= {o.rstrip("/") for o in self.operands}
         found = 0
@@ -132,3 +158,11 @@ class Run:
             given = {*self.operands, *(value for _, value in self.values)}
             return wanted.flags <= self.flags and {*wanted.operands} <= given
         return wanted.flags | wanted.maybe_flags <= self.flags | self.maybe_flags
+
+
+def is_about_dry_runs(run: Run, texts: Sequence[str]) -> bool:
+    """Whether a rule's flags, commands or text name the program's flag for a dry run."""
+    words = " ".join(texts).split()
+    if any("dry" in word.lower() or "whatif" in word.lower() for word in words):
+        return True
+    return Run([*run.key.split(), *(word for word in words if word.startswith("-"))]).is_dry

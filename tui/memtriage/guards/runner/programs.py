@@ -8,7 +8,15 @@ UV_VALUES = (
     "-p --python --with --with-requirements --from --project --directory --package --extra "
     "--group --env-file --index --cache-dir --config-file --color"
 )
-_COMPOSE_VALUES = "-f --file -p --project-name --profile --env-file --project-directory"
+_COMPOSE_VALUES = (
+    "-f --file -p --project-name --profile --env-file --project-directory --ansi --progress"
+)
+_KUBECTL_VALUES = (
+    "-n --namespace --context --kubeconfig --cluster --user -s --server --token --as --as-group "
+    "--as-uid --request-timeout --cache-dir --certificate-authority --client-certificate "
+    "--client-key --tls-server-name --username --password -v --v -c --container -l --selector "
+    "-o --output -f --filename --field-selector --grace-period --timeout"
+)
 _GREP_VALUES = "-e --regexp -f --file -A -B -C -m --include --exclude --exclude-dir"
 _CMDLET_VALUES = "-value -encoding -itemtype -inputobject -erroraction -filter -destination"
 
@@ -21,7 +29,8 @@ TAKES_VALUE = {
     "git stash": "-m --message",
     "git notes": "-m --message -F",
     "git push": "-o --push-option --repo",
-    "git checkout": "-b -B",
+    "git checkout": "-b -B --orphan --conflict",
+    "git restore": "-s --source --conflict",
     "git switch": "-c -C",
     "git clean": "-e --exclude",
     "git log": "-S -G -n --grep --author",
@@ -33,8 +42,9 @@ TAKES_VALUE = {
     "pip": _PIP_VALUES,
     "uv": UV_VALUES,
     "cargo": "-C -Z -p --config --color --manifest-path",
-    "docker": "-H --host -c --context --config -l --log-level",
-    "docker compose": _COMPOSE_VALUES,
+    **dict.fromkeys(("docker", "podman"), "-H --host -c --context --config -l --log-level"),
+    **dict.fromkeys(("docker compose", "podman compose"), _COMPOSE_VALUES),
+    **dict.fromkeys(("kubectl", "oc"), _KUBECTL_VALUES),
     "make": "-C -f -I --directory --file",
     "curl": "-X --request -H --header -d --data -o --output -u -A",
     "grep": _GREP_VALUES,
@@ -57,7 +67,6 @@ TAKES_REST = {
     "git commit": "uS",
     "git status": "u",
     "git branch": "ut",
-    "git restore": "s",
     "git worktree": "bB",
     "git clone": "bocu",
     "git fetch": "o",
@@ -70,8 +79,10 @@ TAKES_REST = {
     **dict.fromkeys(("docker run", "docker exec"), "ehuvw"),
     **dict.fromkeys(("sed", "perl"), "i"),
     "docker build": "fto",
-    "kubectl": "nolc",
     "cargo": "F",
+    "make": "jlOWo",
+    "ninja": "Cfjkldtw",
+    "ansible-playbook": "eiltu",
     "pip": "fdC",
     "curl": "bcCDeEFKTUwx",
     "rsync": "efT",
@@ -92,11 +103,21 @@ SPELLINGS = {
     "git branch": "-f=--force -d=--delete -m=--move",
     "git tag": "-f=--force -d=--delete -a=--annotate -s=--sign -m=--message",
     "git rm": "-f=--force -n=--dry-run",
+    "git mv": "-f=--force -n=--dry-run",
+    "git restore": "-S=--staged -W=--worktree -s=--source -p=--patch",
+    **dict.fromkeys(("git prune", "git remote", "git reflog"), "-n=--dry-run"),
+    **dict.fromkeys(("cargo publish", "just", "ninja", "snakemake", "rclone"), "-n=--dry-run"),
+    **dict.fromkeys(("gradle", "gradlew"), "-m=--dry-run"),
+    "make": "-n=--dry-run --just-print=--dry-run --recon=--dry-run -B=--always-make -j=--jobs",
+    "ansible-playbook": "-C=--dry-run --check=--dry-run -i=--inventory -l=--limit",
+    "aws": "--dryrun=--dry-run",
+    "helm": "-n=--namespace -f=--values",
+    "gh": "-R=--repo -t=--title -b=--body",
     "git fetch": "-f=--force -p=--prune",
     "git pull": "-f=--force -r=--rebase",
     "git rebase": "-i=--interactive",
     "git stash": "-u=--include-untracked",
-    "git worktree": "-f=--force",
+    "git worktree": "-f=--force -n=--dry-run",
     "npm": _PACKAGE_FLAGS + " -f=--force i=install in=install add=install un=uninstall t=test "
     "rm=uninstall r=uninstall remove=uninstall up=update upgrade=update run-script=run x=exec "
     "it=install-test clean-install=ci",
@@ -111,7 +132,7 @@ SPELLINGS = {
     "docker logs": "-f=--follow",
     "docker run": "-d=--detach -v=--volume -i=--interactive -t=--tty",
     "docker compose": "-f=--file -v=--volumes -d=--detach",
-    "kubectl": "-n=--namespace -A=--all-namespaces -f=--filename",
+    "kubectl": "-n=--namespace -A=--all-namespaces -f=--filename -l=--selector -o=--output",
     "rm": "-r=--recursive -R=--recursive -f=--force -recurse=--recursive -force=--force",
     "cp": "-r=--recursive -R=--recursive -f=--force -t=--target-directory",
     "mv": "-f=--force -t=--target-directory",
@@ -122,8 +143,7 @@ SPELLINGS = {
     "curl": "-k=--insecure -f=--fail -L=--location -X=--request",
     "rsync": "-n=--dry-run",
     "pytest": "-x=--exitfirst -q=--quiet -v=--verbose -n=--numprocesses",
-    "apt": "-y=--yes",
-    "apt-get": "-y=--yes",
+    **dict.fromkeys(("apt", "apt-get"), "-y=--yes -s=--dry-run --simulate=--dry-run"),
 }
 
 SAME_PROGRAM = {

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from glob import iglob
 
-from .arguments import Run
+from .arguments import Run, is_about_dry_runs
 from .effects import is_only_text, keeps_contents, mentions, written_and_removed
 from .paths import APPENDED, REMOVED, WRITTEN, absolute, alternatives
+from .printed import UNKNOWN, printed, stored
 from .shell import Command, Parser, deeper
 from .text import composed
-from .wrappers import inner_scripts, without_variables, wrapped_command
+from .wrappers import REMOTE, SHELLS, inner_scripts, without_variables, wrapped_command
 
 
 class Script:
@@ -22,41 +23,84 @@ class Script:
         self.commands: list[Command] = []
         self.runs: list[tuple[Run, Command]] = []
         self.comments: list[str] = []
-        self._add(self.text, folder, powershell, (), 0)
+        self._add(Parser(self.text, folder, powershell, 0), (), None)
 
-    def _add(
-        self, text: str, folder: str, powershell: bool, outer: tuple[str, ...], depth: int
-    ) -> None:
-        reader = Parser(text, folder, powershell, depth)
-        reader.read()
-        self.commands += reader.commands
-        self.comments += reader.comments
-        for command in reader.commands:
-            words, wrappers, level = without_variables(command.words), outer, depth
-            while words:
-                run, level = Run(words, wrappers), deeper(level)
-                command.program = run.program
-                self.runs.append((run, command))
-                for script, is_powershell in inner_scripts(run, command, powershell):
-                    self._add(script, command.folder, is_powershell, wrappers, level)
-                label, inner = wrapped_command(run)
-                words, wrappers = without_variables(inner), (*wrappers, label)
+    def _add(self, parser: Parser, outer: tuple[str, ...], feeder: Command | None) -> None:
+        """Adds a command line. Its first command reads the input of `feeder`."""
+        first = parser.read()[0]
+        if feeder and not first.inputs:
+            first.inputs, first.stdin, first.source = feeder.inputs, feeder.stdin, feeder.source
+            first.expands |= feeder.expands
+        self.commands += parser.commands
+        self.comments += parser.comments
+        for command in parser.commands:
+            command.is_remote = not REMOTE.isdisjoint(outer)
+            self._add_runs(command, parser, outer)
+
+    def _add_runs(self, command: Command, parser: Parser, wrappers: tuple[str, ...]) -> None:
+        words, depth = without_variables(command.words), parser.depth
+        while words:
+            run, depth = Run(words, wrappers), deeper(depth)
+            run.is_remote = not REMOTE.isdisjoint(wrappers)
+            command.run = run
+            self.runs.append((run, command))
+            label, inner = wrapped_command(run)
+            scripts = inner_scripts(run, command, parser.powershell)
+            if run.is_dry and (scripts or label in REMOTE or _acts_on_output(run, command)):
+                run.is_dry = False  # the flag belongs to the inner command, or the result is used
+            wrappers = (*wrappers, label)
+            # Each submodule is a folder below this one, whose name is unknown.
+            folder = command.folder + ("/$name" if label == "git submodule foreach" else "")
+            for script, is_powershell in scripts:
+                feeder = None if script in command.fed() else command
+                self._add(Parser(script, folder, is_powershell, depth), wrappers, feeder)
+            words = [] if scripts else without_variables(inner)
+
+    def _changes(self) -> Iterator[tuple[str, str, Command, Run | None]]:
+        """Each path that it changes, how, and by which program. A redirection has no program."""
+        runs: dict[Command, list[Run]] = {}
+        for run, command in self.runs:
+            runs.setdefault(command, []).append(run)
+        for command in self.commands:
+            for word, how in [] if command.is_remote else command.outputs:
+                yield from ((path, how, command, None) for path in self._paths([word], command))
+            for run in runs.get(command, []):
+                written, removed = written_and_removed(run, command.folder)
+                how = APPENDED if keeps_contents(run) else WRITTEN
+                yield from ((path, how, command, run) for path in self._paths(written, command))
+                yield from ((path, REMOVED, command, run) for path in self._paths(removed, command))
+
+    def _paths(self, words: list[str], command: Command) -> Iterator[str]:
+        for word in filter(None, words):
+            for name in word.split(",") if self.powershell else alternatives(word):
+                path = absolute(name, command.folder, self.powershell)
+                yield path
+                if ("*" in name or "?" in name) and "\0" not in path:
+                    for found in iglob(path.replace("[", "[[]")):
+                        yield absolute(found, command.folder)
 
     def changed_paths(self) -> Iterator[tuple[str, str]]:
         """Each path that it changes, and how."""
-        changes = [(each, [word], how) for each in self.commands for word, how in each.outputs]
-        for run, command in self.runs:
-            written, removed = written_and_removed(run, command.folder)
-            how = APPENDED if keeps_contents(run) else WRITTEN
-            changes += [(command, written, how), (command, removed, REMOVED)]
-        for command, words, how in changes:
-            for word in filter(None, words):
-                for name in word.split(",") if self.powershell else alternatives(word):
-                    path = absolute(name, command.folder, self.powershell)
-                    yield path, how
-                    if ("*" in name or "?" in name) and "\0" not in path:
-                        for found in iglob(path.replace("[", "[[]")):
-                            yield absolute(found, command.folder), how
+        return ((path, how) for path, how, _, _ in self._changes())
+
+    def written_texts(self) -> dict[str, tuple[str, str]]:
+        """For each file that it writes: whether the text is APPENDED or WRITTEN, and the text.
+
+        The text holds UNKNOWN where the command line does not show it.
+        """
+        texts: dict[str, tuple[str, str]] = {}
+        for path, how, command, run in self._changes():
+            if how == REMOVED:
+                continue
+            text = UNKNOWN
+            if run:
+                text = stored(run, command, self.powershell)
+            elif command.stdout and path in self._paths([command.stdout[0]], command):
+                text = printed(command, self.powershell) if command.run or command.members else text
+            if how == APPENDED and path in texts:
+                how, text = texts[path][0], texts[path][1] + text
+            texts[path] = how, text
+        return texts
 
     def without_mentions(self, wanted: str) -> list[str]:
         """The text as typed and unquoted, without comments, messages and other mere mentions."""
@@ -68,6 +112,9 @@ class Script:
             typed = typed.replace(comment, "", 1)
         for run, command in self.runs:
             if run.program != command.program or inner_scripts(run, command, self.powershell):
+                continue
+            if run.is_dry and not is_about_dry_runs(run, [wanted]):
+                typed = typed.replace(command.typed, "", 1)
                 continue
             # A text such as "echo done" is about the very program that prints or searches.
             mentioned = [] if f"{run.program} " in wanted else mentions(run, command)
@@ -81,3 +128,14 @@ class Script:
             typed = typed.replace(command.typed, remaining, 1) if mentioned else typed
             unquoted.append(" ".join(plain))
         return [typed, *unquoted]
+
+
+def _acts_on_output(run: Run, command: Command) -> bool:
+    """`kubectl create --dry-run=client -o yaml | kubectl apply -f -` is no dry run."""
+    sink = command.sink
+    while sink:
+        words = without_variables(sink.words)
+        if words and (following := Run(words)).program in (run.program, "xargs", *SHELLS):
+            return not following.is_dry
+        sink = sink.sink
+    return False

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from .arguments import Run
 from .errors import Problem
 from .paths import APPENDED, WRITTEN, absolute
 from .programs import program_name
@@ -27,7 +28,16 @@ class Command:
         self.inputs: list[str] = []  # here-documents and here-strings
         self.source: Command | None = None  # the neighbours in a pipeline
         self.sink: Command | None = None
-        self.program = ""  # the innermost one
+        self.stdout: tuple[str, str] | None = None  # the redirection that takes what it prints
+        self.stdin: str | None = None  # the last of `inputs`, as the program reads it
+        self.expands = False  # whether the shell fills in a variable or a substitution
+        self.members: list[Command] = []  # of the `{ }`, `( )` or loop that it closes
+        self.run: Run | None = None  # the innermost program
+        self.is_remote = False
+
+    @property
+    def program(self) -> str:
+        return self.run.program if self.run else ""
 
     def fed(self) -> list[str]:
         """The text on its standard input, as far as the command line shows it."""
@@ -49,13 +59,18 @@ class Parser:
         self.at = 0
         self.commands: list[Command] = []
         self.comments: list[str] = []
+        self.expansions = 0  # how many variables and substitutions were read
         self.awaited: list[tuple[Command, Word, bool]] = []  # here-documents of this line
 
-    def read(self, nested: bool = False) -> None:
-        """Reads to the end of the text or, if nested, to the closing parenthesis."""
+    def read(self, nested: bool = False) -> list[Command]:
+        """Reads to the end of the text or, if nested, to the closing parenthesis.
+
+        It returns the commands of this level, without those inside groups and substitutions.
+        """
         self.depth = deeper(self.depth)
         text, outer_folder, open_cases = self.text, self.folder, 0
         command, start = Command(self.folder), self.at
+        groups: list[list[Command]] = [[]]
         while self.at < len(text):
             char = text[self.at]
             if char in " \t":
@@ -75,7 +90,8 @@ class Parser:
             elif char in "<>" or text.startswith("&>", self.at):
                 self._redirection(command)
             elif char == "(":
-                self._parentheses()
+                members = self._parentheses()
+                command.members = [] if command.words else members
                 if not self.powershell and text.endswith("()", 0, self.at):
                     command.words.clear()  # the name of a function
             elif char in self.word_ends:
@@ -83,11 +99,17 @@ class Parser:
                     command.words.clear()  # a pattern
                 elif char == ")" and nested:
                     break
+                groups[-1].append(command)
                 command, start = self._operator(command, start), self.at
             else:
-                word = self._word()
+                word = self._word_of(command)
                 if word.typed.isdigit() and text.startswith(("<", ">"), self.at):
+                    self._redirection(command, word)
                     continue
+                if not command.words and word.typed in ("{", "do"):
+                    groups.append([])
+                elif not command.words and word.typed in ("}", "done") and groups[1:]:
+                    command.members = groups.pop()
                 if not command.words and word.typed in ("case", "esac"):
                     open_cases = max(0, open_cases + (1 if word == "case" else -1))
                 if command.words or word.typed not in KEYWORDS:
@@ -98,6 +120,7 @@ class Parser:
         self.at += 1
         self.folder = outer_folder
         self.depth -= 1
+        return [*groups[0], command]
 
     def _assignment(self) -> int:
         """The length of PowerShell's `$name =`, if that stands here."""
@@ -115,7 +138,7 @@ class Parser:
             self._here_documents()
         following = Command(self.folder)
         source = command if char == "|" and not is_double else None
-        source = source if command.words else command.source
+        source = source if command.words or command.members else command.source
         if source:
             following.source, source.sink = source, following
         return following
@@ -137,32 +160,36 @@ class Parser:
         self.at = len(self.text) if found < 0 else found
         return self.text[start : self.at]
 
-    def _parentheses(self) -> None:
+    def _parentheses(self) -> list[Command]:
         if self.text.startswith("((", self.at) and not self.powershell:
             start = self.at
             inside = self._until("))")
             if inside.count("(") == inside.count(")") + 2 and "&&" not in inside:
                 self.at += 2  # arithmetic, where << and > redirect nothing
-                return
+                return []
             self.at = start
         self.at += 1
-        self.read(nested=True)
+        return self.read(nested=True)
 
-    def _redirection(self, command: Command) -> None:
+    def _redirection(self, command: Command, stream: str = "1") -> None:
         signs = ("<<<", "<<-", "&>>", "<<", ">>", "&>", ">&", "<&", ">|", "<>", "<", ">")
         sign = next(each for each in signs if self.text.startswith(each, self.at))
         self.at += len(sign)
         while self.text.startswith((" ", "\t"), self.at):
             self.at += 1
-        word = self._word()
+        word = self._word_of(command)
         if sign == "<<<":
             command.inputs.append(word)
+            command.stdin = word + "\n"
         elif sign.startswith("<<"):
             self.awaited.append((command, word, sign == "<<-"))
         elif sign == ">&" and (word.isdigit() or word == "-"):
-            return  # another stream
+            if stream == "1":
+                command.stdout = "", APPENDED  # another stream
         elif ">" in sign and command.words[:1] != ["[["]:
             command.outputs.append((word, APPENDED if ">>" in sign else WRITTEN))
+            if stream == "1":
+                command.stdout = command.outputs[-1]
 
     def _here_documents(self) -> None:
         awaited, self.awaited = self.awaited, []
@@ -180,10 +207,18 @@ class Parser:
                 stop = self.at
             body = self.text[start:stop]
             command.inputs.append(body)
+            command.stdin = body
             if end == end.typed:  # unquoted, so substitutions in it run
                 inner = Parser(body, self.folder, False, deeper(self.depth))
-                inner._expanding("")
+                command.stdin = inner._expanding("")
+                command.expands |= inner.expansions > 0
                 self.commands += inner.commands
+
+    def _word_of(self, command: Command) -> Word:
+        count_before = self.expansions
+        word = self._word()
+        command.expands |= self.expansions > count_before
+        return word
 
     def _word(self) -> Word:
         text, start, parts = self.text, self.at, []
@@ -220,8 +255,9 @@ class Parser:
         while self.at < len(text) and text[self.at] != end:
             if text[self.at] == self.escape:
                 char = text[self.at + 1 : self.at + 2]
-                is_special = self.powershell or char in '$`"\\\n'
-                parts.append(char.strip("\n") if is_special else "\\" + char)
+                is_special = self.powershell or char in "$`\\\n" or (char == '"' and end)
+                char = "\n" if self.powershell and char == "n" else char.strip("\n")
+                parts.append(char if is_special else "\\" + char)
                 self.at += 2
             else:
                 parts.append(self._piece())
@@ -232,6 +268,7 @@ class Parser:
         """One character, or a substitution, whose commands are noted and whose value is unknown."""
         char = self.text[self.at]
         self.at += 1
+        self.expansions += char in "$`"
         if char == "`":
             script = self._escaped_until("`", {"`": "`", "$": "$", "\\": "\\"})
             inner = Parser(script, self.folder, False, self.depth)
