@@ -4,7 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .programs import ANY_ORDER, ONE_DASH, SPELLINGS, TAKES_REST, TAKES_VALUE, program_name
+from .programs import (
+    ANY_ORDER,
+    CMDLET_FLAGS,
+    ONE_DASH,
+    SPELLINGS,
+    TAKES_REST,
+    TAKES_VALUE,
+    program_name,
+)
 
 DRY_RUN = "--dry-run"
 
@@ -104,9 +112,8 @@ class Run:
 
     def _is_cmdlet_option(self, word: str, takes_value: list[str]) -> bool:
         name = word.lower().partition(":")[0]
-        common = "-recurse -force -path -literalpath -confirm -erroraction -whatif".split()
         is_cmdlet = "-" in self.words[0] and self.words[0][:1].isupper()
-        return is_cmdlet or name in common or (len(name) > 2 and name in takes_value)
+        return is_cmdlet or name in CMDLET_FLAGS or (len(name) > 2 and name in takes_value)
 
     def _usual(self, word: str) -> str:
         for key in (self.key, self.program):
@@ -135,6 +142,9 @@ class Run:
             return False
         # An option's value matches wherever the option stands, with or without `=`.
         given = self.flags | self.maybe_flags
+        for pair in (named.pairs[at] for at in named.maybe_values):
+            if pair not in given and self.value_of(pair.partition("=")[0]):
+                return False  # the option has another value
         wanted = [o for at, o in enumerate(named.operands) if named.pairs.get(at) not in given]
         if self.program in ANY_ORDER or (self.key in ANY_ORDER and self.key == named.key):
             return {each.rstrip("/") for each in wanted} <= {o.rstrip("/") for o in self.operands}
@@ -163,6 +173,6 @@ class Run:
 def is_about_dry_runs(run: Run, texts: Sequence[str]) -> bool:
     """Whether a rule's flags, commands or text name the program's flag for a dry run."""
     words = " ".join(texts).split()
-    if any("dry" in word.lower() or "whatif" in word.lower() for word in words):
+    if any(name in word.lower() for word in words for name in ("dry-run", "dryrun", "-whatif")):
         return True
     return Run([*run.key.split(), *(word for word in words if word.startswith("-"))]).is_dry

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from .effects import changed_task
 from .errors import Problem
@@ -35,6 +35,7 @@ class Call:
         self.file = ""
         self._targets: list[Target] | None = None
         self._change: tuple[str | None, str] | None = None
+        self._written: dict[str, tuple[str, str]] | None = None
         if self.tool in ("Bash", "PowerShell"):
             self.script = Script(self._text("command"), folder, self.tool == "PowerShell")
         elif self.tool in ("Write", "Edit") and self._text("file_path"):
@@ -76,6 +77,25 @@ class Call:
         for target in self.targets():
             names += [name for root in roots for name in target.tasks(root, self.off_disk)]
         return any(name and name != own for name in names)
+
+    def text_changes(self, globs: Sequence[str]) -> Iterator[tuple[str, str | None, str]]:
+        """Each file under the globs that it writes, with its text before and after.
+
+        After a shell command, the text holds UNKNOWN where the command line does not show it.
+        """
+        covered = {each.paths[0] for each in self.targets() if any(map(each.matches, globs))}
+        if self.file in covered:
+            yield (self.file, *self.change())
+        if not (self.script and covered):
+            return
+        if self._written is None:
+            self._written = self.script.written_texts()
+        for path in sorted(covered & self._written.keys()):
+            how, text = self._written[path]
+            before = None if self.off_disk else text_on_disk(path)
+            if how == APPENDED and self.off_disk:
+                before = ""  # The file exists, with text that is not known.
+            yield path, before, ((before or "") if how == APPENDED else "") + clean(text)
 
     def change(self) -> tuple[str | None, str]:
         """The file's text before (None for a new file) and after."""

@@ -6,14 +6,16 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from .arguments import Run
+from .arguments import Run, is_about_dry_runs
 from .call import Call
 from .errors import Problem
+from .printed import UNKNOWN
 from .programs import program_name
 from .rule import BaseRule, RuleKind
 from .script import Script
 from .shell import Command
 from .text import with_values_joined
+from .wrappers import is_wrapped_like
 
 
 def fires(rule: BaseRule, call: Call) -> bool:
@@ -24,7 +26,7 @@ def fires(rule: BaseRule, call: Call) -> bool:
     if rule.kind is RuleKind.OWN_TASK:
         return call.leaves_its_task(rule.paths)
     if rule.kind in (RuleKind.FORBID_TEXT, RuleKind.REQUIRE_TEXT):
-        return bool(call.file) and call.changes_any(rule.paths) and _breaks_text_rule(rule, call)
+        return any(_breaks_text_rule(rule, *each) for each in call.text_changes(rule.paths))
     if call.script is None:
         return False
     if rule.kind is RuleKind.FORBID_COMMAND_TEXT and not rule.commands:
@@ -50,11 +52,8 @@ def _is_alternative(rule: BaseRule, run: Run, named: Run) -> bool:
         words = text.strip(" .…").split()
         if not words:
             continue
-        for label in filter(None, run.wrappers):
-            wanted = [word.rstrip("0123456789.") for word in words]
-            used = [word.rstrip("0123456789.") for word in label.split()]
-            if wanted[: len(used)] == used and words[len(used) :][:1] in ([], [named.name]):
-                return True
+        if is_wrapped_like(run, words):
+            return True
         alternative = Run(words)
         if run.is_a(alternative) and alternative.is_a(named) and not named.is_a(alternative):
             return True
@@ -64,6 +63,8 @@ def _is_alternative(rule: BaseRule, run: Run, named: Run) -> bool:
 
 
 def _breaks_command_rule(rule: BaseRule, run: Run, command: Command, named: Run) -> bool:
+    if run.is_dry and not is_about_dry_runs(run, [*named.words[1:], *rule.flags, rule.text]):
+        return False
     if rule.kind is RuleKind.FORBID_COMMAND_TEXT:
         return any(map(text_finder(rule), [command.typed, " ".join(run.words), *command.fed()]))
     only_asks = {"--help"} if run.operands else {"--help", "--version"}
@@ -75,18 +76,18 @@ def _breaks_command_rule(rule: BaseRule, run: Run, command: Command, named: Run)
     return True
 
 
-def _breaks_text_rule(rule: BaseRule, call: Call) -> bool:
-    holds, (before, after) = text_finder(rule), call.change()
+def _breaks_text_rule(rule: BaseRule, path: str, before: str | None, after: str) -> bool:
+    holds = text_finder(rule)
     if rule.kind is RuleKind.REQUIRE_TEXT:
-        return not holds(after) and (before is None or holds(before))
+        return UNKNOWN not in after and not holds(after) and (before is None or holds(before))
     if "\n" in rule.text and not rule.is_regex:
         return after.count(rule.text) > (before or "").count(rule.text)
     if rule.is_regex:
-        before = with_values_joined(before or "", call.file, rule.text)
-        after = with_values_joined(after, call.file, rule.text)
+        before = with_values_joined(before or "", path, rule.text)
+        after = with_values_joined(after, path, rule.text)
     old_lines = Counter(before.split("\n") if before else [])
     new_lines = Counter(after.removesuffix("\n").split("\n")) - old_lines
-    return any(map(holds, new_lines))
+    return any(holds(line) for line in new_lines if UNKNOWN[0] not in line)
 
 
 def text_finder(rule: BaseRule) -> Callable[[str], bool]:

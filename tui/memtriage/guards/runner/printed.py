@@ -7,8 +7,8 @@ import re
 from .arguments import Run
 from .shell import Command
 
-# Stands for text that only running the command would show.
-UNKNOWN = "\0"
+# Stands for lines that only running the command would show.
+UNKNOWN = "\0\n"
 STORE_INPUT = {"tee", "set-content", "add-content", "out-file", "new-item"}
 ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", '"': '"'}
 
@@ -19,12 +19,12 @@ def printed(command: Command, powershell: bool) -> str:
     if command.members:
         shown = [each for each in command.members if not each.stdout and not each.sink]
         return "".join(printed(each, powershell) for each in shown)
+    if powershell and command.words and command.words[0].typed.startswith(("'", '"', "@'", '@"')):
+        return _without_variable_lines(command.words[0] + "\n", command)
     if run is None:
         return ""
     if "xargs" in run.wrappers:
         return UNKNOWN
-    if powershell and command.words[0].typed.startswith(("'", '"', "@'", '@"')):
-        return command.words[0] + "\n"
     if run.program == "echo":
         return _without_variable_lines(_echoed(list(run.words[1:])), command)
     if run.program == "printf":
@@ -58,7 +58,7 @@ def _input(command: Command, powershell: bool) -> str:
 
 def _without_variable_lines(text: str, command: Command) -> str:
     """A line that is only a variable or a substitution could become any text."""
-    return re.sub(r"(?m)^[ \t]*\$\w+$", UNKNOWN, text) if command.expands else text
+    return re.sub(r"(?m)^[ \t]*\$\w+$\n?", UNKNOWN, text) if command.expands else text
 
 
 def _echoed(words: list[str]) -> str:

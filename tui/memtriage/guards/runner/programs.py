@@ -162,6 +162,15 @@ SAME_PROGRAM = {
 SEARCHERS = {"grep", "egrep", "fgrep", "rg", "ag", "ack", "select-string", "findstr", "git grep"}
 # What reaches these on standard input is text, and is not acted on.
 TEXT_TAKERS = {"cat", "tee", "git", "gh", "head", "tail", "wc", "set-content", "out-file", "pbcopy"}
+CMDLET_FLAGS = {
+    "-recurse",
+    "-force",
+    "-path",
+    "-literalpath",
+    "-confirm",
+    "-erroraction",
+    "-whatif",
+}
 # In these programs `-name` is one flag, not four.
 ONE_DASH = {"find", "go", "java", "javac", "terraform", "tofu", "gcc", "clang", "ffmpeg", "pwsh"}
 # Their operands come in any order: `git add src .` is `git add .` too.

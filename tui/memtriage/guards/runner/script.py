@@ -31,10 +31,10 @@ class Script:
         if feeder and not first.inputs:
             first.inputs, first.stdin, first.source = feeder.inputs, feeder.stdin, feeder.source
             first.expands |= feeder.expands
-        self.commands += parser.commands
         self.comments += parser.comments
         for command in parser.commands:
             command.is_remote = not REMOTE.isdisjoint(outer)
+            self.commands.append(command)
             self._add_runs(command, parser, outer)
 
     def _add_runs(self, command: Command, parser: Parser, wrappers: tuple[str, ...]) -> None:
@@ -46,14 +46,17 @@ class Script:
             self.runs.append((run, command))
             label, inner = wrapped_command(run)
             scripts = inner_scripts(run, command, parser.powershell)
-            if run.is_dry and (scripts or label in REMOTE or _acts_on_output(run, command)):
+            acts_itself = scripts or (inner and (label in REMOTE or label in ("sudo", "doas")))
+            if run.is_dry and (acts_itself or _acts_on_output(run, command)):
                 run.is_dry = False  # the flag belongs to the inner command, or the result is used
             wrappers = (*wrappers, label)
             # Each submodule is a folder below this one, whose name is unknown.
             folder = command.folder + ("/$name" if label == "git submodule foreach" else "")
             for script, is_powershell in scripts:
                 feeder = None if script in command.fed() else command
-                self._add(Parser(script, folder, is_powershell, depth), wrappers, feeder)
+                inner_parser = Parser(script, folder, is_powershell, depth)
+                inner_parser.follows = command.follows
+                self._add(inner_parser, wrappers, feeder)
             words = [] if scripts else without_variables(inner)
 
     def _changes(self) -> Iterator[tuple[str, str, Command, Run | None]]:
@@ -96,7 +99,8 @@ class Script:
             if run:
                 text = stored(run, command, self.powershell)
             elif command.stdout and path in self._paths([command.stdout[0]], command):
-                text = printed(command, self.powershell) if command.run or command.members else text
+                if command.words or command.members:  # `> file` alone prepares for more
+                    text = printed(command, self.powershell)
             if how == APPENDED and path in texts:
                 how, text = texts[path][0], texts[path][1] + text
             texts[path] = how, text

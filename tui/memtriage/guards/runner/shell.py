@@ -20,8 +20,9 @@ class Word(str):
 class Command:
     """A simple command: the words between two operators."""
 
-    def __init__(self, folder: str) -> None:
+    def __init__(self, folder: str, follows: str) -> None:
         self.folder = folder
+        self.follows = follows  # the operator before it, or before the group that it starts
         self.words: list[Word] = []
         self.typed = ""
         self.outputs: list[tuple[str, str]] = []  # where it is redirected to, and how
@@ -56,6 +57,7 @@ class Parser:
         self.escape = "`" if powershell else "\\"
         self.word_ends = " \t\n;&|<>(){}" if powershell else " \t\n;&|<>()"
         self.last_folder = folder
+        self.follows = ""  # the last operator
         self.at = 0
         self.commands: list[Command] = []
         self.comments: list[str] = []
@@ -69,7 +71,8 @@ class Parser:
         """
         self.depth = deeper(self.depth)
         text, outer_folder, open_cases = self.text, self.folder, 0
-        command, start = Command(self.folder), self.at
+        outer_follows = self.follows
+        command, start = Command(self.folder, self.follows), self.at
         groups: list[list[Command]] = [[]]
         while self.at < len(text):
             char = text[self.at]
@@ -118,7 +121,7 @@ class Parser:
                     command.words.clear()
         self._finish(command, start)
         self.at += 1
-        self.folder = outer_folder
+        self.folder, self.follows = outer_folder, outer_follows
         self.depth -= 1
         return [*groups[0], command]
 
@@ -136,7 +139,9 @@ class Parser:
         self.at += 2 if is_double else 1
         if char == "\n":
             self._here_documents()
-        following = Command(self.folder)
+        if command.words or command.members or command.outputs:  # not a line break after `&&`
+            self.follows = char * 2 if is_double else char
+        following = Command(self.folder, self.follows)
         source = command if char == "|" and not is_double else None
         source = source if command.words or command.members else command.source
         if source:

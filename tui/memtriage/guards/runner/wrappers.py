@@ -185,9 +185,13 @@ def is_wrapped_like(run: Run, words: Sequence[str]) -> bool:
         label, words = wrapped_command(outer)
         if not label and not words:
             return False
-        labels.add(label)
+        labels.add(_without_version(label))
     labels.discard("")
-    return bool(labels) and labels <= set(run.wrappers)
+    return bool(labels) and labels <= set(map(_without_version, run.wrappers))
+
+
+def _without_version(label: str) -> str:
+    return " ".join(word.rstrip("0123456789.") for word in label.split())
 
 
 def without_variables(words: Sequence[str]) -> Sequence[str]:
