@@ -9,6 +9,8 @@ from memtriage.guards.examples import examples_for
 from memtriage.guards.installed import guard_id, guards_named
 from memtriage.guards.rule import MATCHES_BY, Rule, RuleKind
 from memtriage.judge import verdicts
+from memtriage.judge.reading.rule_records import Outcome, RuleReading, rule_reading
+from memtriage.judge.reading.rules import is_too_long
 from memtriage.judge.reading.texts import readable
 from memtriage.markdown.plain import clip
 from memtriage.memory.entry import Entry
@@ -28,19 +30,36 @@ def drafted_rules(memory: Memory) -> dict[str, Rule]:
     return {entry.id: rule for entry in readable(memory) if (rule := drafted(memory, entry))}
 
 
-def draft_note(memory: Memory, name: str) -> str:
-    """What the user should know about the rule of a queued entry, or about its lack of one."""
-    return "" if queued_rules(memory).get(name) else "It has no rule yet."
-
-
 def queued_rules(memory: Memory) -> dict[str, Rule | None]:
-    """By entry id. None where no rule could be drafted."""
+    """By entry id: the user's own rule, or else the drafted one, or None if there is neither."""
     rules: dict[str, Rule | None] = {}
     for name, record in queued(memory).items():
         rules[name] = None
-        with suppress(Refusal):
-            rules[name] = Rule.from_json(record.get("rule"))
+        if "rule" in record:
+            with suppress(Refusal):
+                rules[name] = Rule.from_json(record["rule"])
+        elif entry := memory.by_id.get(name):
+            rules[name] = drafted(memory, entry)
     return rules
+
+
+def draft_note(memory: Memory, name: str) -> str:
+    """That a model has drafted a queued entry's rule, or why it has none. Otherwise empty."""
+    entry = memory.by_id.get(name)
+    if not entry or "rule" in queued(memory).get(name, {}):
+        return "" if queued_rules(memory).get(name) else "It has no rule yet."
+    match rule_reading(memory, entry):
+        case RuleReading(Outcome.PROVEN):
+            return "Drafted by a model, and proven on its examples."
+        case RuleReading(Outcome.NO_RULE_FITS, reason):
+            return f"No rule fits, says the reader: {reason}"
+        case RuleReading(Outcome.FAILED_TWICE, reason):
+            return f"It has no rule, because the reader's rule failed twice. {reason}"
+    if drafted(memory, entry):
+        return ""
+    if is_too_long(entry):
+        return "It has no rule yet, and is too long for the reader. Write one with `hooks edit`."
+    return "It has no rule yet. Have `judge` draft one, or write one with `hooks edit`."
 
 
 def _blank(memory: Memory, entry: Entry) -> Rule:

@@ -16,7 +16,8 @@ from memtriage.judge.proposal import Proposal
 from memtriage.judge.reading import entry_verdicts, pair_verdicts
 from memtriage.judge.reading.entry_verdicts import reading_on
 from memtriage.judge.reading.records import reading_of, were_read_together
-from memtriage.judge.verdict import Basis, Part, Staleness, Succession, Summary, Verdict
+from memtriage.judge.reading.rule_records import rule_reading
+from memtriage.judge.verdict import SURE, Quote, Basis, Part, Staleness, Succession, Summary, Verdict
 from memtriage.memory.entry import Entry
 from memtriage.memory.lesson import Lesson
 from memtriage.memory.model import Memory
@@ -109,7 +110,15 @@ def current_work(memory: Memory, entry: Entry) -> Verdict[None] | None:
 
 def guard_rule(memory: Memory, entry: Entry) -> Verdict[Rule] | None:
     """The rule by which a hook could enforce the entry, if it states one."""
-    return guard.guess_guard_rule(memory, entry)
+    reading = rule_reading(memory, entry)
+    if not reading or not reading.is_final:
+        return guard.guess_guard_rule(memory, entry)
+    if not (rule := reading.rule):
+        return None
+    quotes = (Quote(entry.id, rule.statement),)
+    return Verdict(
+        "guard", (entry.id,), reading.reason, rule, quotes, confidence=SURE, basis=Basis.READING
+    )
 
 
 def duplicates(memory: Memory) -> list[Verdict[tuple[str, ...]]]:

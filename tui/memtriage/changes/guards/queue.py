@@ -10,7 +10,7 @@ from memtriage.changes.entries.reword import add_lines, typed
 from memtriage.claude.places import inside
 from memtriage.guards.installed import guards_named, installed
 from memtriage.guards.rule import Rule
-from memtriage.judge.guard_draft import drafted
+from memtriage.judge.guard_draft import draft_note, drafted
 from memtriage.markdown import frontmatter
 from memtriage.memory import state
 from memtriage.memory.entry import Tier
@@ -44,14 +44,13 @@ def enqueue(draft: Draft, intent: intents.Enqueue) -> str:
         if entry.id in queued(draft.memory):
             continue
         guards = guards_named(draft.memory, entry.id)
+        # A drafted rule is not stored in the queue, so that it follows the entry's text.
+        put_on_queue(draft, entry.id, guards[0].rule if guards else None)
         rule = guards[0].rule if guards else drafted(draft.memory, entry)
-        put_on_queue(draft, entry.id, rule)
-        draft.note(
-            f"{entry.id}: {rule.describe()}"
-            if rule
-            else f"No rule could be drafted from the words of {entry.id}. "
-            "Write one in the app's form, or with `hooks edit`."
-        )
+        if rule:
+            draft.note(f"{entry.id}: {rule.describe()}")
+        if note := draft_note(draft.memory, entry.id):
+            draft.note(note if rule else f"{entry.id} is queued. {note}")
     return f"Queue {name_or_count(entries)} for a hook"
 
 

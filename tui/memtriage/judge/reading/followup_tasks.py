@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from memtriage.base.caching import per_entry
+from memtriage.base.caching import per_entry, per_memory
 from memtriage.judge.reading import records
 from memtriage.judge.reading.question import Json
 from memtriage.judge.reading.records import Relation
@@ -44,6 +44,16 @@ def count_left_out(memory: Memory) -> int:
         return 0
     stored = (memory.readings.get(f"followed:{key}", {}) for key in _tasks(memory))
     return sum(record.get("left_out") is True for record in stored)
+
+
+def has_task(memory: Memory, entry: Entry) -> bool:
+    """Whether the second round has, or had, something to do about this entry."""
+    return entry in _with_tasks(memory)
+
+
+@per_memory
+def _with_tasks(memory: Memory) -> set[Entry]:
+    return {entry for task in _tasks(memory).values() for entry in task.entries}
 
 
 def is_shown_whole(entry: Entry) -> bool:

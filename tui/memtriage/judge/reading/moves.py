@@ -11,6 +11,7 @@ from memtriage.judge.guesses import neighbours
 from memtriage.judge.reading import followup_tasks, records
 from memtriage.judge.reading.question import Json
 from memtriage.judge.reading.quotes import find_quote
+from memtriage.judge.reading.rule_records import rule_key, rule_reading, rule_record
 from memtriage.judge.reading.texts import entries_by_key, index_line, readable, text_key
 from memtriage.markdown.terms import terms
 from memtriage.memory.entry import Entry
@@ -35,6 +36,8 @@ def readings_after_move(
                 )
                 found |= records.pair_record(replace(moved, a=a, b=b, newer=newer))
     for old, new in successors.items():
+        if drafted := rule_reading(before, old):
+            found |= rule_record(rule_key(new), drafted)
         if not (reading := records.reading_of(before, old)):
             continue
         found |= records.entry_record(new, _with_fitted_quotes(new, reading))

@@ -189,6 +189,11 @@ def were_read_together(memory: Memory, a: Entry, b: Entry) -> bool:
     return any(ours[batch] or theirs[batch] for batch in ours.keys() & theirs.keys())
 
 
+def was_judged_alone(memory: Memory, entry: Entry) -> bool:
+    """Whether a question of the first round was about this text alone, as it is after an edit."""
+    return text_key(entry) in _judged_alone(memory)
+
+
 def batch_record(judged: Iterable[Entry], beside: Iterable[Entry]) -> dict[str, Json]:
     keys = {"judged": sorted(map(text_key, judged)), "beside": sorted(map(text_key, beside))}
     return {f"batch:{hash_of(keys)}": keys}
@@ -267,6 +272,11 @@ def _batches(memory: Memory) -> Mapping[str, dict[int, bool]]:
         for key in batch.judged:
             found[key][number] = True
     return found
+
+
+@per_memory
+def _judged_alone(memory: Memory) -> set[str]:
+    return {batch.judged[0] for batch in _all(memory, "batch:", _Batch) if len(batch.judged) == 1}
 
 
 def _all(memory: Memory, prefix: str, kind: type[Record]) -> list[Record]:
