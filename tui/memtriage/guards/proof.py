@@ -17,21 +17,19 @@ _RUN = 40  # repeats of a character, which an exponential pattern cannot finish
 
 def proven(rule: Rule, root: Path) -> Rule:
     """The rule with its derived examples added. Refuses with the failure if there is one."""
-    parts = [replace(rule, also=(), examples=()), *rule.also]
-    for each in (rule, *rule.also):
-        if problem := each.problem():
-            raise Refusal(problem)
+    if problem := rule.problem():
+        raise Refusal(problem)
     if {example.blocks for example in rule.examples} != {True, False}:
         raise Refusal("It needs a call that it must stop, and one that it must allow.")
     _refuse_failures(failed_examples(rule, root))
-    for part in parts:
+    for part in rule.parts:
         # Each is tried alone, because what one part lets pass another may stop.
         derived = replace(part, examples=examples_for(part))
         _refuse_failures(failed_examples(derived, root), "Of the calls derived from the rule: ")
         if part.is_regex:
             calls = [call_for(each, root) for each in _stretched(rule.examples)]
             verdicts([part], calls, root)  # It refuses a slow pattern.
-    whole = replace(rule, examples=examples_for(parts[0]))
+    whole = replace(rule, examples=examples_for(rule.parts[0]))
     others = failed_examples(whole, root) if rule.also else []
     kept = [example for example in whole.examples if example not in others]
     return replace(rule, examples=tuple(dict.fromkeys([*rule.examples, *kept])))

@@ -17,7 +17,16 @@ from memtriage.judge.reading import entry_verdicts, pair_verdicts
 from memtriage.judge.reading.entry_verdicts import reading_on
 from memtriage.judge.reading.records import reading_of, were_read_together
 from memtriage.judge.reading.rule_records import rule_reading
-from memtriage.judge.verdict import SURE, Quote, Basis, Part, Staleness, Succession, Summary, Verdict
+from memtriage.judge.verdict import (
+    SURE,
+    Basis,
+    Part,
+    Quote,
+    Staleness,
+    Succession,
+    Summary,
+    Verdict,
+)
 from memtriage.memory.entry import Entry
 from memtriage.memory.lesson import Lesson
 from memtriage.memory.model import Memory

@@ -233,18 +233,21 @@ choices. "~/" and absolute paths work. ".env" is not ".env.example", but ".env*"
 # `text`
 Plain and case-sensitive, or with `is_regex` a Python regular expression that is searched in each
 line by itself; start it with (?i) to ignore case. With `whole_file` it is searched in the whole
-resulting file, so it can span lines. Use word boundaries, allow for both kinds of quotes and for
-varying spaces, and let comments pass if the memo is about what code does. No nested repetition
-such as (a+)+: a slow pattern is refused.
+resulting file, old lines too, and can span lines; use that only if one line cannot say it.
+Use word boundaries, allow for both kinds of quotes and for varying spaces, and let comments pass
+if the memo is about what code does. A slow pattern, such as (a+)+b, is refused.
 
 # Conditions, on any kind; all must hold
 - `branches`: globs. The rule holds only on these checked-out branches. For `git push` it is the
   branch pushed to, named or not. So "no pushing to main" is "git push" with `branches` ["main"].
-- `unless`: the call passes if any one of these is an argument of that command, or stands in the
-  written text.
-- `except_paths`: globs of the files that do not count.
-- `after`: the call passes if one of these commands has run since the last edit, also earlier in
-  the same command line.
+- `unless`: the call passes if one of these is an argument of that command: a flag in any
+  spelling, or a variable in front such as "CI=1". An item without a leading dash also counts as a
+  PART of an argument, so "dev" would let "devops-prod" pass. For forbid-text it must stand in the
+  same line, and for other file rules in the written text.
+- `except_paths`: globs of the files that do not count. A command passes if all of its path
+  operands, or with none the folder it runs in, lie there.
+- `after`: the call passes if one of these commands has run since the last edit, or stands earlier
+  in the line, joined by &&. Otherwise it is stopped, also when nothing was edited.
 
 # What the agent is told
 Copy these exactly from the memo, each at most a sentence, and leave out what it lacks:
