@@ -18,11 +18,19 @@ from memtriage.guards.runner.rule import (
     text_in,
     texts_in,
 )
+from memtriage.guards.sentence import sentence
 from memtriage.secrets import find_secrets
 
-__all__ = ["CONDITIONS", "MATCHES_BY", "Example", "Response", "Rule", "RuleKind", "Step"]
-
-_VERBS = {Response.DENY: "Deny", Response.ASK: "Ask before", Response.REMIND: "Remind on"}
+__all__ = [
+    "CONDITIONS",
+    "MATCHES_BY",
+    "Example",
+    "Response",
+    "Rule",
+    "RuleKind",
+    "Step",
+    "fields_of",
+]
 
 
 @dataclass(frozen=True)
@@ -113,23 +121,7 @@ class Rule(BaseRule):
         return set(self.installed_by or [""])
 
     def describe(self) -> str:
-        plain = _whole_word(self.text) if self.is_regex else self.text
-        if self.is_regex and not plain and self.statement:
-            what = "edits that break" if self.paths else "commands that break"
-            return f"{_VERBS[self.response]} {what} “{self.statement}”"
-        commands, flags, paths = (" or ".join(w) for w in (self.commands, self.flags, self.paths))
-        text = f"the pattern “{self.text}”" if self.is_regex and not plain else f"“{plain}”"
-        what = {
-            RuleKind.FORBID_FLAG: f"{commands} with {flags}",
-            RuleKind.REQUIRE_FLAG: f"{commands} without {flags}",
-            RuleKind.FORBID_COMMAND_TEXT: f"{text} in {commands or 'a command'}",
-            RuleKind.PROTECT_PATH: f"changes to {paths}",
-            RuleKind.FORBID_TEXT: f"{text} in {paths}",
-            RuleKind.REQUIRE_TEXT: f"{paths} without {text}",
-            RuleKind.APPEND_ONLY: f"changes other than appending to {paths}",
-            RuleKind.OWN_TASK: f"changes to another task's folder in {paths}",
-        }.get(self.kind, commands)
-        return f"{_VERBS[self.response]} {what}"
+        return sentence(self.parts)
 
     @property
     def target(self) -> tuple[object, ...]:
@@ -153,17 +145,6 @@ class Rule(BaseRule):
         except (re.error, OverflowError, RecursionError) as error:
             return f"Its text is not a regular expression: {error}."
         return next(filter(None, (part.problem() for part in self.also)), None)
-
-    def example(self, typed: str, blocks: bool) -> Example:
-        """What a person types: a command or, for a rule about files, `path: text`."""
-        located = re.fullmatch(r"([^\s:=]*[./][^\s:=]*)(?::\s?(.*))?", typed, re.DOTALL)
-        if self.paths and located and (located[2] is not None or not self.text):
-            return Example(blocks, located[2] or "", located[1])
-        if self.paths and self.text:  # Text alone is tried in a file that the rule covers.
-            return Example(
-                blocks, typed, next((e.path for e in self.examples if e.blocks), self.paths[0])
-            )
-        return Example(blocks, typed)
 
     def to_json(self) -> dict[str, Any]:
         fields = {**vars(self), "examples": [example.to_json() for example in self.examples]}
@@ -192,9 +173,11 @@ class Rule(BaseRule):
             raise Refusal(f"A guard's rule is damaged: {error}.") from None
 
 
-def _whole_word(pattern: str) -> str:
-    """The plain text of a pattern that only adds word boundaries to it."""
-    inner = pattern.removeprefix(r"\b").removesuffix(r"\b")
-    text = inner.replace("\\", "")
-    escaped = "".join("\\" + char if char in "()[]{}?*+-|^$.&~# " else char for char in text)
-    return text if escaped == inner != pattern else ""
+def fields_of(kind: RuleKind) -> set[str]:
+    """The fields that can say what a rule of this kind matches, its conditions among them."""
+    names = {name.rstrip("?") for name in MATCHES_BY[kind]} | set(CONDITIONS)
+    if "text" in names:
+        names.add("is_regex")
+    if kind in (RuleKind.FORBID_TEXT, RuleKind.REQUIRE_TEXT):
+        names.add("whole_file")
+    return names

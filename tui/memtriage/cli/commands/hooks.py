@@ -1,22 +1,22 @@
 """`hooks` and its subcommands."""
 
-from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 import typer
 
 from memtriage import intents
 from memtriage.base.errors import Refusal
-from memtriage.changes.guards.for_work import WORK_GUARDS
+from memtriage.cli.commands.hooks_edit import edit
 from memtriage.cli.commands.work import queue_work_guards
 from memtriage.cli.common import AsJson, DryRun, Id, Ids, Share, change, open_workspace, show_record
 from memtriage.cli.output import print_json, say
 from memtriage.guards import replay
 from memtriage.guards.doctor import examine
-from memtriage.guards.installed import entry_of, guards_named, installed
-from memtriage.guards.rule import MATCHES_BY, Example, Response, Rule, RuleKind
+from memtriage.guards.installed import guards_named, installed
+from memtriage.guards.rule import Example, Rule, RuleKind
 from memtriage.guards.trial import call_for, verdicts
-from memtriage.judge.guard_draft import current_rule, queued_rules, revised
+from memtriage.guards.typed_example import FINISHING, typed_example
+from memtriage.judge.guard_draft import queued_rules
 from memtriage.memory.model import Memory
 
 commands = typer.Typer()
@@ -24,6 +24,10 @@ hooks = typer.Typer(help="Turn queued lessons into hooks that block.", no_args_i
 commands.add_typer(hooks, name="hooks")
 AnyIds = Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="By default, all.")]
 Words = list[str] | None
+_ON_HELP = (
+    "Judge this: a command, 'path: text', 'TOOL field=value', an output, or 'finishing'. "
+    "It may end with '(on BRANCH; after an edit of FILE, then COMMAND)'."
+)
 _OK, _FAIL = ("ok   ", "green"), ("FAIL ", "bold red")
 
 
@@ -67,57 +71,7 @@ def list_guards(context: typer.Context, as_json: AsJson = False) -> None:
         say("Nothing is queued or installed. Start with `memtriage promote ID`.")
 
 
-@hooks.command()
-def edit(
-    context: typer.Context,
-    name: Id,
-    kind: Annotated[RuleKind | None, typer.Option()] = None,
-    response: Annotated[Response | None, typer.Option()] = None,
-    command: Annotated[
-        Words, typer.Option(help='A program and its subcommands: "git push".')
-    ] = None,
-    flag: Annotated[Words, typer.Option()] = None,
-    path: Annotated[Words, typer.Option(help="A glob.")] = None,
-    text: Annotated[str | None, typer.Option()] = None,
-    regex: Annotated[str | None, typer.Option(help="In place of --text.")] = None,
-    instead: Annotated[str | None, typer.Option(help="The alternative.")] = None,
-    statement: Annotated[str | None, typer.Option(help="The rule, as the model is told.")] = None,
-    reason: Annotated[str | None, typer.Option()] = None,
-    blocks: Annotated[Words, typer.Option(help="An example: a command, or 'path: text'.")] = None,
-    allows: Annotated[Words, typer.Option(help="An example that must pass.")] = None,
-    dry_run: DryRun = False,
-    as_json: AsJson = False,
-) -> None:
-    """Write or change an entry's rule, and queue it."""
-    if text and regex:
-        raise Refusal("Give --text or --regex, not both.")
-    workspace = open_workspace(context)
-    memory = workspace.memory
-    guarded = (entry_of(memory, guard) for guard in installed(memory) if guard.id == name)
-    if name in WORK_GUARDS:  # These belong to no entry.
-        [old] = _rules(memory, [name])
-    else:
-        entry = next(guarded, None) or memory.entry(name)
-        name, old = entry.id, current_rule(memory, entry)
-    lists = {"commands": command, "flags": flag, "paths": path}
-    given: dict[str, Any] = {key: tuple(words) for key, words in lists.items() if words}
-    if regex or text:
-        given["text"] = regex or text
-    kind = kind or old.kind
-    if unused := given.keys() - {key.rstrip("?") for key in MATCHES_BY[kind]}:
-        raise Refusal(f"A {kind} rule has no {min(unused)}. Choose another with --kind.")
-    if "text" in given:
-        given["is_regex"] = bool(regex)
-    given |= {"response": response, "instead": instead, "statement": statement, "reason": reason}
-    rule = revised(old, kind=kind, **{k: value for k, value in given.items() if value is not None})
-    added = [rule.example(typed, True) for typed in blocks or ()]
-    added += [rule.example(typed, False) for typed in allows or ()]
-    # An example that is given again takes the place of the old one, whatever that expected.
-    examples = {(each.path, each.text): each for each in (*rule.examples, *added)}
-    rule = replace(rule, examples=tuple(examples.values()))
-    change(workspace, intents.SetRule(name, rule), dry_run=dry_run, as_json=as_json)
-
-
+hooks.command()(edit)
 hooks.command("work")(queue_work_guards)
 
 
@@ -125,7 +79,7 @@ hooks.command("work")(queue_work_guards)
 def test(
     context: typer.Context,
     names: AnyIds = None,
-    on: Annotated[str | None, typer.Option(help="Judge this command, or 'path: text'.")] = None,
+    on: Annotated[str | None, typer.Option(help=_ON_HELP)] = None,
     as_json: AsJson = False,
 ) -> None:
     """Judge each rule's examples; exits with 1 if one fails. Nothing is executed."""
@@ -133,7 +87,9 @@ def test(
     root = memory.places.project or memory.places.start
     results: list[dict[str, Any]] = []
     for rule in _rules(memory, names):
-        examples: list[Example] = [rule.example(on, True)] if on else list(rule.examples)
+        if on and not names and rule.kind is RuleKind.BEFORE_STOP and not on.startswith(FINISHING):
+            continue
+        examples: list[Example] = [typed_example(rule, on, True)] if on else list(rule.examples)
         judged = verdicts([rule], [call_for(example, root) for example in examples], root)
         results += [
             {

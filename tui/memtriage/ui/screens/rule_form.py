@@ -14,6 +14,7 @@ from textual.widget import Widget
 from memtriage.base.errors import Refusal
 from memtriage.guards.rule import MATCHES_BY, Response, Rule, RuleKind
 from memtriage.guards.trial import Verdict, call_for, verdicts
+from memtriage.guards.typed_example import typed_example
 from memtriage.judge.guard_draft import revised
 from memtriage.ui.render.parts import Parts
 from memtriage.ui.screens.dialog import on_keys
@@ -109,7 +110,7 @@ class RuleForm(Form):
     async def _try_examples(self) -> None:
         await asyncio.sleep(_TYPING_PAUSE)
         rule, typed = self.rule, self.values["trial"]
-        examples = [*rule.examples, *([rule.example(typed, True)] if typed else [])]
+        examples = [*rule.examples, *([typed_example(rule, typed, True)] if typed else [])]
         try:
             if problem := rule.problem():
                 raise Refusal(problem)
@@ -164,7 +165,7 @@ class RuleForm(Form):
     def action_pin(self, blocks: bool) -> None:
         def pin() -> None:
             if typed := self.values["trial"]:
-                added = self.rule.example(typed, blocks)
+                added = typed_example(self.rule, typed, blocks)
                 kept = [each for each in self.rule.examples if str(each) != str(added)]
                 self._change_rule(examples=(*kept, added))
                 self.inputs["trial"].value = ""
