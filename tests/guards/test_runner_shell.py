@@ -1,5 +1,7 @@
 """Wrappers, dry runs, git's changes to files and text that a shell writes. Nothing is executed."""
 
+import subprocess
+
 import pytest
 
 from memtriage.guards.runner.call import Call
@@ -128,6 +130,7 @@ BASH = [
         "npm run deploy -- --dry-run\nuv run ship --dry-run",
     ),
     (rule("forbid-flag", "git push", flags=["-n"]), "git push --dry-run", "git push"),
+    (rule("forbid-flag", "docker run", flags=["-v"]), "docker run -v a:b c", "docker run c ls -v"),
     (rule("forbid-command", "make -n"), "make --dry-run a", "make a"),
     (
         rule("require-flag", "kubectl apply", flags=["--dry-run"]),
@@ -222,6 +225,8 @@ BASH = [
         cat <<END | sudo tee -a .env > /dev/null⏎B=c⏎END
         cat base - > .env <<< B=c
         tee .env <<< B=c
+        cat > .env <<-END⏎	B=c⏎	END
+        if test -d web; then echo B=c; fi > .env
         echo B=c | tee log | tee .env
         echo B=c | sudo sh -c 'cat >> .env'
         { echo A=1; echo B=c; } > .env
@@ -324,3 +329,16 @@ def test_each_command_knows_the_operator_before_it():
     script = Script("a &&\n(b; c) || sh -c 'd | e' & f", "/", False)
     found = [command.follows + run.program for run, command in script.runs]
     assert found == ["a", "&&b", ";c", "||sh", "||d", "|e", "&f"]
+
+
+def test_restoring_a_folder_spares_what_git_does_not_track(tmp_path):
+    (tmp_path / "dist").mkdir()
+    for name in (".env", ".env.example", "dist/a.js"):
+        (tmp_path / name).write_text("a\n")
+    subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
+    subprocess.run(["git", "add", ".env.example"], cwd=tmp_path, check=True)
+    ignored = rule("protect-path", paths=[".env", "dist/**"])
+    assert not stops(ignored, "git restore .", tmp_path)
+    assert stops(ignored, "git clean -fx .", tmp_path)
+    subprocess.run(["git", "add", "dist"], cwd=tmp_path, check=True)
+    assert stops(ignored, "git restore .", tmp_path)

@@ -29,6 +29,7 @@ class Run:
         self.after_dashes: int | None = None  # the number of operands before `--`
         self.is_dry = False  # whether it only shows what it would do
         self.is_remote = False  # whether it runs on another machine or in a container
+        self.own: Run | None = None  # for `docker run` and the like, without the inner command
         self.flags: set[str] = set()  # each by its long name, and again as name=value
         self.maybe_flags: set[str] = set()  # name=value, where the value may be an operand
         self.values: list[tuple[str, str]] = []
@@ -158,6 +159,8 @@ class Run:
 
     def has_flag(self, flag: str, named: Run) -> bool:
         """`-rf` is both of its letters, in any order and spelling."""
+        if self.own and self.own.is_a(named):
+            return self.own.has_flag(flag, named)
         if not flag.startswith("-"):
             return flag in self.words[1:]
         # In a rule about all of `git`, the subcommand gives -f its meaning.

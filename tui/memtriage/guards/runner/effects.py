@@ -7,9 +7,9 @@ import posixpath
 
 from .arguments import Run
 from .paths import absolute
+from .pathspecs import changed_by_git
 from .programs import SEARCHERS, TEXT_TAKERS
 from .shell import Command
-from .text import text_on_disk
 
 CHANGE_OPERANDS = {"tee", "touch", "truncate", "shred", "unlink", "clear-content"}
 CHANGE_FIRST_OPERAND = {"set-content", "add-content", "out-file", "new-item"}
@@ -22,10 +22,8 @@ def written_and_removed(run: Run, folder: str) -> tuple[list[str], list[str]]:
     if run.is_dry or run.is_remote:
         return [], []
     if program == "git":
-        folder = absolute(posixpath.join(".", *run.value_of("-C")), folder)
         program = "mv" if run.key == "git mv" else "rm"
-        operands = [_git_path(each, folder) for each in _changed_by_git(run, folder)]
-        operands = list(filter(None, operands))
+        operands = changed_by_git(run, folder)
     if program in ("rm", "rmdir"):
         return [], operands
     if program in ("cp", "mv", "ln", "install", "rsync") and operands:
@@ -46,59 +44,6 @@ def written_and_removed(run: Run, folder: str) -> tuple[list[str], list[str]]:
     if program == "curl":
         return run.value_of("-o", "--output"), []
     return operands if program in CHANGE_OPERANDS else [], []
-
-
-def _changed_by_git(run: Run, folder: str) -> list[str]:
-    """The pathspecs whose files in the working tree it removes, moves or replaces."""
-    operands = run.operands[1:]
-    after_dashes = None if run.after_dashes is None else run.operands[run.after_dashes :]
-    if run.key in ("git rm", "git mv", "git clean", "git checkout-index"):
-        return [] if "--cached" in run.flags else operands
-    if run.key == "git restore":
-        return operands if "--worktree" in run.flags or "--staged" not in run.flags else []
-    if run.key == "git stash":
-        return operands[1:] if operands[:1] == ["push"] else after_dashes or []
-    if run.key != "git checkout" or run.flags & {"-b", "-B", "--orphan", "--detach"}:
-        return []
-    if after_dashes is not None:
-        return after_dashes
-    return operands if operands and _is_pathspec(operands[0], folder) else operands[1:]
-
-
-def _is_pathspec(word: str, folder: str) -> bool:
-    """Whether `git checkout WORD` means files. As in git, a branch or tag of that name wins."""
-    if word.startswith((".", ":", "/", "$PWD")) or word.endswith("/") or "*" in word:
-        return True
-    has_extension = posixpath.splitext(word)[1][1:].isalpha()
-    return (has_extension or os.path.exists(absolute(word, folder))) and not _is_ref(word, folder)
-
-
-def _is_ref(name: str, folder: str) -> bool:
-    git = f"{_checkout_root(folder)}/.git"
-    if link := text_on_disk(git):
-        git = absolute(link.removeprefix("gitdir:").strip(), posixpath.dirname(git))
-        git = absolute((text_on_disk(f"{git}/commondir") or ".").strip(), git)
-    refs = [f"refs/{kind}/{name}" for kind in ("heads", "tags", "remotes", "remotes/origin")]
-    packed = text_on_disk(f"{git}/packed-refs") or ""
-    return any(os.path.isfile(f"{git}/{ref}") or f" {ref}\n" in packed for ref in refs)
-
-
-def _checkout_root(folder: str) -> str:
-    root = folder
-    while not os.path.exists(f"{root}/.git"):
-        if root == posixpath.dirname(root):
-            return folder
-        root = posixpath.dirname(root)
-    return root
-
-
-def _git_path(pathspec: str, folder: str) -> str:
-    """The path that a pathspec names, or nothing for one that leaves files out."""
-    if pathspec.startswith((":!", ":^", ":(exclude")):
-        return ""
-    if pathspec.startswith(":/"):
-        pathspec, folder = pathspec[2:], _checkout_root(folder)
-    return absolute(pathspec, folder) + ("/" if pathspec.endswith("/") else "")
 
 
 def keeps_contents(run: Run) -> bool:

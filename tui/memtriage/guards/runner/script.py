@@ -8,6 +8,7 @@ from glob import iglob
 from .arguments import Run, is_about_dry_runs
 from .effects import is_only_text, keeps_contents, mentions, written_and_removed
 from .paths import APPENDED, REMOVED, WRITTEN, absolute, alternatives
+from .pathspecs import RESTORED, RESTORING
 from .printed import UNKNOWN, printed, stored
 from .shell import Command, Parser, deeper
 from .text import composed
@@ -46,6 +47,8 @@ class Script:
             self.runs.append((run, command))
             label, inner = wrapped_command(run)
             scripts = inner_scripts(run, command, parser.powershell)
+            if label in REMOTE and inner:
+                run.own = Run(words[: -len(inner)])
             acts_itself = scripts or (inner and (label in REMOTE or label in ("sudo", "doas")))
             if run.is_dry and (acts_itself or _acts_on_output(run, command)):
                 run.is_dry = False  # the flag belongs to the inner command, or the result is used
@@ -71,7 +74,8 @@ class Script:
                 written, removed = written_and_removed(run, command.folder)
                 how = APPENDED if keeps_contents(run) else WRITTEN
                 yield from ((path, how, command, run) for path in self._paths(written, command))
-                yield from ((path, REMOVED, command, run) for path in self._paths(removed, command))
+                how = RESTORED if run.key in RESTORING else REMOVED
+                yield from ((path, how, command, run) for path in self._paths(removed, command))
 
     def _paths(self, words: list[str], command: Command) -> Iterator[str]:
         for word in filter(None, words):
@@ -93,14 +97,15 @@ class Script:
         """
         texts: dict[str, tuple[str, str]] = {}
         for path, how, command, run in self._changes():
-            if how == REMOVED:
+            if how in (REMOVED, RESTORED):
                 continue
-            text = UNKNOWN
+            takes_output = command.stdout and path in self._paths([command.stdout[0]], command)
             if run:
                 text = stored(run, command, self.powershell)
-            elif command.stdout and path in self._paths([command.stdout[0]], command):
-                if command.words or command.members:  # `> file` alone prepares for more
-                    text = printed(command, self.powershell)
+            elif takes_output and (command.words or command.members):
+                text = printed(command, self.powershell)
+            else:
+                text = UNKNOWN
             if how == APPENDED and path in texts:
                 how, text = texts[path][0], texts[path][1] + text
             texts[path] = how, text

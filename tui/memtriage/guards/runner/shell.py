@@ -32,7 +32,7 @@ class Command:
         self.stdout: tuple[str, str] | None = None  # the redirection that takes what it prints
         self.stdin: str | None = None  # the last of `inputs`, as the program reads it
         self.expands = False  # whether the shell fills in a variable or a substitution
-        self.members: list[Command] = []  # of the `{ }`, `( )` or loop that it closes
+        self.members: list[Command] = []  # of the `{ }`, `( )`, `if` or loop that it closes
         self.run: Run | None = None  # the innermost program
         self.is_remote = False
 
@@ -109,9 +109,9 @@ class Parser:
                 if word.typed.isdigit() and text.startswith(("<", ">"), self.at):
                     self._redirection(command, word)
                     continue
-                if not command.words and word.typed in ("{", "do"):
+                if not command.words and word.typed in ("{", "do", "if"):
                     groups.append([])
-                elif not command.words and word.typed in ("}", "done") and groups[1:]:
+                elif not command.words and word.typed in ("}", "done", "fi") and groups[1:]:
                     command.members = groups.pop()
                 if not command.words and word.typed in ("case", "esac"):
                     open_cases = max(0, open_cases + (1 if word == "case" else -1))
@@ -212,6 +212,8 @@ class Parser:
                 stop = self.at
             body = self.text[start:stop]
             command.inputs.append(body)
+            if is_indented:
+                body = "\n".join(line.lstrip("\t") for line in body.split("\n"))
             command.stdin = body
             if end == end.typed:  # unquoted, so substitutions in it run
                 inner = Parser(body, self.folder, False, deeper(self.depth))

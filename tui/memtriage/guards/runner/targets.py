@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from glob import escape, iglob
 
 from .paths import REMOVED, absolute, alternatives, folded, from_roots, matches_glob
+from .pathspecs import RESTORED, may_be_tracked
 
 TASK_FILES, ARCHIVE = {"task.md", "context.md", "log.md"}, "archive"
 
@@ -15,7 +16,8 @@ class Target:
     """A path that a call would change, under each name that a glob may know it by."""
 
     def __init__(self, path: str, how: str, project: str, is_root: bool) -> None:
-        self.how = how
+        self.is_restored = how == RESTORED
+        self.how = REMOVED if self.is_restored else how
         self.paths, self.relatives = [path], from_roots(path, project, is_root)
         if os.path.isabs(path) and "\0" not in path:
             real = absolute(os.path.realpath(path), project)
@@ -34,9 +36,14 @@ class Target:
                 return True
         return any(matches_glob(glob, each + below) for each in self.relatives)
 
+    def _is_spared(self, glob: str) -> bool:
+        """`git restore .` leaves a file alone that git does not track, such as `.env`."""
+        is_relative = not glob.startswith(("~", "/")) and glob[1:2] != ":"
+        return self.is_restored and is_relative and not may_be_tracked(glob, self.paths[0])
+
     def _holds(self, glob: str, relative: str) -> bool:
         """Whether this is a folder that is removed with the protected path in it."""
-        if self.how != REMOVED:
+        if self.how != REMOVED or self._is_spared(glob):
             return False
         if "/" not in glob.rstrip("/"):
             return os.path.exists(f"{self.paths[0]}/{glob}")
@@ -44,7 +51,7 @@ class Target:
 
     def removes_file_of(self, glob: str) -> bool:
         """Whether this is a folder that is removed with a file that the glob covers."""
-        if self.how != REMOVED or not os.path.isdir(self.paths[0]):
+        if self.how != REMOVED or not os.path.isdir(self.paths[0]) or self._is_spared(glob):
             return False
         for each in alternatives(glob):
             parts = [part for part in each.split("/") if part not in ("", ".")]
