@@ -11,11 +11,17 @@ from typing import Any
 from unicodedata import normalize
 
 from memtriage.claude.places import Places
-from memtriage.claude.transcripts import ToolCall, calls_in, transcript_files, whole_lines
+from memtriage.claude.transcript_files import transcript_files, whole_lines
+from memtriage.claude.transcripts import Event, Recall, ToolCall, events_in
 
-VERSION = 1
+VERSION = 2
 _DAY = re.compile(rb'"timestamp": ?"(\d{4}-\d\d-\d\d)')
-_SHELL_READ = re.compile(r"\b(?:cat|head|tail|less|sed -n|bat|Get-Content)\b([^|;&>\n]*)")
+_SHELL_STEP = re.compile(
+    r"(?:\b(?P<move>cd|pushd|Set-Location)(?=\s)|\b(?:cat|head|tail|less|sed -n|bat|Get-Content)\b)"
+    r"""(?P<operands>(?:"[^"\n]*"|'[^'\n]*'|[^|;&>)\n])*)"""
+)
+_WORD = re.compile(r"""(?:"[^"]*"|'[^']*'|\\ |\S)+""")
+_HOME = re.compile(r"^(?:~|\$HOME|\$\{HOME\})(?=/|$)")
 
 
 @dataclass
@@ -24,7 +30,8 @@ class Scanned:
 
     offset: int = 0
     first_day: str = ""
-    read: dict[str, dict[str, str]] = field(default_factory=dict)  # memo, conversation: day
+    # By memo, then by conversation: the time and the id of the last read.
+    read: dict[str, dict[str, str]] = field(default_factory=dict)
     written: dict[str, list[str]] = field(default_factory=dict)  # memo: conversations
 
 
@@ -66,25 +73,47 @@ def _scan_new_lines(path: Path, known: Scanned | None, places: Places) -> Scanne
         for line in whole_lines(file):
             if not scanned.first_day and (stamp := _DAY.search(line)):
                 scanned.first_day = _day(stamp[1].decode())
-            for call in calls_in(line) if b".md" in line else ():
-                _record_call(scanned, call, call.session or path.stem, places)
+            for event in events_in(line) if b".md" in line else ():
+                _record(scanned, event, event.session or path.stem, places)
         scanned.offset = file.tell()
     return scanned
 
 
-def _record_call(scanned: Scanned, call: ToolCall, conversation: str, places: Places) -> None:
-    paths = [str(call.input.get("file_path", ""))]
-    for operands in _SHELL_READ.findall(str(call.input.get("command", ""))):
-        paths += [
-            quoted or bare for quoted, bare in re.findall(r"""["']([^"']+)["']|(\S+)""", operands)
-        ]
-    for path in paths:
-        whole = os.path.join(call.cwd, os.path.expanduser(path) if path.startswith("~/") else path)
-        if whole.endswith(".md") and (name := _memo_name(whole, places.memory)):
-            if call.tool in ("Write", "Edit"):
+def _record(scanned: Scanned, event: Event, conversation: str, places: Places) -> None:
+    for path in _paths_in(event):
+        if path.endswith(".md") and (name := _memo_name(path, places.memory)):
+            if isinstance(event, ToolCall) and event.tool in ("Write", "Edit"):
                 scanned.written[name] = sorted({*scanned.written.get(name, ()), conversation})
-            elif day := _day(call.time):
-                scanned.read.setdefault(name, {})[conversation] = day
+            elif _day(event.time):
+                scanned.read.setdefault(name, {})[conversation] = f"{event.time} {event.id}"
+
+
+def _paths_in(event: Event) -> list[str]:
+    if isinstance(event, Recall):
+        return list(event.paths)
+    if not isinstance(event, ToolCall):
+        return []
+    named = _joined(event.cwd, str(event.input.get("file_path", "")))
+    return [named, *_read_by_shell(str(event.input.get("command", "")), event.cwd)]
+
+
+def _read_by_shell(command: str, folder: str) -> list[str]:
+    paths = []
+    for step in _SHELL_STEP.finditer(command):
+        words = [_unquoted(word) for word in _WORD.findall(step["operands"])]
+        if not step["move"]:
+            paths += [_joined(folder, word) for word in words]
+        elif words:
+            folder = _joined(folder, words[-1])
+    return paths
+
+
+def _unquoted(word: str) -> str:
+    return re.sub(r"""(["'])(.*?)\1""", r"\2", word).replace("\\ ", " ")
+
+
+def _joined(folder: str, path: str) -> str:
+    return os.path.join(folder, _HOME.sub(lambda _: os.path.expanduser("~"), path))
 
 
 def _memo_name(path: str, memory: Path) -> str | None:
@@ -115,10 +144,12 @@ def _total_reads(scans: list[Scanned]) -> Reads | None:
     starts = [date.fromisoformat(each.first_day) for each in scans if each.first_day]
     wrote = {(name, who) for each in scans for name, all_ in each.written.items() for who in all_}
     days: dict[str, dict[str, date]] = {}
+    counted: set[tuple[str, str]] = set()  # A resumed conversation copies the reads of its past.
     for each in scans:
         for name, readers in each.read.items():
-            for who, day in readers.items():
-                if (name, who) not in wrote:
+            for who, last in readers.items():
+                if (name, who) not in wrote and (name, last) not in counted:
                     seen = days.setdefault(name, {})
-                    seen[who] = max(date.fromisoformat(day), seen.get(who, date.min))
+                    seen[who] = max(date.fromisoformat(last[:10]), seen.get(who, date.min))
+                counted.add((name, last))
     return Reads(min(starts), days) if starts else None

@@ -1,95 +1,213 @@
-"""The tool calls in Claude Code's transcripts. Lines in an unknown format are skipped."""
+"""The events of a conversation, in order. Lines in an unknown format are skipped."""
 
 import json
-import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field
+from enum import StrEnum
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
-from memtriage.claude.locate import client_folder, recorded_project
-from memtriage.claude.places import Places, inside
-from memtriage.files import git
+from memtriage.claude.transcript_files import MAX_LINE_BYTES, whole_lines
 
-MAX_LINE_BYTES = 4_000_000
 RETENTION_DAYS = 30  # how long Claude Code keeps transcripts by default
 
+Json = dict[str, Any]
+# Most bytes of a transcript are in lines of other types, which need not be parsed.
+_USEFUL = re.compile(rb'"type": ?"(?:assistant|user|hook_success|relevant_memories)"')
+_MISSHAPEN = (ValueError, KeyError, TypeError, AttributeError, RecursionError)
+_HOOK_DENIAL = re.compile(r"PreToolUse:\S+ hook error: ")
+_GUARD = re.compile(r"^Guard (.+?): ", re.MULTILINE)
+_EXIT_CODE = re.compile(r"Exit code (\d{1,10})\b")
+_INTERRUPTION = "[Request interrupted by user"
 
-@dataclass(frozen=True)
-class ToolCall:
+
+class Outcome(StrEnum):
+    UNKNOWN = "unknown"  # the transcript holds no result yet
+    SUCCEEDED = "succeeded"
+    FAILED = "failed"
+    INTERRUPTED = "interrupted"  # by the user, while it ran
+    DENIED_BY_HOOK = "denied-by-hook"
+    DENIED_BY_RULE = "denied-by-rule"  # by the permissions in the settings
+    REJECTED = "rejected"  # by the user, when asked
+    UNANSWERED = "unanswered"  # it needed approval, and there was nobody to ask
+
+
+@dataclass(kw_only=True)
+class Event:
     id: str
-    tool: str
-    input: dict[str, Any]
     time: str  # ISO 8601
-    session: str
+    session: str  # A subagent has that of its parent.
     cwd: str
+    branch: str
+    offset: int = 0  # where its line starts in the file
+
+    @property
+    def identity(self) -> str:
+        """Equal for an event and its copy in a resumed conversation. Empty if it is unknown."""
+        return f"{self.time} {self.id}" if self.id and self.time else ""
 
 
-def transcript_files(places: Places) -> list[Path]:
-    """The transcripts of conversations that started in the project, a subfolder or a worktree."""
-    projects = places.config / "projects"
-    folders = {places.memory.parent} if places.memory.parent.parent.name == "projects" else set()
-    for root in _checkouts(places):
-        own = client_folder(places.config, root)
-        # "shop-admin" has a key that starts like those of the subfolders of "shop".
-        longer = (
-            f for f in projects.glob(f"{own.name}-*") if inside(recorded_project(f) or f, root)
-        )
-        folders |= {own, *longer}
-    patterns = ("*.jsonl", "*/subagents/*.jsonl")
-    found = (path for folder in folders for pattern in patterns for path in folder.glob(pattern))
-    return sorted(filter(os.path.isfile, found))
+@dataclass(kw_only=True)
+class ToolCall(Event):
+    tool: str
+    input: Json
+    outcome: Outcome = Outcome.UNKNOWN
+    output: str = ""  # what the agent was shown: the result, the error or the reason
+    feedback: str = ""  # what the user said when rejecting it
+    # The id of each guard that objected to it, with "deny", "ask" or "remind".
+    guards: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def exit_code(self) -> int | None:
+        """That of a command that failed."""
+        found = _EXIT_CODE.match(self.output) if self.outcome is Outcome.FAILED else None
+        return int(found[1]) if found else None
+
+    @property
+    def was_stopped(self) -> bool:
+        """Whether a hook, a permission rule or the user kept it from starting."""
+        denied = (Outcome.DENIED_BY_HOOK, Outcome.DENIED_BY_RULE)
+        return self.outcome in (*denied, Outcome.REJECTED, Outcome.UNANSWERED)
 
 
-def _checkouts(places: Places) -> list[Path]:
-    if not places.project:
-        return []
-    listed = (git.run(places.project, "worktree", "list", "--porcelain") or "").split("\n")
-    trees = [Path(line.partition(" ")[2]) for line in listed if line.startswith("worktree ")]
-    return trees or [places.project]
+@dataclass(kw_only=True)
+class Prompt(Event):
+    """What the user typed."""
+
+    text: str
 
 
-def whole_lines(file: BinaryIO) -> Iterator[bytes]:
-    """Yield lines of bounded length. A line that is still being written is left unread."""
-    is_tail = False
-    for piece in iter(partial(file.readline, MAX_LINE_BYTES), b""):
-        if not piece.endswith(b"\n") and len(piece) < MAX_LINE_BYTES:
-            try:
-                json.loads(piece)
-            except (ValueError, RecursionError):
-                file.seek(-len(piece), os.SEEK_CUR)
-                return
-        if not is_tail:
-            yield piece
-        is_tail = not piece.endswith(b"\n")
+@dataclass(kw_only=True)
+class Interruption(Event):
+    """The user stopped the agent's turn."""
 
 
-def calls_in(line: bytes) -> list[ToolCall]:
-    if b'"tool_use"' not in line:
-        return []
+@dataclass(kw_only=True)
+class Answer(Event):
+    """The agent ended its turn."""
+
+    text: str
+
+
+@dataclass(kw_only=True)
+class Recall(Event):
+    """The client showed the agent these memos."""
+
+    paths: tuple[str, ...]
+
+
+def read_events(path: Path) -> list[Event]:
+    """The events of one transcript, each call with its outcome. Raises OSError."""
+    events: list[Event] = []
+    calls: dict[str, ToolCall] = {}
+    with path.open("rb") as file:
+        for line in whole_lines(file):
+            with suppress(*_MISSHAPEN):
+                record = json.loads(line) if _USEFUL.search(line) else {}
+                _complete_calls(record, calls)
+                for event in _events_of(record):
+                    event.offset = file.tell() - len(line)
+                    event.session = event.session or path.stem
+                    events.append(event)
+                    if isinstance(event, ToolCall):
+                        calls[event.id] = event
+    return events
+
+
+def events_in(line: bytes) -> list[Event]:
+    """The events of one line. Its calls have no outcome, which is on a later line."""
     try:
-        record = json.loads(line)
-        when, session, cwd = (str(record.get(key, "")) for key in ("timestamp", "sessionId", "cwd"))
-        return [
-            ToolCall(
-                str(block.get("id", "")), str(block["name"]), block["input"], when, session, cwd
-            )
-            for block in record["message"]["content"]
-            if record["type"] == "assistant" and block["type"] == "tool_use"
-            if isinstance(block["input"], dict)
-        ]
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        return list(_events_of(json.loads(line))) if _USEFUL.search(line) else []
+    except _MISSHAPEN:
         return []
 
 
-def tool_calls(places: Places) -> Iterator[ToolCall]:
-    """Each call once, although a resumed conversation repeats its past."""
-    seen: set[tuple[str, str]] = set()
-    for path in transcript_files(places):
-        with suppress(OSError), path.open("rb") as file:
-            for call in (call for line in whole_lines(file) for call in calls_in(line)):
-                if not (call.id and call.time) or (call.id, call.time) not in seen:
-                    seen.add((call.id, call.time))
-                    yield call
+def events_at(path: Path, offset: int) -> list[Event]:
+    """The events of the line at that offset, or none if the transcript is gone."""
+    try:
+        with path.open("rb") as file:
+            file.seek(offset)
+            return events_in(file.readline(MAX_LINE_BYTES))
+    except OSError:
+        return []
+
+
+def guards_in(message: str) -> list[str]:
+    """The ids of the guards that speak in a hook's message."""
+    return _GUARD.findall(message)
+
+
+def _events_of(record: Json) -> Iterator[Event]:
+    common: Json = {
+        "id": str(record.get("uuid") or ""),
+        "time": str(record.get("timestamp") or ""),
+        # A line that a resumed conversation has copied may still name its first conversation.
+        "session": str(record.get("requestSessionId") or record.get("sessionId") or ""),
+        "cwd": str(record.get("cwd") or ""),
+        "branch": str(record.get("gitBranch") or ""),
+    }
+    kind = record.get("type")
+    if kind == "attachment" and record["attachment"]["type"] == "relevant_memories":
+        paths = tuple(str(memo["path"]) for memo in record["attachment"]["memories"])
+        yield Recall(**common, paths=paths)
+    elif kind == "assistant":
+        message = record["message"]
+        for use in _blocks(message["content"], "tool_use"):
+            if isinstance(use["input"], dict):
+                own = common | {"id": str(use.get("id") or "")}
+                yield ToolCall(**own, tool=str(use["name"]), input=use["input"])
+        if message.get("stop_reason") == "end_turn" and (text := _text(message["content"])):
+            yield Answer(**common, text=text)
+    elif kind == "user" and (text := _text(record["message"]["content"])):
+        if text.startswith(_INTERRUPTION):
+            yield Interruption(**common)
+        elif (record.get("origin") or {}).get("kind") == "human":
+            yield Prompt(**common, text=text)
+
+
+def _complete_calls(record: Json, calls: dict[str, ToolCall]) -> None:
+    """Add to the earlier calls what this line says about them."""
+    if record.get("type") == "user":
+        for result in _blocks(record["message"]["content"], "tool_result"):
+            if call := calls.get(result["tool_use_id"]):
+                _add_result(call, result, record)
+    elif record.get("type") == "attachment":
+        hook = record["attachment"]
+        if hook["type"] == "hook_success" and (call := calls.get(hook["toolUseID"])):
+            said = json.loads(hook["stdout"])["hookSpecificOutput"]
+            message = said.get("permissionDecisionReason") or said.get("additionalContext", "")
+            response = said.get("permissionDecision", "remind")
+            call.guards |= dict.fromkeys(guards_in(message), response)
+
+
+def _add_result(call: ToolCall, result: Json, record: Json) -> None:
+    call.output = _text(result.get("content") or "")
+    call.feedback = str(record.get("userFeedback") or "")
+    call.outcome = _outcome(record, call.output) if result.get("is_error") else Outcome.SUCCEEDED
+    if call.outcome is Outcome.DENIED_BY_HOOK:
+        call.guards |= dict.fromkeys(guards_in(_HOOK_DENIAL.sub("", call.output, 1)), "deny")
+
+
+def _outcome(record: Json, error: str) -> Outcome:
+    denial = record.get("toolDenialKind")
+    source = (record.get("permissionDecision") or {}).get("source")
+    if record.get("toolCallEnded") == "stopped_during_run":
+        return Outcome.INTERRUPTED
+    if denial == "user-rejected":
+        is_unanswered = source == "config" and not record.get("toolDenialByPerson")
+        return Outcome.UNANSWERED if is_unanswered else Outcome.REJECTED
+    if _HOOK_DENIAL.match(error) or (denial and source == "hook"):
+        return Outcome.DENIED_BY_HOOK
+    return Outcome.DENIED_BY_RULE if denial else Outcome.FAILED
+
+
+def _blocks(content: Any, kind: str) -> list[Json]:
+    return [] if isinstance(content, str) else [each for each in content if each["type"] == kind]
+
+
+def _text(content: Any) -> str:
+    if isinstance(content, str):
+        return content
+    return "\n".join(block["text"] for block in _blocks(content, "text"))
