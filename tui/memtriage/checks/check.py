@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from memtriage.base.json_folder import JsonFolder
+from memtriage.checks.breaches import Breaches, breaches
 from memtriage.memory.model import Memory
 from memtriage.work import seen_logs
 from memtriage.work.log_audit import Audit, audit_all
@@ -24,6 +25,12 @@ class Check:
 class Inputs:
     memory: Memory
     log_copies: JsonFolder | None = None  # Without them, a log is compared with git alone.
+    cache: JsonFolder | None = None  # Without it, every transcript is read again.
+
+    @cached_property
+    def breaches(self) -> dict[str, Breaches]:
+        """The calls that have broken each lesson since it was saved, by the entry's id."""
+        return breaches(self.memory, self.cache)
 
     @cached_property
     def log_audits(self) -> dict[str, Audit]:

@@ -31,6 +31,15 @@ def transcript_files(places: Places) -> list[Path]:
     return sorted(filter(os.path.isfile, found))
 
 
+def conversations(places: Places) -> dict[Path, list[Path]]:
+    """The transcripts of each conversation and its agents, by the path of its own transcript."""
+    found: dict[Path, list[Path]] = {}
+    for path in transcript_files(places):
+        owner = next((up.parent for up in path.parents[:3] if up.name == "subagents"), None)
+        found.setdefault(Path(f"{owner}.jsonl") if owner else path, []).append(path)
+    return found
+
+
 def _checkouts(places: Places) -> list[Path]:
     if not places.project:
         return []

@@ -1,8 +1,9 @@
 """The events of a conversation, in order. Lines in an unknown format are skipped."""
 
+import heapq
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -20,6 +21,7 @@ _MISSHAPEN = (ValueError, KeyError, TypeError, AttributeError, RecursionError)
 _HOOK_DENIAL = re.compile(r"PreToolUse:\S+ hook error: ")
 _GUARD = re.compile(r"^Guard (.+?): ", re.MULTILINE)
 _EXIT_CODE = re.compile(r"Exit code (\d{1,10})\b")
+_STOP_FEEDBACK = "Stop hook feedback:"
 _INTERRUPTION = "[Request interrupted by user"
 
 
@@ -41,7 +43,9 @@ class Event:
     session: str  # A subagent has that of its parent.
     cwd: str
     branch: str
-    offset: int = 0  # where its line starts in the file
+    is_subagent: bool
+    file: Path = Path()  # with the offset, where its line starts
+    offset: int = 0
 
     @property
     def identity(self) -> str:
@@ -89,6 +93,7 @@ class Answer(Event):
     """The agent ended its turn."""
 
     text: str
+    guards: dict[str, str] = field(default_factory=dict)  # those that made it go on, with "deny"
 
 
 @dataclass(kw_only=True)
@@ -96,6 +101,15 @@ class Recall(Event):
     """The client showed the agent these memos."""
 
     paths: tuple[str, ...]
+
+
+def conversation_events(paths: Iterable[Path]) -> list[Event]:
+    """The events of a conversation and its agents, by time. A file that is gone has none."""
+    transcripts = []
+    for path in paths:
+        with suppress(OSError):
+            transcripts.append(read_events(path))
+    return list(heapq.merge(*transcripts, key=lambda event: event.time))
 
 
 def read_events(path: Path) -> list[Event]:
@@ -107,8 +121,10 @@ def read_events(path: Path) -> list[Event]:
             with suppress(*_MISSHAPEN):
                 record = json.loads(line) if _USEFUL.search(line) else {}
                 _complete_calls(record, calls)
+                if events and isinstance(events[-1], Answer):
+                    _complete_answer(record, events[-1])
                 for event in _events_of(record):
-                    event.offset = file.tell() - len(line)
+                    event.file, event.offset = path, file.tell() - len(line)
                     event.session = event.session or path.stem
                     events.append(event)
                     if isinstance(event, ToolCall):
@@ -147,6 +163,7 @@ def _events_of(record: Json) -> Iterator[Event]:
         "session": str(record.get("requestSessionId") or record.get("sessionId") or ""),
         "cwd": str(record.get("cwd") or ""),
         "branch": str(record.get("gitBranch") or ""),
+        "is_subagent": bool(record.get("isSidechain")),
     }
     kind = record.get("type")
     if kind == "attachment" and record["attachment"]["type"] == "relevant_memories":
@@ -180,6 +197,12 @@ def _complete_calls(record: Json, calls: dict[str, ToolCall]) -> None:
             message = said.get("permissionDecisionReason") or said.get("additionalContext", "")
             response = said.get("permissionDecision", "remind")
             call.guards |= dict.fromkeys(guards_in(message), response)
+
+
+def _complete_answer(record: Json, answer: Answer) -> None:
+    text = _text(record["message"]["content"]) if record.get("type") == "user" else ""
+    if text.startswith(_STOP_FEEDBACK):
+        answer.guards |= dict.fromkeys(guards_in(text), "deny")
 
 
 def _add_result(call: ToolCall, result: Json, record: Json) -> None:

@@ -1,18 +1,16 @@
 """What a rule would have stopped in this project's past conversations."""
 
 from dataclasses import dataclass
-from itertools import islice
 
 from memtriage.base.display import count
-from memtriage.claude.hook_settings import FILE_TOOLS, SHELL_TOOLS
-from memtriage.claude.transcripts import ToolCall, tool_calls
+from memtriage.claude.hook_settings import SHELL_TOOLS
+from memtriage.claude.transcript_files import conversations
+from memtriage.claude.transcripts import Answer, conversation_events
+from memtriage.guards.past_calls import Action, judged, shown, tool_seen_by_hooks
 from memtriage.guards.rule import Rule, RuleKind
-from memtriage.guards.trial import verdicts
-from memtriage.markdown.plain import clip
 from memtriage.memory.model import Memory
-from memtriage.secrets import StoreSecrets
 
-BATCH = 2_000
+_EDIT_TOOLS = ("Write", "Edit", "NotebookEdit")
 # Where a transcript holds too little for an exact count.
 _CAVEATS = {
     RuleKind.APPEND_ONLY: " That counts a `>` that created a file, and no Write.",
@@ -26,34 +24,43 @@ class Replay:
     noun: str
     stopped: tuple[str, ...]  # the day and the call, with secrets masked
     caveat: str = ""
+    verb: str = "stopped"
 
     @property
     def summary(self) -> str:
         if not self.total:
             return f"This project's transcripts hold no {self.noun} to try it on."
         share = f"{len(self.stopped):,} of {count(self.total, self.noun)}"
-        return f"It would have stopped {share}.{self.caveat}"
+        return f"It would have {self.verb} {share}.{self.caveat}"
 
 
 def replay(memory: Memory, rule: Rule) -> Replay:
-    places = memory.places
-    tools: tuple[str, ...]
-    tools, noun = (FILE_TOOLS, "edit") if rule.paths and rule.text else (SHELL_TOOLS, "command")
-    if rule.paths and not rule.text:
-        tools, noun = (*SHELL_TOOLS, *FILE_TOOLS), "call"
-    calls = (call for call in tool_calls(places) if call.tool in tools)
+    places, noun = memory.places, _noun(rule)
+    past = map(conversation_events, conversations(places).values())
+    seen: set[str] = set()  # A resumed conversation repeats its past.
     total, stopped = 0, []
-    while batch := list(islice(calls, BATCH)):
-        total += len(batch)
-        inputs = [{"tool_name": c.tool, "tool_input": c.input, "cwd": c.cwd} for c in batch]
-        judged = zip(batch, verdicts([rule], inputs, places.project or places.start), strict=True)
-        stopped += [_shown(call, memory.secrets) for call, verdict in judged if verdict]
-    return Replay(total, noun, tuple(sorted(stopped, reverse=True)), _CAVEATS.get(rule.kind, ""))
+    for conversation in judged([rule], past, places.project or places.start):
+        for action, fired in conversation:
+            if action.identity not in seen and (fired or _is_a(noun, action)):
+                total += 1
+                stopped += [shown(action, memory.secrets)] if fired else []
+                seen.update(filter(None, [action.identity]))
+    verb = "shown the memo after" if rule.kind is RuleKind.ON_SYMPTOM else "stopped"
+    caveat = _CAVEATS.get(rule.kind, "")
+    return Replay(total, noun, tuple(sorted(stopped, reverse=True)), caveat, verb)
 
 
-def _shown(call: ToolCall, secrets: StoreSecrets) -> str:
-    """Masked before it is clipped, since half a secret is no longer recognised."""
-    what = call.input.get("command") or f"{call.tool} {call.input.get('file_path')}"
-    return (
-        f"{call.time[:10]}  {clip(' ⏎ '.join(secrets.mask(str(what)).splitlines()), 300)}".strip()
-    )
+def _noun(rule: Rule) -> str:
+    """What the rule looks at."""
+    if rule.kind is RuleKind.BEFORE_STOP:
+        return "finished turn"
+    if rule.tools or rule.also or (rule.paths and not rule.text):
+        return "call"
+    return "edit" if rule.paths else "command"
+
+
+def _is_a(noun: str, action: Action) -> bool:
+    if isinstance(action, Answer):
+        return noun == "finished turn" and not action.is_subagent
+    tools = {"edit": _EDIT_TOOLS, "command": SHELL_TOOLS}.get(noun, ())
+    return noun == "call" or tool_seen_by_hooks(action) in tools
