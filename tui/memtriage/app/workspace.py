@@ -16,6 +16,7 @@ from memtriage.app.stored_readings import StoredReadings
 from memtriage.base.errors import MovedOn, Refusal
 from memtriage.base.json_folder import JsonFolder
 from memtriage.changes.plan import Append, Plan, Write
+from memtriage.checks.breaches import Breaches, breaches
 from memtriage.checks.check import Inputs
 from memtriage.checks.finding import Finding
 from memtriage.checks.registry import run_checks
@@ -56,6 +57,11 @@ def state_folder_of(places: Places, private: Path | None = None) -> Path:
     return (private or platformdirs.user_state_path("memtriage", False)) / path_key(places.memory)
 
 
+def cache_of(places: Places, private: Path | None = None) -> JsonFolder:
+    folder = private / "cache" if private else platformdirs.user_cache_path("memtriage", False)
+    return JsonFolder(folder / path_key(places.memory))
+
+
 def readings_of(places: Places, private: Path | None = None) -> StoredReadings:
     return StoredReadings(JsonFolder(state_folder_of(places, private) / "readings"))
 
@@ -68,10 +74,8 @@ class Workspace:
         """`private` replaces the user's state and cache folders."""
         self.places = places
         self._private = private
-        key = path_key(places.memory)
         self.state_folder = state_folder_of(places, private)
-        cache = private / "cache" if private else platformdirs.user_cache_path("memtriage", False)
-        self.cache = JsonFolder(cache / key)
+        self.cache = cache_of(places, private)
         self.snapshots = JsonFolder(self.state_folder / "snapshots")
         self.logs = JsonFolder(self.state_folder / "logs")
         self.readings = readings_of(places, private)
@@ -126,7 +130,12 @@ class Workspace:
     def check(
         self, only: Collection[str] | None = None, memory: Memory | None = None
     ) -> list[Finding]:
-        return run_checks(Inputs(memory or self.memory, self.logs), only)
+        return run_checks(Inputs(memory or self.memory, self.logs, self.cache), only)
+
+    @_os_error_as_refusal()
+    def breaches(self, memory: Memory | None = None) -> dict[str, Breaches]:
+        """Return the breaches of each lesson that has been broken since it was saved."""
+        return breaches(memory or self.memory, self.cache)
 
     @_os_error_as_refusal()
     def reads(self) -> Reads | None:

@@ -67,8 +67,8 @@ def _saved_by(entry: Entry, origin: Path | None) -> float:
     """
     stated = [entry.meta.get(key, "") for key in ("created", "modified")]
     if not any(stated):
-        rows = entry.rows or range(entry.document.row_at(len(entry.document.text)) + 1)
-        written = [row for row in rows if entry.document.slice(range(row, row + 1)).strip()]
+        rows = entry.rows or range(len(entry.document.lines))
+        written = [row for row in rows if entry.document.lines[row].strip()]
         days = days_written(entry.document, written).values()
         stated = [max(filter(None, days))] if days and all(days) else []
     known = [entry.document.modified]

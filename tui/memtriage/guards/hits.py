@@ -138,9 +138,12 @@ def _fate(call: ToolCall, response: str | None, *, was_denied: bool) -> Fate | N
 
 
 def _without_copies(conversations_hits: list[list[Hit]]) -> list[Hit]:
-    """A resumed conversation repeats its past. The one that ends first is the original."""
+    """A resumed conversation repeats its past, perhaps under its own session id.
+
+    The one with the most hits keeps what they share, so that a copy never adds a conversation.
+    """
     unique: dict[object, Hit] = {}
-    for hits in sorted(filter(None, conversations_hits), key=lambda each: each[-1].time):
+    for hits in sorted(conversations_hits, key=len, reverse=True):
         for hit in hits:
             unique.setdefault((hit.id, hit.time) if hit.id else hit, hit)
     return sorted(unique.values(), key=lambda hit: hit.time)

@@ -7,11 +7,12 @@ from typing import Any
 
 from memtriage.claude.transcripts import Answer, Event, ToolCall, guards_in
 from memtriage.guards.rule import Response, Rule, RuleKind
-from memtriage.guards.runner.events import AFTER_TOOL, BEFORE_TOOL, BRANCH, REPLAYED, STOP
+from memtriage.guards.runner.events import AFTER_TOOL, BEFORE_TOOL, BRANCH, STOP
 from memtriage.guards.trial import verdicts
 from memtriage.markdown.plain import clip
 from memtriage.secrets import StoreSecrets
 
+REPLAYED = "memtriage_replayed"
 BATCH = 2_000  # One process judges whole conversations, until it has about this many events.
 
 Action = ToolCall | Answer

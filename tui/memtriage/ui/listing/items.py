@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from memtriage.checks.finding import Finding
 from memtriage.guards.doctor import Health
 from memtriage.guards.rule import Rule
+from memtriage.guards.track_record import TrackRecord
 from memtriage.memory.entry import Entry
 from memtriage.work.task import Task
 
@@ -22,6 +23,7 @@ class Installed:
     rule: Rule
     health: Health
     entry: Entry | None  # the memo that it enforces
+    record: TrackRecord | None = None
 
     @property
     def id(self) -> str:

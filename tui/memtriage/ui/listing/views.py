@@ -14,6 +14,7 @@ from memtriage.claude.reads import Reads
 from memtriage.guards.doctor import examine
 from memtriage.guards.installed import Guard, entry_of
 from memtriage.guards.rule import Rule
+from memtriage.guards.track_record import track_records
 from memtriage.judge import verdicts
 from memtriage.judge.guard_draft import queued_rules
 from memtriage.judge.proposal import Proposal
@@ -112,8 +113,14 @@ class Listing:
         memory = self.memory
         listing = Listing(memory, workspace.check(memory=memory))
         listing.is_checked = True
+        records = track_records(memory, workspace.cache)
         listing.installed = [
-            Installed(health.rule, health, entry_of(memory, Guard(health.site, health.rule)))
+            Installed(
+                health.rule,
+                health,
+                entry_of(memory, Guard(health.site, health.rule)),
+                records.get(health.rule.id),
+            )
             for health in examine(memory, run_examples=False)
             if health.rule
         ]

@@ -3,7 +3,8 @@
 from memtriage.claude.places import shorten
 from memtriage.guards.doctor import Health
 from memtriage.guards.rule import Rule
-from memtriage.ui.render.parts import Parts
+from memtriage.guards.track_record import TrackRecord
+from memtriage.ui.render.parts import Parts, indented
 from memtriage.ui.styling.text import styled
 
 
@@ -18,6 +19,15 @@ def rule_parts(rule: Rule | None) -> Parts:
     yield styled()
     for example in sorted(rule.examples, key=lambda example: not example.blocks):
         yield styled(("blocks " if example.blocks else "allows ", "muted"), (str(example), "code"))
+
+
+def record_parts(record: TrackRecord) -> Parts:
+    yield styled(record.summary)
+    for call in record.passed_calls:
+        yield indented((call, "code"))
+    if record.is_often_overridden:
+        yield styled(("It is often overridden. Edit the rule to narrow it.", "warning"))
+    yield styled()
 
 
 def health_parts(health: Health) -> Parts:

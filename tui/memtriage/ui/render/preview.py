@@ -15,7 +15,7 @@ from memtriage.memory.summary import where_it_looked
 from memtriage.memory.usage import usage_of
 from memtriage.ui.listing.items import Installed, Item, Unattached
 from memtriage.ui.listing.views import Listing, View
-from memtriage.ui.render.guard_preview import health_parts, rule_parts
+from memtriage.ui.render.guard_preview import health_parts, record_parts, rule_parts
 from memtriage.ui.render.markdown import Prose
 from memtriage.ui.render.parts import Parts, indented, titled_line
 from memtriage.ui.render.side_by_side import side_by_side
@@ -57,6 +57,8 @@ def describe(listing: Listing, item: Item, log_tag: str = "") -> Parts:
         yield from task_files(item, log_tag)
     elif isinstance(item, Installed):
         yield from health_parts(item.health)
+        if item.record:
+            yield from record_parts(item.record)
         yield from rule_parts(item.rule)
     elif isinstance(item, Entry):
         yield from _entry(listing, item)
