@@ -12,7 +12,7 @@ from first_reading import after_answer, after_reading, answer_to, cards_in
 from memtriage.app.workspace import Workspace
 from memtriage.intents import MoveTo
 from memtriage.judge import verdicts
-from memtriage.judge.reading import entries, entries_answer, followup_tasks, records, subjects
+from memtriage.judge.reading import entries, entries_answer, followup_tasks, records, rules, subjects
 from memtriage.judge.reading.quotes import find_quote
 from memtriage.judge.reading.records import Relation
 from memtriage.memory.entry import Tier
@@ -195,7 +195,11 @@ def test_a_move_does_not_open_the_second_round_again(read):
     read.reload()
     (tasks,), _ = followup_tasks.open_batches(read.memory)
     read.readings.add(followup_tasks.done_record(task.key for task in tasks))
+    (question,) = rules.open_questions(read.memory)
+    read.readings.add(rules.take_answer(read.memory, question.about, {"memos": []}).readings)
     read.apply(MoveTo(("queue.md",), Tier.STRUCTURED, share=True))
+    assert subjects.open_questions(read.memory) == []
+    read.apply(MoveTo(("lint.md",), Tier.INDEX))
     assert subjects.open_questions(read.memory) == []
 
 

@@ -208,7 +208,7 @@ def test_an_unusable_answer_gives_no_rule(queue, home, change, failure):
 def read_as_checkable(store, names, sure=True, **more):
     checkable = {"quote": "kein `helm uninstall`", "reason": "Ein Befehl.", "sure": sure}
     verdicts = {name: {"checkable": checkable, **more} for name in names}
-    memory, dropped = after_reading(store.memory, verdicts)
+    memory, dropped = after_reading(store.memory(), verdicts)
     assert dropped == []
     return memory
 
@@ -220,7 +220,7 @@ def after_answer(memory, question, *items):
 
 def test_a_surely_checkable_memo_gets_a_rule_without_being_queued(store):
     store.memos({"a.md": memo(LESSON), "b.md": memo("Schreib kurze Sätze.")})
-    assert rules.open_questions(store.memory) == []
+    assert rules.open_questions(store.memory()) == []
     assert rules.open_questions(read_as_checkable(store, ["a.md"], sure=False)) == []
     memory = read_as_checkable(store, ["a.md"])
     [question] = rules.open_questions(memory)

@@ -53,7 +53,10 @@ def has_task(memory: Memory, entry: Entry) -> bool:
 
 @per_memory
 def _with_tasks(memory: Memory) -> set[Entry]:
-    return {entry for task in _tasks(memory).values() for entry in task.entries}
+    # A pair that the second round has rejected is no longer among its tasks.
+    pairs = (Task(PAIR, (p.a, p.b)) for each in Relation for p in records.pairs(memory, each))
+    done = [task for task in pairs if f"followed:{task.key}" in memory.readings]
+    return {entry for task in (*_tasks(memory).values(), *done) for entry in task.entries}
 
 
 def is_shown_whole(entry: Entry) -> bool:
