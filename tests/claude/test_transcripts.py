@@ -25,6 +25,13 @@ def test_each_call_has_its_outcome(store):
     assert calls[4].feedback == "먼저 테스트해"
 
 
+def test_a_refused_input_has_not_run(store):
+    talk = Conversation(store, "a", branch="HEAD").use("Edit", file_path="gone")
+    talk.result("<tool_use_error>File does not exist.</tool_use_error>", True)
+    [call] = read_events(talk.path)
+    assert (call.outcome, call.has_run, call.branch) == (Outcome.INVALID, False, "")
+
+
 def test_a_guard_is_named_only_by_a_hook(store):
     talk = Conversation(store, "a").runs("cat log", "Guard printed: by a command")
     talk.is_asked_about("git push", "push").result()

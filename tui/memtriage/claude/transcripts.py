@@ -30,6 +30,7 @@ class Outcome(StrEnum):
     SUCCEEDED = "succeeded"
     FAILED = "failed"
     INTERRUPTED = "interrupted"  # by the user, while it ran
+    INVALID = "invalid"  # the client refused its input, such as an edit of a missing file
     DENIED_BY_HOOK = "denied-by-hook"
     DENIED_BY_RULE = "denied-by-rule"  # by the permissions in the settings
     REJECTED = "rejected"  # by the user, when asked
@@ -42,7 +43,7 @@ class Event:
     time: str  # ISO 8601
     session: str  # A subagent has that of its parent.
     cwd: str
-    branch: str
+    branch: str  # empty outside git, and on a detached HEAD
     is_subagent: bool
     file: Path = Path()  # with the offset, where its line starts
     offset: int = 0
@@ -74,6 +75,11 @@ class ToolCall(Event):
         """Whether a hook, a permission rule or the user kept it from starting."""
         denied = (Outcome.DENIED_BY_HOOK, Outcome.DENIED_BY_RULE)
         return self.outcome in (*denied, Outcome.REJECTED, Outcome.UNANSWERED)
+
+    @property
+    def has_run(self) -> bool:
+        """Whether it started, as far as the transcript tells."""
+        return not self.was_stopped and self.outcome is not Outcome.INVALID
 
 
 @dataclass(kw_only=True)
@@ -156,13 +162,14 @@ def guards_in(message: str) -> list[str]:
 
 
 def _events_of(record: Json) -> Iterator[Event]:
+    branch = str(record.get("gitBranch") or "")
     common: Json = {
         "id": str(record.get("uuid") or ""),
         "time": str(record.get("timestamp") or ""),
         # A line that a resumed conversation has copied may still name its first conversation.
         "session": str(record.get("requestSessionId") or record.get("sessionId") or ""),
         "cwd": str(record.get("cwd") or ""),
-        "branch": str(record.get("gitBranch") or ""),
+        "branch": "" if branch == "HEAD" else branch,
         "is_subagent": bool(record.get("isSidechain")),
     }
     kind = record.get("type")
@@ -223,7 +230,9 @@ def _outcome(record: Json, error: str) -> Outcome:
         return Outcome.UNANSWERED if is_unanswered else Outcome.REJECTED
     if _HOOK_DENIAL.match(error) or (denial and source == "hook"):
         return Outcome.DENIED_BY_HOOK
-    return Outcome.DENIED_BY_RULE if denial else Outcome.FAILED
+    if denial:
+        return Outcome.DENIED_BY_RULE
+    return Outcome.INVALID if error.startswith("<tool_use_error>") else Outcome.FAILED
 
 
 def _blocks(content: Any, kind: str) -> list[Json]:

@@ -83,7 +83,7 @@ def hits_of(
         with suppress(Refusal):  # Without a cache it is only slower.
             folder.put(name, now)
     return {
-        rule: _without_copies([each.hits.get(key, []) for each in known.values()])
+        rule: _without_copies({path: each.hits.get(key, []) for path, each in known.items()})
         for key, rule in keyed.items()
     }
 
@@ -128,7 +128,7 @@ def _hits_in(conversation: Judged, position: int, guard: str) -> Iterator[Hit]:
 def _fate(call: ToolCall, response: str | None, *, was_denied: bool) -> Fate | None:
     if call.was_stopped:
         return Fate.STOPPED_BY_GUARD if response in ("deny", "ask") else Fate.STOPPED_OTHERWISE
-    if call.output.startswith("<tool_use_error>"):  # The client refused its input, and ran nothing.
+    if not call.has_run:
         return None
     if response == "remind":
         return Fate.REMINDED
@@ -137,15 +137,18 @@ def _fate(call: ToolCall, response: str | None, *, was_denied: bool) -> Fate | N
     return Fate.OVERRIDDEN if response or was_denied else Fate.RAN
 
 
-def _without_copies(conversations_hits: list[list[Hit]]) -> list[Hit]:
+def _without_copies(by_conversation: dict[Path, list[Hit]]) -> list[Hit]:
     """A resumed conversation repeats its past, perhaps under its own session id.
 
     The one with the most hits keeps what they share, so that a copy never adds a conversation.
     """
     unique: dict[object, Hit] = {}
-    for hits in sorted(conversations_hits, key=len, reverse=True):
+    sessions = {path.stem for path in by_conversation}
+    for path, hits in sorted(by_conversation.items(), key=lambda item: -len(item[1])):
         for hit in hits:
-            unique.setdefault((hit.id, hit.time) if hit.id else hit, hit)
+            # The original is judged better, since a copy lacks what its subagents did.
+            if hit.session == path.stem or hit.session not in sessions:
+                unique.setdefault((hit.id, hit.time) if hit.id else hit, hit)
     return sorted(unique.values(), key=lambda hit: hit.time)
 
 

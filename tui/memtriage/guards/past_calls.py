@@ -76,8 +76,8 @@ def _hook_inputs(action: Action, session: str, with_output: bool) -> Iterator[di
             yield common | {"hook_event_name": STOP, REPLAYED: True}
         return
     call = common | {"tool_name": tool_seen_by_hooks(action), "tool_input": action.input}
-    yield call | {"hook_event_name": BEFORE_TOOL, REPLAYED: not action.was_stopped}
-    if with_output and action.output and not action.was_stopped:
+    yield call | {"hook_event_name": BEFORE_TOOL, REPLAYED: action.has_run}
+    if with_output and action.output and action.has_run:
         response = {"stdout": action.output}
         yield call | {"hook_event_name": AFTER_TOOL, "tool_response": response, REPLAYED: False}
 

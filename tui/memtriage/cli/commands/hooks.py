@@ -14,6 +14,7 @@ from memtriage.guards import replay
 from memtriage.guards.doctor import examine
 from memtriage.guards.installed import guards_named, installed
 from memtriage.guards.rule import Example, Rule, RuleKind
+from memtriage.guards.track_record import TrackRecord, track_records
 from memtriage.guards.trial import call_for, verdicts
 from memtriage.guards.typed_example import FINISHING, typed_example
 from memtriage.judge.guard_draft import queued_rules
@@ -49,14 +50,35 @@ def _rules(memory: Memory, names: Words) -> list[Rule]:
     return found
 
 
+def _record_json(record: TrackRecord | None) -> dict[str, object]:
+    return {"record": record and record.to_json()}
+
+
+def _say_record(record: TrackRecord | None, indent: int) -> None:
+    if not record:
+        return
+    margin = " " * indent
+    say(margin, record.summary)
+    for call in record.passed_calls:
+        say(margin, (f"  {call}", "dim"))
+    if record.advice:
+        say(margin, (record.advice, "yellow"))
+
+
 @hooks.command("list")
 def list_guards(context: typer.Context, as_json: AsJson = False) -> None:
     """List the queue and the installed guards."""
-    memory = open_workspace(context).memory
+    workspace = open_workspace(context)
+    memory = workspace.memory
     waiting, guards = queued_rules(memory), installed(memory)
+    records = track_records(memory, workspace.cache)
     if as_json:
         queue = [{"id": name, "rule": rule and rule.to_json()} for name, rule in waiting.items()]
-        active = [{"id": g.id, "scope": g.site.scope, "rule": g.rule.to_json()} for g in guards]
+        active = [
+            {"id": g.id, "scope": g.site.scope, "rule": g.rule.to_json()}
+            | _record_json(records.get(g.id))
+            for g in guards
+        ]
         print_json({"queue": queue, "installed": active})
         return
     for name, rule in waiting.items():
@@ -67,6 +89,7 @@ def list_guards(context: typer.Context, as_json: AsJson = False) -> None:
         )
     for guard in guards:
         say((f"{guard.site.scope:10}", "green"), f"{guard.id}  ", (guard.rule.describe(), "dim"))
+        _say_record(records.get(guard.id), indent=10)
     if not waiting and not guards:
         say("Nothing is queued or installed. Start with `memtriage promote ID`.")
 
@@ -176,12 +199,14 @@ def export(
 @hooks.command()
 def doctor(context: typer.Context, as_json: AsJson = False) -> None:
     """Say whether each guard works and how often it has fired; exits with 1 if one does not."""
-    found = examine(open_workspace(context).memory)
+    workspace = open_workspace(context)
+    found, records = examine(workspace.memory), track_records(workspace.memory, workspace.cache)
     if as_json:
         keys = ("problem", "fired", "last_fired")
         rows = [
             {"id": h.rule and h.rule.id, "scope": h.site.scope}
             | {key: getattr(h, key) for key in keys}
+            | _record_json(records.get(h.rule.id) if h.rule else None)
             for h in found
         ]
         print_json({"guards": rows})
@@ -191,5 +216,6 @@ def doctor(context: typer.Context, as_json: AsJson = False) -> None:
         for health in found:
             name = health.rule.id if health.rule else "guards"
             say(_FAIL if health.problem else _OK, f"{name} ({health.site.scope}): {health.summary}")
+            _say_record(records.get(name), indent=5)
     if any(health.problem for health in found):
         raise typer.Exit(1)
