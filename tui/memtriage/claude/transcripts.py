@@ -180,7 +180,7 @@ def _events_of(record: Json) -> Iterator[Event]:
         message = record["message"]
         for use in _blocks(message["content"], "tool_use"):
             if isinstance(use["input"], dict):
-                own = common | {"id": str(use.get("id") or "")}
+                own: Json = common | {"id": str(use.get("id") or "")}
                 yield ToolCall(**own, tool=str(use["name"]), input=use["input"])
         if message.get("stop_reason") == "end_turn" and (text := _text(message["content"])):
             yield Answer(**common, text=text)
