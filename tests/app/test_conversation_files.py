@@ -34,7 +34,13 @@ def test_the_two_commands_repeat_until_none_is_open(question, run):
     assert "1 question open" in run(*TAKE).out
     [second] = map(Path, run(*ASK, "--json").json["files"])
     answer(second)
-    assert run(*TAKE, "--json").json == {"answered": 1, "dropped": 0, "open": 0, "causes": []}
+    assert run(*TAKE, "--json").json == {
+        "answered": 1,
+        "dropped": 0,
+        "open": 0,
+        "left_out": 0,
+        "causes": [],
+    }
     assert "No question is open" in run(*ASK).out
     assert not list(question.parent.iterdir())
 

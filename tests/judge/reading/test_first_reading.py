@@ -12,7 +12,14 @@ from first_reading import after_answer, after_reading, answer_to, cards_in
 from memtriage.app.workspace import Workspace
 from memtriage.intents import MoveTo
 from memtriage.judge import verdicts
-from memtriage.judge.reading import entries, entries_answer, followup_tasks, records, rules, subjects
+from memtriage.judge.reading import (
+    entries,
+    entries_answer,
+    followup_tasks,
+    records,
+    rules,
+    subjects,
+)
 from memtriage.judge.reading.quotes import find_quote
 from memtriage.judge.reading.records import Relation
 from memtriage.memory.entry import Tier

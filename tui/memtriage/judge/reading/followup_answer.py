@@ -33,6 +33,7 @@ def take_answer(memory: Memory, about: Json, answer: Json) -> Intake:
         ("pairs", checker.pair),
         ("merges", checker.merge),
         ("rewrites", checker.rewrite),
+        ("sound", checker.sound),
         ("rules", checker.rule),
         ("names", checker.name),
     ):
@@ -115,6 +116,12 @@ class _Checker:
         if replaced(entry.body, passages) == entry.body and not description:
             raise _DroppedError("its rewrite changes nothing")
         return written.rewrite_record(entry, Purpose(kind), passages, description)
+
+    def sound(self, item: Json) -> _Records:
+        """Take back the first reading's verdict that a rule is over-general."""
+        _, (entry,) = self._task(item, Purpose.NARROW)
+        first = records.entry_reading(self._memory, entry)
+        return records.entry_record(entry, replace(first, over_general=None)) if first else {}
 
     def rule(self, item: Json) -> _Records:
         _, (entry,) = self._task(item, Purpose.RULE)

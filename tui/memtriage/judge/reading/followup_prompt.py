@@ -36,7 +36,10 @@ conflict or an entry marked `cut`.
 
 # Other tasks
 
-- "narrow", in `rewrites`: the rule is wider than its evidence. Restate it with the trigger that \
+- "narrow": the first reading, which was told to be suspicious, thinks that the rule is wider than \
+its evidence. Decide afresh. List the task in `sound`, with a `reason`, if the entry read as a \
+whole already leaves out the harmful case, if that case is far-fetched in this user's work, or if \
+the harm is slight. Otherwise answer in `rewrites`: restate the rule with the trigger that \
 its incident supports, and the exception for the harmful case. Keep its reason and its force \
 within that scope. Narrow each sentence that repeats the rule.
 - "lasting", in `rewrites`: remove the counts, status and next steps that will stop being true, \
@@ -79,6 +82,7 @@ SCHEMA = object_of(
             object_of({"keep": TEXT, "others": list_of(TEXT), **_NEW_TEXT}, _DESCRIPTION)
         ),
         "rewrites": list_of(object_of({"task": TEXT, **_NEW_TEXT}, _DESCRIPTION)),
+        "sound": list_of(object_of({"task": TEXT, "reason": TEXT})),
         "rules": list_of(object_of({"task": TEXT, "line": TEXT})),
         "names": list_of(object_of({"task": TEXT, "title": TEXT, **_DESCRIPTION})),
     },
