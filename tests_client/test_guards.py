@@ -1,10 +1,11 @@
 """The home and the project have a space and Hangul in their paths, and memtriage is off PATH."""
 
+import json
 import shutil
 
 import pytest
 
-from support import memo, write
+from support import git, memo, write
 
 LESSONS = {
     "pnpm.md": memo("Never run `npm install`, use `pnpm add`.\n\n**Why:** 잠금 파일이 둘이 된다."),
@@ -138,3 +139,77 @@ def test_the_doctor_reads_disable_all_hooks_as_the_client_does(project, scope, o
     [result] = project.converse(bash("npm install")).results
     works = project.memtriage("hooks", "doctor")["guards"][0]["problem"] is None
     assert is_stopped(result) == works == is_on
+
+
+def install(project, name, body, *options):
+    project.memos({name: memo(body)})
+    project.memtriage("hooks", "edit", name, *options)
+    project.memtriage("hooks", "install", name)
+
+
+def edit(project, name):
+    return "Write", {"file_path": str(project.project / name), "content": "x = 1\n"}
+
+
+def test_a_branch_rule_holds_on_its_branch_alone(project):
+    git(project.project, "switch", "-q", "-c", "release/2")
+    options = "--command", "npm publish", "--branch", "release/*"
+    install(project, "publish.md", "CI publishes releases.", *options)
+    on_it, _, off_it = project.converse(
+        bash("npm publish"), bash("git switch -q -c topic"), bash("npm publish")
+    ).results
+    assert is_stopped(on_it)
+    assert off_it == (False, "ran npm publish")
+
+
+def test_an_order_rule_wants_its_command_after_each_edit(project):
+    options = "--command", "npm publish", "--after", "npm test"
+    install(project, "order.md", "Test before you publish.", *options)
+    publish = bash("npm publish")
+    _, untested, _, tested, _, edited_again = project.converse(
+        edit(project, "a.py"), publish, bash("npm test"), publish, edit(project, "b.py"), publish
+    ).results
+    assert (is_stopped(untested), is_stopped(edited_again)) == (True, True)
+    assert tested == (False, "ran npm publish")
+
+
+BEFORE_STOP = "--kind", "before-stop", "--command", "npm test", "--path", "*.py"
+ON_SYMPTOM = "--kind", "on-symptom", "--text", "EADDRINUSE"
+FAILING = "echo EADDR''INUSE >&2; exit 3"
+
+
+@pytest.mark.parametrize(
+    ("changed", "then", "times"),
+    [("a.py", "true", 1), ("a.py", "npm test", 0), ("notes.txt", "true", 0)],
+)
+def test_before_stop_asks_once_and_only_after_a_change(project, changed, then, times):
+    install(project, "finish.md", "끝내기 전에 시험을 돌린다.", *BEFORE_STOP)
+    conversation = project.converse(edit(project, changed), bash(then))
+    # The scripted model never obeys, so each request to go on leaves one more last word.
+    assert conversation.ending.count("Finished.") == times
+    assert ("끝내기 전에 시험을 돌린다" in conversation.ending) == bool(times)
+
+
+@pytest.mark.parametrize("command", [FAILING, "echo EADDR''INUSE | cat"])
+def test_on_symptom_shows_the_memo_once(project, command):
+    install(project, "port.md", "Stop the old server.\n\n포트는 4173이다.", *ON_SYMPTOM)
+    assert "포트는 4173이다" not in project.converse(bash("echo fine")).ending
+    conversation = project.converse(bash(command), bash(command))
+    assert conversation.ending.count("포트는 4173이다") == 1
+
+
+def test_work_goes_on_at_every_event_when_the_runner_is_missing(project):
+    install(project, "order.md", "Test first.", "--command", "npm publish", "--after", "npm test")
+    install(project, "finish.md", "Test at the end.", *BEFORE_STOP)
+    install(project, "port.md", "Stop the old server.", *ON_SYMPTOM)
+    hooks = json.loads((project.project / ".claude/settings.local.json").read_text())["hooks"]
+    assert set(hooks) == {"PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop"}
+    [runner] = (project.home / ".local" / "share").rglob("memtriage_guard")
+    shutil.rmtree(runner)
+    conversation = project.converse(edit(project, "a.py"), bash("npm publish"), bash(FAILING))
+    written, published, failed = conversation.results
+    assert not written.failed
+    assert published == (False, "ran npm publish")
+    assert failed == (True, "Exit code 3\nEADDRINUSE")
+    assert "Finished." not in conversation.ending
+    assert "memtriage_guard" not in conversation.ending

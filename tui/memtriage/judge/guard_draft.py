@@ -7,8 +7,9 @@ from typing import Any
 from memtriage.base.errors import Refusal
 from memtriage.guards.examples import examples_for
 from memtriage.guards.installed import guard_id, guards_named
-from memtriage.guards.rule import MATCHES_BY, Rule, RuleKind
+from memtriage.guards.rule import Rule, RuleKind, fields_of
 from memtriage.judge import verdicts
+from memtriage.judge.guesses.symptom import symptom_text
 from memtriage.judge.reading.rule_records import Outcome, RuleReading, rule_reading
 from memtriage.judge.reading.rules import is_too_long
 from memtriage.judge.reading.texts import readable
@@ -62,6 +63,18 @@ def draft_note(memory: Memory, name: str) -> str:
     return "It has no rule yet. Have `judge` draft one, or write one with `hooks edit`."
 
 
+def awaits_rule(memory: Memory, entry: Entry) -> bool:
+    """Whether the reader can still be asked for the entry's rule."""
+    return rule_reading(memory, entry) is None and not is_too_long(entry)
+
+
+def symptom_rule(memory: Memory, entry: Entry) -> Rule | None:
+    """A rule that shows the entry when a command prints its symptom, if it names one."""
+    text = symptom_text(entry.body)
+    rule = revised(_blank(memory, entry), kind=RuleKind.ON_SYMPTOM, text=text) if text else None
+    return rule if rule and not rule.problem() else None
+
+
 def _blank(memory: Memory, entry: Entry) -> Rule:
     statement, lesson = rule_sentence(entry.body), read_lesson(entry.body)
     return Rule(
@@ -83,14 +96,16 @@ def current_rule(memory: Memory, entry: Entry) -> Rule:
 def revised(rule: Rule, **changes: Any) -> Rule:
     """The rule with fields changed. Its derived examples are made anew, and the others stay."""
     new = replace(rule, **changes)
-    used = {name.rstrip("?") for name in MATCHES_BY[new.kind]}
-    unused: dict[str, Any] = {key: () for key in ("commands", "flags", "paths") if key not in used}
-    if "text" not in used:
-        unused |= {"text": "", "is_regex": False}
-    new = replace(new, **unused)
+    unused = {"commands", "flags", "paths", "text", "is_regex", "whole_file"} - fields_of(new.kind)
+    empty = Rule("", new.kind)
+    new = replace(new, **{name: getattr(empty, name) for name in unused})
     reworded = replace(rule, statement=new.statement, reason=new.reason, response=new.response)
     if new.problem() or new == reworded:
         return new
     derived = () if rule.problem() else examples_for(rule)
     own = [each for each in rule.examples if each not in derived and new.kind is rule.kind]
-    return replace(new, examples=tuple(dict.fromkeys([*examples_for(new), *own])))
+    anew = examples_for(new)
+    # An example that names no branch would otherwise pass once the rule is limited to one.
+    branch = next((each.branch for each in anew if each.blocks), "")
+    own = [replace(each, branch=each.branch or branch) for each in own]
+    return replace(new, examples=tuple(dict.fromkeys([*anew, *own])))

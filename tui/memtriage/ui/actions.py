@@ -4,6 +4,7 @@ To add an action, write `async def name(flow: FlowContext)` in flows/ and add it
 A test then asks for its row in docs/keys-and-commands.md.
 """
 
+from memtriage.app.guard_candidates import Candidate
 from memtriage.checks.finding import Finding
 from memtriage.memory.entry import Kind
 from memtriage.ui.flow_context import Action
@@ -64,6 +65,8 @@ def _needs_queued(main: MainScreen) -> str | None:
 
 
 def _needs_rule(main: MainScreen) -> str | None:
+    if isinstance(main.current, Candidate):
+        return None
     return _needs_queued(main) or (None if main.entry else "No memo in this store belongs to it.")
 
 

@@ -1,6 +1,7 @@
 """Add a memo: a new lesson, or one that was deleted."""
 
 import os
+from collections.abc import Container
 from pathlib import Path
 
 from memtriage import intents
@@ -17,6 +18,7 @@ from memtriage.markdown.plain import first_line, phrase, slug
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.lesson import rule_sentence
 from memtriage.memory.lesson_text import lesson_body, objection
+from memtriage.memory.model import Memory
 
 TITLE_WIDTH = 80
 CLOSE = 0.3  # a similarity score
@@ -32,6 +34,12 @@ def unsaved_entry(lesson: intents.AddLesson, folder: Path) -> Entry:
     return Entry(
         f"{name}.md", Tier.ON_DEMAND, Kind.MEMO, Document(folder / f"{name}.md", text), label=title
     )
+
+
+def new_lesson(memory: Memory, known: Container[str], tier: Tier) -> Entry | None:
+    """The entry that saving a lesson has added to those whose ids were `known`."""
+    added = (entry for entry in reversed(memory.entries) if entry.id not in known)
+    return next((e for e in added if e.tier is tier and e.kind is not Kind.SUB_INDEX), None)
 
 
 def add(draft: Draft, intent: intents.AddLesson) -> str:

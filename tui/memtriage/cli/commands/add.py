@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import sys
 from dataclasses import asdict
 from typing import Annotated, Any
@@ -11,6 +12,7 @@ import typer
 from memtriage import intents
 from memtriage.app.workspace import Workspace
 from memtriage.base.errors import Refusal
+from memtriage.changes.entries.add import new_lesson
 from memtriage.cli.common import (
     AsJson,
     CheckOrAlternative,
@@ -21,7 +23,9 @@ from memtriage.cli.common import (
     change,
     open_workspace,
 )
+from memtriage.cli.output import say
 from memtriage.cli.start_app import run_app
+from memtriage.judge.guard_draft import symptom_rule
 from memtriage.memory.entry import Tier
 from memtriage.memory.lesson import read_lesson
 
@@ -52,7 +56,23 @@ def add(
             return
         parts = _piped_lesson()
     intent = intents.AddLesson(**parts, tier=tier, share=share)
-    change(open_workspace(context), intent, dry_run=dry_run, as_json=as_json)
+    save_lesson(open_workspace(context), intent, dry_run=dry_run, as_json=as_json)
+
+
+def save_lesson(
+    workspace: Workspace, intent: intents.AddLesson, *, dry_run: bool, as_json: bool
+) -> None:
+    """Save it and, if it has a symptom, print the command that makes a guard of that."""
+    known = workspace.memory.by_id
+    change(workspace, intent, dry_run=dry_run, as_json=as_json)
+    if dry_run or as_json or not intent.symptom:
+        return
+    entry = new_lesson(workspace.memory, known, intent.tier)
+    if entry and (rule := symptom_rule(workspace.memory, entry)):
+        words = ["hooks", "edit", entry.id, "--kind", rule.kind, f"--text={rule.text}"]
+        say("To have the agent shown this lesson when a command prints its symptom:")
+        say(f"  memtriage {shlex.join(words)}")
+        say(f"  memtriage hooks install {shlex.quote(entry.id)}")
 
 
 def _piped_lesson() -> dict[str, Any]:

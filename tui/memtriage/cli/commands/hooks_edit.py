@@ -34,8 +34,8 @@ class Clearable(StrEnum):
     ALSO = "also"
 
 
-def _condition(metavar: str, text: str) -> Any:
-    return typer.Option(metavar=metavar, help=text, rich_help_panel="Conditions")
+def _option(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text)
 
 
 def edit(
@@ -50,21 +50,17 @@ def edit(
     path: Annotated[Words, typer.Option(help="A glob.")] = None,
     text: Annotated[str | None, typer.Option()] = None,
     regex: Annotated[str | None, typer.Option(help="In place of --text.")] = None,
-    branch: Annotated[Words, _condition("GLOB", "Only on this branch, or in a push to it.")] = None,
-    unless: Annotated[Words, _condition("TEXT", "Not if this argument or text is there.")] = None,
-    except_path: Annotated[Words, _condition("GLOB", "Not for these files.")] = None,
-    tool: Annotated[Words, _condition("NAME", "Only for this tool; may be a glob.")] = None,
-    field: Annotated[Words, _condition("NAME", "Only in this input field of the tool.")] = None,
-    after: Annotated[Words, _condition("COMMAND", "Not if it ran since the last edit.")] = None,
+    branch: Annotated[Words, _option("GLOB", "Only on this branch, or in a push to it.")] = None,
+    unless: Annotated[Words, _option("TEXT", "Not if this argument or text is there.")] = None,
+    except_path: Annotated[Words, _option("GLOB", "Not for these files.")] = None,
+    tool: Annotated[Words, _option("NAME", "Only for this tool; may be a glob.")] = None,
+    field: Annotated[Words, _option("NAME", "Only in this input field of the tool.")] = None,
+    after: Annotated[Words, _option("COMMAND", "Not if it ran since the last edit.")] = None,
     whole_file: Annotated[
-        bool,
-        typer.Option(
-            "--whole-file", help="Judge the whole resulting file.", rich_help_panel="Conditions"
-        ),
+        bool, typer.Option("--whole-file", help="Judge the whole resulting file.")
     ] = False,
     clear: Annotated[
-        list[Clearable] | None,
-        typer.Option(help="Take this option off the rule.", rich_help_panel="Conditions"),
+        list[Clearable] | None, typer.Option(help="Take this option off the rule.")
     ] = None,
     instead: Annotated[str | None, typer.Option(help="The alternative.")] = None,
     statement: Annotated[str | None, typer.Option(help="The rule, as the model is told.")] = None,

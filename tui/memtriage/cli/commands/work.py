@@ -8,6 +8,7 @@ import typer
 
 from memtriage import intents
 from memtriage.base.errors import Refusal
+from memtriage.cli.commands.add import save_lesson
 from memtriage.cli.common import (
     AsJson,
     CheckOrAlternative,
@@ -218,7 +219,7 @@ def lesson(
         return
     if rule:
         intent = replace(intent, rule=rule, why=why or line.words)
-    change(workspace, intent, dry_run=dry_run, as_json=as_json)
+    save_lesson(workspace, intent, dry_run=dry_run, as_json=as_json)
 
 
 @work.command()

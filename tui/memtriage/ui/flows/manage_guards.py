@@ -8,9 +8,17 @@ from memtriage.guards.doctor import examine
 from memtriage.guards.replay import replay
 from memtriage.guards.rule import Rule
 from memtriage.guards.scopes import HookScope, sites
-from memtriage.judge.guard_draft import current_rule, drafted, queued_rules
+from memtriage.judge.guard_draft import (
+    awaits_rule,
+    current_rule,
+    draft_note,
+    drafted,
+    queued_rules,
+    symptom_rule,
+)
 from memtriage.memory.entry import Entry
 from memtriage.ui.flow_context import FlowContext
+from memtriage.ui.flows.ask_reader import read
 from memtriage.ui.listing.items import Installed, Unattached
 from memtriage.ui.render.parts import Parts, indented
 from memtriage.ui.screens.evidence_menu import EvidenceMenu
@@ -69,18 +77,55 @@ async def toggle_queue(flow: FlowContext) -> None:
         return
     await flow.change(intents.Enqueue(ids), preview=False)
     if len(ids) == 1 and not queued_rules(flow.workspace.memory).get(ids[0]):
-        note = "No rule could be drafted from the memo's own words. It is queued; write one here."
-        await _edit(flow, flow.main.chosen[0], note)
+        await _offer_a_rule(flow, flow.workspace.memory.entry(ids[0]))
+
+
+async def _offer_a_rule(flow: FlowContext, entry: Entry) -> None:
+    memory = flow.workspace.memory
+    if not awaits_rule(memory, entry):
+        await _edit(flow, entry, draft_note(memory, entry.id))
+        return
+    choices = [
+        Choice("Have a model draft the rule", "reader", "and read what else is new", key="r"),
+        Choice("Write the rule myself", "form", key="e"),
+        Choice("Leave it for later", "later", key="n"),
+    ]
+    intro = [styled(f"“{entry.title}” is queued, and has no rule yet.")]
+    choice = await flow.ask(Menu("Who writes its rule?", choices, intro, start=1))
+    if choice == "reader":
+        await read(flow)
+    elif choice == "form":
+        await _edit(flow, entry)
+
+
+async def offer_symptom_guard(flow: FlowContext, entry: Entry) -> None:
+    rule = symptom_rule(flow.workspace.memory, entry)
+    if not rule:
+        return
+    choices = [
+        Choice("Install this guard", "install", "for me, in this project", key="y"),
+        Choice("Change the text first", "edit", key="e"),
+        Choice("Not now", "later", key="n"),
+    ]
+    intro = [styled((rule.describe(), "bold")), styled("The text must be just as it is printed.")]
+    choice = await flow.ask(Menu("Show it when its symptom appears?", choices, intro, start=2))
+    if choice == "install":
+        await flow.change(intents.SetRule(entry.id, rule), preview=False, quietly=True)
+    elif choice != "edit" or not await _edit(flow, entry, rule=rule):
+        return
+    await flow.change(intents.InstallGuards((entry.id,), HookScope.PERSONAL))
 
 
 async def edit_rule(flow: FlowContext) -> None:
     await _edit(flow, flow.main.chosen[0])
 
 
-async def _edit(flow: FlowContext, entry: Entry, note: str = "") -> bool:
+async def _edit(flow: FlowContext, entry: Entry, note: str = "", rule: Rule | None = None) -> bool:
     memory = flow.workspace.memory
     root = memory.places.project or memory.places.start
-    form = RuleForm(f"The rule for “{entry.title}”", current_rule(memory, entry), root, note)
+    form = RuleForm(
+        f"The rule for “{entry.title}”", rule or current_rule(memory, entry), root, note
+    )
     if not await flow.ask(form):
         return False
     await flow.change(intents.SetRule(entry.id, form.rule), preview=False)

@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from memtriage.base.errors import Refusal
-from memtriage.changes.entries.add import unsaved_entry
+from memtriage.changes.entries.add import new_lesson, unsaved_entry
 from memtriage.intents import AddLesson, InstallSkill
 from memtriage.judge import verdicts
 from memtriage.judge.proposal import QUESTIONS, Proposal
-from memtriage.memory.entry import Kind, Tier
+from memtriage.memory.entry import Entry, Tier
 from memtriage.ui.flow_context import FlowContext
-from memtriage.ui.flows.manage_guards import record_repeat
+from memtriage.ui.flows.manage_guards import offer_symptom_guard, record_repeat
 from memtriage.ui.render.parts import Parts, indented
 from memtriage.ui.runtime import unsaved
 from memtriage.ui.screens.decision_page import DecisionPage
@@ -69,15 +69,19 @@ async def _place_and_save(flow: FlowContext, lesson: AddLesson) -> bool:
         if chosen is tier:
             known = flow.workspace.memory.by_id
             is_saved = await flow.accept(offer) is not None
-            for entry in flow.main.listing.memory.entries if is_saved else ():
-                if (
-                    entry.id not in known
-                    and entry.tier is tier
-                    and entry.kind is not Kind.SUB_INDEX
-                ):
-                    flow.main.go_to(entry)
+            saved = new_lesson(flow.main.listing.memory, known, tier) if is_saved else None
+            if saved:
+                flow.main.go_to(saved)
+                await _offer_guard(flow, saved)
             return is_saved
         tier = chosen
+
+
+async def _offer_guard(flow: FlowContext, saved: Entry) -> None:
+    try:
+        await offer_symptom_guard(flow, saved)
+    except Refusal as refusal:  # The lesson is saved, so its form must not come back.
+        flow.app.tell(str(refusal))
 
 
 def _answers(proposal: Proposal, tier: Tier) -> Parts:

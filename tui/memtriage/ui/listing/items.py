@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from memtriage.app.guard_candidates import Candidate
 from memtriage.checks.finding import Finding
 from memtriage.guards.doctor import Health
 from memtriage.guards.rule import Rule
@@ -30,7 +31,7 @@ class Installed:
         return self.rule.id
 
 
-Item = Entry | Finding | Unattached | Installed | Task
+Item = Entry | Finding | Unattached | Installed | Candidate | Task
 
 
 def key_of(item: object) -> object:
@@ -39,4 +40,4 @@ def key_of(item: object) -> object:
         return item.check, item.entries, item.about
     if isinstance(item, Installed):
         return item.health.site.scope, item.id
-    return item.id if isinstance(item, Entry | Unattached | Task) else None
+    return item.id if isinstance(item, Entry | Unattached | Candidate | Task) else None

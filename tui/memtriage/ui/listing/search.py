@@ -7,6 +7,7 @@ from typing import AnyStr
 
 from rapidfuzz import fuzz, process
 
+from memtriage.app.guard_candidates import Candidate
 from memtriage.base.caching import per_entry
 from memtriage.checks.finding import Finding
 from memtriage.memory.entry import Entry
@@ -54,6 +55,8 @@ class Matcher:
         if isinstance(item, Finding):
             yield from (item.check, item.severity, *item.entries[:3])
             yield from map(_name, filter(None, map(self._memory.by_id.get, item.entries[:3])))
+        elif isinstance(item, Candidate):
+            yield _name(item.entry)
         else:
             yield _name(item) if isinstance(item, Entry) else item.id.casefold()
 

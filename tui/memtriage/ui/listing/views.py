@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
+from memtriage.app.guard_candidates import Candidate, candidates
 from memtriage.app.review.proposals import proposed_tier
 from memtriage.app.workspace import Workspace
 from memtriage.checks.finding import Finding, Severity
@@ -68,6 +70,7 @@ class Listing:
         self.is_checked = False  # Until it is, the findings are those of an earlier Memory.
         self.queued = queued(memory)
         self.installed: list[Installed] = []
+        self.candidates: list[Candidate] = []
         self.reads: Reads | None = None
         self.proposals: dict[Entry, Proposal] = {}  # those that have been asked for
         self.findings_of: dict[str, list[Finding]] = defaultdict(list)
@@ -105,6 +108,11 @@ class Listing:
         held = [f for f in self.findings or () if all(n in new or n not in old for n in f.entries)]
         listing = Listing(memory, None if self.findings is None else held)
         listing.installed = self.installed
+        listing.candidates = [
+            replace(each, entry=new[each.id])
+            for each in self.candidates
+            if each.id in new and each.id not in listing.queued
+        ]
         listing.rows(view, Sort.PLACE)
         return listing
 
@@ -124,6 +132,7 @@ class Listing:
             for health in examine(memory, run_examples=False)
             if health.rule
         ]
+        listing.candidates = candidates(workspace, memory)
         known = self._groups.copy().items()
         listing._groups = {
             key: g for key, g in known if key[0].tier and key[1] is not Sort.FINDINGS
@@ -175,7 +184,11 @@ class Listing:
             ]
         if view is View.QUEUE:
             waiting = [memory.by_id.get(n) or Unattached(n, self.rules[n]) for n in self.queued]
-            return [(None, waiting), (Divider("installed"), self.installed)]
+            return [
+                (None, waiting),
+                (Divider("installed"), self.installed),
+                (Divider("could be guards"), self.candidates),
+            ]
         if view is View.WORK:
             return [(None, memory.tasks)]
         entries = sorted((e for e in memory.entries if e.tier is tier), key=self._order(sort))

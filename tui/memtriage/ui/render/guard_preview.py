@@ -8,11 +8,14 @@ from memtriage.ui.render.parts import Parts, indented
 from memtriage.ui.styling.text import styled
 
 
-def rule_parts(rule: Rule | None) -> Parts:
+def rule_parts(rule: Rule | None, note: str = "") -> Parts:
+    """The note says who drafted the rule, or why there is none."""
     if rule is None:
-        yield styled(("No rule could be drafted from its words. Write one in the form.", "warning"))
+        yield styled((note or "It has no rule.", "warning"))
         return
     yield styled((rule.describe(), "heading"))
+    if note:
+        yield styled((note, "faint"))
     for label, words in (("Rule", rule.statement), ("Why", rule.reason), ("Instead", rule.instead)):
         if words:
             yield styled((f"{label}: ", "muted"), words)

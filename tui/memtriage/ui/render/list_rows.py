@@ -2,6 +2,7 @@
 
 from rich.text import Text
 
+from memtriage.app.guard_candidates import Candidate
 from memtriage.checks.finding import Finding, Severity
 from memtriage.markdown.plain import clip, first_line
 from memtriage.memory.context_text import context_labels, paths_text
@@ -35,6 +36,12 @@ _KINDS = {Kind.SUB_INDEX: "sub-index", Kind.CATCH_ALL: "catch-all"}
 def label(listing: Listing, item: Item, *, selected: bool) -> tuple[Text, Text]:
     if isinstance(item, Unattached):
         return styled(item.rule.describe() if item.rule else item.id), styled(("queued", "success"))
+    if isinstance(item, Candidate):
+        times = (f"broken ×{item.times_broken}", "warning") if item.times_broken else ""
+        mark = ("✓ " if selected else "", "key")
+        return styled(mark, (_nearest_context(item.entry), "muted"), item.entry.title), styled(
+            times
+        )
     if isinstance(item, Task):
         badges = _finding_badges(listing.findings_of.get(item.id, []))
         badges.append(styled((item.state, STATE_STYLES[item.state])))
@@ -100,6 +107,8 @@ def _badges(listing: Listing, entry: Entry, findings: list[Finding]) -> list[Tex
         badges.append(styled((f"×{entry.repeats}", "warning")))
     if entry.id in listing.queued:
         badges.append(styled(("queued", "success")))
+        if not listing.rules[entry.id]:
+            badges.append(styled(("no rule", "warning")))
     elif "enforced" in entry.meta:
         badges.append(styled(("enforced", "success")))
     if entry in listing.proposals and (tier := listing.proposed_tier(entry)) is not entry.tier:

@@ -5,8 +5,10 @@ from datetime import date
 
 from rich.rule import Rule
 
+from memtriage.app.guard_candidates import Candidate
 from memtriage.base.display import count
 from memtriage.checks.finding import Finding
+from memtriage.judge.guard_draft import draft_note
 from memtriage.judge.verdict import Basis
 from memtriage.memory.context_text import context_text
 from memtriage.memory.entry import Entry, Tier
@@ -60,6 +62,13 @@ def describe(listing: Listing, item: Item, log_tag: str = "") -> Parts:
         if item.record:
             yield from record_parts(item.record)
         yield from rule_parts(item.rule)
+    elif isinstance(item, Candidate):
+        yield styled((item.entry.title, "bold"))
+        yield from context_parts(item.entry)
+        yield styled((" · ".join(filter(None, [item.id, item.history])) + "\n", "muted"))
+        yield from rule_parts(item.rule, item.note)
+        yield Rule(style="faint")
+        yield Prose(item.entry.body, [])
     elif isinstance(item, Entry):
         yield from _entry(listing, item)
     else:
@@ -126,7 +135,7 @@ def _entry(listing: Listing, entry: Entry) -> Parts:
             yield indented(("with ", "muted"), ", ".join(others))
     if entry.id in listing.queued:
         yield styled()
-        yield from rule_parts(listing.rules[entry.id])
+        yield from rule_parts(listing.rules[entry.id], draft_note(listing.memory, entry.id))
     if listing.findings is not None:
         yield from proposal_parts(listing, entry)
     yield Rule(style="faint")

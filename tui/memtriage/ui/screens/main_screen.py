@@ -12,6 +12,7 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.timer import Timer
 
+from memtriage.app.guard_candidates import Candidate
 from memtriage.checks.finding import Finding
 from memtriage.claude.reads import Reads
 from memtriage.memory.entry import Entry
@@ -73,7 +74,7 @@ class MainScreen(Screen[None]):
         item = self.current
         if isinstance(item, Finding):
             return self.listing.memory.by_id.get(item.entries[-1])
-        if isinstance(item, Installed):
+        if isinstance(item, Installed | Candidate):
             return item.entry
         return item if isinstance(item, Entry) else None
 
@@ -232,13 +233,15 @@ class MainScreen(Screen[None]):
         self._fill(0)
 
     def action_select(self) -> None:
-        if isinstance(self.current, Entry):
+        if isinstance(self.current, Entry | Candidate):
             self.selected ^= {self.current.id}
             self.rows.redraw()
             self.action_step(1)
 
     def action_select_all(self) -> None:
-        self.selected |= {item.id for item in self.rows.items if isinstance(item, Entry)}
+        self.selected |= {
+            item.id for item in self.rows.items if isinstance(item, Entry | Candidate)
+        }
         self._fill(self.rows.cursor)
 
     def action_filter(self) -> None:
