@@ -49,7 +49,7 @@ async def test_where_no_rule_can_be_drafted_the_form_is_offered(shop, home):
     async with driving(shop) as app:
         await app.go_to("tf.md")
         await app.press("h")
-        assert "Have a model draft the rule" in app.text
+        assert "Have a model draft the rule" in app.screen
         await app.press("e")
         await app.press("ctrl+s")
         assert "needs its commands" in app.screen
@@ -131,7 +131,7 @@ async def save_with_a_symptom(app):
 async def test_a_saved_symptom_becomes_a_guard(shop, home):
     async with driving(shop) as app:
         await save_with_a_symptom(app)
-        await app.press("y", "enter")
+        await app.press("g", "enter")
     [rule] = installed_rules(home)
     assert (rule["kind"], rule["text"]) == ("on-symptom", "ERR_DLOPEN")
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from memtriage import intents
+from memtriage.app.guard_candidates import candidates
 from memtriage.base.errors import Refusal
 from memtriage.cli.commands.hooks_edit import edit
 from memtriage.cli.commands.work import queue_work_guards
@@ -17,7 +18,7 @@ from memtriage.guards.rule import Example, Rule, RuleKind
 from memtriage.guards.track_record import TrackRecord, track_records
 from memtriage.guards.trial import call_for, verdicts
 from memtriage.guards.typed_example import FINISHING, typed_example
-from memtriage.judge.guard_draft import queued_rules
+from memtriage.judge.guard_draft import draft_note, queued_rules
 from memtriage.memory.model import Memory
 
 commands = typer.Typer()
@@ -67,31 +68,48 @@ def _say_record(record: TrackRecord | None, indent: int) -> None:
 
 @hooks.command("list")
 def list_guards(context: typer.Context, as_json: AsJson = False) -> None:
-    """List the queue and the installed guards."""
+    """List the queue, the installed guards, and the lessons that could be guards."""
     workspace = open_workspace(context)
     memory = workspace.memory
     waiting, guards = queued_rules(memory), installed(memory)
     records = track_records(memory, workspace.cache)
+    possible = candidates(workspace, memory)
     if as_json:
-        queue = [{"id": name, "rule": rule and rule.to_json()} for name, rule in waiting.items()]
+        queue = [_rule_json(name, rule, draft_note(memory, name)) for name, rule in waiting.items()]
+        offered = [
+            _rule_json(each.id, each.rule, each.note) | {"broken": each.times_broken}
+            for each in possible
+        ]
         active = [
             {"id": g.id, "scope": g.site.scope, "rule": g.rule.to_json()}
             | _record_json(records.get(g.id))
             for g in guards
         ]
-        print_json({"queue": queue, "installed": active})
+        print_json({"queue": queue, "installed": active, "candidates": offered})
         return
     for name, rule in waiting.items():
-        say(
-            ("queued    ", "yellow"),
-            f"{name}  ",
-            (rule.describe() if rule else "no rule yet", "dim"),
-        )
+        _say_rule(("queued    ", "yellow"), name, rule, draft_note(memory, name))
     for guard in guards:
         say((f"{guard.site.scope:10}", "green"), f"{guard.id}  ", (guard.rule.describe(), "dim"))
         _say_record(records.get(guard.id), indent=10)
     if not waiting and not guards:
         say("Nothing is queued or installed. Start with `memtriage promote ID`.")
+    if possible:
+        say(("\nThese could be guards; the most often broken come first.", "bold"))
+    for each in possible:
+        _say_rule(("could be  ", "cyan"), each.id, each.rule, each.note)
+        if each.history:
+            say(" " * 10, (each.history, "yellow"))
+
+
+def _rule_json(name: str, rule: Rule | None, note: str) -> dict[str, Any]:
+    return {"id": name, "rule": rule and rule.to_json(), "note": note}
+
+
+def _say_rule(state: tuple[str, str], name: str, rule: Rule | None, note: str) -> None:
+    say(state, f"{name}  ", (rule.describe() if rule else note, "dim"))
+    if rule and note:
+        say(" " * 10, (note, "dim"))
 
 
 hooks.command()(edit)

@@ -98,21 +98,12 @@ async def _offer_a_rule(flow: FlowContext, entry: Entry) -> None:
         await _edit(flow, entry)
 
 
-async def offer_symptom_guard(flow: FlowContext, entry: Entry) -> None:
+async def guard_symptom(flow: FlowContext, entry: Entry) -> None:
+    """Queue an on-symptom rule, and preview its install. If that is declined, it stays queued."""
     rule = symptom_rule(flow.workspace.memory, entry)
     if not rule:
-        return
-    choices = [
-        Choice("Install this guard", "install", "for me, in this project", key="y"),
-        Choice("Change the text first", "edit", key="e"),
-        Choice("Not now", "later", key="n"),
-    ]
-    intro = [styled((rule.describe(), "bold")), styled("The text must be just as it is printed.")]
-    choice = await flow.ask(Menu("Show it when its symptom appears?", choices, intro, start=2))
-    if choice == "install":
-        await flow.change(intents.SetRule(entry.id, rule), preview=False, quietly=True)
-    elif choice != "edit" or not await _edit(flow, entry, rule=rule):
-        return
+        raise Refusal(f"{entry.id} is saved, but holds no symptom that a guard could look for.")
+    await flow.change(intents.SetRule(entry.id, rule), preview=False, quietly=True)
     await flow.change(intents.InstallGuards((entry.id,), HookScope.PERSONAL))
 
 
@@ -120,12 +111,10 @@ async def edit_rule(flow: FlowContext) -> None:
     await _edit(flow, flow.main.chosen[0])
 
 
-async def _edit(flow: FlowContext, entry: Entry, note: str = "", rule: Rule | None = None) -> bool:
+async def _edit(flow: FlowContext, entry: Entry, note: str = "") -> bool:
     memory = flow.workspace.memory
     root = memory.places.project or memory.places.start
-    form = RuleForm(
-        f"The rule for “{entry.title}”", rule or current_rule(memory, entry), root, note
-    )
+    form = RuleForm(f"The rule for “{entry.title}”", current_rule(memory, entry), root, note)
     if not await flow.ask(form):
         return False
     await flow.change(intents.SetRule(entry.id, form.rule), preview=False)

@@ -6,10 +6,11 @@ from memtriage.base.errors import Refusal
 from memtriage.changes.entries.add import new_lesson, unsaved_entry
 from memtriage.intents import AddLesson, InstallSkill
 from memtriage.judge import verdicts
+from memtriage.judge.guard_draft import symptom_rule
 from memtriage.judge.proposal import QUESTIONS, Proposal
 from memtriage.memory.entry import Entry, Tier
 from memtriage.ui.flow_context import FlowContext
-from memtriage.ui.flows.manage_guards import offer_symptom_guard, record_repeat
+from memtriage.ui.flows.manage_guards import guard_symptom, record_repeat
 from memtriage.ui.render.parts import Parts, indented
 from memtriage.ui.runtime import unsaved
 from memtriage.ui.screens.decision_page import DecisionPage
@@ -17,6 +18,8 @@ from memtriage.ui.screens.form import Values
 from memtriage.ui.screens.lesson_form import LessonForm
 from memtriage.ui.screens.menu import Choice
 from memtriage.ui.styling.text import styled
+
+_WITH_GUARD = "with a guard"
 
 
 async def add(flow: FlowContext) -> None:
@@ -56,30 +59,37 @@ async def _place_and_save(flow: FlowContext, lesson: AddLesson) -> bool:
     proposal = verdicts.placement(flow.workspace.memory, entry).detail
     # A new lesson starts in a tier that the agent reads, whatever the proposal says.
     tier = Tier.INDEX if proposal.tier is Tier.INDEX else Tier.ON_DEMAND
+    guard = symptom_rule(flow.workspace.memory, entry)
+    guard_line = (
+        [styled(("g ", "key"), f"Save it with a guard. {guard.describe()}.")] if guard else []
+    )
     while True:
         offer = await flow.offer(replace(lesson, tier=tier, bank_file=proposal.bank_file))
-        choices = [Choice(f"save in {tier}", tier, key="enter")]
+        choices: list[Choice[str]] = [Choice(f"save in {tier}", tier, key="enter")]
         choices += [Choice("", other, key=str(n)) for n, (_, other) in enumerate(QUESTIONS, 1)]
-        parts = [*_answers(proposal, tier), styled(), *offer.parts]
+        if guard:
+            choices.append(Choice("with a guard", _WITH_GUARD, key="g"))
+        parts = [*_answers(proposal, tier), *guard_line, styled(), *offer.parts]
         chosen = await flow.ask(
             DecisionPage("Where does it go?", parts, choices, "back to the form")
         )
         if chosen is None:
             return False
-        if chosen is tier:
+        if chosen in (tier, _WITH_GUARD):
             known = flow.workspace.memory.by_id
             is_saved = await flow.accept(offer) is not None
             saved = new_lesson(flow.main.listing.memory, known, tier) if is_saved else None
             if saved:
                 flow.main.go_to(saved)
-                await _offer_guard(flow, saved)
+                if chosen == _WITH_GUARD:
+                    await _guard(flow, saved)
             return is_saved
-        tier = chosen
+        tier = Tier(chosen)
 
 
-async def _offer_guard(flow: FlowContext, saved: Entry) -> None:
+async def _guard(flow: FlowContext, saved: Entry) -> None:
     try:
-        await offer_symptom_guard(flow, saved)
+        await guard_symptom(flow, saved)
     except Refusal as refusal:  # The lesson is saved, so its form must not come back.
         flow.app.tell(str(refusal))
 
