@@ -219,6 +219,10 @@ The hook already handles all of this, so do not spell it out:
 - the common short flags and aliases of git, npm, pnpm, docker, kubectl and rm (`npm i` and
   `npm add`, `git commit -n`, `git add -A`, `git push +main`). For other programs list each one;
 - mentions in a commit message, a grep or an echo; --help; dry runs. All of these pass.
+It does NOT see through these, so list each form that applies: `pnpm tool` and `yarn tool`;
+`npm run x`, `pnpm run x`, `pnpm x` and `yarn x`; a script behind its interpreter ("deploy.sh" does
+not match `bash deploy.sh`, nor "manage.py flush" `python manage.py flush`). For the last, add a
+forbid-command-text rule with the interpreters as `commands`, so that any folder matches.
 `use` lists the commands that the memo says to run in place of the banned one, copied from it.
 Under forbid-command these pass even though they contain the banned command. That is the way to
 ban `pytest` but allow `poetry run pytest`, or to ban `python` but allow `.venv/bin/python`. Give
