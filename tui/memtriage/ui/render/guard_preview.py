@@ -2,10 +2,17 @@
 
 from memtriage.claude.places import shorten
 from memtriage.guards.doctor import Health
-from memtriage.guards.rule import Rule
+from memtriage.guards.rule import Example, Rule, RuleKind
 from memtriage.guards.track_record import TrackRecord
 from memtriage.ui.render.parts import Parts, indented
 from memtriage.ui.styling.text import styled
+
+
+def expectation(rule: Rule, example: Example) -> str:
+    """What the rule must do with the example, as the words that stand before it."""
+    if rule.kind is RuleKind.ON_SYMPTOM:
+        return "shown if " if example.blocks else "silent if "
+    return "blocks " if example.blocks else "allows "
 
 
 def rule_parts(rule: Rule | None, note: str = "") -> Parts:
@@ -21,7 +28,7 @@ def rule_parts(rule: Rule | None, note: str = "") -> Parts:
             yield styled((f"{label}: ", "muted"), words)
     yield styled()
     for example in sorted(rule.examples, key=lambda example: not example.blocks):
-        yield styled(("blocks " if example.blocks else "allows ", "muted"), (str(example), "code"))
+        yield styled((expectation(rule, example), "muted"), (str(example), "code"))
 
 
 def record_parts(record: TrackRecord) -> Parts:

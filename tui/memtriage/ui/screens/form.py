@@ -62,7 +62,7 @@ class Form(Dialog[Values]):
             field.name: Input(
                 field.shown(field.value),
                 field.example,
-                id=field.name,
+                id=f"field-{field.name}",
                 compact=True,
                 select_on_focus=False,
             )

@@ -24,6 +24,7 @@ from memtriage.guards.rule import (
 from memtriage.guards.trial import Verdict, call_for, verdicts
 from memtriage.guards.typed_example import example_form, typed_example, with_examples
 from memtriage.judge.guard_draft import revised
+from memtriage.ui.render.guard_preview import expectation
 from memtriage.ui.render.parts import Parts
 from memtriage.ui.screens.dialog import on_keys
 from memtriage.ui.screens.form import Field, Form
@@ -166,7 +167,7 @@ class RuleForm(Form):
         # In a low window only the first lines are seen.
         for example in sorted(rule.examples, key=lambda each: each not in self._failing):
             mark = ("FAILS ", "error") if example in self._failing else ("✓ ", "success")
-            yield styled(mark, ("blocks " if example.blocks else "allows ", "muted"), str(example))
+            yield styled(mark, (expectation(rule, example), "muted"), str(example))
         if self._failing:
             yield styled(("\n^o", "key"), (" drops the failing examples", "muted"))
 
