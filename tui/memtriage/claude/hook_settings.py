@@ -1,9 +1,9 @@
 """Where the settings files of Claude Code lie, and how to add and remove a hook in them."""
 
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from memtriage.base import json_text
 from memtriage.base.errors import Refusal
@@ -14,8 +14,8 @@ SHELL_TOOLS, FILE_TOOLS = ("Bash", "PowerShell"), ("Write", "Edit")
 PROJECT_VARIABLE = "${CLAUDE_PROJECT_DIR}"  # The client replaces it in a hook's arguments.
 TEAM_SETTINGS, LOCAL_SETTINGS = ".claude/settings.json", ".claude/settings.local.json"
 USER_SETTINGS = "settings.json"  # in the config folder; the two above are in a project
-_EVENT = "PreToolUse"
-LEVELS = ("file", "hooks", _EVENT)  # what holds our hook, from the outside in
+EVENTS = ("PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop")  # those that may have our hook
+LEVELS = ("file", "hooks", *EVENTS)  # what holds our hook, from the outside in
 
 
 def parsed(document: Document) -> Any:
@@ -38,49 +38,64 @@ def require_accepted(document: Document) -> None:
         )
 
 
-def _groups(document: Document) -> list[Any]:
+def _groups(document: Document, event: str, is_needed: bool = False) -> list[Any]:
+    """A misshapen event that we do not need is the user's own affair."""
     settings = parsed(document)
     hooks = settings.get("hooks", {}) if isinstance(settings, dict) else None
-    groups = hooks.get(_EVENT, []) if isinstance(hooks, dict) else None
-    if not isinstance(groups, list):
+    groups = hooks.get(event, []) if isinstance(hooks, dict) else None
+    if isinstance(groups, list):
+        return groups
+    if is_needed or not isinstance(hooks, dict):
         raise Refusal(
-            f"{document.path} does not have the shape of a settings file: see hooks.{_EVENT}."
+            f"{document.path} does not have the shape of a settings file: see hooks.{event}."
         )
-    return groups
+    return []
+
+
+class _Position(NamedTuple):
+    event: str
+    outer: int  # of the group in the event's list
+    inner: int  # of the hook in the group
+    group: dict[str, Any]
+
+    @property
+    def hook(self) -> Any:
+        return self.group["hooks"][self.inner]
 
 
 @dataclass(frozen=True)
 class HookEditor:
-    """Edits the hooks that `is_ours` accepts. Everything else in a file stays as typed."""
+    """Edits the hooks that `is_ours` accepts. Everything else in a file stays as typed.
 
-    matcher: str
+    `matchers` holds the matcher for each event that is to have the hook, or "" for none.
+    """
+
     is_ours: Callable[[object], object]
 
     def own_hooks(self, document: Document) -> list[dict[str, Any]]:
-        return [group["hooks"][inner] for _, inner, group in self._positions(document)]
+        return [position.hook for position in self._positions(document)]
 
-    def has_hook(self, document: Document, hook: dict[str, Any]) -> bool:
-        found = [
-            (group.get("matcher"), group["hooks"][inner])
-            for _, inner, group in self._positions(document)
-        ]
-        return found == [(self.matcher, hook)]
+    def has_hook(
+        self, document: Document, hook: dict[str, Any], matchers: Mapping[str, str]
+    ) -> bool:
+        return all(self._is_right(document, event, hook, matchers) for event in EVENTS)
 
-    def with_hook(self, document: Document, hook: dict[str, Any]) -> str:
-        if self.has_hook(document, hook):
-            return document.text
-        text, group = (
-            self.without_hook(document, LEVELS),
-            {"matcher": self.matcher, "hooks": [hook]},
-        )
-        if not text.strip("\ufeff \t\r\n"):
-            return json_text.dumps({"hooks": {_EVENT: [group]}})
-        hooks = json_text.loads(text).get("hooks")
-        if hooks is None:
-            return json_text.with_child(text, [], "hooks", {_EVENT: [group]})
-        if _EVENT not in hooks:
-            return json_text.with_child(text, ["hooks"], _EVENT, [group])
-        return json_text.with_child(text, ["hooks", _EVENT], None, group)
+    def with_hook(
+        self,
+        document: Document,
+        hook: dict[str, Any],
+        matchers: Mapping[str, str],
+        keep: Collection[str] = (),
+    ) -> str:
+        """The hook leaves all other events, as in `without_hook`."""
+        for event in filter(matchers.__contains__, EVENTS):
+            _groups(document, event, is_needed=True)
+            if not self._is_right(document, event, hook, matchers):
+                matcher = {"matcher": matchers[event]} if matchers[event] else {}
+                text = self.without_hook(document, LEVELS, [event])
+                text = _with_group(text, event, {**matcher, "hooks": [hook]})
+                document = Document(document.path, text)
+        return self.without_hook(document, keep, [e for e in EVENTS if e not in matchers])
 
     def left_without_hook(self, document: Document, had: Collection[str]) -> str | None:
         """The file's text once our hook is gone, or None if the file was made only for the hook."""
@@ -88,13 +103,15 @@ class HookEditor:
         is_spent = text != document.text and text.strip() == "{}" and not had
         return None if is_spent and not document.path.is_symlink() else text
 
-    def without_hook(self, document: Document, keep: Collection[str] = ()) -> str:
+    def without_hook(
+        self, document: Document, keep: Collection[str] = (), events: Sequence[str] = EVENTS
+    ) -> str:
         """Also remove what held only our hook, unless it is one of the LEVELS to keep."""
-        while ours := self._positions(document):
-            outer, inner, group = ours[-1]
+        while ours := self._positions(document, events):
+            event, outer, inner, group = ours[-1]
             hooks = parsed(document)["hooks"]
-            route: list[str | int] = ["hooks", _EVENT, outer, "hooks", inner]
-            holders = (("", group["hooks"], 2), (_EVENT, hooks[_EVENT], 1), ("hooks", hooks, 1))
+            route: list[str | int] = ["hooks", event, outer, "hooks", inner]
+            holders = (("", group["hooks"], 2), (event, hooks[event], 1), ("hooks", hooks, 1))
             for level, holder, steps in holders:
                 if len(holder) > 1 or level in keep:
                     break
@@ -110,14 +127,31 @@ class HookEditor:
             text = self.without_hook(document)
             return [] if text.strip() == "{}" else self.levels_in(Document(document.path, text))
         hooks = parsed(document).get("hooks")
-        return list(LEVELS[: 1 if hooks is None else 2 + (_EVENT in hooks)])
+        return ["file"] if hooks is None else ["file", "hooks", *(e for e in EVENTS if e in hooks)]
 
-    def _positions(self, document: Document) -> list[tuple[int, int, dict[str, Any]]]:
-        """Each of our hooks, with the position of its group and its position in that."""
+    def _is_right(
+        self, document: Document, event: str, hook: dict[str, Any], matchers: Mapping[str, str]
+    ) -> bool:
+        found = [(p.group.get("matcher", ""), p.hook) for p in self._positions(document, [event])]
+        return found == ([(matchers[event], hook)] if event in matchers else [])
+
+    def _positions(self, document: Document, events: Sequence[str] = EVENTS) -> list[_Position]:
         return [
-            (outer, inner, group)
-            for outer, group in enumerate(_groups(document))
+            _Position(event, outer, inner, group)
+            for event in events
+            for outer, group in enumerate(_groups(document, event))
             if isinstance(group, dict) and isinstance(group.get("hooks"), list)
             for inner, hook in enumerate(group["hooks"])
             if self.is_ours(hook)
         ]
+
+
+def _with_group(text: str, event: str, group: dict[str, Any]) -> str:
+    if not text.strip("\ufeff \t\r\n"):
+        return json_text.dumps({"hooks": {event: [group]}})
+    hooks = json_text.loads(text).get("hooks")
+    if hooks is None:
+        return json_text.with_child(text, [], "hooks", {event: [group]})
+    if event not in hooks:
+        return json_text.with_child(text, ["hooks"], event, [group])
+    return json_text.with_child(text, ["hooks", event], None, group)

@@ -11,7 +11,8 @@ from memtriage.base.errors import Refusal
 from memtriage.claude import hook_settings
 from memtriage.files.document import Document
 from memtriage.guards import launch, trial
-from memtriage.guards.installed import former_site, rules_at
+from memtriage.guards.installed import former_site, rules_at, version_for
+from memtriage.guards.matchers import matchers_for
 from memtriage.guards.rule import Response, Rule
 from memtriage.guards.runner.firings import log_path
 from memtriage.guards.runner.paths import RUNNER_NAME
@@ -83,7 +84,11 @@ def site_problem(memory: Memory, site: Site) -> str | None:
         again = f"`{' '.join(map(_as_typed, words))} --scope {site.scope}` puts it back."
         document, one_file_hook = memory.document(site.settings), _one_file_hook(memory, site)
         hook = one_file_hook or launch.hook_entry(site.folder_in_hook)
-        if not document or not launch.EDITOR.has_hook(document, hook):
+        rules = rules_at(memory, site)
+        matchers = launch.ONE_FILE_MATCHERS if one_file_hook else matchers_for(rules)
+        if one_file_hook and version_for(rules) > 1:
+            return f"Its runner, from an earlier version, cannot read its rules. {again}"
+        if not document or not launch.EDITOR.has_hook(document, hook, matchers):
             if document and _one_file_entries(document):
                 return (
                     f"Its runner or its hook, from an earlier version, is gone or changed. {again}"

@@ -1,6 +1,6 @@
 """The rules that are queued, and those that are installed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -12,13 +12,11 @@ from memtriage.claude.places import path_key
 from memtriage.files.document import Document
 from memtriage.guards.launch import hook_folders
 from memtriage.guards.rule import Rule
-from memtriage.guards.runner.rule import FORMAT, VERSION
+from memtriage.guards.runner.rule import FORMAT, VERSIONS
 from memtriage.guards.scopes import HookScope, Site, sites
 from memtriage.markdown.plain import slug
 from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
-
-_LABEL = {"format": FORMAT, "version": VERSION}
 
 
 @dataclass(frozen=True)
@@ -40,18 +38,24 @@ def rules_in(document: Document) -> list[Rule]:
     data = parsed(document)
     if data == {}:
         return []
-    if not isinstance(data, dict) or data.get("format") != _LABEL["format"]:
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise Refusal(f"{document.path} is not a file of guards.")
-    if data.get("version") != _LABEL["version"]:
+    if data.get("version") not in VERSIONS:
         raise Refusal(f"{document.path} was written by a newer memtriage. Upgrade to use it.")
     if not isinstance(data.get("rules"), list):
         raise Refusal(f"{document.path} holds no list of rules.")
     return [Rule.from_json(each) for each in data["rules"]]
 
 
+def version_for(rules: Iterable[Rule]) -> int:
+    """The lowest version that holds the rules, as an earlier runner may be the one to read them."""
+    return max((rule.version for rule in rules), default=1)
+
+
 def rules_text(rules: list[Rule], settings_had: Sequence[str] = ()) -> str:
     listed = [rule.to_json() for rule in rules]
-    return json_text.dumps({**_LABEL, "settings_had": settings_had, "rules": listed})
+    label = {"format": FORMAT, "version": version_for(rules)}
+    return json_text.dumps({**label, "settings_had": settings_had, "rules": listed})
 
 
 def settings_had(memory: Memory, site: Site) -> list[str]:

@@ -2,21 +2,29 @@
 
 import hashlib
 import os
+import re
 import sys
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
-from memtriage.claude.hook_settings import FILE_TOOLS, SHELL_TOOLS, HookEditor
+from memtriage import secrets
+from memtriage.claude.hook_settings import HookEditor
 from memtriage.files.document import Document
 from memtriage.guards import runner
+from memtriage.guards.matchers import matchers_for
+from memtriage.guards.rule import Rule
 from memtriage.guards.runner.paths import RUNNER_NAME
 from memtriage.guards.runner.verdict import CALL_SECONDS
 
 _SOURCE_FOLDER = Path(runner.__file__).parent
+# A copy of the runner gets these modules of `secrets` too, to mask the memos that it shows.
+_SECRETS_MODULES = ("columns", "finding", "hiding", "recurring", "shapes", "values")
 
 # The first release installed the runner as one file. These are the SHA-256 digests of that file
 # and of the code in its hook, by which the doctor knows that they are safe to run.
 ONE_FILE_NAME = f"{RUNNER_NAME}.py"
+ONE_FILE_MATCHERS = {"PreToolUse": "Bash|PowerShell|Write|Edit"}
 _ONE_FILE_DIGESTS = (
     "b6074a3a73457b3a5f3d1046c5c8d8e347cc79cd2bb0727efea7f1441163345f",
     "9f39d8fa9e9e1eed77e8b68d8f35e7311afa25a30cfc30db3bde970949ed3bc3",
@@ -43,7 +51,9 @@ _LAUNCHER = _LOAD + (
 def runner_files(folder: Path) -> dict[Path, str]:
     """The path and text of each file of a copy of the runner in `folder`."""
     sources = sorted(_SOURCE_FOLDER.glob("*.py"))
-    return {folder / path.name: path.read_text(encoding="utf-8") for path in sources}
+    sources += [Path(secrets.__file__).with_name(f"{name}.py") for name in _SECRETS_MODULES]
+    texts = {folder / path.name: path.read_text(encoding="utf-8") for path in sources}
+    return {path: re.sub(r"from memtriage\.secrets\.?", "from .", t) for path, t in texts.items()}
 
 
 def batch_command() -> list[str]:
@@ -78,7 +88,20 @@ def runner_of(hook: object) -> str | None:
     return None
 
 
-EDITOR = HookEditor("|".join((*SHELL_TOOLS, *FILE_TOOLS)), runner_of)
+EDITOR = HookEditor(runner_of)
+
+
+def with_hooks(document: Document, folder: str, rules: Sequence[Rule], had: Collection[str]) -> str:
+    """The settings with a hook for the runner in `folder` on just what the rules need."""
+    return EDITOR.with_hook(document, hook_entry(folder), matchers_for(rules), had)
+
+
+def with_hooks_fitted(document: Document, rules: Sequence[Rule], had: Collection[str]) -> str:
+    """The same for the hook that is there. One that was taken out by hand stays out."""
+    hooks = EDITOR.own_hooks(document)
+    if not hooks or str(runner_of(hooks[0])).endswith(ONE_FILE_NAME):
+        return document.text
+    return EDITOR.with_hook(document, hooks[0], matchers_for(rules), had)
 
 
 def hook_folders(document: Document) -> list[Path]:

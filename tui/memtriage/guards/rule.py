@@ -116,6 +116,14 @@ class Rule(BaseRule):
         return tuple(replace(each, also=(), examples=(), **shared) for each in (self, *self.also))
 
     @property
+    def version(self) -> int:
+        """The lowest version of the format that can hold the rule."""
+        new_kinds = (RuleKind.FORBID_TOOL, RuleKind.BEFORE_STOP, RuleKind.ON_SYMPTOM)
+        new_fields = (getattr(self, name) for name in (*CONDITIONS, "whole_file", "also"))
+        has_new_example = any(e != Example(e.blocks, e.text, e.path) for e in self.examples)
+        return 2 if self.kind in new_kinds or any(new_fields) or has_new_example else 1
+
+    @property
     def installers(self) -> set[str]:
         """A rule that names no store was installed by one whose key is unknown."""
         return set(self.installed_by or [""])

@@ -76,11 +76,13 @@ def run_installed(hook: dict[str, Any], call: dict[str, Any], project: Path) -> 
         answer = json.loads(output)
         if "systemMessage" in answer:
             raise Refusal(answer["systemMessage"])
+        if answer.get("decision") == "block":
+            return Verdict(Response.DENY, answer["reason"])
         fields = answer["hookSpecificOutput"]
         if "permissionDecision" not in fields:
             return Verdict(Response.REMIND, fields["additionalContext"])
         return Verdict(Response(fields["permissionDecision"]), fields["permissionDecisionReason"])
-    except (KeyError, TypeError, ValueError):
+    except (AttributeError, KeyError, TypeError, ValueError):
         raise Refusal(f"The guard's answer is not a verdict: {output[:200]}") from None
 
 

@@ -6,6 +6,7 @@ Each project has its own history, but all share the rules, the runner and the ho
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from memtriage.base.errors import Refusal
 from memtriage.changes.plan import Write
 from memtriage.files.document import Document
 from memtriage.guards import launch
-from memtriage.guards.installed import rules_in, rules_text, settings_had_in
+from memtriage.guards.installed import rules_in, rules_text, settings_had_in, version_for
 from memtriage.guards.rule import Rule
 from memtriage.guards.scopes import EXCLUDED, HookScope, Site
 from memtriage.journal.nodes import Conflict, Effect, File, Node, Swap
@@ -90,7 +91,9 @@ def _take_back_shared(draft: Simulation, swaps: list[Swap], site: Site) -> bool:
     one_file_before, one_file_after = _before_and_after(draft, swaps, site.one_file_runner)
     is_as_left = current == after and draft.text(site.one_file_runner) == one_file_after
     is_shared = site.scope is HookScope.ALL and wanted and found
-    if is_as_left and (not is_shared or one_file_before != one_file_after):
+    # The first release's runner must not come back to rules that it cannot read.
+    is_readable = one_file_before is None or version_for(wanted.values()) == 1
+    if is_as_left and is_readable and (not is_shared or one_file_before != one_file_after):
         return False
     if site.runner.is_symlink():
         raise Conflict(f"{site.runner} has become a link to another folder")
@@ -100,14 +103,17 @@ def _take_back_shared(draft: Simulation, swaps: list[Swap], site: Site) -> bool:
     if rules:
         _write(draft, site.rules, before if current == after else rules_text(rules, had))
         # A hook that the user has taken out by hand stays out, unless a rule comes back.
-        if any(rule.id not in found for rule in rules):
-            hook = launch.hook_entry(site.folder_in_hook)
+        is_outgrown = draft.text(site.one_file_runner) is not None and version_for(rules) > 1
+        if is_outgrown or any(rule.id not in found for rule in rules):
             for path, source in launch.runner_files(site.runner).items():
                 _write(draft, path, source)
             _write(draft, site.one_file_runner, None)
-            _write(draft, site.settings, launch.EDITOR.with_hook(document, hook))
+            _write(draft, site.settings, launch.with_hooks(document, site.folder_in_hook, rules, had))
         else:
             draft.notes.append("The hook and its runner stay, as other guards need them.")
+            with suppress(Refusal):  # A damaged settings file is left for the doctor to name.
+                if document.text:
+                    _write(draft, site.settings, launch.with_hooks_fitted(document, rules, had))
     else:
         for path in (site.rules, site.one_file_runner, *launch.runner_files(site.runner)):
             _write(draft, path, None)

@@ -11,9 +11,10 @@ from memtriage.files.document import Document
 from memtriage.memory.model import Memory
 from memtriage.secrets import REDACTED, without_known
 
-VERSION = 1
 QUEUE = "queue"  # the entries that wait to become hooks
 REVIEWS = "reviews"  # past reviews, and their parked cards
+# Version 2 of the queue only adds to what a rule may hold, so version 1 is read as it is.
+_VERSIONS = {QUEUE: (1, 2)}
 Record = dict[str, Any]
 
 
@@ -43,7 +44,7 @@ def changed(
 ) -> str | None:
     """The file's new text, or None when nothing is left in it. Damaged lines stay as they are."""
     path = state_path(memory, name)
-    header = json.dumps({"format": f"memtriage-{name}", "version": VERSION})
+    header = json.dumps({"format": f"memtriage-{name}", "version": _versions(path)[-1]})
     document = memory.document(path) or Document(path, header + "\n")
     if _is_newer(document):
         raise Refusal(f"{path} cannot be changed: {problem(document)}.")
@@ -57,6 +58,9 @@ def changed(
     if not added and all(record and "format" in record for _, record in staying):
         return None
     lines = [line.rstrip("\r\n") for line, _ in staying] or [header]
+    first = staying[0][1] if staying else None
+    if added and first and "format" in first and first.get("version") != _versions(path)[-1]:
+        lines[0] = header
     return "".join(line + document.newline for line in [*lines, *added])
 
 
@@ -70,7 +74,12 @@ def problem(document: Document) -> str | None:
 
 
 def _is_newer(document: Document) -> bool:
-    return any(r and "format" in r and r.get("version") != VERSION for r in _parsed(document)[:1])
+    known = _versions(document.path)
+    return any(r and "format" in r and r.get("version") not in known for r in _parsed(document)[:1])
+
+
+def _versions(path: Path) -> tuple[int, ...]:
+    return _VERSIONS.get(path.stem, (1,))
 
 
 @per_document

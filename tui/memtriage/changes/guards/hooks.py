@@ -1,5 +1,6 @@
 """Install and remove guards, or turn a file rule into a test."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -25,7 +26,7 @@ from memtriage.guards.installed import (
     rules_text,
     settings_had,
 )
-from memtriage.guards.rule import Rule
+from memtriage.guards.rule import Rule, RuleKind
 from memtriage.guards.scopes import EXCLUDED, HookScope, Site, site_for
 from memtriage.judge.guard_draft import queued_rules
 from memtriage.markdown import frontmatter
@@ -42,6 +43,7 @@ _TEAM_NOTE = (
 def install(draft: Draft, intent: intents.InstallGuards) -> str:
     site = site_for(draft.places, HookScope(intent.scope))
     ready, document = _ready(draft, intent.ids, site), draft.memory.document(site.settings)
+    ready = {name: _with_memo(draft, site, name, rule) for name, rule in ready.items()}
     source = site if rules_at(draft.memory, site) else former_site(draft.memory, site) or site
     present = rules_at(draft.memory, source)
     arriving = [_with_installers(draft, site, rule, present) for rule in ready.values()]
@@ -56,8 +58,8 @@ def install(draft: Draft, intent: intents.InstallGuards) -> str:
     if not rules:
         return "Install nothing"
     hook_settings.require_accepted(draft.document(site.settings))
-    entry = launch.hook_entry(site.folder_in_hook)
-    draft.write(site.settings, launch.EDITOR.with_hook(draft.document(site.settings), entry))
+    settings = launch.with_hooks(draft.document(site.settings), site.folder_in_hook, rules, had)
+    draft.write(site.settings, settings)
     if site.scope is HookScope.TEAM:
         for name, rule in ready.items():
             if rule not in present and not is_stock(rule):
@@ -84,6 +86,15 @@ def _copy_runner(draft: Draft, site: Site) -> None:
     draft.write_all(texts)
 
 
+def _with_memo(draft: Draft, site: Site, name: str, rule: Rule) -> Rule:
+    """A team does not have the user's memo, so its guard shows the words that the rule holds."""
+    entry = draft.memory.by_id.get(name)
+    shows_memo = any(part.kind is RuleKind.ON_SYMPTOM for part in rule.parts)
+    if shows_memo and entry and not entry.is_part and site.scope is not HookScope.TEAM:
+        return replace(rule, memo=str(entry.path))
+    return replace(rule, memo="")
+
+
 def _with_installers(draft: Draft, site: Site, rule: Rule, present: list[Rule]) -> Rule:
     """Several projects may install one rule, and an undo must know who else still needs it."""
     if site.scope is not HookScope.ALL:
@@ -102,7 +113,8 @@ def _note_reach(draft: Draft, site: Site) -> None:
 def _note_copies(draft: Draft, site: Site, rule: Rule) -> None:
     for guard in installed(draft.memory):
         if guard.id == rule.id and guard.site != site:
-            state = "is installed too" if guard.rule == rule else "keeps the earlier rule"
+            is_same = replace(guard.rule, memo=rule.memo) == rule
+            state = "is installed too" if is_same else "keeps the earlier rule"
             draft.note(f"The {guard.site.scope} guard {rule.id} {state}, and still applies.")
 
 
@@ -204,13 +216,22 @@ def uninstall(draft: Draft, intent: intents.UninstallGuards) -> str:
         for guard in guards:
             site = site_for(draft.places, guard.site.scope)
             left = [rule for rule in rules_at(draft.memory, site) if rule.id != guard.id]
+            had = settings_had(before, site)
             if left:
-                draft.write(site.rules, rules_text(left, settings_had(before, site)))
+                draft.write(site.rules, rules_text(left, had))
+                _fit_hook(draft, site, left, had)
             else:
-                _remove_hook(draft, site, settings_had(before, site))
+                _remove_hook(draft, site, had)
         entry = entry_of(draft.memory, guards[0])
         _mark(draft, entry, exported_test(entry) if entry else None)
     return f"Remove the guard {', '.join(intent.names)}"
+
+
+def _fit_hook(draft: Draft, site: Site, rules: list[Rule], had: list[str]) -> None:
+    """A guard can be removed even while the settings file is damaged; the doctor names that."""
+    with suppress(Refusal):
+        if document := draft.memory.document(site.settings):
+            draft.write(site.settings, launch.with_hooks_fitted(document, rules, had))
 
 
 def _remove_hook(draft: Draft, site: Site, had: list[str]) -> None:

@@ -11,7 +11,7 @@ from .call import Call
 from .errors import Problem
 from .firings import log
 from .paths import RULES_NAME
-from .rule import FORMAT, VERSION, BaseRule, Response
+from .rule import FORMAT, VERSIONS, BaseRule, Response
 from .verdict import CALL_SECONDS, fired_rules, read_rules, verdict
 
 TYPE_CHECKING = False
@@ -34,8 +34,8 @@ def load_rules(path: str) -> list[Any]:
         raise Problem(f"{path} cannot be read: {error.strerror}") from None
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise Problem(f"{path} is not a file of guards")
-    if data.get("version") != VERSION:
-        raise Problem(f"{path} has version {data.get('version')}, and this runner reads {VERSION}")
+    if data.get("version") not in VERSIONS:
+        raise Problem(f"{path} has version {data.get('version')}, which this runner cannot read")
     if not isinstance(data.get("rules", []), list):
         raise Problem(f"the rules in {path} are not a list")
     return list(data.get("rules", []))

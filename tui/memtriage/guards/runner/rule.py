@@ -11,7 +11,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, dataclass_transform
 
-FORMAT, VERSION = "memtriage-guards", 1
+FORMAT = "memtriage-guards"
+VERSIONS = (1, 2)  # Version 2 only adds kinds and fields, so a rule of version 1 is read as it is.
 
 
 class _TextEnum(str, Enum):  # noqa: UP042 (Python 3.9 has no StrEnum)
