@@ -56,7 +56,7 @@ def test_a_hook_without_rules_can_be_taken_out(site, run):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 1', '"version": 2', "newer"),
+        ('"version": 1', '"version": 3', "newer"),
         ('"version": 1', '"version" 1', "line 3"),
         ('"use-instead"', '"other"', "damaged"),
         ('"commands": [\n        "npm', '"commands": [\n        "yarn', "lets through"),

@@ -76,7 +76,7 @@ def test_a_hook_that_joined_our_group_stays(queued, run, way_back):
     change_json(path, lambda value: value["hooks"]["PreToolUse"][0]["hooks"].append(other))
     assert run(*way_back).code == 0
     [group] = json.loads(path.read_text())["hooks"]["PreToolUse"]
-    assert group == {"matcher": "Bash|PowerShell|Write|Edit", "hooks": [other]}
+    assert group == {"matcher": "Bash|PowerShell", "hooks": [other]}
 
 
 def test_the_users_own_empty_settings_are_not_deleted(queued, run):

@@ -22,7 +22,7 @@ def site(shop, run, request):
     settings = json.loads(site.settings.read_text())
     code = (RELEASED / "launcher.txt").read_text()
     hook = launch.hook_entry(site.folder_in_hook, code, "memtriage_guard.py")
-    settings["hooks"]["PreToolUse"][0]["hooks"] = [hook]
+    settings["hooks"]["PreToolUse"] = [{"matcher": "Bash|PowerShell|Write|Edit", "hooks": [hook]}]
     site.settings.write_text(json.dumps(settings))
     return site
 

@@ -191,7 +191,7 @@ def test_globs(glob, path, matches):
         (lambda project: project.rules.unlink(), "cannot be read"),
         (lambda project: project.rules.write_text('{"rules": [,]}'), "line 1"),
         (lambda project: project.rules.write_text("[]"), "not a file of guards"),
-        (lambda project: project.install(NPM, version=2), "version 2"),
+        (lambda project: project.install(NPM, version=3), "version 3"),
         (lambda project: project.install({**NPM, "response": "allow"}), "'allow' is unknown"),
     ],
 )
@@ -222,10 +222,9 @@ def test_one_bad_rule_leaves_the_others_on(project, bad):
 
 
 def test_without_an_alarm_clock_the_watchdog_ends_a_slow_pattern(project):
-    source = (project.runner / "verdict.py").read_text().replace('sys.platform == "win32"', "True")
-    (project.runner / "verdict.py").write_text(
-        source.replace("CALL_SECONDS = 1, 5", "CALL_SECONDS = 1, 0.2")
-    )
+    patterns, verdict = project.runner / "patterns.py", project.runner / "verdict.py"
+    patterns.write_text(patterns.read_text().replace('sys.platform == "win32"', "True"))
+    verdict.write_text(verdict.read_text().replace("CALL_SECONDS = 5", "CALL_SECONDS = 0.2"))
     project.install(SLOW)
     ran = project.call("Bash", command="a" * 60 + "!")
     assert (ran.returncode, ran.stdout) == (1, "")

@@ -9,7 +9,8 @@ from memtriage.files.document import Document
 from memtriage.guards import launch
 
 HOOK = launch.hook_entry("/data/가드 folder")
-GROUP = {"matcher": launch.EDITOR.matcher, "hooks": [HOOK]}
+MATCHERS = {"PreToolUse": "Bash|PowerShell"}
+GROUP = {"matcher": "Bash|PowerShell", "hooks": [HOOK]}
 OTHER = {"matcher": "Bash", "hooks": [{"type": "command", "command": "./lint.sh"}]}
 VALUES = [
     {},
@@ -36,11 +37,11 @@ def document(text):
 @pytest.mark.parametrize("value", VALUES)
 def test_the_hook_comes_and_goes_and_every_other_byte_stays(value, layout):
     before = document(LAYOUTS[layout](value))
-    after = document(launch.EDITOR.with_hook(before, HOOK))
+    after = document(launch.EDITOR.with_hook(before, HOOK, MATCHERS))
     hooks = value.get("hooks", {})
     groups = [*hooks.get("PreToolUse", []), GROUP]
     assert hook_settings.parsed(after) == value | {"hooks": hooks | {"PreToolUse": groups}}
-    assert launch.EDITOR.with_hook(after, HOOK) == after.text
+    assert launch.EDITOR.with_hook(after, HOOK, MATCHERS) == after.text
     assert launch.EDITOR.without_hook(after, launch.EDITOR.levels_in(before)) == before.text
     if layout == "crlf":
         assert "\n" not in after.text.replace("\r\n", "")
@@ -52,14 +53,16 @@ def test_the_hook_comes_and_goes_and_every_other_byte_stays(value, layout):
 
 @pytest.mark.parametrize("text", ["", "\n", "\ufeff"])
 def test_an_empty_file_has_no_settings(text):
-    assert json.loads(launch.EDITOR.with_hook(document(text), HOOK)) == {
+    assert json.loads(launch.EDITOR.with_hook(document(text), HOOK, MATCHERS)) == {
         "hooks": {"PreToolUse": [GROUP]}
     }
 
 
 def test_an_earlier_hook_of_ours_is_replaced_and_its_neighbour_stays():
     shared = {"matcher": "Bash", "hooks": [launch.hook_entry("/old"), *OTHER["hooks"]]}
-    text = launch.EDITOR.with_hook(document(json.dumps({"hooks": {"PreToolUse": [shared]}})), HOOK)
+    text = launch.EDITOR.with_hook(
+        document(json.dumps({"hooks": {"PreToolUse": [shared]}})), HOOK, MATCHERS
+    )
     assert json.loads(text) == {"hooks": {"PreToolUse": [OTHER, GROUP]}}
 
 
@@ -77,4 +80,4 @@ def test_an_earlier_hook_of_ours_is_replaced_and_its_neighbour_stays():
 )
 def test_what_is_not_a_settings_file_is_refused(text, cause):
     with pytest.raises(Refusal, match=cause):
-        launch.EDITOR.with_hook(document(text), HOOK)
+        launch.EDITOR.with_hook(document(text), HOOK, MATCHERS)

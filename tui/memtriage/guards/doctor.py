@@ -105,7 +105,7 @@ def site_problem(memory: Memory, site: Site) -> str | None:
 
 
 def _runner_problem(memory: Memory, site: Site, again: str) -> str | None:
-    files = launch.runner_files(site.runner)
+    files = launch.runner_files(site.runner, rules_at(memory, site))
     for path, source in files.items():
         copy = memory.document(path)
         if not copy or copy.text.replace("\r\n", "\n") != source:

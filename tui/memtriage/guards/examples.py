@@ -2,19 +2,74 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from shlex import quote
 
-from memtriage.guards.rule import Example, Rule, RuleKind
+from memtriage.guards.rule import Example, Rule, RuleKind, Step
+from memtriage.guards.runner.branch import is_among
 from memtriage.guards.runner.call import EXAMPLE_TASK
+from memtriage.guards.runner.paths import matches_glob, matches_name
 
 _SHOWN = 3  # of a rule's commands, flags or paths
+_OTHER_BRANCH, _EDIT = "other-branch", Step(edited="src/example.txt")
 _SAFER_FLAG = {"--force": "--force-with-lease"}
 
 
 def examples_for(rule: Rule) -> tuple[Example, ...]:
     """Those that it must block come first. A rule that is not filled in yet has none."""
-    found = dict.fromkeys(_DERIVED[rule.kind](rule) if rule.kind in _DERIVED else ())
-    return tuple(sorted(found, key=lambda example: not example.blocks))
+    found = [example for part in rule.parts for example in _with_conditions(part, _plain(part))]
+    # What one part of a guard allows, another may stop.
+    kept = dict.fromkeys(example for example in found if example.blocks or not rule.also)
+    return tuple(sorted(kept, key=lambda example: not example.blocks))
+
+
+def _plain(rule: Rule) -> list[Example]:
+    """The examples that the rule would have without its conditions."""
+    if rule.missing_field():
+        return []
+    if rule.kind in (RuleKind.BEFORE_STOP, RuleKind.ON_SYMPTOM):
+        return list(_DERIVED[rule.kind](rule))
+    usual = {"Bash", "Write"} if rule.paths else {"Bash"}
+    is_usual = not rule.tools or (usual <= set(rule.tools) and not rule.fields)
+    if rule.kind is RuleKind.FORBID_TOOL or not (is_usual or rule.commands):
+        return list(_tool_input(rule))
+    derived = list(_DERIVED[rule.kind](rule))
+    field = next(iter(rule.fields), "command")
+    return derived if is_usual else [_by_tool(rule, e.blocks, {field: e.text}) for e in derived]
+
+
+def _with_conditions(rule: Rule, plain: list[Example]) -> list[Example]:
+    """The examples where the conditions hold, and for each condition one where it does not."""
+    examples = [e for e in plain if not (e.blocks and _may_be_excused(rule, e))]
+    branch = path_matching(rule.branches[0]).removesuffix(".txt") if rule.branches else ""
+    examples = [replace(example, branch=branch) for example in examples]
+    first = next((example for example in examples if example.blocks), None)
+    if not first:
+        return examples
+    allowed = replace(first, blocks=False)
+    names_branch = first.text.startswith("git push ") and len(first.text.split()) > 3
+    if branch and not names_branch and not is_among([_OTHER_BRANCH], rule.branches):
+        examples.append(replace(allowed, branch=_OTHER_BRANCH))
+    for excuse in rule.unless[:_SHOWN] if first.text else ():
+        typed = excuse if first.path or excuse.startswith("-") else quote(excuse)
+        examples.append(replace(allowed, text=f"{first.text} {typed}"))
+    if first.path:
+        examples += [replace(allowed, path=path_matching(g)) for g in rule.except_paths[:_SHOWN]]
+    if rule.after and not first.is_stop and not _is_excepted(rule, _EDIT.edited):
+        run = Step(command=rule.after[0])
+        examples.append(replace(allowed, earlier=(_EDIT, run)))
+        examples.append(replace(first, earlier=(run, _EDIT)))
+    return examples
+
+
+def _is_excepted(rule: Rule, path: str) -> bool:
+    return any(matches_glob(glob, path) for glob in rule.except_paths)
+
+
+def _may_be_excused(rule: Rule, example: Example) -> bool:
+    paths = [example.path, *(value for _, value in example.input), *example.text.split()[1:]]
+    is_excepted = any(_is_excepted(rule, path) for path in filter(None, paths))
+    return is_excepted or any(excuse in str(example) for excuse in rule.unless)
 
 
 def path_matching(glob: str) -> str:
@@ -140,16 +195,64 @@ def _own_task(rule: Rule) -> Iterator[Example]:
         yield Example(False, "any change", f"{root}/{EXAMPLE_TASK}/context.md")
 
 
+def _wrong_and_right(rule: Rule) -> tuple[str, str]:
+    other = "other text" if rule.text.lower() not in "other text" else "0"
+    return (other, rule.text) if rule.kind is RuleKind.REQUIRE_TEXT else (rule.text, other)
+
+
 def _file_text(rule: Rule) -> Iterator[Example]:
     paths = _paths(rule)
     if not paths or not rule.text or rule.is_regex:
         return
-    other = "other text" if rule.text.lower() not in "other text" else "0"
-    forbids = rule.kind is RuleKind.FORBID_TEXT
-    wrong, right = (rule.text, other) if forbids else (other, rule.text)
+    wrong, right = _wrong_and_right(rule)
     yield from (Example(True, wrong, path) for path in paths)
     yield Example(False, right, paths[0])
     yield from _elsewhere(rule, wrong)
+
+
+def _by_tool(rule: Rule, blocks: bool, given: dict[str, str]) -> Example:
+    tool = path_matching(rule.tools[0].strip())
+    return Example(blocks, tool=tool, input=tuple(given.items()))
+
+
+def _tool_input(rule: Rule) -> Iterator[Example]:
+    if rule.is_regex or rule.kind in (RuleKind.APPEND_ONLY, RuleKind.OWN_TASK):
+        return
+    usual = {"Bash": "command", "PowerShell": "command", "Edit": "new_string"}
+    field = next(iter(rule.fields), usual.get(rule.tools[0], "content"))
+    path_field = field if rule.fields and not rule.text else "file_path"
+    given = {field: "yes"} if rule.fields else {}
+    given |= {path_field: _paths(rule)[0]} if _paths(rule) else {}
+    if rule.text:
+        wrong, right = _wrong_and_right(rule)
+        yield _by_tool(rule, False, given | {field: right})
+        given[field] = wrong
+    yield _by_tool(rule, True, given)
+    for other in _elsewhere(rule, ""):
+        yield _by_tool(rule, False, given | {path_field: other.path})
+    if not any(matches_name(glob, "Glob") for glob in rule.tools):
+        yield Example(False, tool="Glob", input=(("pattern", "*.md"),))
+
+
+def _before_stop(rule: Rule) -> Iterator[Example]:
+    paths = [path for path in _paths(rule) or [_EDIT.edited] if not _is_excepted(rule, path)]
+    if not paths or not _commands(rule):
+        return
+    edit, run = Step(edited=paths[0]), Step(command=_commands(rule)[0])
+    if not rule.tools or "Write" in rule.tools:
+        yield Example(True, earlier=(edit,))
+        yield Example(True, earlier=(run, edit))
+    yield Example(False, earlier=(edit, run))
+    yield from (Example(False, earlier=(Step(edited=e.path),)) for e in _elsewhere(rule, ""))
+
+
+def _symptom(rule: Rule) -> Iterator[Example]:
+    if rule.is_regex:
+        return
+    command = next(iter(_commands(rule)), "./task")
+    call = _by_tool(rule, True, {"command": command}) if rule.tools else Example(True, command)
+    yield replace(call, output=f"Error: {rule.text}")
+    yield replace(call, blocks=False, output=_wrong_and_right(rule)[1])
 
 
 _DERIVED = {
@@ -163,4 +266,6 @@ _DERIVED = {
     RuleKind.REQUIRE_TEXT: _file_text,
     RuleKind.APPEND_ONLY: _append_only,
     RuleKind.OWN_TASK: _own_task,
+    RuleKind.BEFORE_STOP: _before_stop,
+    RuleKind.ON_SYMPTOM: _symptom,
 }

@@ -13,12 +13,10 @@ _HEAD = '''"""Holds this project's files to one rule. Made by memtriage, and nee
 pytest collects it. As a script it checks the files that are named, or else all of them.
 """
 
-import fnmatch
 import os
 import re
 import subprocess
 import sys
-import unicodedata
 from pathlib import Path
 '''
 
@@ -57,17 +55,24 @@ def project_files() -> list[str]:
 
 def faulty_lines(name: str, text: str) -> list[int]:
     wanted = composed(RULE["text"])
-    if RULE["is_regex"]:
+    excuses = [composed(excuse) for excuse in RULE["unless"]]
+    is_by_line = RULE["kind"] == "forbid-text" and not RULE["whole_file"]
+    if not is_by_line or ("\\n" in wanted and not RULE["is_regex"]):
+        if any(excuse in text for excuse in excuses):
+            return []
+    if RULE["is_regex"] and not RULE["whole_file"]:
         if RULE["kind"] == "forbid-text":
             text = with_values_joined(text, name, wanted)
         lines = enumerate(text.removesuffix("\\n").split("\\n"), 1)
         found = [number for number, line in lines if re.search(wanted, line)]
     else:
-        starts = [match.start() for match in re.finditer(re.escape(wanted), text)]
+        pattern = wanted if RULE["is_regex"] else re.escape(wanted)
+        starts = [match.start() for match in re.finditer(pattern, text, re.MULTILINE)]
         found = sorted({text.count("\\n", 0, start) + 1 for start in starts})
     if RULE["kind"] == "require-text":
         return [] if found else [1]
-    return found
+    texts = text.split("\\n")
+    return [line for line in found if not any(excuse in texts[line - 1] for excuse in excuses)]
 
 
 def faults(names: list[str]) -> list[str]:
@@ -76,6 +81,8 @@ def faults(names: list[str]) -> list[str]:
     for name in sorted(set(project_files())):
         path = ROOT / name
         if not any(matches_glob(glob, name) for glob in RULE["paths"]):
+            continue
+        if any(matches_glob(glob, name) for glob in RULE["except_paths"]):
             continue
         if path == HERE or path.is_symlink() or not path.is_file() or (named and path not in named):
             continue
@@ -113,6 +120,11 @@ def check_source(rule: Rule) -> str:
     """The text of tests/test_guard_NAME.py."""
     if rule.kind not in (RuleKind.FORBID_TEXT, RuleKind.REQUIRE_TEXT):
         raise Refusal(f"Only a rule about the text of files can be a test; this is {rule.kind}.")
+    if rule.branches or rule.tools or rule.fields or rule.after or rule.also:
+        raise Refusal(
+            "A test sees only the text of files, and this rule also depends on a branch, "
+            "a tool, an earlier command or a further rule."
+        )
     if any(glob.startswith("~") for glob in rule.paths):
         raise Refusal("A test sees only the project's files, and this rule names a home folder.")
     verdicts([rule], [], Path())  # refuses a rule that is incomplete or has a bad pattern
@@ -122,6 +134,9 @@ def check_source(rule: Rule) -> str:
         "paths": [glob.strip() for glob in rule.paths if glob.strip()],
         "text": rule.text,
         "is_regex": rule.is_regex,
+        "whole_file": rule.whole_file,
+        "unless": [excuse.strip() for excuse in rule.unless if excuse.strip()],
+        "except_paths": [glob.strip() for glob in rule.except_paths if glob.strip()],
         "message": message,
     }
     literal = "".join(f'    "{key}": {value!r},\n' for key, value in fields.items())

@@ -18,8 +18,11 @@ from memtriage.guards.runner.paths import RUNNER_NAME
 from memtriage.guards.runner.verdict import CALL_SECONDS
 
 _SOURCE_FOLDER = Path(runner.__file__).parent
-# A copy of the runner gets these modules of `secrets` too, to mask the memos that it shows.
-_SECRETS_MODULES = ("columns", "finding", "hiding", "recurring", "shapes", "values")
+# A runner that shows memos gets these modules of `secrets` too, with which it masks them.
+_SECRETS_SOURCES = [
+    Path(secrets.__file__).with_name(f"{name}.py")
+    for name in ("columns", "finding", "hiding", "recurring", "shapes", "values")
+]
 
 # The first release installed the runner as one file. These are the SHA-256 digests of that file
 # and of the code in its hook, by which the doctor knows that they are safe to run.
@@ -48,12 +51,22 @@ _LAUNCHER = _LOAD + (
 )
 
 
-def runner_files(folder: Path) -> dict[Path, str]:
-    """The path and text of each file of a copy of the runner in `folder`."""
-    sources = sorted(_SOURCE_FOLDER.glob("*.py"))
-    sources += [Path(secrets.__file__).with_name(f"{name}.py") for name in _SECRETS_MODULES]
-    texts = {folder / path.name: path.read_text(encoding="utf-8") for path in sources}
-    return {path: re.sub(r"from memtriage\.secrets\.?", "from .", t) for path, t in texts.items()}
+def runner_files(folder: Path, rules: Sequence[Rule] = ()) -> dict[Path, str]:
+    """The path and text of each file of a copy of the runner in `folder`, for these rules."""
+    files = {folder / path.name: path.read_text(encoding="utf-8") for path in _sources()}
+    for path in _SECRETS_SOURCES if any(rule.memo for rule in rules) else ():
+        source = path.read_text(encoding="utf-8")
+        files[folder / path.name] = re.sub(r"from memtriage\.secrets\.?", "from .", source)
+    return files
+
+
+def runner_paths(folder: Path) -> list[Path]:
+    """Every file that a copy of the runner may have."""
+    return [folder / path.name for path in (*_sources(), *_SECRETS_SOURCES)]
+
+
+def _sources() -> list[Path]:
+    return sorted(_SOURCE_FOLDER.glob("*.py"))
 
 
 def batch_command() -> list[str]:

@@ -43,7 +43,7 @@ def take_back(draft: Simulation, effects: Sequence[Effect], sites: Sequence[Site
 
 
 def _files_of(site: Site) -> set[Path]:
-    runner = [site.one_file_runner, *launch.runner_files(site.runner)]
+    runner = [site.one_file_runner, *launch.runner_paths(site.runner)]
     return {_real(path) for path in (site.rules, site.settings, *runner)}
 
 
@@ -105,17 +105,19 @@ def _take_back_shared(draft: Simulation, swaps: list[Swap], site: Site) -> bool:
         # A hook that the user has taken out by hand stays out, unless a rule comes back.
         is_outgrown = draft.text(site.one_file_runner) is not None and version_for(rules) > 1
         if is_outgrown or any(rule.id not in found for rule in rules):
-            for path, source in launch.runner_files(site.runner).items():
+            for path, source in launch.runner_files(site.runner, rules).items():
                 _write(draft, path, source)
             _write(draft, site.one_file_runner, None)
-            _write(draft, site.settings, launch.with_hooks(document, site.folder_in_hook, rules, had))
+            _write(
+                draft, site.settings, launch.with_hooks(document, site.folder_in_hook, rules, had)
+            )
         else:
             draft.notes.append("The hook and its runner stay, as other guards need them.")
             with suppress(Refusal):  # A damaged settings file is left for the doctor to name.
                 if document.text:
                     _write(draft, site.settings, launch.with_hooks_fitted(document, rules, had))
     else:
-        for path in (site.rules, site.one_file_runner, *launch.runner_files(site.runner)):
+        for path in (site.rules, site.one_file_runner, *launch.runner_paths(site.runner)):
             _write(draft, path, None)
         draft.remove_empty_folders(site.runner)
         if document.text:

@@ -155,7 +155,7 @@ _USER = rf"(?:{_QUOTE}|\*\*)?[\w.+@-]{{1,80}}+(?:{_QUOTE}|\*\*)?(?:{_GAP}[/／]{
 _LABEL_OF_BOTH = (
     rf"(?:{_AFTER_USER_LABEL})(?:{_PASSWORD}|(?i:pass))(?:{_ASSIGN}|{_SAYS}|{_NEXT_CELL})"
 )
-# In "ID/PW: qa@shop.test / …" the value next to the label is the user, and no secret.
+# In a pair labelled "ID/PW", the value next to the label is the user, and no secret.
 _OWN_LABEL = (
     rf"(?!{_LABEL_OF_BOTH}(?![^\s/:]{{1,80}}[a-z0-9][A-Z]){_USER}"
     rf"(?=\S{{4}})\S{{0,80}}?(?:[\d@#%^&*!•]|{REDACTED})){_PASSWORD}"

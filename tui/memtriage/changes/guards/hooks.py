@@ -69,7 +69,7 @@ def install(draft: Draft, intent: intents.InstallGuards) -> str:
         _keep_out_of_git(draft, site)
     if rules_text(rules) != rules_text(rules_at(draft.memory, site)):
         draft.write(site.rules, rules_text(rules, had))
-    _copy_runner(draft, site)
+    _copy_runner(draft, site, rules)
     for name, rule in ready.items():
         _settle_entry(draft, name, rule.id)
         draft.note(f"{rule.id}: {rule.describe()}")
@@ -78,9 +78,9 @@ def install(draft: Draft, intent: intents.InstallGuards) -> str:
     return f"Install {what} ({site.scope})"
 
 
-def _copy_runner(draft: Draft, site: Site) -> None:
+def _copy_runner(draft: Draft, site: Site, rules: list[Rule]) -> None:
     texts: dict[Path, str | None] = {site.one_file_runner: None}
-    for path, source in launch.runner_files(site.runner).items():
+    for path, source in launch.runner_files(site.runner, rules).items():
         if draft.document(path).text.replace("\r\n", "\n") != source:
             texts[path] = source
     draft.write_all(texts)
@@ -235,7 +235,7 @@ def _fit_hook(draft: Draft, site: Site, rules: list[Rule], had: list[str]) -> No
 
 
 def _remove_hook(draft: Draft, site: Site, had: list[str]) -> None:
-    runner = [site.one_file_runner, *launch.runner_files(site.runner)]
+    runner = [site.one_file_runner, *launch.runner_paths(site.runner)]
     draft.write_all(dict.fromkeys([site.rules, *runner]))
     draft.vacated.append(site.runner)
     if document := draft.memory.document(site.settings):

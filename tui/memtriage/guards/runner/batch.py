@@ -7,9 +7,11 @@ import json
 import sys
 
 from .call import OFF_DISK, Call
+from .conversation import Marks
 from .errors import Problem
-from .kinds import text_finder
-from .verdict import CALL_SECONDS, fired_rules, read_rules, skipped, verdict
+from .events import REPLAYED
+from .patterns import compiled
+from .verdict import CALL_SECONDS, fired_rules, read_rules, record, skipped, verdict
 
 
 def main() -> int:
@@ -19,16 +21,23 @@ def main() -> int:
     rules, problems = read_rules(batch["rules"])
     for rule in rules:
         try:
-            text_finder(rule)
+            if rule.is_regex:
+                compiled(rule)
         except Problem as error:
             problems.append(skipped(rule.id, error))
     verdicts: list[tuple[str, str] | None] = []
+    sessions: dict[str, Marks] = {}
     for data in batch["calls"]:
         if problems:
             break
         faulthandler.dump_traceback_later(CALL_SECONDS, exit=True)
         try:
-            fired, problems = fired_rules(rules, Call({**data, OFF_DISK: True}))
+            session = str(data.get("session_id"))
+            marks = sessions.setdefault(session, Marks()) if REPLAYED in data else None
+            call = Call({**data, OFF_DISK: True}, marks)
+            fired, problems = fired_rules(rules, call)
+            if data.get(REPLAYED):
+                problems += record(rules, call)
         except Problem:
             fired = []  # the hook lets such a call through
         verdicts.append(verdict(fired) if fired else None)

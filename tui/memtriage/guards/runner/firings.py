@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-import sys
 import time
 
+from .paths import state_folder
 from .rule import BaseRule
 
 TRIAL = "MEMTRIAGE_GUARD_TRIAL"  # in the environment: log nothing
@@ -13,13 +13,7 @@ MAX_LOG_BYTES = 128_000
 
 
 def log_path() -> str:
-    """In the folder that platformdirs gives memtriage for its state. The 1 is the format."""
-    base = os.environ.get("XDG_STATE_HOME", "").strip() or "~/.local/state"
-    if sys.platform == "win32":
-        base = os.environ.get("LOCALAPPDATA") or "~/AppData/Local"
-    elif sys.platform == "darwin":
-        base = "~/Library/Application Support"
-    return os.path.join(os.path.expanduser(base), "memtriage", "guards-fired-1.log")
+    return os.path.join(state_folder(), "guards-fired-1.log")  # The 1 is the format.
 
 
 def log(fired: list[BaseRule]) -> None:

@@ -1,4 +1,4 @@
-"""The PreToolUse hook: read a call from standard input, and print the answer."""
+"""The hook: read an event from standard input, and print the answer."""
 
 from __future__ import annotations
 
@@ -9,10 +9,10 @@ import sys
 
 from .call import Call
 from .errors import Problem
-from .firings import log
+from .events import AFTER_FAILURE, AFTER_TOOL, BEFORE_TOOL, STOP
 from .paths import RULES_NAME
 from .rule import FORMAT, VERSIONS, BaseRule, Response
-from .verdict import CALL_SECONDS, fired_rules, read_rules, verdict
+from .verdict import CALL_SECONDS, fired_rules, read_rules, record, verdict
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,21 +41,24 @@ def load_rules(path: str) -> list[Any]:
     return list(data.get("rules", []))
 
 
-def answer(fired: list[BaseRule], warning: str) -> str:
+def answer(call: Call, fired: list[BaseRule]) -> dict[str, object]:
     """It never says "allow", which would skip the user's own permission prompt."""
-    response, message = verdict(fired)
+    event, (response, message) = call.event, verdict(fired)
+    if event == STOP:
+        return {"decision": "block", "reason": message}
     fields = {"permissionDecision": response, "permissionDecisionReason": message}
-    if response == Response.REMIND:
+    if event != BEFORE_TOOL:
+        from .memo import shown
+
+        fields = {"additionalContext": shown(fired, call.off_disk)}
+    elif response == Response.REMIND:
         fields = {"additionalContext": message}
-    output: dict[str, object] = {"hookSpecificOutput": {"hookEventName": "PreToolUse", **fields}}
-    if warning:
-        output["systemMessage"] = warning
-    return json.dumps(output)
+    return {"hookSpecificOutput": {"hookEventName": event, **fields}}
 
 
 def main(runner_folder: str) -> int:
     """Exit 1 shows an error and lets the call go on. Exit 2 would block it, and is never used."""
-    fired: list[BaseRule] = []
+    output: dict[str, object] = {}
     try:
         data = parse_json(sys.stdin.buffer.read(), "the hook's input")
         # This watchdog runs outside the interpreter, so it can end a running match.
@@ -63,14 +66,23 @@ def main(runner_folder: str) -> int:
         rules, problems = read_rules(
             load_rules(os.path.join(os.path.dirname(runner_folder), RULES_NAME))
         )
-        fired, more = fired_rules(rules, Call(data))
+        call = Call(data)
+        # A file tool that has failed has changed nothing, but a command may have.
+        if not call.off_disk and (
+            call.event == AFTER_TOOL or (call.event == AFTER_FAILURE and call.script)
+        ):
+            problems += record(rules, call)
+        fired, more = fired_rules(rules, call)
         problems += more
+        output = answer(call, fired) if fired else {}
     except Problem as error:
         problems = [f"no rule was applied, as {error}"]
     faulthandler.cancel_dump_traceback_later()
     warning = f"memtriage guard: {'; '.join(problems)}." if problems else ""
-    if fired:
-        print(answer(fired, warning))
+    if output:
+        from .firings import log
+
+        print(json.dumps({**output, "systemMessage": warning} if warning else output))
         log(fired)
     elif warning:
         sys.stderr.buffer.write(warning.encode("utf-8", "replace") + b"\n")

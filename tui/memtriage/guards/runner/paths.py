@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import fnmatch
 import os
 import posixpath
 import sys
@@ -11,6 +10,7 @@ from .text import composed, text_on_disk
 
 RUNNER_NAME, RULES_NAME = "memtriage_guard", "memtriage-rules.json"
 APPENDED, WRITTEN, REMOVED = "appended", "written", "removed"  # what a call does to a path
+RESTORED = "restored"  # by git, which replaces only the files that it tracks
 
 
 def absolute(path: str, folder: str, backslashes: bool = False) -> str:
@@ -57,6 +57,16 @@ def has_own_guards(folder: str) -> bool:
     return any(text and RUNNER_NAME in text for text in texts)
 
 
+def state_folder() -> str:
+    """The one that platformdirs gives memtriage."""
+    base = os.environ.get("XDG_STATE_HOME", "").strip() or "~/.local/state"
+    if sys.platform == "win32":
+        base = os.environ.get("LOCALAPPDATA") or "~/AppData/Local"
+    elif sys.platform == "darwin":
+        base = "~/Library/Application Support"
+    return os.path.join(os.path.expanduser(base), "memtriage")
+
+
 def folded(path: str) -> str:
     return composed(path).lower() if sys.platform in ("win32", "darwin") else composed(path)
 
@@ -91,4 +101,10 @@ def matches_glob(glob: str, path: str) -> bool:
 
 
 def matches_name(glob: str, name: str) -> bool:
+    """The usual globs are compared directly, as fnmatch compiles a pattern for each."""
+    start, star, end = glob.partition("*")
+    if "?" not in glob and "[" not in glob and "*" not in end:
+        return name.startswith(start) and name[len(start) :].endswith(end) if star else name == glob
+    import fnmatch
+
     return glob == name or fnmatch.fnmatchcase(name, glob)

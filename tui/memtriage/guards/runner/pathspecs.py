@@ -6,13 +6,15 @@ import os
 import posixpath
 import re
 
-from .arguments import Run
 from .paths import absolute
 from .text import text_on_disk
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .arguments import Run
+
 # These replace only files that git tracks.
 RESTORING = {"git restore", "git checkout", "git checkout-index"}
-RESTORED = "restored"  # what they do to a path, beside APPENDED, WRITTEN and REMOVED
 
 
 def changed_by_git(run: Run, folder: str) -> list[str]:
@@ -22,7 +24,7 @@ def changed_by_git(run: Run, folder: str) -> list[str]:
 
 def may_be_tracked(glob: str, folder: str) -> bool:
     """False if git's index for the folder shows that no tracked file matches the glob."""
-    git = _git_folder(folder)
+    git = git_folder(folder)
     try:
         with open(f"{git}/index", "rb") as file:
             index = file.read()
@@ -52,10 +54,10 @@ def _pathspecs(run: Run, folder: str) -> list[str]:
         return []
     if after_dashes is not None:
         return after_dashes
-    return operands if operands and _is_pathspec(operands[0], folder) else operands[1:]
+    return operands if operands and is_pathspec(operands[0], folder) else operands[1:]
 
 
-def _is_pathspec(word: str, folder: str) -> bool:
+def is_pathspec(word: str, folder: str) -> bool:
     """Whether `git checkout WORD` means files. As in git, a branch or tag of that name wins."""
     if word.startswith((".", ":", "/", "$PWD")) or word.endswith("/") or "*" in word:
         return True
@@ -63,15 +65,20 @@ def _is_pathspec(word: str, folder: str) -> bool:
     return (has_extension or os.path.exists(absolute(word, folder))) and not _is_ref(word, folder)
 
 
-def _git_folder(folder: str) -> str:
+def git_folder(folder: str) -> str:
     root = _checkout_root(folder)
     link = text_on_disk(f"{root}/.git") or ".git"
     return absolute(link.removeprefix("gitdir:").strip(), root)
 
 
+def shared_git_folder(folder: str) -> str:
+    """A worktree keeps its branches and its configuration in the main checkout."""
+    git = git_folder(folder)
+    return absolute((text_on_disk(f"{git}/commondir") or ".").strip(), git)
+
+
 def _is_ref(name: str, folder: str) -> bool:
-    git = _git_folder(folder)
-    git = absolute((text_on_disk(f"{git}/commondir") or ".").strip(), git)
+    git = shared_git_folder(folder)
     refs = [f"refs/{kind}/{name}" for kind in ("heads", "tags", "remotes", "remotes/origin")]
     packed = text_on_disk(f"{git}/packed-refs") or ""
     return any(os.path.isfile(f"{git}/{ref}") or f" {ref}\n" in packed for ref in refs)

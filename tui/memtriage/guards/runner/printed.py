@@ -6,9 +6,8 @@ import re
 
 from .arguments import Run
 from .shell import Command
+from .text import UNKNOWN
 
-# Stands for lines that only running the command would show.
-UNKNOWN = "\0\n"
 STORE_INPUT = {"tee", "set-content", "add-content", "out-file", "new-item"}
 ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", '"': '"'}
 

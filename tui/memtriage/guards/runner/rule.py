@@ -62,6 +62,8 @@ MATCHES_BY: dict[RuleKind, tuple[str, ...]] = {
 }
 # The lists that narrow a rule of any kind.
 CONDITIONS = ("branches", "unless", "except_paths", "tools", "fields", "after")
+# These kinds have no call to stop: one keeps the agent going, and the other shows a text.
+_FIXED_RESPONSES = {RuleKind.BEFORE_STOP: Response.DENY, RuleKind.ON_SYMPTOM: Response.REMIND}
 SHARED_WITH_PARTS = ("id", "response", "statement", "reason", "memo")
 _LISTS = ("commands", "flags", "paths", *CONDITIONS)
 
@@ -115,7 +117,8 @@ class BaseRule(_Record):
 
     def message(self) -> str:
         """What the model is told when the rule fires."""
-        subject = [", ".join(each) for each in (self.commands, self.flags, self.paths, [self.text])]
+        named = (self.tools, self.commands, self.flags, self.paths, [self.text])
+        subject = [", ".join(each) for each in named]
         statement = self.statement or " ".join(filter(None, [self.kind, *subject]))
         lines = [f"Guard {self.id}: {statement}"]
         if self.reason:
@@ -124,7 +127,20 @@ class BaseRule(_Record):
             lines.append(f"Instead: {self.instead}")
         elif self.kind is RuleKind.APPEND_ONLY:
             lines.append("Instead: Leave what is written, and append a correction below it.")
+        if self.kind is RuleKind.BEFORE_STOP:
+            lines.append(
+                f"Run {_either(self.commands)} before you finish, as you have changed files."
+            )
+        elif self.after and self.kind is not RuleKind.ON_SYMPTOM:
+            lines.append(
+                f"First run {_either(self.after)}, after your last edit: "
+                "in a call of its own, or before this one with &&."
+            )
         return "\n".join(lines)
+
+
+def _either(commands: tuple[str, ...]) -> str:
+    return " or ".join(f"`{command}`" for command in commands)
 
 
 def fields_in(data: Any) -> dict[str, Any]:
@@ -152,7 +168,9 @@ def text_in(data: dict[str, Any], key: str) -> str:
 
 
 def texts_in(data: dict[str, Any], key: str) -> tuple[str, ...]:
-    values = data.get(key, [])
+    if key not in data:
+        return ()
+    values = data[key]
     if not isinstance(values, (list, tuple)) or not all(isinstance(each, str) for each in values):
         raise Problem(f"its {key} are not a list of texts")
     return tuple(values)
@@ -172,7 +190,9 @@ def read_rule(data: Any) -> BaseRule:
     fields = fields_in(data)
     fields["text"] = composed(fields["text"])
     for key in _LISTS:
-        fields[key] = tuple(composed(each.strip()) for each in fields[key] if each.strip())
+        if fields[key]:
+            fields[key] = tuple(composed(each.strip()) for each in fields[key] if each.strip())
+    fields["response"] = _FIXED_RESPONSES.get(fields["kind"], fields["response"])
     rule = BaseRule(**fields)
     if missing := rule.missing_field():
         raise Problem(f"it has no {missing}")

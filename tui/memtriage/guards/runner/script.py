@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from glob import iglob
-
 from .arguments import Run, is_about_dry_runs
 from .effects import is_only_text, keeps_contents, mentions, written_and_removed
-from .paths import APPENDED, REMOVED, WRITTEN, absolute, alternatives
-from .pathspecs import RESTORED, RESTORING
-from .printed import UNKNOWN, printed, stored
+from .paths import APPENDED, REMOVED, RESTORED, WRITTEN, absolute, alternatives
+from .pathspecs import RESTORING
 from .shell import Command, Parser, deeper
-from .text import composed
+from .text import UNKNOWN, composed
 from .wrappers import REMOTE, SHELLS, inner_scripts, without_variables, wrapped_command
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 
 class Script:
@@ -62,7 +62,7 @@ class Script:
                 self._add(inner_parser, wrappers, feeder)
             words = [] if scripts else without_variables(inner)
 
-    def _changes(self) -> Iterator[tuple[str, str, Command, Run | None]]:
+    def changes(self) -> Iterator[tuple[str, str, Command, Run | None]]:
         """Each path that it changes, how, and by which program. A redirection has no program."""
         runs: dict[Command, list[Run]] = {}
         for run, command in self.runs:
@@ -83,20 +83,20 @@ class Script:
                 path = absolute(name, command.folder, self.powershell)
                 yield path
                 if ("*" in name or "?" in name) and "\0" not in path:
+                    from glob import iglob
+
                     for found in iglob(path.replace("[", "[[]")):
                         yield absolute(found, command.folder)
-
-    def changed_paths(self) -> Iterator[tuple[str, str]]:
-        """Each path that it changes, and how."""
-        return ((path, how) for path, how, _, _ in self._changes())
 
     def written_texts(self) -> dict[str, tuple[str, str]]:
         """For each file that it writes: whether the text is APPENDED or WRITTEN, and the text.
 
         The text holds UNKNOWN where the command line does not show it.
         """
+        from .printed import printed, stored
+
         texts: dict[str, tuple[str, str]] = {}
-        for path, how, command, run in self._changes():
+        for path, how, command, run in self.changes():
             if how in (REMOVED, RESTORED):
                 continue
             takes_output = command.stdout and path in self._paths([command.stdout[0]], command)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
-from glob import escape, iglob
 
-from .paths import REMOVED, absolute, alternatives, folded, from_roots, matches_glob
-from .pathspecs import RESTORED, may_be_tracked
+from .paths import REMOVED, RESTORED, absolute, alternatives, folded, from_roots, matches_glob
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 TASK_FILES, ARCHIVE = {"task.md", "context.md", "log.md"}, "archive"
 
@@ -39,7 +40,11 @@ class Target:
     def _is_spared(self, glob: str) -> bool:
         """`git restore .` leaves a file alone that git does not track, such as `.env`."""
         is_relative = not glob.startswith(("~", "/")) and glob[1:2] != ":"
-        return self.is_restored and is_relative and not may_be_tracked(glob, self.paths[0])
+        if not (self.is_restored and is_relative):
+            return False
+        from .pathspecs import may_be_tracked
+
+        return not may_be_tracked(glob, self.paths[0])
 
     def _holds(self, glob: str, relative: str) -> bool:
         """Whether this is a folder that is removed with the protected path in it."""
@@ -53,6 +58,8 @@ class Target:
         """Whether this is a folder that is removed with a file that the glob covers."""
         if self.how != REMOVED or not os.path.isdir(self.paths[0]) or self._is_spared(glob):
             return False
+        from glob import escape, iglob
+
         for each in alternatives(glob):
             parts = [part for part in each.split("/") if part not in ("", ".")]
             # Only as deep as the glob is long, for the folder may be a huge one.

@@ -4,10 +4,16 @@ from __future__ import annotations
 
 import os
 import re
-import unicodedata
+
+# Stands for lines that only running the command would show.
+UNKNOWN = "\0\n"
 
 
 def composed(text: str) -> str:
+    if text.isascii():
+        return text
+    import unicodedata
+
     return unicodedata.normalize("NFC", text)
 
 

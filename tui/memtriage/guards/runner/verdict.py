@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import signal
-import sys
-
 from .call import Call
 from .errors import Problem
+from .events import follows_order
 from .kinds import fires
 from .rule import BaseRule, Response, parts_in, read_rule
 
@@ -14,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-RULE_SECONDS, CALL_SECONDS = 1, 5
+CALL_SECONDS = 5
 
 
 def skipped(name: object, error: Exception) -> str:
@@ -31,33 +29,30 @@ def read_rules(entries: list[Any]) -> tuple[list[BaseRule], list[str]]:
     return rules, problems
 
 
-def fires_in_time(rule: BaseRule, call: Call) -> bool:
-    """Give up on a slow pattern, on systems that have SIGALRM."""
-    if not rule.is_regex or sys.platform == "win32":
-        return fires(rule, call)
+def record(rules: list[BaseRule], call: Call) -> list[str]:
+    """Let the rules about order note a call that has run. It returns what went wrong."""
+    problems = []
+    for rule in filter(follows_order, rules):
+        from . import order
 
-    def give_up(*_: object) -> None:
-        raise Problem(f"its pattern is too slow (over {RULE_SECONDS} s)")
-
-    signal.signal(signal.SIGALRM, give_up)
-    signal.alarm(RULE_SECONDS)
-    try:
-        return fires(rule, call)
-    finally:
-        signal.alarm(0)
+        try:
+            order.record(rule, call)
+        except Exception as error:  # whatever it is, the other rules still hold
+            problems.append(skipped(rule.id, error))
+    return problems
 
 
 def fired_rules(rules: list[BaseRule], call: Call) -> tuple[list[BaseRule], list[str]]:
     """The rules that fire, the strongest first, and what went wrong with others."""
     fired: list[BaseRule] = []
-    problems = []
+    problems = [problem for earlier in call.earlier_calls() for problem in record(rules, earlier)]
     for rule in sorted(rules, key=lambda each: each.is_regex):
-        if rule.id and any(each.id == rule.id for each in fired):
+        if rule.id and any((each.id, each.response) == (rule.id, rule.response) for each in fired):
             continue  # Another part of the same guard has fired.
         if rule.is_regex and any(each.response is Response.DENY for each in fired):
             break  # The call is denied already, and a slow pattern could time the hook out.
         try:
-            if fires_in_time(rule, call):
+            if fires(rule, call):
                 fired.append(rule)
         except Exception as error:  # whatever it is, the other rules still hold
             problems.append(skipped(rule.id, error))
