@@ -28,7 +28,7 @@ from memtriage.guards.installed import (
 )
 from memtriage.guards.rule import Rule, RuleKind
 from memtriage.guards.scopes import EXCLUDED, HookScope, Site, site_for
-from memtriage.judge.guard_draft import queued_rules
+from memtriage.judge.guard_draft import draft_note, queued_rules
 from memtriage.markdown import frontmatter
 from memtriage.markdown.plain import slug
 from memtriage.memory.entry import Entry
@@ -138,9 +138,11 @@ def _ready(draft: Draft, names: tuple[str, ...], site: Site | None = None) -> di
             name = entry.id if entry and entry.id not in waiting else name
         if rule and not (obstacle := _obstacle(draft, rule)):
             ready[name] = rule
+            if name in waiting and (note := draft_note(memory, name)):
+                draft.note(f"{name}: {note}")
         else:
             state = "stays queued" if name in waiting else "is not ready"
-            draft.note(f"{name} {state}. {obstacle if rule else 'It has no rule yet.'}")
+            draft.note(f"{name} {state}. {obstacle if rule else draft_note(memory, name)}")
     return ready
 
 
