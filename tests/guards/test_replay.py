@@ -1,5 +1,6 @@
 import json
 
+from conversation import Conversation
 from memtriage.guards.replay import replay
 from memtriage.guards.rule import Rule, RuleKind
 
@@ -47,3 +48,24 @@ def test_a_file_rule_counts_edits(store):
 
 def test_no_transcripts(store):
     assert "hold no command" in replay(store.memory(), NPM).summary
+
+
+def test_a_symptom_is_looked_for_in_outputs(store):
+    talk = Conversation(store, "a").runs("npm start", "EADDRINUSE").runs("echo EADDRINUSE", "ok")
+    talk.resumed(store, "b").use("Monitor", command="npm start").result("ready")
+    past = replay(store.memory(), Rule("port", RuleKind.ON_SYMPTOM, text="EADDRINUSE"))
+    assert past.summary == "It would have shown the memo after 1 of 3 commands."
+
+
+def test_a_rule_on_finishing_counts_turns(store):
+    Conversation(store, "a").finishes().writes(store.project / "a.py").finishes()
+    past = replay(store.memory(), Rule("tests", RuleKind.BEFORE_STOP, commands=("pytest",)))
+    assert past.summary == "It would have stopped 1 of 2 finished turns."
+
+
+def test_a_rule_on_a_tool_sees_its_input(store):
+    talk = Conversation(store, "a").use("mcp__db__query", sql="DROP TABLE a").result()
+    talk.use("mcp__db__query", sql="SELECT 1").result()
+    rule = Rule("db", RuleKind.FORBID_TOOL, tools=("mcp__db",), text="DROP")
+    [stopped] = replay(store.memory(), rule).stopped
+    assert stopped.endswith("mcp__db__query")

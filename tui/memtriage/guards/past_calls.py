@@ -7,12 +7,11 @@ from typing import Any
 
 from memtriage.claude.transcripts import Answer, Event, ToolCall, guards_in
 from memtriage.guards.rule import Response, Rule, RuleKind
-from memtriage.guards.runner.events import AFTER_TOOL, BEFORE_TOOL, BRANCH, STOP
+from memtriage.guards.runner.events import AFTER_TOOL, BEFORE_TOOL, BRANCH, REPLAYED, STOP
 from memtriage.guards.trial import verdicts
 from memtriage.markdown.plain import clip
 from memtriage.secrets import StoreSecrets
 
-REPLAYED = "memtriage_replayed"
 BATCH = 2_000  # One process judges whole conversations, until it has about this many events.
 
 Action = ToolCall | Answer
@@ -31,10 +30,6 @@ def judged(
             yield from _judge_batch(rules, batch, root)
             batch = []
     yield from _judge_batch(rules, batch, root)
-
-
-def tool_seen_by_hooks(call: ToolCall) -> str:
-    return "Bash" if call.tool == "Monitor" else call.tool
 
 
 def shown(action: Action, secrets: StoreSecrets) -> str:
@@ -75,7 +70,7 @@ def _hook_inputs(action: Action, session: str, with_output: bool) -> Iterator[di
         if not action.is_subagent:
             yield common | {"hook_event_name": STOP, REPLAYED: True}
         return
-    call = common | {"tool_name": tool_seen_by_hooks(action), "tool_input": action.input}
+    call = common | {"tool_name": action.tool, "tool_input": action.input}
     yield call | {"hook_event_name": BEFORE_TOOL, REPLAYED: action.has_run}
     if with_output and action.output and action.has_run:
         response = {"stdout": action.output}

@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 
 from memtriage.base.display import count
-from memtriage.claude.hook_settings import SHELL_TOOLS
 from memtriage.claude.transcript_files import conversations
 from memtriage.claude.transcripts import Answer, conversation_events
-from memtriage.guards.past_calls import Action, judged, shown, tool_seen_by_hooks
+from memtriage.guards.past_calls import Action, judged, shown
 from memtriage.guards.rule import Rule, RuleKind
+from memtriage.guards.runner.events import FILE_TOOLS, MONITOR, SHELL_TOOLS
 from memtriage.memory.model import Memory
 
-_EDIT_TOOLS = ("Write", "Edit", "NotebookEdit")
 # Where a transcript holds too little for an exact count.
 _CAVEATS = {
     RuleKind.APPEND_ONLY: " That counts a `>` that created a file, and no Write.",
@@ -62,5 +61,5 @@ def _noun(rule: Rule) -> str:
 def _is_a(noun: str, action: Action) -> bool:
     if isinstance(action, Answer):
         return noun == "finished turn" and not action.is_subagent
-    tools = {"edit": _EDIT_TOOLS, "command": SHELL_TOOLS}.get(noun, ())
-    return noun == "call" or tool_seen_by_hooks(action) in tools
+    tools = {"edit": FILE_TOOLS, "command": (*SHELL_TOOLS, MONITOR)}.get(noun, ())
+    return noun == "call" or action.tool in tools
