@@ -7,10 +7,10 @@ import typer
 from memtriage import intents
 from memtriage.app.guard_candidates import candidates
 from memtriage.base.errors import Refusal
-from memtriage.cli.commands.hooks_edit import edit
 from memtriage.cli.commands.work import queue_work_guards
 from memtriage.cli.common import AsJson, DryRun, Id, Ids, Share, change, open_workspace, show_record
 from memtriage.cli.output import print_json, say
+from memtriage.cli.rule_options import edit
 from memtriage.guards import replay
 from memtriage.guards.doctor import examine
 from memtriage.guards.installed import guards_named, installed
