@@ -147,5 +147,5 @@ def test_a_rule_that_is_sound_after_all_is_no_longer_over_general(store):
     [task] = [line["task"] for line in round_.lines() if "task" in line]
     assert round_.answer(sound=[{"task": task, "reason": "It names its exception."}]) == []
     memory = round_.memory
-    assert records.entry_reading(memory, memory.entry("a.md")).over_general is None
+    assert records.reading_of(memory, memory.entry("a.md")).over_general is None
     assert round_.questions == []

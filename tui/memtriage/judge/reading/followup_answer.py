@@ -120,7 +120,7 @@ class _Checker:
     def sound(self, item: Json) -> _Records:
         """Take back the first reading's verdict that a rule is over-general."""
         _, (entry,) = self._task(item, Purpose.NARROW)
-        first = records.entry_reading(self._memory, entry)
+        first = records.reading_of(self._memory, entry)
         return records.entry_record(entry, replace(first, over_general=None)) if first else {}
 
     def rule(self, item: Json) -> _Records:
