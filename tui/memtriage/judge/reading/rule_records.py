@@ -43,7 +43,7 @@ def rule_key(entry: Entry) -> str:
 
 def rule_reading(memory: Memory, entry: Entry) -> RuleReading | None:
     """None if nothing was asked about the entry's present text."""
-    stored = memory.readings.get(rule_key(entry)) if memory.readings else None
+    stored = memory.readings.get(rule_key(entry), {}) if memory.readings else {}
     match stored:
         case {"outcome": str(name), "reason": str(reason), "attempt": str(attempt)}:
             try:

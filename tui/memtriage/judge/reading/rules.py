@@ -91,7 +91,7 @@ def _question(memory: Memory, batch: list[Entry], settled: Sequence[Entry] = ())
 
 def _card(memory: Memory, entry: Entry) -> Json:
     opening = cards.card_to_compare(entry)
-    card = {key: opening[key] for key in ("name", "context", "paths") if key in opening}
+    card: Json = {key: opening[key] for key in ("name", "context", "paths") if key in opening}
     card |= {"description": entry.description, "text": entry.body}
     reading = rule_reading(memory, entry)
     if reading and reading.outcome is Outcome.FAILED_ONCE:
