@@ -133,19 +133,10 @@ def test_a_store_with_everything_flagged_stays_within_the_budget(store):
 
 @pytest.mark.parametrize(
     ("second", "sure", "final"),
-    [("neither", False, Relation.UNRELATED), ("duplicate", True, Relation.DUPLICATE)],
+    [("neither", False, Relation.UNRELATED), ("conflict", True, Relation.CONFLICT)],
 )
-def test_a_pair_that_was_doubted_is_dropped_or_stays_a_hint(store, second, sure, final):
-    round_ = two(store, Relation.DUPLICATE)
+def test_a_doubted_conflict_is_dropped_or_stays_a_hint(store, second, sure, final):
+    round_ = two(store, Relation.CONFLICT)
     round_.keep(records.pair_record(replace(pair_in(round_), sure=False)))
     assert round_.answer(pairs=round_.pair_answers(second, sure=sure)) == []
     assert (pair_in(round_).relation, pair_in(round_).sure) == (final, False)
-
-
-def test_a_rule_that_is_sound_after_all_is_no_longer_over_general(store):
-    round_ = broad(store)
-    [task] = [line["task"] for line in round_.lines() if "task" in line]
-    assert round_.answer(sound=[{"task": task, "reason": "It names its exception."}]) == []
-    memory = round_.memory
-    assert records.reading_of(memory, memory.entry("a.md")).over_general is None
-    assert round_.questions == []

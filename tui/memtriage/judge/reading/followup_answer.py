@@ -33,7 +33,6 @@ def take_answer(memory: Memory, about: Json, answer: Json) -> Intake:
         ("pairs", checker.pair),
         ("merges", checker.merge),
         ("rewrites", checker.rewrite),
-        ("sound", checker.sound),
         ("rules", checker.rule),
         ("names", checker.name),
     ):
@@ -78,6 +77,7 @@ class _Checker:
         first = records.pair_reading(self._memory, a, b) or PairReading(Relation.SUSPECTED, a, b)
         reason = self._memory.secrets.mask(one_line(item["reason"]))
         is_suspected = first.relation is Relation.SUSPECTED
+        is_doubted_conflict = first.relation is Relation.CONFLICT and not first.sure
         if item["relation"] != "neither":
             quote_a, quote_b = find_quote(a, item["quote_a"]), find_quote(b, item["quote_b"])
             if not quote_a or not quote_b:
@@ -94,9 +94,9 @@ class _Checker:
                 sure=item["sure"] and (first.sure or is_suspected),
                 is_partial=item.get("partial", first.is_partial),
             )
-        elif is_suspected or not first.sure or (item["sure"] and reason):
+        elif is_suspected or is_doubted_conflict or (item["sure"] and reason):
             pair = PairReading(Relation.UNRELATED, a, b, reason=reason)
-        else:  # A mere doubt does not overrule a sure first reading.
+        else:  # A mere doubt does not overrule the first reading.
             pair = replace(first, sure=False)
         self._relations[frozenset((a, b))] = pair.relation
         return records.pair_record(pair)
@@ -116,12 +116,6 @@ class _Checker:
         if replaced(entry.body, passages) == entry.body and not description:
             raise _DroppedError("its rewrite changes nothing")
         return written.rewrite_record(entry, Purpose(kind), passages, description)
-
-    def sound(self, item: Json) -> _Records:
-        """Take back the first reading's verdict that a rule is over-general."""
-        _, (entry,) = self._task(item, Purpose.NARROW)
-        first = records.reading_of(self._memory, entry)
-        return records.entry_record(entry, replace(first, over_general=None)) if first else {}
 
     def rule(self, item: Json) -> _Records:
         _, (entry,) = self._task(item, Purpose.RULE)

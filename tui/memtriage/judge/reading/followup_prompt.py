@@ -17,10 +17,11 @@ write. `context` is what stands above an entry in its file, and limits what it a
 
 {PAIRS}
 
-The first reading was told to report every doubtful pair, so many of its findings are wrong, and \
-each that you confirm costs the owner a decision. Decide each pair afresh, by the two tests. \
-Confirm a conflict only if it touches what at least one of the entries is mainly about, or a rule \
-that it lays down. For a duplicate or a conflict, \
+Let a `finding` of duplicate stand unless the full texts show two different lessons, or a \
+conflict. Different wording, or more on one side, is no reason against it. Findings of conflict \
+are often wrong, so decide each afresh, and confirm it only if it touches what at least one of the \
+entries is mainly about, or a rule that it lays down. A "suspected" pair was named from one line \
+only, so decide it afresh too. For a duplicate or a conflict, \
 quote from each entry one unbroken passage of 4 to 15 words, exactly and untranslated; a is the \
 task's first entry and b its second. For "neither", leave the quotes empty. `newer` goes by what \
 the texts say, then by their dates. For a conflict, `partial` is true if the older entry holds \
@@ -36,10 +37,7 @@ conflict or an entry marked `cut`.
 
 # Other tasks
 
-- "narrow": the first reading, which was told to be suspicious, thinks that the rule is wider than \
-its evidence. Decide afresh. List the task in `sound`, with a `reason`, if the entry read as a \
-whole already leaves out the harmful case, if that case is far-fetched in this user's work, or if \
-the harm is slight. Otherwise answer in `rewrites`: restate the rule with the trigger that \
+- "narrow", in `rewrites`: the rule is wider than its evidence. Restate it with the trigger that \
 its incident supports, and the exception for the harmful case. Keep its reason and its force \
 within that scope. Narrow each sentence that repeats the rule.
 - "lasting", in `rewrites`: remove the counts, status and next steps that will stop being true, \
@@ -82,7 +80,6 @@ SCHEMA = object_of(
             object_of({"keep": TEXT, "others": list_of(TEXT), **_NEW_TEXT}, _DESCRIPTION)
         ),
         "rewrites": list_of(object_of({"task": TEXT, **_NEW_TEXT}, _DESCRIPTION)),
-        "sound": list_of(object_of({"task": TEXT, "reason": TEXT})),
         "rules": list_of(object_of({"task": TEXT, "line": TEXT})),
         "names": list_of(object_of({"task": TEXT, "title": TEXT, **_DESCRIPTION})),
     },
