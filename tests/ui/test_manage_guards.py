@@ -124,7 +124,7 @@ async def save_with_a_symptom(app):
     await app.type("Rebuild the addon")
     await app.press("enter", "enter")
     await app.type("`ERR_DLOPEN`")
-    await app.press("ctrl+s", "enter")
+    await app.press("ctrl+s")
     assert "Show the memo when a command prints “ERR_DLOPEN”" in app.text
 
 

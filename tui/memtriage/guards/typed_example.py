@@ -6,7 +6,8 @@
     pnpm build prints ERR_PNPM_OUTDATED_LOCKFILE
     finishing (after an edit of app.py)
 
-Each form is read only for a rule that it could matter to. Anything else is a command.
+The brackets are read for every rule, and the other forms only for a rule of their kind.
+Anything else is a command.
 """
 
 import re

@@ -6,7 +6,7 @@ from memtriage import intents
 from memtriage.base.errors import Refusal
 from memtriage.guards.doctor import examine
 from memtriage.guards.replay import replay
-from memtriage.guards.rule import Rule
+from memtriage.guards.rule import Rule, RuleKind
 from memtriage.guards.scopes import HookScope, sites
 from memtriage.judge.guard_draft import (
     awaits_rule,
@@ -154,7 +154,7 @@ async def _choose_scope(flow: FlowContext, rule: Rule, *, can_edit: bool) -> str
     choices: list[Choice[str]] = [
         Choice(_SCOPES[site.scope][0], site.scope, _SCOPES[site.scope][1]) for site in sites(places)
     ]
-    if rule.paths and rule.text:
+    if rule.paths and rule.kind in (RuleKind.FORBID_TEXT, RuleKind.REQUIRE_TEXT):
         choices.append(Choice("Make it a test instead", "test", "for pytest, pre-commit or CI"))
     if can_edit:
         choices.append(Choice("Edit the rule first", "edit", key="e"))
