@@ -42,7 +42,7 @@ COMMANDS = [
     *("hooks list", "hooks list --json", "hooks work", "hooks test", "hooks replay"),
     f"hooks edit use.md --instead '{VALUES['bank']}'",
     *("hooks install", "hooks export use.md --share", "hooks remove use.md", "hooks doctor"),
-    *("undo", "redo", "history", "history --json"),
+    *("judge --dry-run", "undo", "redo", "history", "history --json"),
 ]
 
 
