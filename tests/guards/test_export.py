@@ -97,3 +97,18 @@ def test_a_quoted_value_that_spans_lines_assigns_nothing(project):
     rule = replace(TODO, paths=(".env",), text=r"^\w+=\w", is_regex=True)
     put(project, rule, {".env": 'KEY="one\nb=c\n"\nNEXT=text\n'})
     assert python(project, CHECK) == (1, ".env:4: Guard todo: File it.\n")
+
+
+def test_exceptions_and_a_whole_file_hold_in_the_test_too(project):
+    rule = replace(TODO, unless=("#12",), except_paths=("old/",))
+    put(project, rule, {"a.py": "TODO #12\nTODO\n", "old/b.py": "TODO"})
+    assert python(project, CHECK) == (1, "a.py:2: Guard todo: File it.\n")
+    rule = replace(TODO, text=r"^try\s+pass$", is_regex=True, whole_file=True)
+    put(project, rule, {"a.py": "x\r\ntry\r\n  pass\r\n"})
+    assert python(project, CHECK) == (1, "a.py:2: Guard todo: File it.\n")
+
+
+@pytest.mark.parametrize("condition", ["branches", "tools", "after"])
+def test_a_condition_that_files_do_not_show_is_refused(condition):
+    with pytest.raises(Refusal, match="only the text of files"):
+        check_source(replace(TODO, **{condition: ("main",)}))

@@ -10,7 +10,6 @@ from memtriage.base.errors import Refusal
 from memtriage.claude.refused_settings import refused_values
 from memtriage.files.document import Document
 
-SHELL_TOOLS, FILE_TOOLS = ("Bash", "PowerShell"), ("Write", "Edit")
 PROJECT_VARIABLE = "${CLAUDE_PROJECT_DIR}"  # The client replaces it in a hook's arguments.
 TEAM_SETTINGS, LOCAL_SETTINGS = ".claude/settings.json", ".claude/settings.local.json"
 USER_SETTINGS = "settings.json"  # in the config folder; the two above are in a project

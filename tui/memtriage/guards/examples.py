@@ -8,6 +8,7 @@ from shlex import quote
 from memtriage.guards.rule import Example, Rule, RuleKind, Step
 from memtriage.guards.runner.branch import is_among
 from memtriage.guards.runner.call import EXAMPLE_TASK
+from memtriage.guards.runner.events import SHELL_TOOLS
 from memtriage.guards.runner.paths import matches_glob, matches_name
 
 _SHOWN = 3  # of a rule's commands, flags or paths
@@ -212,17 +213,21 @@ def _file_text(rule: Rule) -> Iterator[Example]:
 
 def _by_tool(rule: Rule, blocks: bool, given: dict[str, str]) -> Example:
     tool = path_matching(rule.tools[0].strip())
+    if tool in SHELL_TOOLS and "file_path" in given:
+        text = quote(given.get("command", "new"))
+        given = {"command": f"echo {text} > {_in_shell(given['file_path'])}"}
     return Example(blocks, tool=tool, input=tuple(given.items()))
 
 
 def _tool_input(rule: Rule) -> Iterator[Example]:
-    if rule.is_regex or rule.kind in (RuleKind.APPEND_ONLY, RuleKind.OWN_TASK):
+    if rule.is_regex or rule.kind is RuleKind.OWN_TASK:
         return
     usual = {"Bash": "command", "PowerShell": "command", "Edit": "new_string"}
     field = next(iter(rule.fields), usual.get(rule.tools[0], "content"))
     path_field = field if rule.fields and not rule.text else "file_path"
     given = {field: "yes"} if rule.fields else {}
     given |= {path_field: _paths(rule)[0]} if _paths(rule) else {}
+    given |= {"old_string": "old"} if rule.kind is RuleKind.APPEND_ONLY else {}
     if rule.text:
         wrong, right = _wrong_and_right(rule)
         yield _by_tool(rule, False, given | {field: right})
@@ -239,9 +244,8 @@ def _before_stop(rule: Rule) -> Iterator[Example]:
     if not paths or not _commands(rule):
         return
     edit, run = Step(edited=paths[0]), Step(command=_commands(rule)[0])
-    if not rule.tools or "Write" in rule.tools:
-        yield Example(True, earlier=(edit,))
-        yield Example(True, earlier=(run, edit))
+    yield Example(True, earlier=(edit,))
+    yield Example(True, earlier=(run, edit))
     yield Example(False, earlier=(edit, run))
     yield from (Example(False, earlier=(Step(edited=e.path),)) for e in _elsewhere(rule, ""))
 

@@ -43,11 +43,16 @@ _LOAD = (
 )
 # `python3 missing.py` exits 2, which blocks every call; whatever fails in here exits 1.
 # The runner's bytecode goes to the user's cache, so no __pycache__ appears in a repository.
-_LAUNCHER = _LOAD + (
-    "cache = os.environ.get('XDG_CACHE_HOME') or os.path.expanduser('~/.cache'); "
-    "sys.pycache_prefix = os.path.join(os.sep, cache, 'memtriage-guard'); "
-    "from guard.hook import main; "
-    "sys.exit(main(path))"
+# The process is too brief to gain from collecting garbage.
+_LAUNCHER = (
+    "import gc; gc.disable(); "
+    + _LOAD
+    + (
+        "cache = os.environ.get('XDG_CACHE_HOME') or os.path.expanduser('~/.cache'); "
+        "sys.pycache_prefix = os.path.join(os.sep, cache, 'memtriage-guard'); "
+        "from guard.hook import main; "
+        "main(path)"
+    )
 )
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from .programs import (
     ANY_ORDER,
     CMDLET_FLAGS,
@@ -13,6 +11,10 @@ from .programs import (
     TAKES_VALUE,
     program_name,
 )
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
 
 DRY_RUN = "--dry-run"
 

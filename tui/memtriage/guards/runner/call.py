@@ -86,8 +86,10 @@ class Call:
 
     def is_by(self, rule: BaseRule) -> bool:
         """Whether this is one of the tools that the rule is about."""
-        names = (MONITOR, "Bash") if self.tool == MONITOR else (self.tool,)
-        return any(matches_name(glob, name) for glob in judged_tools(rule) for name in names)
+        globs = judged_tools(rule)
+        if self.tool in globs or (self.tool == MONITOR and "Bash" in globs):
+            return True
+        return bool(rule.tools) and any(matches_name(glob, self.tool) for glob in globs)
 
     def is_understood(self, rule: BaseRule) -> bool:
         """Whether the rule can go by what the call runs or writes, and not by its raw fields."""

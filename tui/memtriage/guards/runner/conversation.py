@@ -7,16 +7,17 @@ of a command or a path. Claude Code's transcript is not read, as its format may 
 from __future__ import annotations
 
 import os
-from binascii import crc32
 
 from .errors import Problem
 from .paths import state_folder
 
 MAX_CONVERSATIONS = 200
+_PRIME = 0xC96C5795D7870F75
 
 
 def _name(*parts: object) -> str:
-    return f"{crc32(ascii(parts).encode()):08x}"
+    """A checksum, as importing `hashlib` would slow every call."""
+    return f"{int.from_bytes(ascii(parts).encode(), 'big') % _PRIME:016x}"
 
 
 class Marks:

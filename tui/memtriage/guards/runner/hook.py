@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 def parse_json(data: bytes, what: str) -> Any:
     try:
-        return json.loads(data.decode("utf-8-sig", "replace"))
+        return json.loads(data.decode("utf-8", "replace").removeprefix("\ufeff"))
     except (ValueError, RecursionError) as error:
         raise Problem(f"{what} is not JSON: {error}") from None
 
@@ -56,7 +56,14 @@ def answer(call: Call, fired: list[BaseRule]) -> dict[str, object]:
     return {"hookSpecificOutput": {"hookEventName": event, **fields}}
 
 
-def main(runner_folder: str) -> int:
+def main(runner_folder: str) -> None:
+    status = respond(runner_folder)
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(status)  # Taking the interpreter apart would cost a tenth of the hook's time.
+
+
+def respond(runner_folder: str) -> int:
     """Exit 1 shows an error and lets the call go on. Exit 2 would block it, and is never used."""
     output: dict[str, object] = {}
     try:
@@ -77,7 +84,6 @@ def main(runner_folder: str) -> int:
         output = answer(call, fired) if fired else {}
     except Problem as error:
         problems = [f"no rule was applied, as {error}"]
-    faulthandler.cancel_dump_traceback_later()
     warning = f"memtriage guard: {'; '.join(problems)}." if problems else ""
     if output:
         from .firings import log

@@ -58,19 +58,18 @@ def _steps(
     rule: BaseRule, call: Call, wanted: tuple[str, ...], globs: tuple[str, ...]
 ) -> Iterator[tuple[Command | None, bool | None]]:
     """Each command in turn, with True if it is a wanted one, False if it edits, and else None."""
-    edits = [target for target in call.targets() if _is_edit(rule, target, globs)]
+    # The `tools` of a before-stop rule are further ones whose calls count as edits.
+    is_named = rule.kind is RuleKind.BEFORE_STOP and call.is_by(rule)
+    may_edit = call.is_file_tool or bool(call.script) or is_named
+    targets = call.targets() if may_edit else []
+    edits = [target for target in targets if _is_edit(rule, target, globs)]
     if not call.script:
-        is_named = rule.kind is not RuleKind.BEFORE_STOP or call.is_by(rule)
-        is_edit = (call.is_file_tool and bool(edits)) or (
-            rule.kind is RuleKind.BEFORE_STOP and bool(rule.tools) and (bool(edits) or not globs)
-        )
-        yield None, False if is_named and is_edit else None
+        is_pathless_edit = may_edit and not targets and not globs
+        yield None, False if edits or is_pathless_edit else None
         return
     from .commands import in_order, really_run
 
     editing = {command for target in edits for command in call.commands_that_change(target)}
-    if rule.kind is RuleKind.BEFORE_STOP and not call.is_by(rule):
-        editing = set()
     running = set() if call.was_interrupted else really_run(wanted, call.script)
     for command in in_order(call.script):
         # The log in `pytest | tee log` is no edit that came after the tests.

@@ -82,16 +82,18 @@ def alternatives(glob: str) -> list[str]:
 
 def matches_glob(glob: str, path: str) -> bool:
     """As in .gitignore, a bare name matches at any depth, and a folder covers what is in it."""
+    names = [name for name in folded(path).split("/") if name]
     for each in alternatives(folded(glob).replace("\\", "/")):
         parts = [part for part in each.split("/") if part not in ("", ".")]
         if "/" not in each.rstrip("/"):
             parts.insert(0, "**")
         if not each.rpartition("/")[2].startswith("*."):  # which means files
             parts.append("**")
-        names = [name for name in folded(path).split("/") if name]
         reached = {0}
         for part in parts:
-            if part == "**" and reached:
+            if not reached:
+                break
+            if part == "**":
                 reached = set(range(min(reached), len(names) + 1))
             else:
                 reached = {at + 1 for at in reached if names[at:] and matches_name(part, names[at])}

@@ -65,7 +65,8 @@ CONDITIONS = ("branches", "unless", "except_paths", "tools", "fields", "after")
 # These kinds have no call to stop: one keeps the agent going, and the other shows a text.
 _FIXED_RESPONSES = {RuleKind.BEFORE_STOP: Response.DENY, RuleKind.ON_SYMPTOM: Response.REMIND}
 SHARED_WITH_PARTS = ("id", "response", "statement", "reason", "memo")
-_LISTS = ("commands", "flags", "paths", *CONDITIONS)
+_LISTS = {"commands", "flags", "paths", *CONDITIONS}
+_TEXTS = {"id", "text", "statement", "reason", "instead", "memo"}
 
 
 if TYPE_CHECKING:
@@ -147,11 +148,14 @@ def fields_in(data: Any) -> dict[str, Any]:
     """The fields of a BaseRule from its JSON form, which may have been edited by hand."""
     if not isinstance(data, dict):
         raise Problem("it is not an object")
-    fields: dict[str, Any] = {key: bool(data.get(key)) for key in ("is_regex", "whole_file")}
-    for key in ("id", "text", "statement", "reason", "instead", "memo"):
-        fields[key] = text_in(data, key)
-    for key in _LISTS:
-        fields[key] = texts_in(data, key)
+    fields: dict[str, Any] = {"id": ""}
+    for key in data:  # A field that is left out has its default.
+        if key in _TEXTS:
+            fields[key] = text_in(data, key)
+        elif key in _LISTS:
+            fields[key] = texts_in(data, key)
+        elif key in ("is_regex", "whole_file"):
+            fields[key] = bool(data[key])
     for key, choices, default in (("kind", RuleKind, ""), ("response", Response, "deny")):
         try:
             fields[key] = choices(data.get(key, default))
@@ -168,9 +172,7 @@ def text_in(data: dict[str, Any], key: str) -> str:
 
 
 def texts_in(data: dict[str, Any], key: str) -> tuple[str, ...]:
-    if key not in data:
-        return ()
-    values = data[key]
+    values = data.get(key, [])
     if not isinstance(values, (list, tuple)) or not all(isinstance(each, str) for each in values):
         raise Problem(f"its {key} are not a list of texts")
     return tuple(values)
@@ -178,7 +180,9 @@ def texts_in(data: dict[str, Any], key: str) -> tuple[str, ...]:
 
 def parts_in(data: dict[str, Any]) -> list[dict[str, Any]]:
     """The further rules of a guard, which share its id, its response and its words."""
-    parts = data.get("also", [])
+    if "also" not in data:
+        return []
+    parts = data["also"]
     if not isinstance(parts, list) or not all(isinstance(part, dict) for part in parts):
         raise Problem("its further rules are not a list of objects")
     shared = {key: data[key] for key in SHARED_WITH_PARTS if key in data}
@@ -188,10 +192,9 @@ def parts_in(data: dict[str, Any]) -> list[dict[str, Any]]:
 def read_rule(data: Any) -> BaseRule:
     """A rule that is ready for matching: complete, with its texts trimmed and composed."""
     fields = fields_in(data)
-    fields["text"] = composed(fields["text"])
-    for key in _LISTS:
-        if fields[key]:
-            fields[key] = tuple(composed(each.strip()) for each in fields[key] if each.strip())
+    fields["text"] = composed(fields.get("text", ""))
+    for key in _LISTS.intersection(fields):
+        fields[key] = tuple(composed(each.strip()) for each in fields[key] if each.strip())
     fields["response"] = _FIXED_RESPONSES.get(fields["kind"], fields["response"])
     rule = BaseRule(**fields)
     if missing := rule.missing_field():

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from .arguments import Run
 from .programs import TAKES_VALUE, UV_VALUES
 from .shell import Command
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
 
 # `--*` stands for every long option that is not one of the switches.
 _CONTAINER_VALUES = "--* -a -c -e -h -l -m -p -u -v -w"
