@@ -126,7 +126,8 @@ async def test_the_queue_survives_a_restart(shop):
         await app.press("7")
         assert app.main.entry.id == "pnpm.md"
         await app.press("h")
-        assert "Nothing is queued" in app.text
+        assert not app.main.listing.queued
+        assert "could be guards" in app.screen
 
 
 def use_editor(monkeypatch, code):

@@ -102,7 +102,10 @@ async def test_closing_goes_through_the_criteria_and_moves_the_folder(working):
 async def test_the_guards_for_work_folders_are_queued_and_installed(working):
     async with driving(working) as app:
         await app.press("W", "enter", "7")
-        assert len(app.main.rows.items) == 2
+        assert [item.id for item in app.main.rows.items[:2]] == [
+            "work-append-only",
+            "work-own-task",
+        ]
         await app.press("i", "enter", "enter")
         assert "The installed hook passes" in app.told
 
