@@ -29,7 +29,7 @@ def test_the_queue_and_the_guards_rules(shop, run):
     rules = {"format": "memtriage-guards", "version": 1, "rules": [RULE]}
     write(site.folder, {"memtriage-rules.json": json.dumps(rules)})
     listed = run("hooks", "list", "--json").json
-    assert listed["queue"] == [{"id": "pnpm.md", "rule": RULE}]
+    assert listed["queue"] == [{"id": "pnpm.md", "rule": RULE, "note": ""}]
     assert listed["installed"] == [{"id": "pnpm-1a2b", "scope": "team", "rule": RULE}]
     assert run("hooks", "test").code == 0
 

@@ -440,7 +440,6 @@ def test_each_rule_passes_the_examples_derived_from_it(home, condition):
 
 
 def test_an_example_says_what_it_stands_for():
-    assert [str(example) for example in examples_for(replace(LINT, branches=("main",)))][0] == (
-        "finishing (on main; after an edit of src/example.txt)"
-    )
+    first = examples_for(replace(LINT, branches=("main",)))[0]
+    assert str(first) == "finishing (on main; after an edit of src/example.txt)"
     assert str(Example(True, "make", output="a\nb")) == "make prints a ⏎ b"

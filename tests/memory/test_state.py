@@ -5,7 +5,7 @@ from memtriage.memory import state
 from memtriage.memory.state import queued
 from support import write
 
-HEADER = '{"format": "memtriage-queue", "version": 1}\n'
+HEADER = '{"format": "memtriage-queue", "version": 2}\n'
 RECORD = '{"id": "배포.md"}\n'
 
 
@@ -23,9 +23,10 @@ def test_the_file_goes_with_its_last_record(store):
     assert state.changed(memory, "queue", remove=lambda record: True) is None
 
 
-def test_a_file_saved_on_windows_keeps_its_form(store):
+@pytest.mark.parametrize("version", ["1", "2"])
+def test_a_file_saved_on_windows_keeps_its_form(store, version):
     saved = "\ufeff" + (HEADER + RECORD).replace("\n", "\r\n")
-    memory = with_queue(store, saved.rstrip())
+    memory = with_queue(store, saved.rstrip().replace("2", version))
     assert list(queued(memory)) == ["배포.md"]
     assert state.changed(memory, "queue", add=[{"id": "b"}]) == saved + '{"id": "b"}\r\n'
 
@@ -43,7 +44,7 @@ def test_a_record_with_the_wrong_type_is_passed_over(store):
 
 
 def test_a_newer_file_is_neither_read_nor_changed(store):
-    memory = with_queue(store, HEADER.replace("1", "2") + RECORD)
+    memory = with_queue(store, HEADER.replace("2", "3") + RECORD)
     assert queued(memory) == {}
     with pytest.raises(Refusal, match="newer memtriage"):
         state.changed(memory, "queue", add=[{"id": "b"}])

@@ -60,7 +60,7 @@ def changed(
     lines = [line.rstrip("\r\n") for line, _ in staying] or [header]
     first = staying[0][1] if staying else None
     if added and first and "format" in first and first.get("version") != _versions(path)[-1]:
-        lines[0] = header
+        lines[0] = "\ufeff" + header if lines[0].startswith("\ufeff") else header
     return "".join(line + document.newline for line in [*lines, *added])
 
 
