@@ -30,7 +30,8 @@ def test_the_queue_and_the_guards_rules(shop, run):
     write(site.folder, {"memtriage-rules.json": json.dumps(rules)})
     listed = run("hooks", "list", "--json").json
     assert listed["queue"] == [{"id": "pnpm.md", "rule": RULE, "note": ""}]
-    assert listed["installed"] == [{"id": "pnpm-1a2b", "scope": "team", "rule": RULE}]
+    guard = {"id": "pnpm-1a2b", "scope": "team", "rule": RULE, "record": None}
+    assert listed["installed"] == [guard]
     assert run("hooks", "test").code == 0
 
 
