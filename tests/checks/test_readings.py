@@ -152,7 +152,7 @@ def test_three_duplicates_become_one_memo_that_is_proposed_for_a_guard(store, ru
     assert live.repeats == 3
     assert all(text in live.body for text in THRICE.values())
     assert [f.entries for f in found(store, "repeated")] == [(live.id,)]
-    pile = cards(read_memory(store), found(store), None, None, seen=[key_of(finding)])
+    pile = cards(read_memory(store), found(store), None, seen=[key_of(finding)])
     assert [card.check for card in pile.waiting] == ["repeated"]
 
 
@@ -207,7 +207,7 @@ def test_sure_readings_lead_the_review_and_are_not_limited(store):
     unsure, moved, _ = entries(store, u="Be brief.", v="Never use yarn.", w=STALE)
     keep(store, *map(too_broad, many), too_broad(unsure, sure=False), placed(moved, Tier.INDEX))
     findings = found(store, "over-general", "perishable", "incomplete")
-    pile = cards(read_memory(store), findings, None, None).waiting
+    pile = cards(read_memory(store), findings, None).waiting
     sure, rest = pile[: len(many)], pile[len(many) :]
     assert {(card.basis, card.severity) for card in sure} == {("reading", "warning")}
     assert [(card.check, card.basis) for card in rest[:2]] == [

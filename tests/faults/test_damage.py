@@ -5,7 +5,6 @@ import json
 import pytest
 
 from faults.harness import CHANGING, LOOKING, crashes
-from memtriage.app.review.progress import finish_review
 from memtriage.app.workspace import Workspace
 from memtriage.intents import NoteReview
 from support import transcript
@@ -52,7 +51,6 @@ def own_files(full, run, home):
     full.files({"work/refunds/log.md": "[2026-01-05 10:00] [NOTE] Rewritten\n"})
     workspace = Workspace.open(full.project)
     workspace.apply(NoteReview(("one", "two"), (("card", "views"),)))
-    finish_review(workspace)
     workspace.reads()
     workspace.check()
     folders = (
@@ -66,7 +64,7 @@ def own_files(full, run, home):
 
 @pytest.mark.parametrize("name", DAMAGES)
 def test_damage_is_refused_or_passed_over(own_files, run, name):
-    assert {"queue", "pointers", "dismissed", "reviews", "reviewed", "reads"} <= {
+    assert {"queue", "pointers", "dismissed", "reviews", "reads"} <= {
         path.stem for path in own_files
     }
     for path in own_files:

@@ -166,6 +166,6 @@ async def test_the_review_stops_at_its_limit_of_guesses_even_when_resumed(shop):
 def test_the_best_guess_is_not_among_those_left_out(shop):
     shop.memos(dated_summaries(MAX_GUESSES + 1) | {"suite.md": STALE})
     workspace = Workspace.open(shop.project)
-    pile = cards(workspace.memory, workspace.check(), None, None)
+    pile = cards(workspace.memory, workspace.check(), None)
     assert pile.waiting[0].entries == ("suite.md",)
     assert (len(pile.waiting), pile.left_out) == (MAX_GUESSES, 2)

@@ -1,23 +1,19 @@
 """The decisions of a review, the most harmful first. Each card is a Finding."""
 
-import hashlib
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from memtriage.app.review.groups import kind_of
 from memtriage.app.review.proposals import placement_card, proposed_tier
-from memtriage.app.review.snapshot import Changes
 from memtriage.base.display import count
-from memtriage.checks.dismissals import is_dismissed
-from memtriage.checks.finding import Finding, Fix, Severity
+from memtriage.checks.finding import Finding, Severity
 from memtriage.claude.reads import Reads
-from memtriage.intents import MoveTo, RestoreMemo
+from memtriage.intents import MoveTo
 from memtriage.judge import verdicts
 from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Kind, Tier
 from memtriage.memory.model import Memory
 from memtriage.memory.usage import usage_of
-from memtriage.secrets import values_of
 
 MAX_GUESSES = 15
 
@@ -45,7 +41,6 @@ def key_of(card: Finding) -> str:
 def cards(
     memory: Memory,
     findings: Sequence[Finding],
-    changes: Changes | None,
     reads: Reads | None,
     seen: Collection[str] = (),
     known: Collection[str] | None = None,
@@ -60,13 +55,10 @@ def cards(
     if known is not None:
         settled |= memory.by_id.keys() - set(known)
     misplaced = list(_placement_cards(memory, findings, settled, reads))
-    deleted = [_deletion_card(memory, memo) for memo in undecided_deletions(memory, changes)]
-    fresh = {*changes.new, *changes.changed} if changes else set()
 
-    def rank(card: Finding) -> tuple[int, bool, float, bool]:
-        is_fresh = any(name.partition("#")[0] in fresh for name in card.entries)
+    def rank(card: Finding) -> tuple[int, bool, float]:
         doubt = 0 if card.basis is Basis.FACT else 1 - card.confidence
-        return list(Severity).index(card.severity), card.basis is Basis.GUESS, doubt, not is_fresh
+        return list(Severity).index(card.severity), card.basis is Basis.GUESS, doubt
 
     def is_held_back(card: Finding) -> bool:
         is_weak = card.basis is Basis.GUESS and card.severity is Severity.HINT
@@ -74,7 +66,7 @@ def cards(
         return is_weak and card.check != "repeated" and not settled.isdisjoint(card.entries)
 
     found = [_archive_fix_first(memory, finding, reads) for finding in findings]
-    ranked = [*deleted, *sorted([*found, *misplaced], key=rank)]
+    ranked = sorted([*found, *misplaced], key=rank)
     ranked = [card for card in ranked if key_of(card) not in seen]
     # An error is never left out, even if it is only a guess.
     unlimited = [card for card in ranked if not is_limited(card)]
@@ -126,30 +118,3 @@ def _placement_cards(
         is_displaced = entry.id in guessed and proposal.basis is Basis.GUESS
         if not is_displaced and proposed_tier(memory, entry, proposal) is not entry.tier:
             yield placement_card(entry, proposal)
-
-
-def undecided_deletions(memory: Memory, changes: Changes | None) -> list[RestoreMemo]:
-    """The deleted memos that the user has neither restored nor agreed to do without."""
-    return [
-        memo
-        for memo in (changes.deleted if changes else ())
-        if memo.id not in memory.by_id and not is_dismissed(memory, _deletion_card(memory, memo))
-    ]
-
-
-def _deletion_card(memory: Memory, memo: RestoreMemo) -> Finding:
-    message = f"{memo.id} has been deleted since an earlier review, and not by memtriage."
-    secrets = memory.secrets.including(values_of(memo.text))
-    evidence = (f"its pointer was: {secrets.mask(memo.pointer)}",) if memo.pointer else ()
-    # Enter does not restore it, as it may have been deleted on purpose.
-    fixes = (Fix("Restore it", memo, loses_nothing=False),)
-    return Finding(
-        "deleted",
-        Severity.WARNING,
-        (memo.id,),
-        message,
-        evidence,
-        fixes=fixes,
-        about=hashlib.sha256(memo.text.encode(errors="replace")).hexdigest(),
-        basis=Basis.FACT,
-    )

@@ -1,21 +1,13 @@
-"""What a review stores: how far it has come, and a snapshot when it ends."""
+"""What a review stores: how far it has come."""
 
 from dataclasses import asdict, dataclass, field
 from datetime import date, timedelta
 from typing import Any
 
-from memtriage.app.review.cards import undecided_deletions
 from memtriage.app.review.figures import Figures
-from memtriage.app.review.snapshot import changes_since_review, save_snapshot
-from memtriage.app.workspace import Workspace
 
 VERSION = 1
 RESUMABLE = timedelta(days=21)  # after that, it is the next month's review
-
-
-def finish_review(workspace: Workspace) -> None:
-    """Take the snapshot that the next review compares the memos with."""
-    save_snapshot(workspace, undecided_deletions(workspace.memory, changes_since_review(workspace)))
 
 
 @dataclass

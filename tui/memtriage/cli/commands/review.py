@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 
 from memtriage.app.review.cards import cards
-from memtriage.app.review.snapshot import changes_since_review
 from memtriage.app.workspace import Workspace
 from memtriage.cli.common import open_workspace
 from memtriage.cli.output import print_json
@@ -25,6 +24,5 @@ def review(
         run_app(Workspace.open(context.obj), "pair-review" if pair else "review")
         return
     workspace = open_workspace(context)
-    changes = changes_since_review(workspace)
-    pile = cards(workspace.memory, workspace.check(), changes, workspace.reads())
+    pile = cards(workspace.memory, workspace.check(), workspace.reads())
     print_json({"cards": [card.to_json() for card in pile.waiting], "left_out": pile.left_out})

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from memtriage.app.review.cards import Pile, cards, is_limited, key_of
 from memtriage.app.review.figures import figures
 from memtriage.app.review.groups import SMALLEST_GROUP, batch, group_name, like_the_first
-from memtriage.app.review.progress import Progress, finish_review
+from memtriage.app.review.progress import Progress
 from memtriage.app.review.safety import changes_shared_files, why_enter_leaves
-from memtriage.app.review.snapshot import changes_since_review
 from memtriage.base.display import count
 from memtriage.base.errors import MovedOn, Refusal
 from memtriage.checks.dismissals import dismissal
@@ -19,7 +18,6 @@ from memtriage.ui.flows import ask_reader, edit_files, fix_findings, move_entrie
 from memtriage.ui.render import review_pages
 from memtriage.ui.screens.decision_page import DecisionPage
 from memtriage.ui.screens.menu import Choice
-from memtriage.ui.screens.text_viewer import TextViewer
 from memtriage.ui.styling.text import styled
 
 _PROGRESS = "cleanup"
@@ -58,16 +56,10 @@ async def review(flow: FlowContext) -> None:
     resumed = Progress.from_json(workspace.snapshots.get(_PROGRESS))
     before = figures(listing.memory, len(listing.findings or ()))
     cleanup = Cleanup(flow, resumed or Progress(before, list(listing.memory.by_id)))
-    changes = await asyncio.to_thread(changes_since_review, workspace)
     reads = await flow.with_progress("Reading the transcripts…", workspace.reads)
-    opening = (
-        TextViewer("Review", review_pages.changes_parts(changes), "start") if changes else None
-    )
-    if opening and not resumed and not await flow.ask(opening):
-        return
     while True:
         listing, progress = await flow.checked(), cleanup.progress
-        found = (listing.memory, listing.findings or (), changes, reads)
+        found = (listing.memory, listing.findings or (), reads)
         pile = await asyncio.to_thread(
             cards, *found, progress.seen, progress.known, progress.guesses
         )
@@ -222,10 +214,8 @@ class Cleanup:
         after = figures(listing.memory, len(listing.findings or ()))
         note = (await flow.offer(NoteReview())).plan if listing.memory.index else None
         is_shared = note is not None and changes_shared_files(note, listing.memory.places)
-        if listing.memory.index:
-            if not is_shared:
-                await flow.change(NoteReview(), preview=False, quietly=True)
-            finish_review(flow.workspace)
+        if listing.memory.index and not is_shared:
+            await flow.change(NoteReview(), preview=False, quietly=True)
         flow.workspace.snapshots.put(_PROGRESS, None)
         parts = [
             review_pages.before_and_after(self.progress.before, after),

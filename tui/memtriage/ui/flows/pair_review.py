@@ -9,8 +9,6 @@ from pathlib import Path
 from memtriage.app.review.cards import cards
 from memtriage.app.review.figures import Figures, figures
 from memtriage.app.review.pair import Decision, PairReview
-from memtriage.app.review.progress import finish_review
-from memtriage.app.review.snapshot import changes_since_review
 from memtriage.base.errors import Refusal
 from memtriage.changes.planner import outcome
 from memtriage.checks.dismissals import dismissal
@@ -50,7 +48,6 @@ async def pair_review(flow: FlowContext) -> None:
     ballots: list[Ballot] = []
     flow.app.read_notes = lambda: workspace.memory.secrets.mask(_notes_text(review, ballots))
     before = figures(listing.memory, len(listing.findings or ()))
-    changes = await asyncio.to_thread(changes_since_review, workspace)
     reads = await flow.with_progress("Reading the transcripts…", workspace.reads)
     while True:
         # Each card is about the memory as it will be once what is staged has been applied.
@@ -60,7 +57,6 @@ async def pair_review(flow: FlowContext) -> None:
             cards,
             memory,
             findings,
-            changes,
             reads,
             review.seen,
             listing.memory.by_id,
@@ -209,8 +205,6 @@ async def _finish(
         if not await flow.ask(Menu("Nothing was applied", choices)):
             return False
     listing = await flow.checked()
-    if is_applied and is_complete:
-        finish_review(flow.workspace)
     after = figures(listing.memory, len(listing.findings or ()))
     report = review.report(before, after, applied=is_applied)
     await _save_report(flow, secrets.mask(report))

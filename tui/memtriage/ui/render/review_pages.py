@@ -8,8 +8,6 @@ from rich.text import Text
 
 from memtriage.app.review.figures import Figures
 from memtriage.app.review.groups import group_name
-from memtriage.app.review.snapshot import Changes
-from memtriage.base.display import count
 from memtriage.checks.dismissals import dismissal
 from memtriage.checks.finding import Finding, Fix
 from memtriage.intents import Editable, UsesReadersLines
@@ -22,7 +20,6 @@ from memtriage.ui.render.preview import entry_texts, finding_parts
 from memtriage.ui.styling.text import Piece, styled
 
 CELLS = 12
-MAX_NAMES = 12
 _PLURALS = {Basis.FACT: "facts", Basis.GUESS: "guesses", Basis.READING: "readings"}
 
 
@@ -115,16 +112,6 @@ def _titled(title: str, parts: Iterable[RenderableType]) -> Parts:
         yield styled()
         yield titled_line(title)
         yield from listed
-
-
-def changes_parts(changes: Changes) -> Parts:
-    yield styled(f"Since the review of {changes.since.astimezone():%Y-%m-%d}:")
-    deleted = [memo.id for memo in changes.deleted]
-    for label, names in (("new", changes.new), ("changed", changes.changed), ("deleted", deleted)):
-        yield styled(("\n" + count(len(names), f"{label} memo"), "heading"))
-        yield from map(indented, names[:MAX_NAMES])
-        if len(names) > MAX_NAMES:
-            yield indented((f"and {len(names) - MAX_NAMES} more", "muted"))
 
 
 def before_and_after(before: Figures, after: Figures) -> Table:
