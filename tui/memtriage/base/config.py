@@ -36,6 +36,7 @@ class Config:
     work_folders: tuple[str, ...] = ("work", "tasks")  # new tasks go into the first
     reader: str = ""  # Naming one is consent to send memos to it.
     reader_model: str = ""
+    reader_conversations: bool = False  # standing consent to send the end of a conversation
     text: str = field(default="", repr=False)
 
     def error(self, table: str, key: str, problem: str) -> Refusal:
@@ -93,10 +94,14 @@ def _checked(source: Config, tables: dict[str, Any]) -> dict[str, Any]:
         need(is_fit, "work", key, "folders must be a list of folders inside the project.")
         values["work_folders"] = tuple(folder.strip("/") for folder in folders)
     for key, value in tables.get("reader", {}).items():
-        need(key in ("name", "model"), "reader", key, f"“{key}” is not one of name, model.")
+        known = ("name", "model", "conversations")
+        need(key in known, "reader", key, f"“{key}” is not one of {', '.join(known)}.")
         if key == "name":
             need(value == "claude", "reader", key, 'name must be "claude".')
             values["reader"] = value
+        elif key == "conversations":
+            need(isinstance(value, bool), "reader", key, "conversations must be true or false.")
+            values["reader_conversations"] = value
         else:
             is_fit = isinstance(value, str) and bool(re.fullmatch(r"\w[!-~]*", value))
             need(is_fit, "reader", key, 'model must be a name in quotes, such as "sonnet".')

@@ -118,11 +118,13 @@ def conversation_events(paths: Iterable[Path]) -> list[Event]:
     return list(heapq.merge(*transcripts, key=lambda event: event.time))
 
 
-def read_events(path: Path) -> list[Event]:
-    """The events of one transcript, each call with its outcome. Raises OSError."""
+def read_events(path: Path, last_bytes: int | None = None) -> list[Event]:
+    """The events of one transcript, or of its end, each call with its outcome. Raises OSError."""
     events: list[Event] = []
     calls: dict[str, ToolCall] = {}
     with path.open("rb") as file:
+        if last_bytes is not None:  # A line that this cuts is no JSON, and is skipped.
+            file.seek(max(path.stat().st_size - last_bytes, 0))
         for line in whole_lines(file):
             with suppress(*_MISSHAPEN):
                 record = json.loads(line) if _USEFUL.search(line) else {}

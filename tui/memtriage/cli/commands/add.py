@@ -23,9 +23,11 @@ from memtriage.cli.common import (
     change,
     open_workspace,
 )
-from memtriage.cli.output import say
+from memtriage.cli.output import print_json, say
 from memtriage.cli.start_app import run_app
 from memtriage.judge.guard_draft import symptom_rule
+from memtriage.judge.guesses.conversation_lessons import NO_CANDIDATES, candidates
+from memtriage.memory.conversation import latest_conversation
 from memtriage.memory.entry import Tier
 from memtriage.memory.lesson import read_lesson
 
@@ -44,12 +46,21 @@ def add(
     check: CheckOrAlternative = "",
     source: Annotated[str, typer.Option(help="Where it was learned.")] = "",
     tier: Annotated[Tier, typer.Option()] = Tier.ON_DEMAND,
+    last: Annotated[bool, typer.Option("--last", help="Start from the latest conversation.")] = False,
     share: Share = False,
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
     """Save a lesson: from options, from JSON on standard input, or else in a form."""
     parts: dict[str, Any] = dict(zip(_PARTS, (rule, why, symptom, check, source), strict=True))
+    if last:
+        if any(parts.values()) or share or tier is not Tier.ON_DEMAND:
+            raise Refusal("--last takes the lesson from the conversation, so it goes with none of the options that describe one.")
+        if sys.stdin.isatty() and sys.stdout.isatty() and not (dry_run or as_json):
+            run_app(Workspace.open(context.obj), "add-last")
+        else:
+            _list_candidates(open_workspace(context), as_json=as_json)
+        return
     if not any(parts.values()):
         if sys.stdin.isatty() and not (dry_run or as_json):
             run_app(Workspace.open(context.obj), "add")
@@ -73,6 +84,23 @@ def save_lesson(
         say("To have the agent shown this lesson when a command prints its symptom:")
         say(f"  memtriage {shlex.join(words)}")
         say(f"  memtriage hooks install {shlex.quote(entry.id)}")
+
+
+def _list_candidates(workspace: Workspace, *, as_json: bool) -> None:
+    conversation = latest_conversation(workspace.memory)
+    found = candidates(conversation)
+    if as_json:
+        listed = [{"kind": each.kind, "lesson": asdict(each.lesson)} for each in found]
+        print_json({"conversation": conversation.session, "candidates": listed})
+        return
+    for number, each in enumerate(found, 1):
+        say(f"{number}. {each.kind.capitalize()}")
+        for name, text in asdict(each.lesson).items():
+            if text:
+                say(f"   {name.capitalize()}: {text}")
+    if not found:
+        say(NO_CANDIDATES)
+    say("Nothing was saved or sent. To save a lesson, run `memtriage add --last` at a terminal.")
 
 
 def _piped_lesson() -> dict[str, Any]:

@@ -8,7 +8,7 @@ MIN_LETTERS = 5  # A shorter text would be found in all kinds of output.
 MAX_LETTERS = 120
 
 _QUOTED = re.compile(r"`([^`\n]+)`|\"([^\"\n]+)\"|“([^”\n]+)”|「([^」\n]+)」")
-_LIKE_AN_ERROR = re.compile(
+LIKE_AN_ERROR = re.compile(
     r"(?i:err|fail|exception|denied|refused|not found|cannot|unable|invalid|missing|no such)"
     r"|\bE[A-Z]{4,}\b"
 )
@@ -19,6 +19,6 @@ def symptom_text(body: str) -> str:
     symptom = read_lesson(body).symptom.strip()
     quoted = ["".join(groups).strip() for groups in _QUOTED.findall(symptom)]
     # A symptom tends to name the command first, and what it printed last.
-    texts = [text for text in quoted if _LIKE_AN_ERROR.search(text)] or quoted[-1:]
+    texts = [text for text in quoted if LIKE_AN_ERROR.search(text)] or quoted[-1:]
     text = texts[-1] if texts else symptom.rstrip(".。")
     return text if MIN_LETTERS <= len(text) <= MAX_LETTERS and "\n" not in text else ""

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from memtriage.judge.reading import entries, followup, rules
+from memtriage.judge.reading import entries, followup, lesson, rules
 from memtriage.judge.reading.question import Intake, Json, ReaderQuestion
 from memtriage.memory.model import Memory
 
@@ -17,7 +17,7 @@ class Subject(Protocol):
         """Check an answer against the text. It fits its schema, and is otherwise untrusted."""
 
 
-SUBJECTS: dict[str, Subject] = {"entries": entries, "followup": followup, "rules": rules}
+SUBJECTS: dict[str, Subject] = {"entries": entries, "followup": followup, "rules": rules, "lesson": lesson}
 
 
 def open_questions(memory: Memory) -> list[ReaderQuestion]:

@@ -1,6 +1,6 @@
 """Save a lesson."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 from memtriage.base.errors import Refusal
 from memtriage.changes.entries.add import new_lesson, unsaved_entry
@@ -8,7 +8,10 @@ from memtriage.intents import AddLesson, InstallSkill
 from memtriage.judge import verdicts
 from memtriage.judge.guard_draft import symptom_rule
 from memtriage.judge.proposal import QUESTIONS, Proposal
+from memtriage.judge.reading.lesson import DraftedLesson
 from memtriage.memory.entry import Entry, Tier
+from memtriage.memory.lesson import Lesson
+from memtriage.ui.flows.lesson_from_conversation import start_lesson
 from memtriage.ui.flow_context import FlowContext
 from memtriage.ui.flows.manage_guards import guard_symptom, record_repeat
 from memtriage.ui.render.parts import Parts, indented
@@ -20,6 +23,7 @@ from memtriage.ui.screens.menu import Choice
 from memtriage.ui.styling.text import styled
 
 _WITH_GUARD = "with a guard"
+_EDIT = "edit"
 
 
 async def add(flow: FlowContext) -> None:
@@ -27,23 +31,46 @@ async def add(flow: FlowContext) -> None:
     await save_lesson(flow, flow.given if is_given else unsaved.take_lesson(flow.workspace.cache))
 
 
-async def save_lesson(flow: FlowContext, values: Values) -> bool:
+async def add_from_conversation(flow: FlowContext) -> None:
+    if start := await start_lesson(flow, pick_first=False):
+        await save_lesson(flow, {}, start)
+
+
+async def save_lesson(
+    flow: FlowContext, values: Values, start: Lesson | DraftedLesson | None = None
+) -> bool:
     """Whatever goes wrong after the form leads back to it, with what was typed."""
     problem = ""
+    filled: Values = {}  # what the conversation gave
+    draft: DraftedLesson | None = None
     while True:
-        form = LessonForm(flow.workspace.memory, values, problem)
-        typed = await flow.ask(form)
-        if typed is None:
-            return False
-        values, problem = typed, ""
         try:
-            if form.happened_again:
+            if start:
+                draft = start if isinstance(start, DraftedLesson) else None
+                own = {name: text for name, text in values.items() if text and text != filled.get(name)}
+                filled = asdict(start.lesson if isinstance(start, DraftedLesson) else start)
+                values, start = filled | own, None
+                # A whole draft skips the form, since the next page shows all of it.
+                if draft and not own and await _place_and_save(flow, _intent(draft.lesson), draft):
+                    return True
+            form = LessonForm(flow.workspace.memory, values, problem)
+            typed = await flow.ask(form)
+            if typed is None:
+                return False
+            values, problem = typed, ""
+            if form.wants_conversation:
+                start = await start_lesson(flow, pick_first=bool(filled))
+            elif form.happened_again:
                 await record_repeat(flow, form.happened_again, _repeat_note(typed))
                 return True
-            if await _place_and_save(flow, form.lesson):
+            elif await _place_and_save(flow, form.lesson, draft):
                 return True
         except Refusal as refusal:
             problem = str(refusal)
+
+
+def _intent(lesson: Lesson) -> AddLesson:
+    return AddLesson(**asdict(lesson))
 
 
 def _repeat_note(typed: Values) -> str:
@@ -54,9 +81,11 @@ def _repeat_note(typed: Values) -> str:
     return ("\n\n" if any("\n" in text for text in told) else " — ").join(told)
 
 
-async def _place_and_save(flow: FlowContext, lesson: AddLesson) -> bool:
+async def _place_and_save(flow: FlowContext, lesson: AddLesson, draft: DraftedLesson | None) -> bool:
     entry = unsaved_entry(lesson, flow.workspace.places.memory)
     proposal = verdicts.placement(flow.workspace.memory, entry).detail
+    if draft:
+        proposal = _with_readers_tier(proposal, draft)
     # A new lesson starts in a tier that the agent reads, whatever the proposal says.
     tier = Tier.INDEX if proposal.tier is Tier.INDEX else Tier.ON_DEMAND
     guard = symptom_rule(flow.workspace.memory, entry)
@@ -67,13 +96,14 @@ async def _place_and_save(flow: FlowContext, lesson: AddLesson) -> bool:
         offer = await flow.offer(replace(lesson, tier=tier, bank_file=proposal.bank_file))
         choices: list[Choice[str]] = [Choice(f"save in {tier}", tier, key="enter")]
         choices += [Choice("", other, key=str(n)) for n, (_, other) in enumerate(QUESTIONS, 1)]
+        choices.append(Choice("edit", _EDIT, key="e"))
         if guard:
             choices.append(Choice("with a guard", _WITH_GUARD, key="g"))
         parts = [*_answers(proposal, tier), *guard_line, styled(), *offer.parts]
         chosen = await flow.ask(
             DecisionPage("Where does it go?", parts, choices, "back to the form")
         )
-        if chosen is None:
+        if chosen is None or chosen == _EDIT:
             return False
         if chosen in (tier, _WITH_GUARD):
             known = flow.workspace.memory.by_id
@@ -85,6 +115,15 @@ async def _place_and_save(flow: FlowContext, lesson: AddLesson) -> bool:
                     await _guard(flow, saved)
             return is_saved
         tier = Tier(chosen)
+
+
+def _with_readers_tier(proposal: Proposal, draft: DraftedLesson) -> Proposal:
+    reason = (f"The reader says: {draft.reason}",)
+    answers = (
+        replace(answer, yes=tier is draft.tier, evidence=reason)
+        for (_, tier), answer in zip(QUESTIONS, proposal.answers, strict=True)
+    )
+    return replace(proposal, tier=draft.tier, answers=tuple(answers))
 
 
 async def _guard(flow: FlowContext, saved: Entry) -> None:

@@ -1,4 +1,4 @@
-"""A dialog with one-line fields."""
+"""A dialog with fields that wrap and grow."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,15 +10,15 @@ from textual import events
 from textual.binding import BindingType
 from textual.containers import VerticalScroll
 from textual.widget import Widget
-from textual.widgets import Input, Static
+from textual.widgets import Static
 
 from memtriage.base.display import visible
 from memtriage.ui.runtime.unsaved import Typed
 from memtriage.ui.screens.dialog import Dialog, on_keys
 from memtriage.ui.styling.text import styled
+from memtriage.ui.widgets.text_field import TextField
 
 Values = dict[str, str]
-LINE_BREAK = "␤"  # stands for one in a field, which has a single row
 
 
 @dataclass(frozen=True)
@@ -31,18 +31,20 @@ class Field:
     has_lines: bool = False
 
     def shown(self, text: str) -> str:
-        return visible(text).replace("\n", LINE_BREAK if self.has_lines else " ")
+        return visible(text) if self.has_lines else visible(text).replace("\n", " ")
 
     def meant(self, shown: str) -> str:
-        return (shown.replace(LINE_BREAK, "\n") if self.has_lines else shown).strip()
+        return (shown if self.has_lines else shown.replace("\n", " ")).strip()
 
 
 class Form(Dialog[Values]):
     """Enter goes to the next field and, from the last, ends with the values."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        on_keys("tab,down", "turn(1)"),
-        on_keys("shift+tab,up", "turn(-1)"),
+        on_keys("tab", "turn(1)"),
+        on_keys("shift+tab", "turn(-1)"),
+        on_keys("down", "move(1)"),
+        on_keys("up", "move(-1)"),
         on_keys("enter", "next"),
         on_keys("ctrl+s", "save"),
         on_keys("ctrl+j", "break_line"),
@@ -59,17 +61,9 @@ class Form(Dialog[Values]):
         super().__init__(title, classes=classes)
         self.fields = fields
         self.inputs = {
-            field.name: Input(
-                field.shown(field.value),
-                field.example,
-                id=f"field-{field.name}",
-                compact=True,
-                select_on_focus=False,
-            )
+            field.name: TextField(field.shown(field.value), field.example, f"field-{field.name}")
             for field in fields
         }
-        for each in self.inputs.values():
-            each.cursor_blink = False
         self.labels = {f.name: Static(styled((f.label, "muted")), classes="label") for f in fields}
         self.warning = ""
         self._intro = list(intro)
@@ -84,7 +78,7 @@ class Form(Dialog[Values]):
         return next((f for f in self.fields if self.inputs[f.name] is self.focused), None)
 
     @property
-    def shown_inputs(self) -> list[Input]:
+    def shown_inputs(self) -> list[TextField]:
         return [field for field in self.inputs.values() if field.display]
 
     @property
@@ -134,7 +128,7 @@ class Form(Dialog[Values]):
         return isinstance(event, events.Paste)
 
     def take_paste(self, text: str) -> None:
-        """Insert pasted text whole. Textual's Input would keep only its first line."""
+        """Insert pasted text in place of the selection."""
         self._insert(text.strip())
 
     def action_break_line(self) -> None:
@@ -143,9 +137,10 @@ class Form(Dialog[Values]):
     def _insert(self, text: str) -> None:
         if field := self.focused_field:
             fitted = text if field.has_lines else " ".join(text.split())
-            self.inputs[field.name].insert_text_at_cursor(field.shown(fitted))
+            box = self.inputs[field.name]
+            box.replace(field.shown(fitted), *box.selection, maintain_selection_offset=False)
 
-    def on_input_changed(self) -> None:
+    def on_text_area_changed(self) -> None:
         self.warn("")
 
     def _position(self) -> int:
@@ -154,6 +149,15 @@ class Form(Dialog[Values]):
     def action_turn(self, direction: int) -> None:
         inputs = self.shown_inputs
         self.set_focus(inputs[(self._position() + direction) % len(inputs)])
+
+    def action_move(self, direction: int) -> None:
+        """The arrows go through the rows of a field, and then to the next field."""
+
+        def move() -> None:
+            if not self.shown_inputs[self._position()].move_by_row(direction):
+                self.action_turn(direction)
+
+        self.base_app.after_typing(move)
 
     def action_next(self) -> None:
         if self._position() + 1 < len(self.shown_inputs):

@@ -37,7 +37,8 @@ _FIELDS = (
 
 class LessonForm(Form):
     BINDINGS: ClassVar[list[BindingType]] = [
-        on_keys(key, f"again({number})") for number, key in enumerate(_AGAIN_KEYS)
+        *(on_keys(key, f"again({number})") for number, key in enumerate(_AGAIN_KEYS)),
+        on_keys("ctrl+l", "from_conversation"),
     ]
 
     def __init__(self, memory: Memory, values: Values, problem: str = "") -> None:
@@ -47,6 +48,7 @@ class LessonForm(Form):
         ]
         super().__init__("Save a lesson", fields, classes="large split")
         self.happened_again: Entry | None = None  # set if the user chose that instead
+        self.wants_conversation = False  # likewise
         self._memory = memory
         self._problem = problem
         self._similar: list[Entry] = []
@@ -70,11 +72,14 @@ class LessonForm(Form):
 
     def ready(self) -> None:
         super().ready()
-        self.on_input_changed()
+        self.on_text_area_changed()
 
     def hints(self) -> list[tuple[str, str]]:
         hints = super().hints()
-        if self._similar and not self.warning:
+        if self.warning:
+            return hints
+        hints.insert(-1, ("ctrl+l", "from the conversation"))
+        if self._similar:
             hints.insert(2, ("ctrl+r", "it happened again"))
         return hints
 
@@ -93,7 +98,6 @@ class LessonForm(Form):
                 joined = f"{self.values[field.name]} {parts[field.name]}".strip()
                 self.inputs[field.name].value = field.shown(joined)
         self.set_focus(self.inputs["check"])
-        self.inputs["check"].cursor_position = len(self.inputs["check"].value)
 
     def action_next(self) -> None:
         if self.focused is self.inputs["check"]:
@@ -113,7 +117,11 @@ class LessonForm(Form):
             self.happened_again = self._similar[number]
             self.finish(self.values)
 
-    def on_input_changed(self) -> None:
+    def action_from_conversation(self) -> None:
+        self.wants_conversation = True
+        self.base_app.after_typing(lambda: self.finish(self.values))
+
+    def on_text_area_changed(self) -> None:
         self.run_worker(self._update_side_pane, exclusive=True)  # type: ignore[arg-type]
 
     async def _update_side_pane(self) -> None:
@@ -139,3 +147,4 @@ class LessonForm(Form):
             yield indented((clip(entry.description or first_line(entry.body), 160), "muted"))
         if self.is_untouched:
             yield styled(("Type, or paste text with labels such as “Why:” or “이유:”.", "muted"))
+            yield styled(("ctrl+l ", "key"), ("starts from your latest conversation.", "muted"))

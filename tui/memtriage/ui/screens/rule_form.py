@@ -120,7 +120,7 @@ class RuleForm(Form):
         for name in (*_LISTS, "text"):
             self.inputs[name].display = self.labels[name].display = name in used
 
-    def on_input_changed(self) -> None:
+    def on_text_area_changed(self) -> None:
         self._try_soon()
 
     def _try_soon(self) -> None:

@@ -1,0 +1,73 @@
+"""The starts of lessons that a conversation offers without a reader."""
+
+import re
+from dataclasses import dataclass
+
+from memtriage.judge.guesses.symptom import LIKE_AN_ERROR, MAX_LETTERS
+from memtriage.markdown.plain import clip
+from memtriage.memory.conversation import Conversation, Step, StepKind
+from memtriage.memory.lesson import Lesson
+
+NO_CANDIDATES = "The latest conversation has no failed command and no correction of yours."
+MAX_CANDIDATES = 30
+_MAX_RULE = 400
+_MAX_COMMAND = 100
+_LEADING_NO = re.compile(r"\A(?:(?:no|nope|stop|wait|아니야|아니요|아니)\s*[,.!]+\s*)+(?=\S)", re.I)
+# A line that states an error, such as "KeyError: 'port'" or "fatal: not a git repository".
+_STATED_ERROR = re.compile(r"(?:error|exception|fatal|panic)(?:\[\w+\]| \w+\d)?: \S", re.I)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    kind: StepKind  # a correction or a failure
+    label: str
+    lesson: Lesson
+
+
+def candidates(conversation: Conversation) -> list[Candidate]:
+    """The corrections and the failed commands, newest first and each once."""
+    found: dict[str, Candidate] = {}
+    for step in reversed(conversation.steps):
+        if step.kind in (StepKind.CORRECTION, StepKind.FAILURE):
+            make = _from_correction if step.kind is StepKind.CORRECTION else _from_failure
+            candidate = make(step, conversation.source(step))
+            found.setdefault(candidate.label, candidate)
+    return list(found.values())[:MAX_CANDIDATES]
+
+
+def code_span(text: str) -> str:
+    """The text in backticks, whatever backticks it holds."""
+    if "`" not in text:
+        return f"`{text}`"
+    fence = "`" * (max(map(len, re.findall("`+", text))) + 1)
+    return f"{fence} {text} {fence}"
+
+
+def _from_correction(step: Step, source: str) -> Candidate:
+    rule = _one_line(_LEADING_NO.sub("", step.text), _MAX_RULE)
+    tried = _one_line(step.stopped, _MAX_COMMAND)
+    symptom = f"The agent tried {code_span(tried)}" if tried else ""
+    return Candidate(step.kind, rule, Lesson(rule=rule, symptom=symptom, source=source))
+
+
+def _from_failure(step: Step, source: str) -> Candidate:
+    command, error = _one_line(step.text, _MAX_COMMAND), _error_line(step.output)
+    ending = f"fails with {code_span(error)}" if error else "fails and prints nothing"
+    label = f"{clip(command, 30)} → {error}" if error else command
+    return Candidate(
+        step.kind, label, Lesson(rule="", symptom=f"{code_span(command)} {ending}", source=source)
+    )
+
+
+def _error_line(output: str) -> str:
+    """It is cut without an ellipsis, so that a guard can look for it in later output."""
+    lines = [line.strip() for line in output.split("\n") if line.strip()]
+    stated = [line for line in lines if _STATED_ERROR.search(line)]
+    if "Traceback (most recent call last):" in lines:
+        stated.reverse()  # Python prints the error that ended the program last.
+    likely = stated or [line for line in lines if LIKE_AN_ERROR.search(line)] or lines[-1:]
+    return likely[0][:MAX_LETTERS].rstrip() if likely else ""
+
+
+def _one_line(text: str, width: int) -> str:
+    return clip(" ".join(text.split()), width)
