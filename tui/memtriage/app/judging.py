@@ -163,6 +163,10 @@ class Judging:
         self._ask_all([_masked(question, self._memory)])
         return self._outcome()
 
+    def reading(self, key: str) -> dict[str, Any]:
+        """A reading that this run has taken, also if it is of a kind that is not stored."""
+        return self._memory.readings[key]
+
     @property
     def _is_stopped(self) -> bool:
         return self._has_given_up or self._cancelled.is_set()

@@ -10,6 +10,7 @@ from filelock import FileLock
 
 from memtriage.base.errors import Refusal
 from memtriage.base.json_folder import JsonFolder
+from memtriage.judge.reading import lesson
 from memtriage.judge.reading.question import Intake, Json, ReaderQuestion
 from memtriage.judge.reading.subjects import SUBJECTS
 from memtriage.memory.model import Memory
@@ -47,7 +48,7 @@ class StoredReadings:
             elif not intake.dropped:
                 taken.dropped.append("it holds no verdict")
             memory = replace(memory, readings={**memory.readings, **intake.readings})
-        self.add(taken.readings)
+        self.add({k: v for k, v in taken.readings.items() if not k.startswith(lesson.KEY_PREFIX)})
         return taken
 
     def add(self, readings: Mapping[str, Json]) -> None:

@@ -91,7 +91,7 @@ def _last_events(own: Path, paths: list[Path]) -> list[Event]:
     for path in (own, *agents):
         with suppress(OSError):
             transcripts.append(read_events(path, MAX_BYTES if path == own else MAX_AGENT_BYTES))
-    return list(heapq.merge(*transcripts, key=lambda event: event.time))[-MAX_STEPS:]
+    return list(heapq.merge(*transcripts, key=lambda event: event.time))
 
 
 def _texts(events: list[Event]) -> Iterator[str]:
@@ -109,7 +109,7 @@ def _steps(events: list[Event], secrets: StoreSecrets) -> list[Step]:
 
     corrected = {id(each.event): each for each in corrections(events)}
     steps = []
-    for event in events:
+    for event in events[-MAX_STEPS:]:
         time = visible(event.time)
         if correction := corrected.get(id(event)):
             stopped = safe(_described(correction.call)) if correction.call else ""

@@ -46,7 +46,9 @@ def add(
     check: CheckOrAlternative = "",
     source: Annotated[str, typer.Option(help="Where it was learned.")] = "",
     tier: Annotated[Tier, typer.Option()] = Tier.ON_DEMAND,
-    last: Annotated[bool, typer.Option("--last", help="Start from the latest conversation.")] = False,
+    last: Annotated[
+        bool, typer.Option("--last", help="Start from the latest conversation.")
+    ] = False,
     share: Share = False,
     dry_run: DryRun = False,
     as_json: AsJson = False,
@@ -55,7 +57,9 @@ def add(
     parts: dict[str, Any] = dict(zip(_PARTS, (rule, why, symptom, check, source), strict=True))
     if last:
         if any(parts.values()) or share or tier is not Tier.ON_DEMAND:
-            raise Refusal("--last takes the lesson from the conversation, so it goes with none of the options that describe one.")
+            raise Refusal(
+                "--last takes the lesson from the conversation, so it goes with none of the options that describe one."
+            )
         if sys.stdin.isatty() and sys.stdout.isatty() and not (dry_run or as_json):
             run_app(Workspace.open(context.obj), "add-last")
         else:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from memtriage.judge.guesses.symptom import LIKE_AN_ERROR, MAX_LETTERS
+from memtriage.markdown.code import backticks_around
 from memtriage.markdown.plain import clip
 from memtriage.memory.conversation import Conversation, Step, StepKind
 from memtriage.memory.lesson import Lesson
@@ -37,10 +38,8 @@ def candidates(conversation: Conversation) -> list[Candidate]:
 
 def code_span(text: str) -> str:
     """The text in backticks, whatever backticks it holds."""
-    if "`" not in text:
-        return f"`{text}`"
-    fence = "`" * (max(map(len, re.findall("`+", text))) + 1)
-    return f"{fence} {text} {fence}"
+    fence, space = backticks_around(text), " " if "`" in text else ""
+    return f"{fence}{space}{text}{space}{fence}"
 
 
 def _from_correction(step: Step, source: str) -> Candidate:

@@ -17,6 +17,7 @@ from memtriage.memory.entry import Tier
 from memtriage.memory.lesson import Lesson
 from memtriage.memory.model import Memory
 
+KEY_PREFIX = "lesson:"  # Such a reading is used once, and never stored.
 MAX_CHARACTERS = 24_000
 _MAX_TEXT = 1_500
 _MAX_PLAIN_OUTPUT = 400  # of a command that succeeded
@@ -68,19 +69,18 @@ def question_about(conversation: Conversation) -> ReaderQuestion:
             break
         lines.append(line)
     prompt = conversation.secrets.mask("\n".join(["The conversation:", *reversed(lines)]))
-    return ReaderQuestion("lesson", SYSTEM, prompt, SCHEMA, {"key": f"lesson:{hash_of([prompt])}"})
+    return ReaderQuestion("lesson", SYSTEM, prompt, SCHEMA, {"key": KEY_PREFIX + hash_of([prompt])})
 
 
 def take_answer(memory: Memory, about: Json, answer: Json) -> Intake:
-    """The symptom is checked by `drafted`, which has the conversation."""
-    parts = {name: memory.secrets.redact(one_line(answer[name])) for name in _PARTS}
-    return Intake({about["key"]: parts | {"tier": answer["tier"]}})
+    """The answer is checked by `drafted`, which has the conversation."""
+    return Intake({about["key"]: answer})
 
 
-def drafted(conversation: Conversation, stored: Json) -> DraftedLesson:
-    """The lesson in a stored answer, or a refusal that says why it cannot be used."""
-    parts = {name: conversation.secrets.redact(str(stored.get(name, ""))) for name in _PARTS}
-    if not parts["rule"] or stored.get("tier") not in _TIERS:
+def drafted(conversation: Conversation, answer: Json) -> DraftedLesson:
+    """The lesson in an answer, or a refusal that says why it cannot be used."""
+    parts = {name: one_line(conversation.secrets.redact(answer[name])) for name in _PARTS}
+    if not parts["rule"]:
         raise Refusal("The reader found no lasting lesson in the conversation.")
     quote = parts["symptom"].strip("`").strip()
     step = next((each for each in reversed(conversation.steps) if _says(each, quote)), None)
@@ -92,7 +92,7 @@ def drafted(conversation: Conversation, stored: Json) -> DraftedLesson:
             raise Refusal(f"The reader's draft was dropped: {fault}.")
     reason = parts.pop("reason")
     lesson = Lesson(**parts, source=conversation.source(step))
-    return DraftedLesson(lesson, Tier(stored["tier"]), reason)
+    return DraftedLesson(lesson, Tier(answer["tier"]), reason)
 
 
 def _says(step: Step, quote: str) -> bool:

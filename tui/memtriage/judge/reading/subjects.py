@@ -17,7 +17,12 @@ class Subject(Protocol):
         """Check an answer against the text. It fits its schema, and is otherwise untrusted."""
 
 
-SUBJECTS: dict[str, Subject] = {"entries": entries, "followup": followup, "rules": rules, "lesson": lesson}
+SUBJECTS: dict[str, Subject] = {
+    "entries": entries,
+    "followup": followup,
+    "rules": rules,
+    "lesson": lesson,
+}
 
 
 def open_questions(memory: Memory) -> list[ReaderQuestion]:

@@ -18,7 +18,6 @@ from memtriage.ui.screens.waiting import Waiting
 from memtriage.ui.styling.text import styled
 
 
-
 async def start_lesson(flow: FlowContext, *, pick_first: bool) -> Lesson | DraftedLesson | None:
     """None if the user leaves. A reader that the config names comes before the list."""
     conversation = await flow.with_progress(
@@ -53,11 +52,15 @@ def _reader(flow: FlowContext) -> Reader | None:
 
 def _menu(found: list[Candidate], problem: str, *, can_draft: bool) -> Menu[Candidate | str]:
     choices: list[Choice[Candidate | str]] = [
-        Choice(f"{'You said' if each.kind is StepKind.CORRECTION else 'Failed':8}  {each.label}", each)
+        Choice(
+            f"{'You said' if each.kind is StepKind.CORRECTION else 'Failed':8}  {each.label}", each
+        )
         for each in found
     ]
     intro = [styled((problem, "warning"))] if problem else []
-    intro.append(styled("What is the lesson about? The newest is first." if found else NO_CANDIDATES))
+    intro.append(
+        styled("What is the lesson about? The newest is first." if found else NO_CANDIDATES)
+    )
     if can_draft:
         choices.append(Choice("Let a model draft the whole lesson…", "draft", key="r"))
     return Menu("A lesson from the latest conversation", choices, intro)
@@ -81,8 +84,7 @@ async def _draft(
         run.cancel()
     if problems := asking.result().problems:
         raise Refusal(problems[0])
-    readings = await asyncio.to_thread(workspace.readings.load)
-    return drafted(conversation, readings.get(question.about["key"], {}))
+    return drafted(conversation, run.reading(question.about["key"]))
 
 
 async def _agrees(flow: FlowContext, question: ReaderQuestion) -> bool:
@@ -99,5 +101,8 @@ async def _agrees(flow: FlowContext, question: ReaderQuestion) -> bool:
         *map(styled, question.system.split("\n")),
         styled(json.dumps(question.schema)),
     ]
-    choices = [Choice("no, pick from a list", False, key="enter,n"), Choice("send it", True, key="y")]
+    choices = [
+        Choice("no, pick from a list", False, key="enter,n"),
+        Choice("send it", True, key="y"),
+    ]
     return bool(await flow.ask(DecisionPage("Send this part of the conversation?", parts, choices)))

@@ -11,8 +11,8 @@ from memtriage.judge.proposal import QUESTIONS, Proposal
 from memtriage.judge.reading.lesson import DraftedLesson
 from memtriage.memory.entry import Entry, Tier
 from memtriage.memory.lesson import Lesson
-from memtriage.ui.flows.lesson_from_conversation import start_lesson
 from memtriage.ui.flow_context import FlowContext
+from memtriage.ui.flows.lesson_from_conversation import start_lesson
 from memtriage.ui.flows.manage_guards import guard_symptom, record_repeat
 from memtriage.ui.render.parts import Parts, indented
 from memtriage.ui.runtime import unsaved
@@ -47,7 +47,9 @@ async def save_lesson(
         try:
             if start:
                 draft = start if isinstance(start, DraftedLesson) else None
-                own = {name: text for name, text in values.items() if text and text != filled.get(name)}
+                own = {
+                    name: text for name, text in values.items() if text and text != filled.get(name)
+                }
                 filled = asdict(start.lesson if isinstance(start, DraftedLesson) else start)
                 values, start = filled | own, None
                 # A whole draft skips the form, since the next page shows all of it.
@@ -81,7 +83,9 @@ def _repeat_note(typed: Values) -> str:
     return ("\n\n" if any("\n" in text for text in told) else " — ").join(told)
 
 
-async def _place_and_save(flow: FlowContext, lesson: AddLesson, draft: DraftedLesson | None) -> bool:
+async def _place_and_save(
+    flow: FlowContext, lesson: AddLesson, draft: DraftedLesson | None
+) -> bool:
     entry = unsaved_entry(lesson, flow.workspace.places.memory)
     proposal = verdicts.placement(flow.workspace.memory, entry).detail
     if draft:
