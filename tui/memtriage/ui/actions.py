@@ -101,7 +101,7 @@ ACTIONS = (
     Action(WORK_ACTIONS, "start", "w", "Start a task", work_folders.start),
     Action(WORK_ACTIONS, "work-guards", "W", "Queue the guards for work folders", work_folders.queue_guards),
     Action(_STORE, "add", "n", "Save a new lesson", save_lesson.add, "new"),
-    Action(_STORE, "add-last", "N", "Save a lesson from the latest conversation", save_lesson.add_from_conversation),
+    Action(_STORE, "add-last", "ctrl+l", "Save a lesson from the latest conversation", save_lesson.add_from_conversation),
     Action(_STORE, "review", "R", "Review: the monthly cleanup", monthly_review.review, "review"),
     Action(_STORE, "read", "M", "Have a model read what is new or changed", ask_reader.read, "model"),
     Action(_STORE, "pair-review", "T", "Review together: two people vote", pair_review.pair_review),

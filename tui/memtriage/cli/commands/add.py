@@ -58,7 +58,8 @@ def add(
     if last:
         if any(parts.values()) or share or tier is not Tier.ON_DEMAND:
             raise Refusal(
-                "--last takes the lesson from the conversation, so it goes with none of the options that describe one."
+                "--last takes the lesson from the conversation, so it goes with "
+                "none of the options that describe one."
             )
         if sys.stdin.isatty() and sys.stdout.isatty() and not (dry_run or as_json):
             run_app(Workspace.open(context.obj), "add-last")

@@ -127,7 +127,7 @@ def _with_readers_tier(proposal: Proposal, draft: DraftedLesson) -> Proposal:
         replace(answer, yes=tier is draft.tier, evidence=reason)
         for (_, tier), answer in zip(QUESTIONS, proposal.answers, strict=True)
     )
-    return replace(proposal, tier=draft.tier, answers=tuple(answers))
+    return replace(proposal, answers=tuple(answers), stays_a_rule=False)
 
 
 async def _guard(flow: FlowContext, saved: Entry) -> None:

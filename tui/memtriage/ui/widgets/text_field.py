@@ -4,11 +4,20 @@ from textual.widgets import TextArea
 
 
 class TextField(TextArea):
+    SCOPED_CSS = False  # One rule depends on the dialog around it.
     DEFAULT_CSS = """
     TextField {
         height: auto;
         max-height: 10;
         scrollbar-size-vertical: 1;
+        margin-bottom: 1;
+        background: $background;
+    }
+    TextField:focus {
+        background: $panel;
+    }
+    .split.narrow TextField {
+        margin-bottom: 0;
     }
     """
 
