@@ -59,6 +59,6 @@ async def test_a_card_and_the_pair_report_give_the_context(scoped, home):
     async with driving(scoped) as app:
         await app.type("TLeft\nRight\n")
         assert "under Betrieb; paths: infra/**" in app.text
-        await app.press("s", "k", "enter", "enter")
+        await app.press("x", "full_stop", "enter", "enter")
     report = (home / f"memory-review-{date.today()}.md").read_text()
     assert "under Betrieb; paths: infra/**" in report

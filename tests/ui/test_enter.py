@@ -102,7 +102,7 @@ async def test_enter_does_not_apply_a_fix_whose_files_changed_after_it_was_shown
     assert "rotation" not in shop.read("MEMORY.md")
 
 
-@pytest.mark.parametrize(("key", "is_restored"), [("enter", True), ("k", False)])
+@pytest.mark.parametrize(("key", "is_restored"), [("enter", True), ("x", False)])
 async def test_a_deleted_memo_can_be_restored_until_its_deletion_is_accepted(
     shop, key, is_restored
 ):
@@ -128,7 +128,7 @@ async def test_enter_accepts_no_guess_outside_the_review(shop, key):
     assert texts(shop.folder) == before
 
 
-@pytest.mark.parametrize("keys", [("R", "k", "enter"), ("p", "n", "y")])
+@pytest.mark.parametrize("keys", [("R", "x", "enter"), ("p", "n", "y")])
 async def test_a_rejected_move_leaves_the_list(shop, keys):
     shop.memos(dated_summaries(1))
     async with driving(shop) as app:
@@ -156,7 +156,7 @@ async def test_the_review_stops_at_its_limit_of_guesses_even_when_resumed(shop):
     async with driving(shop) as app:
         await app.press("R")
         assert "4 guesses left out" in app.screen
-        await app.press("o", "k", "escape", "R")
+        await app.press("o", "x", "escape", "R")
         assert f"these {MAX_GUESSES - 1} entries" in app.text
         await app.press("a")
         assert "left out 4 guesses" in app.text

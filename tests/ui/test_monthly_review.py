@@ -28,7 +28,7 @@ async def test_a_cleanup_from_first_key_to_files(untidy):
         await app.press("A", "enter")
         assert "3 of 4" in app.screen
         assert "rename suite.md → .archive/suite.md" in app.text
-        await app.press("a", "k")
+        await app.press("a", "x")
         assert "Lines loaded at each start 9 6 -3" in app.text
         assert "Findings 4 0 -4" in app.text
         await app.press("enter")
@@ -77,9 +77,9 @@ async def test_a_pair_review_from_first_key_to_the_report(untidy, home):
     before = untidy.tree()
     async with driving(untidy) as app:
         await app.type("TLeft\n@right\n")
-        await app.press("a", "j", "s", "k", "j", "a")
+        await app.press("a", "l", "x", "full_stop", "l", "a")
         assert "2 staged" in app.screen
-        await app.press("a", "k")
+        await app.press("a", "full_stop")
         await app.type("too vague\n<b>fine</b>\n")
         assert untidy.tree() == before
         assert "Pair review by Left and @right: 2 changes" in app.screen
@@ -98,9 +98,9 @@ async def test_a_parked_point_comes_back_with_both_views(shop):
     shop.memos({"suite.md": STALE})
     async with driving(shop) as app:
         await app.type("TLeft\nRight\n")
-        await app.press("a", "k")
+        await app.press("a", "full_stop")
         await app.type("old\nuseful\n")
-        await app.press("enter", "escape", "R", "enter")
+        await app.press("enter", "escape", "R")
         assert "Parked in a pair review. Left: accept (old); Right: keep (useful)" in app.text
 
 

@@ -70,14 +70,18 @@ async def test_the_notes_of_a_pair_review_are_kept(shop):
         await app.settle()
         await app.press("A", "enter", "B", "enter", "d")
         await app.type("첫 note")
-        await app.press("enter", "space", "l")
+        await app.press("enter", "s", "i")
         await app.type("second")
-        await app.press("enter", "d")
+        await app.press("enter", "x", "d")
         await app.type("half")
         app.app.end_on(signal.SIGTERM)
-    kept = Path(app.app.return_value.partition("kept in ")[2]).read_text("utf-8")
-    said = [line for line in kept.splitlines() if " says: " in line]
-    assert said == ["A says: 첫 note", "B says: second", "A says: half"]
+    assert "A says: half" in Path(app.app.return_value.partition("kept in ")[2]).read_text("utf-8")
+    async with driving(shop) as app:
+        await app.press("T", "enter")
+        assert "A ✖ dismisses" in app.text
+        assert "B “second”" in app.text
+        await app.press("u")
+        assert "A “첫 note”" in app.text
 
 
 EDITOR_THAT_STAYS_OPEN = """

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
+from rich.text import Text
+
 from memtriage.app.demo import DemoWorkspace
 from memtriage.app.demo_reading import Replay
 from memtriage.app.judging import Judging, Progress, claude_reader
@@ -24,6 +26,8 @@ class BackgroundReading:
         self._key_name = key_name
         self._run: Run | None = None
         self.progress = Progress()
+        self.status = Text()  # one line on the run; empty before the first
+        self.on_status: Callable[[], None] | None = None  # set by a page that covers that line
         self.on_change: Callable[[], None] | None = None  # set by the dialog, while it is open
 
     @property
@@ -94,13 +98,11 @@ class BackgroundReading:
         self._show()
 
     def _show(self) -> None:
-        self._updater.main.show_status(
-            reader_pages.status_line(
-                self.progress,
-                self._key_name,
-                is_running=self.is_running,
-                is_recorded=self.is_recorded,
-            )
+        self.status = reader_pages.status_line(
+            self.progress, self._key_name, is_running=self.is_running, is_recorded=self.is_recorded
         )
+        self._updater.main.show_status(self.status)
+        if self.on_status:
+            self.on_status()
         if self.on_change:
             self.on_change()

@@ -13,13 +13,13 @@ from textual.screen import Screen
 from memtriage.app.editor import working_copy
 from memtriage.app.workspace import Workspace
 from memtriage.base.errors import MovedOn, Refusal
-from memtriage.changes.diff import diff
 from memtriage.changes.plan import Plan
 from memtriage.intents import Editable, Intent, Question
 from memtriage.journal import Record
 from memtriage.memory.model import Memory
 from memtriage.ui.background_reading import BackgroundReading
 from memtriage.ui.listing.views import Listing
+from memtriage.ui.render.change import change_lines
 from memtriage.ui.runtime.background import in_background
 from memtriage.ui.runtime.base_app import BaseApp
 from memtriage.ui.runtime.unsaved import Typed
@@ -31,7 +31,7 @@ from memtriage.ui.screens.menu import Choice, Menu
 from memtriage.ui.screens.question import ask_question
 from memtriage.ui.screens.text_editor import edit_text
 from memtriage.ui.screens.text_viewer import TextViewer
-from memtriage.ui.styling.text import diff_lines, styled
+from memtriage.ui.styling.text import styled
 
 T = TypeVar("T")
 PROGRESS_DELAY = 0.4  # seconds before slow work gets a notification
@@ -217,12 +217,7 @@ class FlowContext:
         return await self.with_progress("Planning…", lambda: self.workspace.preview(intent, memory))
 
     async def _diff_parts(self, plan: Plan) -> list[Text]:
-        memory = self.workspace.memory
-        lines = diff_lines(
-            await asyncio.to_thread(diff, plan, memory.places, memory.secrets.values)
-        )
-        notes = [styled((note, "warning")) for note in plan.notes]
-        return notes + (lines if notes else lines[1:])
+        return await asyncio.to_thread(change_lines, plan, self.workspace.memory)
 
     async def _apply(self, intent: Intent, seen: Plan | None, quietly: bool) -> Record | None:
         record = await asyncio.to_thread(self.workspace.apply, intent, seen)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from memtriage.app.review.groups import kind_of
 from memtriage.app.review.proposals import placement_card, proposed_tier
+from memtriage.app.review.splits import SPLIT, split_cards
 from memtriage.base.display import count
 from memtriage.checks.finding import Finding, Severity
 from memtriage.claude.reads import Reads
@@ -23,6 +24,7 @@ class Pile:
     waiting: list[Finding]
     left_out: int  # guesses and unsure readings that the review does not show
     readings_left_out: int  # how many of those are readings
+    found: Sequence[Finding] = ()  # every possible card, whether or not it is shown
 
     @property
     def left_out_in_words(self) -> str:
@@ -45,11 +47,13 @@ def cards(
     seen: Collection[str] = (),
     known: Collection[str] | None = None,
     guesses_seen: int = 0,
+    caused: Collection[str] = (),
 ) -> Pile:
     """The facts and sure readings, then the best of the rest, without the keys in `seen`.
 
     So that the pile only shrinks, nothing is guessed about an entry that has had a card, nor about
-    one that the review itself has made and that is therefore not `known`.
+    one that the review itself has made and that is therefore not `known`. The cards that its
+    own changes have `caused` are left for the next review.
     """
     settled = {name for key in seen for name in key.split("\n")[2:]}
     if known is not None:
@@ -63,11 +67,17 @@ def cards(
     def is_held_back(card: Finding) -> bool:
         is_weak = card.basis is Basis.GUESS and card.severity is Severity.HINT
         # The proposal of a hook follows from the merge of a group, which has just had its card.
-        return is_weak and card.check != "repeated" and not settled.isdisjoint(card.entries)
+        return (
+            is_weak
+            and card.check not in ("repeated", SPLIT)
+            and not settled.isdisjoint(card.entries)
+        )
 
     found = [_archive_fix_first(memory, finding, reads) for finding in findings]
-    ranked = sorted([*found, *misplaced], key=rank)
-    ranked = [card for card in ranked if key_of(card) not in seen]
+    found += [*split_cards(memory), *misplaced]
+    done = {*seen, *caused}
+    ranked = [card for card in sorted(found, key=rank) if key_of(card) not in done]
+    ranked = list(_one_hint_of_a_kind(memory, ranked, seen))
     # An error is never left out, even if it is only a guess.
     unlimited = [card for card in ranked if not is_limited(card)]
     guesses = [card for card in ranked if is_limited(card)]
@@ -76,7 +86,19 @@ def cards(
     shown = [card for card in guesses if not is_held_back(card)][:room]
     left_out = [card for card in guesses if card not in shown]
     readings = sum(card.basis is Basis.READING for card in left_out)
-    return Pile(_kinds_together(memory, [*unlimited, *shown]), len(left_out), readings)
+    return Pile(_kinds_together(memory, [*unlimited, *shown]), len(left_out), readings, found)
+
+
+def _one_hint_of_a_kind(
+    memory: Memory, ranked: Sequence[Finding], seen: Collection[str]
+) -> Iterator[Finding]:
+    """An entry gets one hint of each check in a review, such as one for a missing part."""
+    asked = {(check, *entries) for check, _, *entries in (key.split("\n") for key in seen)}
+    for card in ranked:
+        is_small = card.severity is Severity.HINT and card.entries[0] in memory.by_id
+        if not is_small or (card.check, *card.entries) not in asked:
+            yield card
+        asked.add((card.check, *card.entries))
 
 
 def is_limited(card: Finding) -> bool:

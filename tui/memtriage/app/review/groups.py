@@ -10,6 +10,7 @@ from memtriage.memory.model import Memory
 
 SMALLEST_GROUP = 3
 _NOUNS = {
+    "catch-all": "long files that could be split",
     "conflict": "pairs that may conflict",
     "dead-link": "dead links",
     "dead-path": "entries that cite a missing path",

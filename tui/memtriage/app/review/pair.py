@@ -52,6 +52,7 @@ class PairReview:
     names: tuple[str, ...]
     decisions: list[Decision] = field(default_factory=list)
     left_out: str = ""  # the cards beyond the limit, in words
+    other_notes: list[str] = field(default_factory=list)  # on cards that were not decided
 
     @property
     def seen(self) -> set[str]:
@@ -95,6 +96,8 @@ class PairReview:
             if decided:
                 lines += ["", f"## {heading}", ""]
             lines += [line for decision in decided for line in self._item(decision)]
+        if self.other_notes:
+            lines += ["", "## Other notes", "", *(f"- {_as_text(n)}" for n in self.other_notes)]
         return "\n".join(lines) + "\n"
 
     def _item(self, decision: Decision) -> Iterator[str]:

@@ -18,6 +18,7 @@ class Progress:
     started: str = field(default_factory=lambda: date.today().isoformat())
     version: int = VERSION
     guesses: int = 0  # how many of the cards that are done with were guesses
+    caused: list[str] = field(default_factory=list)  # the keys of cards that its changes raised
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -30,6 +31,7 @@ class Progress:
             known, seen = (list(map(str, data[key])) for key in ("known", "seen"))
             guesses = int(data.get("guesses", 0))
             progress = cls(before, known, seen, data["started"], data["version"], guesses)
+            progress.caused = list(map(str, data.get("caused", ())))
         except (AttributeError, KeyError, TypeError, ValueError):
             return None
         return progress if is_recent and progress.version == VERSION else None

@@ -13,8 +13,9 @@ from memtriage.intents import Intent, Redact, Undismiss
 from memtriage.ui.flow_context import FlowContext
 from memtriage.ui.flows.edit_files import edit_file
 from memtriage.ui.listing.items import key_of
-from memtriage.ui.render.preview import check_name, finding_parts, finding_with_entries
-from memtriage.ui.screens.evidence_menu import EvidenceMenu
+from memtriage.ui.render import review_pages
+from memtriage.ui.render.preview import check_name, finding_parts
+from memtriage.ui.screens.card_page import CardPage
 from memtriage.ui.screens.form import Field, Form
 from memtriage.ui.screens.menu import Choice, Menu
 from memtriage.ui.styling.text import styled
@@ -25,24 +26,33 @@ async def fix(flow: FlowContext) -> None:
     if not finding:
         return
     memory = flow.main.listing.memory
-    choices: list[Choice[Fix | str]] = [
-        *(Choice(each.label, each) for each in finding.fixes),
-        Choice("Edit it by hand", "edit", key="e"),
-        Choice("Dismiss this finding until the text changes", "dismiss", key="x"),
-        Choice("Leave it as it is", "leave", key="s"),
-    ]
     first = finding.fixes[0] if finding.fixes else None
-    could_be_safe = first and first.loses_nothing and not first.asks
-    plan = (await flow.offer(first.intent)).plan if first and could_be_safe else None
-    start = len(choices) - 1 if why_enter_leaves([finding], plan, memory.places) else 0
-    parts = finding_with_entries(memory, finding)
-    choice = await flow.ask(EvidenceMenu(check_name(finding), parts, choices, start))
+    offer = await flow.offer(first.intent) if first and not first.asks else None
+    reason = why_enter_leaves([finding], offer.plan if offer else None, memory.places)
+    choices: list[Choice[Fix | str]] = [
+        Choice("leave it", "leave", key="enter,s")
+        if reason
+        else Choice("fix", "accept", key="enter"),
+        *([Choice("accept" if reason else "", "accept", key="a")] if first else []),
+        Choice("dismiss for good", "dismiss", key="x"),
+        *([] if reason else [Choice("leave it", "leave", key="s")]),
+        Choice("edit by hand", "edit", key="e"),
+        *(Choice("", each, key=str(number)) for number, each in enumerate(finding.fixes, 1)),
+    ]
+    question = [
+        *review_pages.enter_parts(reason, can_accept=bool(first)),
+        *review_pages.card_parts(memory, finding),
+    ]
+    change = review_pages.change_parts(finding.fixes, first, offer.parts if offer else [])
+    choice = await flow.ask(CardPage(check_name(finding), question, change, choices, flow.reading))
+    chosen = first if choice == "accept" else choice
     if choice == "edit":
         await edit_file(flow, *finding.location(memory))
     elif choice == "dismiss":
         await flow.change(dismissal(memory, finding), preview=False)
-    elif isinstance(choice, Fix) and (intent := await completed_intent(flow, finding, choice)):
-        record = await flow.change(intent)
+    elif isinstance(chosen, Fix) and (intent := await completed_intent(flow, finding, chosen)):
+        is_shown = choice == "accept"
+        record = await (flow.accept(offer) if offer and is_shown else flow.change(intent))
         if record and isinstance(intent, Redact):
             await purge(flow)
 

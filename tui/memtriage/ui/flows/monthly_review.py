@@ -2,8 +2,10 @@
 
 import asyncio
 from dataclasses import dataclass, field
+from functools import partial
 
 from memtriage.app.review.cards import Pile, cards, is_limited, key_of
+from memtriage.app.review.consequences import Stage, caused_keys
 from memtriage.app.review.figures import figures
 from memtriage.app.review.groups import SMALLEST_GROUP, batch, group_name, like_the_first
 from memtriage.app.review.progress import Progress
@@ -16,9 +18,9 @@ from memtriage.intents import Intent, NoteReview, Redact, Several
 from memtriage.ui.flow_context import FlowContext, Offer
 from memtriage.ui.flows import ask_reader, edit_files, fix_findings, move_entries
 from memtriage.ui.render import review_pages
+from memtriage.ui.screens.card_page import CardPage
 from memtriage.ui.screens.decision_page import DecisionPage
 from memtriage.ui.screens.menu import Choice
-from memtriage.ui.styling.text import styled
 
 _PROGRESS = "cleanup"
 Answer = Fix | str
@@ -57,12 +59,19 @@ async def review(flow: FlowContext) -> None:
     before = figures(listing.memory, len(listing.findings or ()))
     cleanup = Cleanup(flow, resumed or Progress(before, list(listing.memory.by_id)))
     reads = await flow.with_progress("Reading the transcripts…", workspace.reads)
+    before_change: Stage | None = None
     while True:
         listing, progress = await flow.checked(), cleanup.progress
         found = (listing.memory, listing.findings or (), reads)
-        pile = await asyncio.to_thread(
-            cards, *found, progress.seen, progress.known, progress.guesses
+        deal = partial(
+            cards, *found, progress.seen, progress.known, progress.guesses, progress.caused
         )
+        pile = await asyncio.to_thread(deal)
+        stage, steps = (listing.memory, pile.found), len(cleanup.steps)
+        if before_change and (caused := await asyncio.to_thread(caused_keys, before_change, stage)):
+            progress.caused += caused
+            workspace.snapshots.put(_PROGRESS, progress.to_json())
+            pile = await asyncio.to_thread(deal)
         page = await cleanup.page(pile.waiting) if pile.waiting else None
         answer = await cleanup.ask(page, pile) if page else "finish"
         if answer is None:
@@ -76,6 +85,8 @@ async def review(flow: FlowContext) -> None:
             await cleanup.act(page, answer)
         except Refusal as refusal:
             flow.app.tell(str(refusal), problem=True)
+        has_changed = any(step.has_changed_files for step in cleanup.steps[steps:])
+        before_change = stage if has_changed else None
         workspace.snapshots.put(_PROGRESS, progress.to_json())
 
 
@@ -103,20 +114,22 @@ class Cleanup:
     async def ask(self, page: Page, pile: Pile) -> Answer | None:
         card, memory = page.cards[0], self.flow.main.listing.memory
         change = page.offer.parts if page.offer else []
-        if page.is_group:
-            body = review_pages.group_parts(memory, page.cards, change)
-        else:
-            first = card.fixes[0] if card.fixes else None
-            asks = [styled((f"It asks: {a.prompt}", "muted")) for a in first.asks] if first else []
-            body = review_pages.card_parts(memory, card, first, change or asks)
-        parts = [
+        fixes = () if page.is_group else card.fixes
+        question = [
             *review_pages.enter_parts(page.why_enter_leaves, can_accept=page.can_accept),
-            *body,
+            *(
+                review_pages.group_parts(memory, page.cards)
+                if page.is_group
+                else review_pages.card_parts(memory, card)
+            ),
         ]
+        below = review_pages.change_parts(fixes, fixes[0] if fixes else None, change)
         title = f"Review  {review_pages.progress_title(len(self.progress.seen), len(pile.waiting))}"
         rest = review_pages.rest_title(pile.waiting) if is_limited(card) else ""
         title += review_pages.left_out_title(pile.left_out_in_words) or rest  # Both would not fit.
-        return await self.flow.ask(DecisionPage(title, parts, self._choices(page)))
+        return await self.flow.ask(
+            CardPage(title, question, below, self._choices(page), self.flow.reading)
+        )
 
     def _choices(self, page: Page) -> list[Choice[Answer]]:
         card, is_one = page.cards[0], not page.is_group
@@ -130,7 +143,7 @@ class Cleanup:
             (page.can_accept, f"accept{every}" if page.why_enter_leaves else "", "accept", "a"),
             (page.is_group, "one by one", "open", "o"),
             (batch(page.alike), f"all {len(page.alike)}" if is_one else "", "all", "A"),
-            (True, f"keep{every} for good", "keep", "k"),
+            (True, f"dismiss{every} for good", "keep", "x"),
             (not page.why_enter_leaves, "skip", "skip", "s"),
             (is_limited(card), "finish", "finish", "f"),
             (self.steps, "undo", "undo", "u"),

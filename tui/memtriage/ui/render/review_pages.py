@@ -1,6 +1,7 @@
 """The pages of a review."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
 from rich.console import RenderableType
 from rich.table import Column, Table
@@ -10,13 +11,14 @@ from memtriage.app.review.figures import Figures
 from memtriage.app.review.groups import group_name
 from memtriage.checks.dismissals import dismissal
 from memtriage.checks.finding import Finding, Fix
-from memtriage.intents import Editable, UsesReadersLines
 from memtriage.judge.verdict import Basis
 from memtriage.memory.context_text import context_text, entries_with_context
 from memtriage.memory.model import Memory
 from memtriage.memory.state import parked_views
+from memtriage.ui.render.markdown import Prose
 from memtriage.ui.render.parts import Parts, indented, titled_line
-from memtriage.ui.render.preview import entry_texts, finding_parts
+from memtriage.ui.render.preview import context_parts, finding_parts
+from memtriage.ui.render.side_by_side import entry_heading, side_by_side
 from memtriage.ui.styling.text import Piece, styled
 
 CELLS = 12
@@ -49,15 +51,13 @@ def left_out_parts(left_out: str) -> Parts:
 def enter_parts(reason: str | None, *, can_accept: bool) -> Parts:
     """Say what Enter does. `reason` is why it changes nothing."""
     if reason is None:
-        yield styled(("Enter", "key"), (" applies the fix, which loses nothing.\n", "success"))
+        yield styled(("Enter", "key"), (" applies the fix, which loses nothing.", "success"))
         return
     accepting: list[Piece] = [" ", ("a", "key"), (" accepts.", "muted")] if can_accept else []
-    yield styled(("Enter", "key"), (f" changes nothing: {reason}.", "muted"), *accepting, "\n")
+    yield styled(("Enter", "key"), (f" changes nothing: {reason}.", "muted"), *accepting)
 
 
-def group_parts(
-    memory: Memory, group: Sequence[Finding], change: Iterable[RenderableType]
-) -> Parts:
+def group_parts(memory: Memory, group: Sequence[Finding]) -> Parts:
     is_fact = group[0].basis is Basis.FACT
     name = f"These {group_name(group)}" if is_fact else f"What about these {group_name(group)}?"
     yield styled((name, "bold"), (f" ({_PLURALS[group[0].basis]})", "muted"))
@@ -68,50 +68,50 @@ def group_parts(
         yield indented(card.message)
         yield from (indented((" ".join(line.split()), "muted")) for line in card.evidence[:1])
         yield from (indented((f"→ {fix.label}", "accent")) for fix in card.fixes[:1])
-    yield from _titled("The change", change)
 
 
 def _titles(memory: Memory, card: Finding) -> Text:
     titles = [memory.by_id[n].title if n in memory.by_id else n for n in card.entries[:3]]
-    hides_id = len(titles) == 1 and titles != list(card.entries)
-    entry_id = f"  {card.entries[0]}" if hides_id else ""
-    return styled((" + ".join(titles), "bold"), (entry_id, "faint"))
+    return styled((" + ".join(titles), "bold"))
 
 
-def card_parts(
-    memory: Memory, card: Finding, proposed: Fix | None, change: Iterable[RenderableType]
-) -> Parts:
-    """The evidence and the choices first, as they must fit on a small screen."""
-    yield _titles(memory, card)
-    yield from finding_parts(card, evidence=4)
+def card_parts(memory: Memory, card: Finding) -> Parts:
+    """The question, then the texts that it is about, each under its title."""
+    entries = [memory.by_id[name] for name in card.entries if name in memory.by_id]
+    is_pair = len(entries) == 2 and card.check in ("duplicate", "conflict")
+    if not entries:
+        yield _titles(memory, card)
+    # A pair's evidence quotes the two texts, which must get the room themselves.
+    yield from finding_parts(replace(card, evidence=()) if is_pair else card, evidence=200)
     if views := parked_views(memory).get(dismissal(memory, card).fingerprint):
         yield styled(("Parked in a pair review. ", "accent"), views)
-    yield styled()
-    for number, fix in enumerate(card.fixes, 1):
-        if fix is proposed:
-            yield styled((f"{number} ", "key"), (fix.label, "bold"), ("  ← proposed", "accent"))
-        else:
-            yield styled((f"{number} ", "key"), fix.label)
-    # One key accepts a reader's text, so its diff must not be pushed out of sight.
-    intent = proposed.intent if proposed and card.basis is Basis.READING else None
-    is_rewrite = isinstance(intent, Editable) and not isinstance(intent, UsesReadersLines)
-    if (
-        not is_rewrite
-        and len(card.entries) <= 2
-        and sum(len(e.body) for e in map(memory.by_id.get, card.entries) if e) < 1500
-    ):
-        yield from entry_texts(memory, card)
-        yield from _titled("The change", change)
-    else:
-        yield from _titled("The change", change)
-        yield from entry_texts(memory, card)
+    if is_pair:
+        yield from side_by_side(entries[0], entries[1], card.marks)
+        yield from (indented((" ".join(line.split()), "muted")) for line in card.evidence)
+        return
+    # Every memo of a group is merged, so every one is shown.
+    for entry in entries if card.check == "duplicate" else entries[:3]:
+        yield entry_heading(entry, "  ")
+        yield from context_parts(entry)
+        yield Prose(entry.body, card.marks)
 
 
-def _titled(title: str, parts: Iterable[RenderableType]) -> Parts:
-    if listed := list(parts):
-        yield styled()
-        yield titled_line(title)
-        yield from listed
+def change_parts(
+    fixes: Sequence[Fix], proposed: Fix | None, change: Sequence[RenderableType]
+) -> Parts:
+    """The numbered choices, then what the proposed one changes or asks for."""
+    yield titled_line("The change" if fixes or change else "There is no automatic fix")
+    choices = [
+        styled((f"{number} ", "key"), (fix.label, "bold"), (" ← proposed", "accent"))
+        if fix is proposed
+        else styled((f"{number} ", "key"), fix.label)
+        for number, fix in enumerate(fixes, 1)
+    ]
+    if choices:
+        yield Text("   ").join(choices)
+    for ask in proposed.asks if proposed else ():
+        yield styled((f"It asks: {ask.prompt}", "muted"))
+    yield from change
 
 
 def before_and_after(before: Figures, after: Figures) -> Table:

@@ -15,6 +15,12 @@ from memtriage.ui.styling.text import styled
 MAX_PASSAGES = 150
 
 
+def entry_heading(entry: Entry, separator: str) -> Text:
+    """The title, then the file and the tier. A part's id would only repeat its title."""
+    place = f"{entry.path.name}, line {entry.line}" if entry.is_part else entry.id
+    return styled((entry.title, "heading"), (f"{separator}{place} · {entry.tier}", "muted"))
+
+
 def side_by_side(left: Entry, right: Entry, marks: Sequence[str]) -> Parts:
     def cell(sign: str, style: str, passage: str | None) -> Text:
         text = (
@@ -24,19 +30,16 @@ def side_by_side(left: Entry, right: Entry, marks: Sequence[str]) -> Parts:
             text.highlight_words(marks, "marked", case_sensitive=False)
         return text
 
-    def heading(entry: Entry) -> Text:
-        return styled((entry.title, "heading"), (f"\n{entry.id} · {entry.tier}", "muted"))
-
     found = compare(left.body, right.body)
     table = Table.grid(
         *(Column(ratio=1, overflow="fold") for _ in "ab"), expand=True, padding=(0, 2)
     )
-    table.add_row(heading(left), heading(right))
+    table.add_row(entry_heading(left, "\n"), entry_heading(right, "\n"))
     contexts = [context_text(left), context_text(right)]
     if any(contexts):
         table.add_row(*(styled((context, "accent")) for context in contexts))
     if found.shared:
-        table.add_row(styled(("\nBoth say", "bold")), styled())
+        table.add_row(styled(("Both say", "bold")), styled())
     shown: set[tuple[int, str]] = set()  # One sentence may match several.
     for pair in found.shared[:MAX_PASSAGES]:
         table.add_row(
@@ -45,10 +48,7 @@ def side_by_side(left: Entry, right: Entry, marks: Sequence[str]) -> Parts:
         shown.update(enumerate(pair))
     if found.only_a or found.only_b:
         table.add_row(
-            *(
-                styled(("\nOnly here" if own else "", "bold"))
-                for own in (found.only_a, found.only_b)
-            )
+            *(styled(("Only here" if own else "", "bold")) for own in (found.only_a, found.only_b))
         )
     for ours, theirs in zip_longest(found.only_a[:MAX_PASSAGES], found.only_b[:MAX_PASSAGES]):
         table.add_row(cell("+", "", ours), cell("+", "", theirs))

@@ -11,6 +11,7 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widget import Widget
 
+from memtriage.ui.render.change import FOLD_KEY, Folded, unfolded
 from memtriage.ui.runtime.base_app import BaseApp
 from memtriage.ui.styling.text import key_hints, safe_text
 from memtriage.ui.widgets.bar import Bar
@@ -63,7 +64,10 @@ class Dialog(ModalScreen[T | None]):
         with Vertical(id="frame") as frame:
             frame.border_title = Content(safe_text(self.heading))
             yield from self.contents()
-            yield Bar(lambda width: key_hints(self.hints(), width), id="hints")
+            yield self.hint_lines()
+
+    def hint_lines(self) -> Widget:
+        return Bar(lambda width: key_hints(self.hints(), width), id="hints")
 
     def on_mount(self) -> None:
         self.ready()
@@ -90,7 +94,20 @@ class PageDialog(Dialog[T]):
 
     def __init__(self, title: str, parts: Iterable[RenderableType]) -> None:
         super().__init__(title, classes="large")
-        self._parts = parts
+        self._parts = list(parts)
+        self._pager = Pager(self._parts)
+        self._is_unfolded = False
+        if any(isinstance(part, Folded) for part in self._parts):
+            self._bindings.bind(FOLD_KEY, "fold", show=False, priority=True)
 
     def contents(self) -> Iterable[Widget]:
-        yield Pager(self._parts)
+        yield self._pager
+
+    def action_fold(self) -> None:
+        """Show the bookkeeping and scroll to it, or hide it again."""
+        self._is_unfolded = not self._is_unfolded
+        last_line = self._pager.virtual_size.height - 1
+        parts = unfolded(self._parts) if self._is_unfolded else self._parts
+        self._pager.show(parts)
+        if self._is_unfolded:
+            self.call_after_refresh(self._pager.step, last_line)

@@ -11,7 +11,7 @@ from memtriage.base.display import visible
 from memtriage.secrets import StoreSecrets
 
 Piece = str | tuple[str, str] | Text
-CONTEXT_WIDTH = 72
+CONTEXT_WIDTH = 70
 STATE_STYLES = {"active": "success", "blocked": "error", "idle": "warning", "done": "muted"}
 SEVERITY_MARKS = {"error": "✖", "warning": "▲", "hint": "·"}
 
@@ -53,10 +53,10 @@ def key_hints(hints: Iterable[tuple[str, str]], width: int = 1000) -> Text:
 
 
 def diff_lines(diff: str) -> list[Text]:
-    """memtriage's own files are only named, so that they do not bury the user's."""
-    lines, rows = [], diff.split("\n")
-    old_name, left, is_ours = "", 0, False
-    for row in rows:
+    """Colour a unified diff. A blank line stands above each file."""
+    lines: list[Text] = []
+    old_name, left, is_first_hunk = "", 0, False
+    for row in diff.split("\n") if diff else ():
         # Inside a hunk, "--- x" is a removed line that begins with two dashes.
         if left > 0:
             left -= 2 if row[:1] in (" ", "") else 1
@@ -64,23 +64,23 @@ def diff_lines(diff: str) -> list[Text]:
             line = styled((row, style))
             if style == "muted":  # Only for finding one's place.
                 line.truncate(CONTEXT_WIDTH, overflow="ellipsis")
-            lines += [] if is_ours else [line]
+            lines += [line] if row.strip() else []
         elif row.startswith("--- "):
             old_name = row[4:]
         elif row.startswith("+++ "):
             is_new, is_gone = old_name == "/dev/null", row[4:] == "/dev/null"
             verb = "delete" if is_gone else "create" if is_new else "edit"
-            name = old_name if is_gone else row[4:]
-            is_ours = name.startswith(".memtriage/") or "/memtriage_guard" in name
-            lines += [styled(), styled((f"{verb} {name}", "muted" if is_ours else "heading"))]
+            lines += [styled(), styled((f"{verb} {old_name if is_gone else row[4:]}", "heading"))]
+            is_first_hunk = True
         elif row.startswith("@@"):
             spans = [span.partition(",") for span in row.split()[1:3]]
             left = sum(int(size or 1) for _, _, size in spans)
-            lines += (
-                []
-                if is_ours or spans[0][0] == "-0"
-                else [styled((f"line {spans[0][0][1:]}", "faint"))]
-            )
+            place = styled((f"line {spans[0][0][1:]}", "faint"))
+            if not is_first_hunk:
+                lines.append(place)
+            elif spans[0][0] != "-0":
+                lines[-1] = styled(lines[-1], "  ", place)
+            is_first_hunk = False
         else:
             lines += [styled(), styled((row, "heading"))]
     return lines
