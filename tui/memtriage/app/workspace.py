@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import platformdirs
 
 from memtriage.app.first_load import first_load
+from memtriage.app.since.snapshot import Snapshot
 from memtriage.app.stored_readings import StoredReadings
 from memtriage.base.errors import MovedOn, Refusal
 from memtriage.base.json_folder import JsonFolder
@@ -77,6 +78,7 @@ class Workspace:
         self.state_folder = state_folder_of(places, private)
         self.cache = cache_of(places, private)
         self.snapshots = JsonFolder(self.state_folder / "snapshots")
+        self.snapshot = Snapshot(self.state_folder)
         self.logs = JsonFolder(self.state_folder / "logs")
         self.readings = readings_of(places, private)
         self._reload_lock = threading.Lock()
@@ -130,7 +132,9 @@ class Workspace:
     def check(
         self, only: Collection[str] | None = None, memory: Memory | None = None
     ) -> list[Finding]:
-        return run_checks(Inputs(memory or self.memory, self.logs, self.cache), only)
+        self.snapshot.take(self.memory)
+        inputs = Inputs(memory or self.memory, self.logs, self.cache, self.snapshot.deleted())
+        return run_checks(inputs, only)
 
     @_os_error_as_refusal()
     def breaches(self, memory: Memory | None = None) -> dict[str, Breaches]:
@@ -173,6 +177,7 @@ class Workspace:
                 record = self.journal.apply(plan)
                 record = replace(record, notes=(*recovered, *record.notes))
                 self.reload()
+                self.snapshot.take(self.memory)  # At once, as it may hold a secret just redacted.
                 self._remember_logs(plan)
                 if before.readings and _only_moves(intent):
                     self._keep_readings(before, plan)
@@ -221,7 +226,7 @@ class Workspace:
         """Delete every copy of the user's text that memtriage keeps."""
         self.journal.purge()
         self._reports.purge()
-        self.snapshots.clear()
+        self.snapshot.clear()
         self.logs.clear()
         self.readings.clear()
         self.cache.clear()

@@ -1,0 +1,1 @@
+"""What something other than memtriage has done to the memos since the user last looked."""
