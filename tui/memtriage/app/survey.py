@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from memtriage.app.common_lessons import CommonLesson, common_lessons
-from memtriage.app.workspace import cache_of, readings_of
+from memtriage.app.since.snapshot import Snapshot
+from memtriage.app.workspace import cache_of, readings_of, state_folder_of
 from memtriage.base.display import count
 from memtriage.base.errors import Refusal
 from memtriage.checks.check import Inputs
@@ -43,7 +44,9 @@ def survey(store: Store) -> Surveyed:
     entries = sum(
         inside(e.path, store.places.memory) and e.tier != "archive" for e in memory.entries
     )
-    found = run_checks(Inputs(memory, cache=cache_of(store.places)))
+    snapshot = Snapshot(state_folder_of(store.places))
+    snapshot.take(memory)
+    found = run_checks(Inputs(memory, cache=cache_of(store.places), deleted=snapshot.deleted()))
     findings = sum(finding.severity is not Severity.HINT for finding in found)
     return Surveyed(store, memory, entries, findings)
 

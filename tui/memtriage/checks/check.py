@@ -5,6 +5,7 @@ from functools import cached_property
 
 from memtriage.base.json_folder import JsonFolder
 from memtriage.checks.breaches import Breaches, breaches
+from memtriage.intents import RestoreMemo
 from memtriage.memory.model import Memory
 from memtriage.work import seen_logs
 from memtriage.work.log_audit import Audit, audit_all
@@ -26,6 +27,7 @@ class Inputs:
     memory: Memory
     log_copies: JsonFolder | None = None  # Without them, a log is compared with git alone.
     cache: JsonFolder | None = None  # Without it, every transcript is read again.
+    deleted: tuple[RestoreMemo, ...] = ()  # the memos that the snapshot knows to be gone
 
     @cached_property
     def breaches(self) -> dict[str, Breaches]:

@@ -26,6 +26,7 @@ def open_with_masking(path: Path) -> Workspace:
     _secrets = StoreSecrets()
     workspace = Workspace.open(path)
     _secrets = workspace.memory.secrets
+    workspace.snapshot.take(workspace.memory)
     for sentence in workspace.recovered:
         print(_printable(sentence), file=sys.stderr)
     return workspace

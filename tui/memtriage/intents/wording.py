@@ -14,6 +14,12 @@ class Edit(Intent):
     after: str
 
 
+class PutBack(Edit):
+    """Return a file to the text, and the name, that it had before something else changed it."""
+
+    old_name: str = ""
+
+
 class AddConditions(Shareable):
     id: str
     when: Annotated[str, Typed("The condition")] = ""

@@ -15,6 +15,7 @@ from memtriage.base.folders import bundled
 from memtriage.ui.actions import ACTIONS, LAST_IN_FOOTER
 from memtriage.ui.background_reading import BackgroundReading
 from memtriage.ui.flow_context import Flow, FlowContext
+from memtriage.ui.flows import since_last_look
 from memtriage.ui.keymap import key_names, keymap
 from memtriage.ui.listing.views import Listing
 from memtriage.ui.runtime.base_app import BaseApp
@@ -75,6 +76,18 @@ class MemtriageApp(BaseApp):
         self.listen()
         if self._first_action:
             await self.action_perform(self._first_action)
+        else:
+            self.run_worker(self._open_with_changes(), group="since")
+
+    async def _open_with_changes(self) -> None:
+        """The list is usable meanwhile. A user who has begun something is not interrupted."""
+        changes = await since_last_look.waiting_changes(self.flow)
+        if not changes or not self.is_running:
+            return
+        if self._is_in_flow or self.screen is not self.main or self.main.is_filtering:
+            since_last_look.tell_waiting(self.flow, changes)
+        else:
+            await self.action_perform("since")
 
     def _restyle(self, theme: Theme) -> None:
         self.console.pop_theme()
@@ -104,6 +117,8 @@ class MemtriageApp(BaseApp):
 
     async def _run_flow(self, run: Flow) -> None:
         try:
+            if self._first_action == "review":
+                await since_last_look.go_through(self.flow)
             await run(self.flow)
         except Refusal as refusal:
             self.tell(str(refusal), problem=True)

@@ -76,7 +76,7 @@ class SnapshotFiles:
             room -= len(change.before or "") + len(change.after)
             return room >= 0
 
-        by_worth = sorted(reversed(changes), key=lambda change: not change.is_deleted)
+        by_worth = sorted(changes, key=lambda change: change.is_deleted)[::-1]
         names = {change.name for change in by_worth if fits(change)}
         self._put(
             "changes",

@@ -1,11 +1,14 @@
 """Place, move and drop."""
 
+from typing import Literal
+
 from memtriage.app.review.proposals import placement_card
 from memtriage.base.display import count
 from memtriage.changes.entries.move import proposed_bank_file
 from memtriage.checks.dismissals import dismissal
 from memtriage.claude.places import BANK_FILES
 from memtriage.intents import Drop, Intent, MoveTo
+from memtriage.journal import Record
 from memtriage.memory.entry import Entry, Tier
 from memtriage.ui.flow_context import FlowContext
 from memtriage.ui.screens.menu import Choice, Menu
@@ -30,25 +33,32 @@ _BANK = (
 
 async def place(flow: FlowContext) -> None:
     for entry in flow.main.chosen:
-        placed = await flow.ask(PlacementQuestions(entry, flow.main.listing.proposal(entry)))
-        if placed is None:
+        if await place_entry(flow, entry) == "left":
             return
-        if placed == "leave":
-            flow.app.tell(f"“{entry.title}” stays in {entry.tier}.")
-        elif placed is entry.tier and not flow.workspace.memory.is_cut_off(entry):
-            await _reject_proposal(flow, entry)
-            flow.app.tell(f"“{entry.title}” stays in {placed}.")
-        elif placed == "drop":
-            await flow.change(Drop((entry.id,)))
-        elif intent := await move_intent(flow, [entry], placed):
-            await flow.change(intent)
 
 
-async def _reject_proposal(flow: FlowContext, entry: Entry) -> None:
+async def place_entry(flow: FlowContext, entry: Entry) -> Record | Literal["stays", "left"] | None:
+    """Ask the four questions. Return None if the user then cancels the change."""
+    placed = await flow.ask(PlacementQuestions(entry, flow.main.listing.proposal(entry)))
+    if placed is None:
+        return "left"
+    if placed == "leave":
+        flow.app.tell(f"“{entry.title}” stays in {entry.tier}.")
+        return "stays"
+    if placed is entry.tier and not flow.workspace.memory.is_cut_off(entry):
+        record = await _reject_proposal(flow, entry)
+        flow.app.tell(f"“{entry.title}” stays in {placed}.")
+        return record or "stays"
+    intent = Drop((entry.id,)) if placed == "drop" else await move_intent(flow, [entry], placed)
+    return await flow.change(intent) if intent else None
+
+
+async def _reject_proposal(flow: FlowContext, entry: Entry) -> Record | None:
     listing = flow.main.listing
     if listing.proposed_tier(entry) is not entry.tier:
         card = placement_card(entry, listing.proposal(entry))
-        await flow.change(dismissal(listing.memory, card), preview=False, quietly=True)
+        return await flow.change(dismissal(listing.memory, card), preview=False, quietly=True)
+    return None
 
 
 async def move(flow: FlowContext) -> None:

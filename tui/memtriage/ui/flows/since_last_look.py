@@ -35,7 +35,7 @@ async def waiting_changes(flow: FlowContext) -> list[Change]:
 
 async def show(flow: FlowContext) -> None:
     if not await go_through(flow):
-        flow.app.tell("Nothing else has changed the memos since you last looked.")
+        flow.app.tell("No memo has been added, changed or deleted since you last looked.")
 
 
 async def go_through(flow: FlowContext) -> bool:
@@ -57,9 +57,13 @@ async def go_through(flow: FlowContext) -> bool:
         except Refusal as refusal:
             flow.app.tell(str(refusal), problem=True)
     if changes:
-        key = flow.key_names["since"][0]
-        flow.app.tell(f"{count(len(changes), 'change')} left for next time, or press {key}.")
+        tell_waiting(flow, changes)
     return bool(changes or decisions)
+
+
+def tell_waiting(flow: FlowContext, changes: list[Change]) -> None:
+    key = flow.key_names["since"][0]
+    flow.app.tell(f"{count(len(changes), 'change')} to look at: press {key}, now or next time.")
 
 
 async def _ask(flow: FlowContext, waiting: list[Change], decisions: list[Decision]) -> str | None:
@@ -114,7 +118,7 @@ async def _keep(flow: FlowContext, changes: list[Change]) -> Decision | None:
 
 async def _place(flow: FlowContext, change: Change) -> Decision | None:
     outcome = await move_entries.place_entry(flow, flow.workspace.memory.entry(change.name))
-    if not outcome:
+    if outcome in (None, "left"):
         return None
     # Placing may have rewritten the memo, or moved it, which has already ended its change.
     kept = [each for each in await waiting_changes(flow) if each.name == change.name]

@@ -11,6 +11,7 @@ from memtriage.base.errors import Refusal
 from memtriage.claude.places import shorten
 from memtriage.claude.stores import Store
 from memtriage.ui.flow_context import FlowContext
+from memtriage.ui.flows import since_last_look
 from memtriage.ui.render.markdown import Prose
 from memtriage.ui.runtime.background import in_background
 from memtriage.ui.screens.menu import Choice, Menu
@@ -32,6 +33,7 @@ async def switch(flow: FlowContext) -> None:
         await flow.updater.open_store(
             await asyncio.to_thread(flow.workspace.sibling, chosen.places)
         )
+        await since_last_look.go_through(flow)
     elif chosen:
         await _promote(flow, chosen)
 
