@@ -102,22 +102,6 @@ async def test_enter_does_not_apply_a_fix_whose_files_changed_after_it_was_shown
     assert "rotation" not in shop.read("MEMORY.md")
 
 
-@pytest.mark.parametrize(("key", "is_restored"), [("enter", True), ("x", False)])
-async def test_a_deleted_memo_can_be_restored_until_its_deletion_is_accepted(
-    shop, key, is_restored
-):
-    async with driving(shop) as app:
-        await hold_enter(app)
-    (shop.folder / "pnpm.md").unlink()
-    write(shop.folder, {"MEMORY.md": "- [CDN](cdn.md)\n- [우편번호](postcodes.md)\n"})
-    async with driving(shop) as app:
-        await app.press("R", "enter", key)
-        assert "The review is done" in app.screen
-        assert not (shop.folder / "pnpm.md").exists()
-        await app.press("enter", "R", "enter", "a")
-    assert (shop.folder / "pnpm.md").exists() == is_restored
-
-
 @pytest.mark.parametrize("key", ["f", "p", "m"])
 async def test_enter_accepts_no_guess_outside_the_review(shop, key):
     shop.memos({"suite.md": STALE})

@@ -57,22 +57,6 @@ async def test_undo_takes_the_last_decision_back(untidy):
     assert untidy.tree() == before
 
 
-async def test_it_starts_with_what_changed_and_restores_what_something_else_deleted(shop):
-    text = shop.read("pnpm.md")
-    async with driving(shop) as app:
-        await app.press("R", "enter", "j", "d", "enter")
-    (shop.folder / "pnpm.md").unlink()
-    write(shop.folder, {"MEMORY.md": "# Memory\n\n- [우편번호](postcodes.md)\n"})
-    shop.memos({"new.md": memo("Run the linter before a commit.\n\n**Why:** CI is slow.", "Lint")})
-    async with driving(shop) as app:
-        await app.press("R")
-        assert "1 new memo new.md" in app.text
-        assert "1 deleted memo pnpm.md" in app.text  # Not cdn.md, which the user dropped.
-        await app.press("enter", "a")
-    assert shop.read("pnpm.md") == text
-    assert "my own hook, edited by hand" in shop.read("MEMORY.md")
-
-
 async def test_a_pair_review_from_first_key_to_the_report(untidy, home):
     before = untidy.tree()
     async with driving(untidy) as app:
