@@ -72,7 +72,9 @@ def test_an_entry_gets_one_card_for_its_missing_parts(shop):
 
 @pytest.mark.parametrize("is_edited", [False, True])
 async def test_a_resumed_pair_review_keeps_the_votes_on_unchanged_text(shop, is_edited):
-    shop.memos({"suite.md": STALE, "care.md": memo("Always be careful.\n\n**Why:** It broke.", "Care")})
+    shop.memos(
+        {"suite.md": STALE, "care.md": memo("Always be careful.\n\n**Why:** It broke.", "Care")}
+    )
     async with driving(shop) as app:
         await app.type("TLeft\nRight\n")
         await app.press("a", "l", "escape")

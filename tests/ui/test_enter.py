@@ -56,7 +56,7 @@ async def test_enter_changes_nothing_in_a_memory_folder_that_git_sees(shop):
         await hold_enter(app)
         assert texts(shop.folder) == before
         assert not (shop.folder / ".memtriage").exists()
-        await app.press("R", "enter")
+        await app.press("R")
         assert "Enter changes nothing: the fix changes a shared file" in app.text
         await app.press("a")
     assert "(rotation.md)" in shop.read("MEMORY.md")

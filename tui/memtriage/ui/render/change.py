@@ -24,7 +24,7 @@ def change_lines(plan: Plan, memory: Memory) -> list[Text]:
     divided = divided_diff(plan, memory.places, memory.secrets.values)
     lines = [styled((note, "warning")) for note in plan.notes] + diff_lines(divided.words)[1:]
     if divided.summary:
-        folded = Folded()
+        folded = Folded(no_wrap=True, overflow="ellipsis")
         folded.append_text(
             styled((f"{FOLD_KEY} ", "key"), (f"Bookkeeping: {divided.summary}", "muted"))
         )

@@ -12,7 +12,9 @@ from memtriage.app.review.groups import group_name
 from memtriage.checks.dismissals import dismissal
 from memtriage.checks.finding import Finding, Fix
 from memtriage.judge.verdict import Basis
+from memtriage.markdown.plain import clip
 from memtriage.memory.context_text import context_text, entries_with_context
+from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
 from memtriage.memory.state import parked_views
 from memtriage.ui.render.markdown import Prose
@@ -22,6 +24,7 @@ from memtriage.ui.render.side_by_side import entry_heading, side_by_side
 from memtriage.ui.styling.text import Piece, styled
 
 CELLS = 12
+LABEL_WIDTH = 30
 _PLURALS = {Basis.FACT: "facts", Basis.GUESS: "guesses", Basis.READING: "readings"}
 
 
@@ -78,12 +81,14 @@ def _titles(memory: Memory, card: Finding) -> Text:
 def card_parts(memory: Memory, card: Finding) -> Parts:
     """The question, then the texts that it is about, each under its title."""
     entries = [memory.by_id[name] for name in card.entries if name in memory.by_id]
+    fingerprint = dismissal(memory, card).fingerprint
     is_pair = len(entries) == 2 and card.check in ("duplicate", "conflict")
+    card = replace(card, evidence=tuple(_with_titles(line, entries) for line in card.evidence))
     if not entries:
         yield _titles(memory, card)
     # A pair's evidence quotes the two texts, which must get the room themselves.
     yield from finding_parts(replace(card, evidence=()) if is_pair else card, evidence=200)
-    if views := parked_views(memory).get(dismissal(memory, card).fingerprint):
+    if views := parked_views(memory).get(fingerprint):
         yield styled(("Parked in a pair review. ", "accent"), views)
     if is_pair:
         yield from side_by_side(entries[0], entries[1], card.marks)
@@ -96,6 +101,14 @@ def card_parts(memory: Memory, card: Finding) -> Parts:
         yield Prose(entry.body, card.marks)
 
 
+def _with_titles(evidence: str, entries: Sequence[Entry]) -> str:
+    """The id of a part is long, and says less than its title."""
+    for entry in entries:
+        if entry.is_part:
+            evidence = evidence.replace(f"{entry.id}:", f"{clip(entry.title, LABEL_WIDTH)}:")
+    return evidence
+
+
 def change_parts(
     fixes: Sequence[Fix], proposed: Fix | None, change: Sequence[RenderableType]
 ) -> Parts:
@@ -104,7 +117,7 @@ def change_parts(
     choices = [
         styled((f"{number} ", "key"), (fix.label, "bold"), (" ← proposed", "accent"))
         if fix is proposed
-        else styled((f"{number} ", "key"), fix.label)
+        else styled((f"{number} ", "key"), clip(fix.label, 2 * LABEL_WIDTH))
         for number, fix in enumerate(fixes, 1)
     ]
     if choices:

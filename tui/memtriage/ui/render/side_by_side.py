@@ -34,7 +34,10 @@ def side_by_side(left: Entry, right: Entry, marks: Sequence[str]) -> Parts:
     table = Table.grid(
         *(Column(ratio=1, overflow="fold") for _ in "ab"), expand=True, padding=(0, 2)
     )
-    table.add_row(entry_heading(left, "\n"), entry_heading(right, "\n"))
+    headings = [entry_heading(entry, "\n") for entry in (left, right)]
+    for heading in headings:  # A long title only repeats the text below it.
+        heading.no_wrap, heading.overflow = True, "ellipsis"
+    table.add_row(*headings)
     contexts = [context_text(left), context_text(right)]
     if any(contexts):
         table.add_row(*(styled((context, "accent")) for context in contexts))
