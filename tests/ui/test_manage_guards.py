@@ -79,7 +79,7 @@ def queued_rule(run):
 async def test_a_lesson_without_a_rule_can_wait_for_the_reader(shop):
     async with driving(shop) as app:
         await app.go_to("cdn.md")
-        await app.press("h", "n", "7")
+        await app.press("h", "s", "7")
         assert "no rule" in app.screen
         assert "Have `judge` draft one" in app.text
 

@@ -56,7 +56,7 @@ def show_record(workspace: Workspace, record: "Record | None", *, as_json: bool)
     elif record is None:
         say("Nothing to change.")
     else:
-        say((f"{record.outcome}: ", "green"), record.summary)
+        say((record.sentence, "green"))
         for note in record.notes:
             say("  ", note)
         for path in record.paths:

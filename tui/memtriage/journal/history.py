@@ -10,6 +10,7 @@ from typing import Literal
 from memtriage.changes.plan import MoveFolder
 from memtriage.journal import file_format
 from memtriage.journal.nodes import Effect, File, Rename, Swap
+from memtriage.journal.past_tense import past_tense
 
 MAX_ENTRIES = 1000
 MAX_BYTES = 64 * 2**20
@@ -34,6 +35,12 @@ class Record:
     @property
     def outcome(self) -> str:
         return {"change": "Done", "undo": "Undone", "redo": "Redone"}[self.kind]
+
+    @property
+    def sentence(self) -> str:
+        if self.kind == "change":
+            return past_tense(self.summary)
+        return f"{'Undid' if self.kind == 'undo' else 'Redid'} “{self.summary}”"
 
 
 @dataclass(frozen=True)

@@ -88,7 +88,7 @@ async def _offer_a_rule(flow: FlowContext, entry: Entry) -> None:
     choices = [
         Choice("Have a model draft the rule", "reader", "and read what else is new", key="r"),
         Choice("Write the rule myself", "form", key="e"),
-        Choice("Leave it for later", "later", key="n"),
+        Choice("Skip it for now", "later", key="s"),
     ]
     intro = [styled(f"“{entry.title}” is queued, and has no rule yet.")]
     choice = await flow.ask(Menu("Who writes its rule?", choices, intro, start=1))

@@ -14,8 +14,8 @@ async def undo(flow: FlowContext) -> None:
         record = await asyncio.to_thread(flow.workspace.undo)
     except Conflict as conflict:
         choices = [
-            Choice("Leave it", False, key="n"),
-            Choice("Skip this change, so that undo reaches older ones", True, key="s"),
+            Choice("No, leave it", False, key="n"),
+            Choice("Yes, keep this change and let undo reach older ones", True, key="y"),
         ]
         if not await flow.ask(Menu("Cannot undo", choices, [styled(str(conflict))])):
             return

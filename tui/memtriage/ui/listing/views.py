@@ -180,7 +180,7 @@ class Listing:
             return [
                 (None, facts),
                 (Divider("read by a model"), readings),
-                (Divider("guesses"), guesses),
+                (Divider("guessed from the wording"), guesses),
             ]
         if view is View.QUEUE:
             waiting = [memory.by_id.get(n) or Unattached(n, self.rules[n]) for n in self.queued]

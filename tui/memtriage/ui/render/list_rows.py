@@ -16,21 +16,19 @@ from memtriage.work.task import Task
 CONTEXT_WIDTH = 22
 
 _BADGES = {
-    "duplicate": "dup",
-    "over-general": "broad",
-    "perishable": "stale",
-    "stale-summary": "summary",
-    "low-value": "weak",
-    "incomplete": "gap",
-    "inline-content": "inline",
-    "dead-link": "link",
-    "dead-path": "path",
-    "work-shape": "shape",
-    "bank-shape": "shape",
-    "log-rewritten": "rewritten",
+    "over-general": "too broad",
+    "perishable": "outdated",
+    "stale-summary": "old summary",
+    "low-value": "says little",
+    "inline-content": "not a link",
+    "dead-link": "dead link",
+    "dead-path": "file gone",
+    "work-shape": "incomplete",
+    "bank-shape": "bank layout",
+    "log-rewritten": "log rewritten",
     "unreachable": "",  # The divider above it says so.
 }
-_KINDS = {Kind.SUB_INDEX: "sub-index", Kind.CATCH_ALL: "catch-all"}
+_KINDS = {Kind.SUB_INDEX: "sub-index", Kind.CATCH_ALL: "many lessons"}
 
 
 def label(listing: Listing, item: Item, *, selected: bool) -> tuple[Text, Text]:
@@ -48,7 +46,7 @@ def label(listing: Listing, item: Item, *, selected: bool) -> tuple[Text, Text]:
         return styled(item.name, (f"  {first_line(item.goal)}", "muted")), Text(" ").join(badges)
     if isinstance(item, Installed):
         health = item.health
-        state = ("broken", "error") if health.problem else (f"fired {health.fired}", "muted")
+        state = ("broken", "error") if health.problem else (f"fired ×{health.fired}", "muted")
         return styled(item.rule.describe()), styled((f"{health.site.scope} ", "success"), state)
     if isinstance(item, Finding):
         return _finding(listing, item), styled((check_name(item), item.severity))
@@ -94,7 +92,9 @@ def _finding_badges(findings: list[Finding]) -> list[Text]:
         name = check_name(finding)
         if word := _BADGES.get(name, name):
             words.setdefault(f"{word}?" if finding.is_doubtful else word, finding.severity)
-    return [styled((word, style)) for word, style in words.items()]
+    # The worst comes first. More than one would leave no room for the title.
+    badges = [styled((word, style)) for word, style in words.items()]
+    return badges if len(badges) < 2 else [badges[0], styled((f"+{len(badges) - 1}", "muted"))]
 
 
 def _badges(listing: Listing, entry: Entry, findings: list[Finding]) -> list[Text]:
@@ -104,7 +104,7 @@ def _badges(listing: Listing, entry: Entry, findings: list[Finding]) -> list[Tex
     if listing.findings is None:
         return badges  # The first picture does not wait for the frontmatter.
     if entry.repeats > 1:
-        badges.append(styled((f"×{entry.repeats}", "warning")))
+        badges.append(styled((f"happened ×{entry.repeats}", "warning")))
     if entry.id in listing.queued:
         badges.append(styled(("queued", "success")))
         if not listing.rules[entry.id]:

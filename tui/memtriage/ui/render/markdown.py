@@ -13,6 +13,7 @@ from rich.text import Text
 from rich.theme import Theme
 
 from memtriage.base.display import visible
+from memtriage.ui.render.reflow import reflow
 from memtriage.ui.styling.text import safe_text, styled
 
 MAX_CHARACTERS = 20_000
@@ -52,12 +53,10 @@ class _Markdown(Markdown):
 
 
 def _keep_as_typed(tokens: list[Token]) -> None:
-    """Line breaks stay, and so do the marks of __init__.py, a*b*c and src/**/test/**."""
+    """The marks of __init__.py, a*b*c and src/**/test/** are not emphasis, and stay."""
     opened = []
     for at, token in enumerate(tokens):
-        if token.type == "softbreak":
-            token.type = "hardbreak"
-        elif token.type in ("em_open", "strong_open"):
+        if token.type in ("em_open", "strong_open"):
             opened.append(at)
         elif token.type in ("em_close", "strong_close"):
             start = opened.pop()
@@ -82,6 +81,7 @@ class Prose:
         markdown = _Markdown("", hyperlinks=False)
         markdown.parsed = _PARSER.parse(safe_text(self._text)[:MAX_CHARACTERS])
         for block in markdown.parsed:
+            reflow(block.children or [])
             _keep_as_typed(block.children or [])
         styles = {f"markdown.{name}": console.get_style(style) for name, style in _STYLES.items()}
         with console.use_theme(Theme(styles, inherit=False)):

@@ -28,14 +28,17 @@ from memtriage.work.task import Task
 MAX_EVIDENCE = 8
 MAX_FINDINGS = 8
 _EMPTY = {
-    View.INDEX: 'No rule is under "## Always", and MEMORY.md holds nothing but pointers.',
+    View.INDEX: (
+        "MEMORY.md holds only links to memos, which are listed in On-demand. A rule that the "
+        "agent must see in every conversation belongs here: move it to index."
+    ),
     View.ON_DEMAND: "There are no memos.",
     View.STRUCTURED: "There is no memory bank. Moving an entry to structured starts one.",
     View.ARCHIVE: "The archive is empty.",
     View.RULES: "There is no CLAUDE.md, AGENTS.md or .claude/rules/.",
     View.FINDINGS: "Nothing is wrong.",
-    View.WORK: "There is no work folder. One keeps a task of several days resumable: press w.",
-    View.QUEUE: "Nothing is queued. Queue a lesson that a hook could enforce, from any tier.",
+    View.WORK: "There is no work folder. Press w to start one for a task of several days.",
+    View.QUEUE: "Nothing is queued. To have a hook enforce a lesson, press h on it in any tier.",
 }
 
 

@@ -13,6 +13,7 @@ from textual.screen import Screen
 from textual.timer import Timer
 
 from memtriage.app.guard_candidates import Candidate
+from memtriage.base.display import count
 from memtriage.checks.finding import Finding
 from memtriage.claude.reads import Reads
 from memtriage.memory.entry import Entry
@@ -180,9 +181,11 @@ class MainScreen(Screen[None]):
     def _draw_view(self, view: View) -> tuple[Text, Text]:
         size = self.listing.size(view)
         number = list(View).index(view) + 1
-        return styled((f"{number} ", "key"), view), styled(
-            ("…" if size is None else str(size), "muted")
-        )
+        amount = "…" if size is None else str(size)
+        if view is View.INDEX and size is not None and self.listing.memory.index:
+            # A bare number would be read as the length of MEMORY.md, whose links it leaves out.
+            amount = count(size, "entry", "entries") if size else "only links"
+        return styled((f"{number} ", "key"), view), styled((amount, "muted"))
 
     def _draw_item(self, item: Item) -> tuple[Text, Text]:
         return list_rows.label(self.listing, item, selected=key_of(item) in self.selected)

@@ -6,6 +6,7 @@ from rich.padding import Padding
 from textual.binding import BindingType
 
 from memtriage.judge.proposal import QUESTIONS, Proposal
+from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Entry, Tier
 from memtriage.ui.render.markdown import Prose
 from memtriage.ui.render.parts import Parts, indented, titled_line
@@ -15,6 +16,12 @@ from memtriage.ui.styling.text import styled
 from memtriage.ui.widgets.pager import Pager
 
 Placed = Tier | Literal["drop", "leave"]
+_DESTINATIONS = {
+    Tier.INDEX: "makes it a rule in MEMORY.md, which is always loaded",
+    Tier.ON_DEMAND: "makes it a memo that MEMORY.md links to",
+    Tier.STRUCTURED: "puts it in memory-bank/{file}.md",
+    Tier.ARCHIVE: "puts it in the archive, out of the agent's sight",
+}
 
 
 def questions(proposal: Proposal, asked: int) -> Parts:
@@ -27,10 +34,12 @@ def questions(proposal: Proposal, asked: int) -> Parts:
             yield styled((f"  {number + 1}. {question}", "faint"), said)
             continue
         yield styled(("▶ ", "key"), (f"{number + 1}. {question}", "bold"))
-        where = f"{tier} ({proposal.bank_file}.md)" if tier is Tier.STRUCTURED else tier
+        where = _DESTINATIONS[tier].format(file=proposal.bank_file)
+        otherwise = "offers to delete it" if tier is Tier.ARCHIVE else "asks the next question"
+        yield Padding(styled((f"Yes {where}. No {otherwise}.", "muted")), (0, 0, 0, 5))
         proposed = ("yes", "success") if answer.yes else ("no", "warning")
-        outcome = (f"    A yes places it in {where}.", "muted")
-        yield indented(f"   A {proposal.basis}: ", proposed, outcome)
+        source = "The model's answer" if proposal.basis is Basis.READING else "A guess"
+        yield indented(f"   {source}: ", proposed)
         for sentence in answer.evidence[:3]:
             yield Padding(styled((sentence, "muted")), (0, 0, 0, 5))
 

@@ -23,11 +23,11 @@ _GENRES = {
     Tier.ARCHIVE: "the record of one task",
 }
 _NO_SIGN = {
-    Tier.INDEX: "It does not open with a ban on something irreversible.",
-    Tier.STRUCTURED: "Its name and opening do not describe the project's purpose, design or stack.",
-    Tier.ARCHIVE: "Nothing ties it to one task: no date or plan in its name, no report of work.",
+    Tier.INDEX: "No ban on something irreversible was found.",
+    Tier.STRUCTURED: "No words on the project's purpose, design or stack were found.",
+    Tier.ARCHIVE: "No date, plan or report of work was found that ties it to one task.",
 }
-_PLAIN_NOTE = "It is one note, with no clear sign of being background or the record of a task."
+_PLAIN_NOTE = "No clear sign of background, or of the record of a task, was found."
 _SETTLED = 20  # outweighs everything that a text can show
 
 
@@ -62,8 +62,23 @@ def _from_text(entry: Entry) -> Proposal:
 
 def _only_on_demand(entry: Entry, reason: str) -> Proposal:
     return Proposal(
-        tuple(Answer(tier is Tier.ON_DEMAND, (reason,)) for _, tier in QUESTIONS), _bank_file(entry)
+        tuple(_answer(entry, tier is Tier.ON_DEMAND, reason) for _, tier in QUESTIONS),
+        _bank_file(entry),
     )
+
+
+def _answer(entry: Entry, yes: bool, first: str, *others: str) -> Answer:
+    """Where the leading reasons quote nothing, show the words that were judged."""
+    if any("“" in sentence for sentence in (first, *others[:1])):
+        return Answer(yes, (first, *others))
+    return Answer(yes, (first, _opening(entry), *others))
+
+
+@per_entry
+def _opening(entry: Entry) -> str:
+    features = Features(entry)
+    words = features.lead or features.description
+    return f"It opens with {signals.quote(words)}" if words else "It has no sentence to quote."
 
 
 @per_entry
@@ -104,11 +119,11 @@ def _decide(entry: Entry, signs: Signs) -> Proposal:
         pro = _sentences(sign for sign in signs[tier] if sign.weight > 0)
         contra = _sentences(sign for sign in signs[tier] if sign.weight < 0)
         if yes:
-            return Answer(True, (*(pro or (_PLAIN_NOTE,)), *map(_conceded, contra)))
+            return _answer(entry, True, *(pro or (_PLAIN_NOTE,)), *map(_conceded, contra))
         if not pro and tier in _NO_SIGN:
-            return Answer(False, (_NO_SIGN[tier], *contra))
+            return _answer(entry, False, _NO_SIGN[tier], *contra)
         rival = (f"It reads more like {_GENRES[genre]}.", *_sentences(signs[genre])[:1])
-        return Answer(False, (*rival, *contra, *map(_conceded, pro[:2])))
+        return _answer(entry, False, *rival, *contra, *map(_conceded, pro[:2]))
 
     is_specification = genre is Tier.STRUCTURED and len(entry.body) > SPECIFICATION
     stays = entry.tier is Tier.RULES and not is_specification
