@@ -51,7 +51,7 @@ def breaches(memory: Memory, cache: JsonFolder | None) -> dict[str, Breaches]:
     for entry, rule in rules.items():
         if not hits.get(rule):
             continue
-        saved = _saved_by(entry, transcripts.get(entry.meta.get(ORIGIN_KEY, "")))
+        saved = saved_by(entry, transcripts.get(entry.meta.get(ORIGIN_KEY, "")))
         later = [hit for hit in reversed(hits[rule]) if hit.time.timestamp() > saved]
         ran = tuple(hit for hit in later if hit.fate in (Fate.RAN, Fate.REMINDED))
         stopped = (Fate.STOPPED_BY_GUARD, Fate.STOPPED_OTHERWISE)
@@ -60,7 +60,7 @@ def breaches(memory: Memory, cache: JsonFolder | None) -> dict[str, Breaches]:
     return found
 
 
-def _saved_by(entry: Entry, origin: Path | None) -> float:
+def saved_by(entry: Entry, origin: Path | None) -> float:
     """The earliest Unix time at which the lesson is known to have been there.
 
     The mistake that taught a lesson comes just before it, so a bare day counts from its end.

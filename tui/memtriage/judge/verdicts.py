@@ -6,11 +6,15 @@ that chooses the source of each answer. A question about a fault gives None if t
 A fact always stands. A reading overrules the guess, also when the reader found nothing.
 """
 
+from collections.abc import Sequence
+
+from memtriage.claude.past_corrections import PastCorrection
 from memtriage.guards.rule import Rule
 from memtriage.judge.guesses import conflict, duplicate, guard, lessons, neighbours, pairs
 from memtriage.judge.guesses.perishable import guess_perishable, may_hold_state
 from memtriage.judge.guesses.placement import bank
 from memtriage.judge.guesses.placement.propose import guess_placement
+from memtriage.judge.guesses.recurring_corrections import Said, guess_recurring
 from memtriage.judge.guesses.similarity import sentences
 from memtriage.judge.proposal import Proposal
 from memtriage.judge.reading import entry_verdicts, pair_verdicts
@@ -176,3 +180,8 @@ def _similar(entry: Entry, score: float) -> Verdict[Entry]:
 def advice(lesson: Lesson) -> list[Verdict[None]]:
     """The faults of a lesson that has not been saved yet."""
     return lessons.guess_faults_of_unsaved(lesson)
+
+
+def recurring(memory: Memory, said: Sequence[PastCorrection]) -> list[Verdict[Said]]:
+    """The corrections that an entry covers, and the others that two conversations share."""
+    return guess_recurring(memory, said)

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from memtriage.app.review.cards import cards
+from memtriage.app.review.said_again import said_again
 from memtriage.app.workspace import Workspace
 from memtriage.cli.common import open_workspace
 from memtriage.cli.output import print_json
@@ -25,4 +26,5 @@ def review(
         return
     workspace = open_workspace(context)
     pile = cards(workspace.memory, workspace.check(), workspace.reads())
-    print_json({"cards": [card.to_json() for card in pile.waiting], "left_out": pile.left_out})
+    waiting = [*(each.finding for each in said_again(workspace)), *pile.waiting]
+    print_json({"cards": [card.to_json() for card in waiting], "left_out": pile.left_out})

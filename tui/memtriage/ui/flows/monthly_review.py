@@ -16,7 +16,7 @@ from memtriage.checks.dismissals import dismissal
 from memtriage.checks.finding import Finding, Fix
 from memtriage.intents import Intent, NoteReview, Redact, Several
 from memtriage.ui.flow_context import FlowContext, Offer
-from memtriage.ui.flows import ask_reader, edit_files, fix_findings, move_entries
+from memtriage.ui.flows import ask_reader, edit_files, fix_findings, move_entries, said_again
 from memtriage.ui.render import review_pages
 from memtriage.ui.screens.card_page import CardPage
 from memtriage.ui.screens.decision_page import DecisionPage
@@ -54,6 +54,8 @@ class Page:
 
 async def review(flow: FlowContext) -> None:
     await ask_reader.offer_once(flow)
+    if not await said_again.ask_about_each(flow):
+        return
     workspace, listing = flow.workspace, await flow.checked()
     resumed = Progress.from_json(workspace.snapshots.get(_PROGRESS))
     before = figures(listing.memory, len(listing.findings or ()))
