@@ -87,3 +87,11 @@ async def test_a_resumed_pair_review_keeps_the_votes_on_unchanged_text(shop, is_
         assert ("0 staged" if is_edited else "1 staged") in app.screen
         await app.press("f", "enter")
     assert (shop.folder / "suite.md").exists() == is_edited
+
+
+def test_the_move_with_more_evidence_comes_first(shop):
+    weak = "# Plan\n\nWe will rename the form.\n"
+    strong = "# Session log\n\n## Completed\n\n- [x] The form\n- [x] The list\n"
+    shop.memos({"2026-03-01-a-plan.md": weak, "2026-03-02-session-log.md": strong})
+    moves = [card.entries[0] for card in waiting(shop) if card.check == "placement"]
+    assert moves == ["2026-03-02-session-log.md", "2026-03-01-a-plan.md"]

@@ -26,6 +26,7 @@ class Proposal:
     bank_file: str  # where it would go if it were structured, without .md
     stays_a_rule: bool = False  # an instruction file is the right home for an instruction
     basis: Basis = Basis.GUESS
+    lead: float = 0  # of a guess: how far the signs for its tier outweigh those for the next best
 
     @property
     def deciding(self) -> Answer:

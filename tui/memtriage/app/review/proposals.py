@@ -12,6 +12,7 @@ PLACEMENT = "placement"
 _PROPOSE_THE_ARCHIVE = ("perishable", "low-value")
 # Below the default, as the four questions have less evidence than a check has.
 _CONFIDENCE = 0.3
+_PER_LEAD, _MAX_LEAD = 0.01, 10  # Stronger evidence orders a move before a weaker one.
 
 
 def proposed_tier(memory: Memory, entry: Entry, proposal: Proposal) -> Tier | None:
@@ -43,5 +44,5 @@ def placement_card(entry: Entry, proposal: Proposal) -> Finding:
         proposal.deciding.evidence,
         fixes=(fix,),
         basis=proposal.basis,
-        confidence=_CONFIDENCE,
+        confidence=_CONFIDENCE + _PER_LEAD * min(proposal.lead, _MAX_LEAD),
     )

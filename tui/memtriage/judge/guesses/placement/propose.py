@@ -127,7 +127,10 @@ def _decide(entry: Entry, signs: Signs) -> Proposal:
 
     is_specification = genre is Tier.STRUCTURED and len(entry.body) > SPECIFICATION
     stays = entry.tier is Tier.RULES and not is_specification
-    return Proposal(tuple(answer(tier) for _, tier in QUESTIONS), _bank_file(entry), stays)
+    best, second, *_ = sorted(weights.values(), reverse=True)
+    lead = sum(sign.weight for sign in signs[Tier.INDEX]) if always else best - second
+    answers = tuple(answer(tier) for _, tier in QUESTIONS)
+    return Proposal(answers, _bank_file(entry), stays, lead=lead)
 
 
 def _conceded(sentence: str) -> str:
