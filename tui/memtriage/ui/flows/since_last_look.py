@@ -13,8 +13,8 @@ from memtriage.intents import Several
 from memtriage.journal import Record
 from memtriage.ui.flow_context import FlowContext
 from memtriage.ui.flows import move_entries
-from memtriage.ui.render.change_page import change_parts
-from memtriage.ui.screens.decision_page import DecisionPage
+from memtriage.ui.render.change_page import diff_parts, question_parts
+from memtriage.ui.screens.card_page import CardPage
 from memtriage.ui.screens.menu import Choice
 
 
@@ -84,8 +84,9 @@ async def _ask(flow: FlowContext, waiting: list[Change], decisions: list[Decisio
     done = sum(decision.size for decision in decisions)
     left = ", ".join(f"{number} {kind}" for kind, number in kinds.items())
     title = f"Since you last looked  {done + 1} of {done + len(waiting)}  ({left})"
-    parts = await asyncio.to_thread(list, change_parts(memory, change, can_put_back=can_put_back))
-    return await flow.ask(DecisionPage(title, parts, choices, "later"))
+    parts = await asyncio.to_thread(list, diff_parts(memory, change))
+    question = question_parts(change, can_put_back=can_put_back)
+    return await flow.ask(CardPage(title, question, parts, choices, flow.reading))
 
 
 async def _decide(flow: FlowContext, answer: str, waiting: list[Change]) -> Decision | None:

@@ -19,7 +19,7 @@ _PUTTING_BACK = {
 }
 
 
-def change_parts(memory: Memory, change: Change, *, can_put_back: bool) -> Parts:
+def question_parts(change: Change, *, can_put_back: bool) -> Parts:
     name = f"{change.old_name} → {change.name}" if change.kind == "renamed" else change.name
     yield styled((f"{change.kind.capitalize()}: ", _COLOURS[change.kind]), (name, "bold"))
     enter = "leaves it for later" if change.is_deleted else "keeps it as it is now"
@@ -27,6 +27,9 @@ def change_parts(memory: Memory, change: Change, *, can_put_back: bool) -> Parts
     yield styled(
         ("Enter", "key"), (f" {enter}. ", "muted"), *(putting_back if can_put_back else ()), "\n"
     )
+
+
+def diff_parts(memory: Memory, change: Change) -> Parts:
     secrets = memory.secrets.including(values_of(f"{change.before or ''}\n{change.after}"))
     before, after = (change.after, "") if change.is_deleted else (change.before or "", change.after)
     step = Write(memory.places.memory / change.name, _shown(before, after), _shown(after, before))
