@@ -82,6 +82,9 @@ async def test_a_resumed_pair_review_keeps_the_votes_on_unchanged_text(shop, is_
     if is_edited:
         write(shop.folder, {"suite.md": STALE + "It takes a minute.\n"})
     async with driving(shop) as app:
+        if is_edited:
+            await app.until(lambda: "Since you last looked" in app.screen)
+            await app.press("escape")
         await app.press("T")
         await app.press("enter")
         assert ("0 staged" if is_edited else "1 staged") in app.screen
