@@ -23,3 +23,18 @@ async def test_the_help_leads_with_ten_keys_that_work_here(store, number):
         assert "Append a line" not in keys
         if view is not View.FINDINGS:
             assert ("Move it to a tier" in keys) == (view is View.ON_DEMAND)
+
+
+@pytest.mark.parametrize(("key", "meaning"), [("p", "leave it"), ("m", "choose")])
+async def test_a_dialog_lists_its_keys_and_goes_on(store, key, meaning):
+    store.memos({"MEMORY.md": "- [A](a.md)\n", "a.md": memo("The port is 80.", "A fact")})
+    async with driving(store) as app:
+        await app.press(key)
+        dialog = app.app.screen
+        await app.press("question_mark")
+        assert app.app.screen.heading == "Keys"
+        assert meaning in app.text
+        await app.press("escape")
+        assert app.app.screen is dialog
+        await app.press("escape")
+        assert app.app.screen is app.app.main

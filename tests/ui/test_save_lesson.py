@@ -18,7 +18,7 @@ async def test_a_lesson_is_saved_with_five_keys_apart_from_typing(shop):
             await app.press("enter")
         assert "needed now and then? yes" in app.text
         await app.press("enter")
-        assert app.app.return_value == f"Done: Save {NAME} in on-demand"
+        assert app.app.return_value == f"Saved {NAME} in on-demand"
     assert shop.read(NAME) == (
         "---\nname: restart-vite-after-editing-its-config\n"
         'description: "Restart Vite after editing its config"\n'

@@ -69,7 +69,7 @@ async def test_placing_by_the_four_questions_then_undo_after_a_restart(shop):
     assert (shop.folder / ".archive/cdn.md").exists()
     async with driving(shop) as app:
         await app.press("u")
-        assert "Undone: Move cdn.md to archive" in app.told
+        assert "Undid “Move cdn.md to archive”" in app.told
         assert shop.tree() == before
         await app.press("U")
     assert (shop.folder / ".archive/cdn.md").exists()
@@ -200,7 +200,7 @@ async def test_keys_typed_ahead_reach_the_dialog_that_they_are_meant_for(shop):
     async with driving(shop) as app:
         for key in ("slash", "c", "d", "n", "enter", "m", "4", "enter"):
             app.app.post_message(events.Key(key, key if len(key) == 1 else None))
-        await app.until(lambda: "Done" in app.told)
+        await app.until(lambda: "Moved cdn.md" in app.told)
     assert [path.name for path in (shop.folder / ".archive").iterdir()] == ["cdn.md"]
 
 

@@ -48,7 +48,7 @@ async def test_start_a_task(shop):
 async def test_undoing_an_append_adds_a_correction(working):
     before = read(working, "search/log.md")
     async with driving(working) as app:
-        await app.type("8aChose trigrams\nDECISION\n")
+        await app.type("8lChose trigrams\nDECISION\n")
         assert "DECISION Chose trigrams" in app.text
         await app.press("u")
     added = read(working, "search/log.md").removeprefix(before).splitlines()
@@ -58,7 +58,7 @@ async def test_undoing_an_append_adds_a_correction(working):
 async def test_a_secret_is_refused_and_the_form_keeps_the_text(working):
     before = working.tree()
     async with driving(working) as app:
-        await app.type("8apassword: kettle-77!\n\n")
+        await app.type("8lpassword: kettle-77!\n\n")
         assert "secret" in app.screen
         assert app.app.screen.values["text"] == "password: kettle-77!"
     assert working.tree() == before
@@ -76,7 +76,7 @@ async def test_the_context_changes_only_where_it_was_retyped(working):
 
 async def test_the_menu_leads_to_the_hand_off(working):
     async with driving(working) as app:
-        await app.press("8", "enter", "y")
+        await app.press("8", "enter", "Y")
         assert "MEMTRIAGE_TASK=search" in app.text
         await app.press("enter")
         assert "Find products by name." in app.app.clipboard

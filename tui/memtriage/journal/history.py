@@ -33,10 +33,6 @@ class Record:
     removed: tuple[Path, ...] = ()  # deleted, or moved away
 
     @property
-    def outcome(self) -> str:
-        return {"change": "Done", "undo": "Undone", "redo": "Redone"}[self.kind]
-
-    @property
     def sentence(self) -> str:
         if self.kind == "change":
             return past_tense(self.summary)

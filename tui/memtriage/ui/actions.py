@@ -44,12 +44,12 @@ def _needs_file(main: MainScreen) -> str | None:
 def _needs_finding(main: MainScreen) -> str | None:
     item = main.current if isinstance(main.current, Task) else main.entry
     has_one = item and (item.id in main.listing.findings_of or main.listing.findings is None)
-    return None if has_one or isinstance(main.current, Finding) else "Nothing is wrong with it."
+    return None if has_one or isinstance(main.current, Finding) else "It has no finding."
 
 
 def _needs_file_of_lessons(main: MainScreen) -> str | None:
     is_one = main.entry and main.entry.kind in (Kind.CATCH_ALL, Kind.LESSON)
-    return None if is_one else "It is not a catch-all file."
+    return None if is_one else "Only a file that holds several lessons can be split."
 
 
 def _needs_queueable(main: MainScreen) -> str | None:
@@ -78,37 +78,37 @@ def _needs_task(main: MainScreen) -> str | None:
 _ENTRIES, _STORE, _LIST, _APP = "Entries", "The whole store", "The list", "The app"
 # fmt: off
 ACTIONS = (
-    Action(_ENTRIES, "place", "p", "Place it by the four questions", move_entries.place, "place", _needs_entry),
+    Action(_ENTRIES, "place", "p", "Place it: four questions find its tier", move_entries.place, "place", _needs_entry),
     Action(_ENTRIES, "move", "m", "Move it to a tier", move_entries.move, "move", _needs_entry),
     Action(_ENTRIES, "fix", "f", "Fix one of its findings", fix_findings.fix, "fix", _needs_finding),
     Action(_ENTRIES, "dismiss", "x", "Dismiss a finding until the text changes", fix_findings.dismiss, "dismiss", _needs_finding),
-    Action(_ENTRIES, "hook", "h", "Queue it for a hook or take it off the queue; remove a guard", manage_guards.toggle_queue, "hook", _needs_queueable),
+    Action(_ENTRIES, "hook", "h", "Queue it for a hook, or remove its hook or guard", manage_guards.toggle_queue, "hook", _needs_queueable),
     Action(_ENTRIES, "install", "i", "Replay its rule on past conversations, and install it", manage_guards.install, "install", _needs_queued),
     Action(_ENTRIES, "rule", "E", "Edit and try its rule", manage_guards.edit_rule, "rule", _needs_rule),
-    Action(_ENTRIES, "repeat", "r", "Record that it happened again", manage_guards.repeat, "again", _needs_entry),
+    Action(_ENTRIES, "repeat", "r", "Record that the agent made this mistake again", manage_guards.repeat, "happened again", _needs_entry),
     Action(_ENTRIES, "edit", "e", "Edit it in $EDITOR", edit_files.edit, "", _needs_file),
-    Action(_ENTRIES, "drop", "d,delete", "Drop it", move_entries.drop, "", _needs_entry),
+    Action(_ENTRIES, "drop", "d,delete", "Drop it: delete it and its links", move_entries.drop, "", _needs_entry),
     Action(_ENTRIES, "compare", "c", "Compare it with a similar entry, or merge them", restructure_entries.compare, "", _needs_entry),
     Action(_ENTRIES, "split", "B", "Break a catch-all file into one memo for each lesson", restructure_entries.split, "split", _needs_file_of_lessons),
     Action(_ENTRIES, "verify", "v", "Verify it against the project", mark_and_verify.verify, "", _needs_entry),
     Action(_ENTRIES, "mark", "O", "Mark it as the original or as a copy", mark_and_verify.mark, "", _needs_entry),
-    Action(WORK_ACTIONS, "log", "a", "Append a line to the log", work_folders.append, "log", _needs_task),
+    Action(WORK_ACTIONS, "log", "l", "Append a line to the log", work_folders.append, "log", _needs_task),
     Action(WORK_ACTIONS, "context", "C", "Update the context", work_folders.update_context, "context", _needs_task),
-    Action(WORK_ACTIONS, "resume", "y", "Show and copy the hand-off for the agent", work_folders.hand_over, "resume", _needs_task),
+    Action(WORK_ACTIONS, "resume", "Y", "Show and copy the hand-off for the agent", work_folders.hand_over, "hand-off", _needs_task),
     Action(WORK_ACTIONS, "tag", "t", "Filter the log by tag", work_folders.filter_by_tag, "tag", _needs_task),
     Action(WORK_ACTIONS, "correct", "A", "Append a correction", work_folders.correct, "correct", _needs_task),
     Action(WORK_ACTIONS, "harvest", "L", "Turn a log line into a lesson", work_folders.to_lesson, "lesson", _needs_task),
     Action(WORK_ACTIONS, "close", "Z", "Close the task", work_folders.close, "close", _needs_task),
     Action(WORK_ACTIONS, "start", "w", "Start a task", work_folders.start),
     Action(WORK_ACTIONS, "work-guards", "W", "Queue the guards for work folders", work_folders.queue_guards),
-    Action(_STORE, "add", "n", "Save a new lesson", save_lesson.add, "new"),
+    Action(_STORE, "add", "n", "Save a new lesson", save_lesson.add, "new lesson"),
     Action(_STORE, "add-last", "ctrl+l", "Save a lesson from the latest conversation", save_lesson.add_from_conversation),
     Action(_STORE, "since", "V", "See what has changed since you last looked", since_last_look.show),
     Action(_STORE, "review", "R", "Review: the monthly cleanup", monthly_review.review, "review"),
-    Action(_STORE, "read", "M", "Have a model read what is new or changed", ask_reader.read, "model"),
+    Action(_STORE, "read", "M", "Have a model read what is new or changed", ask_reader.read, "ask a model"),
     Action(_STORE, "pair-review", "T", "Review together: two people vote", pair_review.pair_review),
     Action(_STORE, "projects", "P", "Switch to another project", switch_project.switch),
-    Action(_STORE, "slim", "S", "Slim the index", restructure_entries.slim),
+    Action(_STORE, "slim", "S", "Slim the index: shorten MEMORY.md", restructure_entries.slim),
     Action(_STORE, "doctor", "D", "Check that the guards work", manage_guards.doctor),
     Action(_STORE, "undo", "u", "Undo the last change", undo_history.undo, "undo"),
     Action(_STORE, "redo", "U,ctrl+r", "Redo", undo_history.redo),

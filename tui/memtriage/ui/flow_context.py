@@ -235,4 +235,4 @@ class FlowContext:
             self.app.tell("Nothing to change.")
         else:
             notes = [note for note in record.notes if note not in seen]
-            self.app.tell("\n".join([f"{record.outcome}: {record.summary}", *notes[:3]]))
+            self.app.tell("\n".join([record.sentence, *notes[:3]]))

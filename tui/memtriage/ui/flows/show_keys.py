@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from memtriage.memory.entry import Kind
 from memtriage.ui.flow_context import Action, FlowContext
 from memtriage.ui.listing.views import View
-from memtriage.ui.screens.text_viewer import TextViewer
+from memtriage.ui.screens.dialog import KeyList, key_line
 from memtriage.ui.styling.text import styled
 
 LEADING = 10
@@ -40,5 +40,5 @@ async def show_help(flow: FlowContext) -> None:
         lines += [styled(), styled((heading, "heading"))]
         for action in actions:
             keys = " ".join(flow.key_names[action.id])
-            lines.append(styled((f"  {keys:14}", "key"), action.help))
-    await flow.ask(TextViewer("Keys", lines[1:]))
+            lines.append(key_line(keys, action.help))
+    await flow.ask(KeyList(lines[1:]))

@@ -20,7 +20,7 @@ _BADGES = {
     "perishable": "outdated",
     "stale-summary": "old summary",
     "low-value": "says little",
-    "inline-content": "not a link",
+    "inline-content": "text in index",
     "dead-link": "dead link",
     "dead-path": "file gone",
     "work-shape": "incomplete",
@@ -98,7 +98,8 @@ def _finding_badges(findings: list[Finding]) -> list[Text]:
 
 
 def _badges(listing: Listing, entry: Entry, findings: list[Finding]) -> list[Text]:
-    badges = _finding_badges(findings)
+    # The count below already says that it was repeated.
+    badges = _finding_badges([f for f in findings if f.check != "repeated" or entry.repeats < 2])
     if entry.kind in _KINDS:
         badges.append(styled((_KINDS[entry.kind], "faint")))
     if listing.findings is None:

@@ -13,7 +13,7 @@ from textual.widget import Widget
 
 from memtriage.ui.render.change import FOLD_KEY, Folded, unfolded
 from memtriage.ui.runtime.base_app import BaseApp
-from memtriage.ui.styling.text import key_hints, safe_text
+from memtriage.ui.styling.text import key_hints, safe_text, styled
 from memtriage.ui.widgets.bar import Bar
 from memtriage.ui.widgets.pager import Pager
 
@@ -34,6 +34,11 @@ SCROLLING: list[BindingType] = [
     on_keys("home,g", f"step(-{FAR})"),
     on_keys("end,G", f"step({FAR})"),
 ]
+SHOW_KEYS = on_keys("question_mark", "show_keys")
+
+
+def key_line(keys: str, meaning: str) -> RenderableType:
+    return styled((f"  {keys:13} ", "key"), meaning)
 
 
 class Dialog(ModalScreen[T | None]):
@@ -81,6 +86,12 @@ class Dialog(ModalScreen[T | None]):
     def action_leave(self) -> None:
         self.finish(None)
 
+    def action_show_keys(self) -> None:
+        """The line of keys leaves out those that do not fit, so this lists them all."""
+        self.base_app.hold_keys()
+        lines = [key_line(key, label) for key, label in self.hints()]
+        self.app.push_screen(KeyList(lines), lambda _: self.base_app.listen())
+
     def action_step(self, rows: int) -> None:
         self.query(Pager).first().step(rows)
 
@@ -91,6 +102,8 @@ class Dialog(ModalScreen[T | None]):
 
 class PageDialog(Dialog[T]):
     """A large dialog that holds one scrolling page of text."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [SHOW_KEYS]
 
     def __init__(self, title: str, parts: Iterable[RenderableType]) -> None:
         super().__init__(title, classes="large")
@@ -111,3 +124,13 @@ class PageDialog(Dialog[T]):
         self._pager.show(parts)
         if self._is_unfolded:
             self.call_after_refresh(self._pager.step, last_line)
+
+
+class KeyList(PageDialog[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [*SCROLLING, on_keys("enter,q,question_mark", "leave")]
+
+    def __init__(self, lines: Iterable[RenderableType]) -> None:
+        super().__init__("Keys", lines)
+
+    def hints(self) -> list[tuple[str, str]]:
+        return [("↑↓", "scroll"), ("esc", "close")]

@@ -10,7 +10,7 @@ from textual.binding import BindingType
 from textual.widget import Widget
 from textual.widgets import Static
 
-from memtriage.ui.screens.dialog import SCROLLING, Dialog, on_keys
+from memtriage.ui.screens.dialog import SCROLLING, SHOW_KEYS, Dialog, on_keys
 from memtriage.ui.styling.text import styled
 from memtriage.ui.widgets.pager import Pager
 from memtriage.ui.widgets.rows import Rows
@@ -29,7 +29,7 @@ class Choice(Generic[Chosen]):
 
 
 class Menu(Dialog[T]):
-    BINDINGS: ClassVar[list[BindingType]] = [*SCROLLING, on_keys("enter", "take")]
+    BINDINGS: ClassVar[list[BindingType]] = [*SCROLLING, SHOW_KEYS, on_keys("enter", "take")]
 
     def __init__(
         self,

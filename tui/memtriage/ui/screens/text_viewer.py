@@ -13,7 +13,7 @@ class TextViewer(PageDialog[bool]):
     BINDINGS: ClassVar[list[BindingType]] = [
         *SCROLLING,
         on_keys("enter,y", "accept"),
-        on_keys("n,q,question_mark", "leave"),
+        on_keys("n,q", "leave"),
     ]
 
     def __init__(self, title: str, parts: Iterable[RenderableType], accept: str = "") -> None:
