@@ -28,9 +28,11 @@ async def ask_about_each(flow: FlowContext) -> bool:
 
 
 def _page(flow: FlowContext, card: SaidAgain, title: str) -> CardPage[str]:
-    note = "This is a guess, so Enter changes nothing. It is shown only once."
+    note = "This is a guess, so Enter changes no memo. It is shown only once."
     question = [styled(card.question), styled((note, "muted")), styled(), *map(styled, card.quotes)]
-    memo = [styled((card.entry.id, "muted")), styled(card.entry.body)] if card.entry else []
+    memo = (
+        [styled(), styled((card.entry.id, "muted")), styled(card.entry.body)] if card.entry else []
+    )
     choices = [
         Choice("skip for good", "skip", key="enter,s,x"),
         Choice("record a repeat" if card.entry else "save a lesson", "accept", key="a"),
