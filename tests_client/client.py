@@ -85,19 +85,22 @@ class Turn(BaseHTTPRequestHandler):
         pass
 
 
+def environment_for(model, home, path):
+    return {
+        "HOME": str(home),
+        "PATH": path,
+        "LANG": "C.UTF-8",
+        "ANTHROPIC_API_KEY": "dummy",
+        "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{model.server_port}",
+        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+    }
+
+
 def converse(program, home, path, start, calls, variables, skill=None):
     """Calls that the client allows really run. With a `skill`, only what that allows does."""
     with ScriptedModel(calls) as model:
         Thread(target=model.serve_forever, daemon=True).start()
-        environment = {
-            "HOME": str(home),
-            "PATH": path,
-            "LANG": "C.UTF-8",
-            "ANTHROPIC_API_KEY": "dummy",
-            "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{model.server_port}",
-            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
-            **variables,
-        }
+        environment = environment_for(model, home, path) | variables
         allowed = ["--permission-mode", "acceptEdits", "--allowedTools", "Bash,Read,Write,Edit"]
         words = [f"/{skill}", "--permission-mode", "default"] if skill else ["Begin.", *allowed]
         try:

@@ -72,13 +72,14 @@ async def test_the_key_in_the_form_keeps_what_was_typed(shop, talk):
 
 
 async def test_a_draft_is_saved_and_placed_with_three_keys(shop, talk, client, home):
-    async with driving(shop, first_action="add-last") as app:
+    async with driving(shop, (80, 24), first_action="add-last") as app:
         await app.press("r")
         shown = app.text
         assert not client.calls
         await app.press("y")
         await sees(app, "Where does it go?")
-        assert "Every start needs it." in app.text
+        assert "Every start needs it." in app.screen
+        assert DRAFT["check"] in app.screen
         await app.press("enter")
     (prompt,) = client.prompts
     assert " ".join(prompt.split()) in shown

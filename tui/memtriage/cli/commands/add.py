@@ -25,8 +25,8 @@ from memtriage.cli.common import (
 )
 from memtriage.cli.output import print_json, say
 from memtriage.cli.start_app import run_app
+from memtriage.judge.conversation_lessons import NO_CANDIDATES, candidates
 from memtriage.judge.guard_draft import symptom_rule
-from memtriage.judge.guesses.conversation_lessons import NO_CANDIDATES, candidates
 from memtriage.memory.conversation import latest_conversation
 from memtriage.memory.entry import Tier
 from memtriage.memory.lesson import read_lesson

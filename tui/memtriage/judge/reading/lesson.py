@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 
 from memtriage.base.errors import Refusal
-from memtriage.judge.guesses.conversation_lessons import code_span
+from memtriage.judge.conversation_lessons import code_span
 from memtriage.judge.guesses.symptom import MAX_LETTERS, MIN_LETTERS
 from memtriage.judge.proposal import QUESTIONS
 from memtriage.judge.reading.passages import fault_of_line

@@ -6,7 +6,7 @@ from functools import partial
 
 from memtriage.app.judging import Estimate, Judging, Reader, claude_reader
 from memtriage.base.errors import Refusal
-from memtriage.judge.guesses.conversation_lessons import NO_CANDIDATES, Candidate, candidates
+from memtriage.judge.conversation_lessons import NO_CANDIDATES, Candidate, candidates
 from memtriage.judge.reading.lesson import DraftedLesson, drafted, question_about
 from memtriage.judge.reading.question import ReaderQuestion
 from memtriage.memory.conversation import Conversation, StepKind, latest_conversation
@@ -16,6 +16,9 @@ from memtriage.ui.screens.decision_page import DecisionPage
 from memtriage.ui.screens.menu import Choice, Menu
 from memtriage.ui.screens.waiting import Waiting
 from memtriage.ui.styling.text import styled
+
+_DRAFT = "Let a model draft the whole lesson…"
+_ROWS_IN_SIGHT = 10  # in a low window; below more, the last choice is named above the list too
 
 
 async def start_lesson(flow: FlowContext, *, pick_first: bool) -> Lesson | DraftedLesson | None:
@@ -61,8 +64,10 @@ def _menu(found: list[Candidate], problem: str, *, can_draft: bool) -> Menu[Cand
     intro.append(
         styled("What is the lesson about? The newest is first." if found else NO_CANDIDATES)
     )
+    if can_draft and len(found) > _ROWS_IN_SIGHT:
+        intro.append(styled(("r ", "key"), _DRAFT))
     if can_draft:
-        choices.append(Choice("Let a model draft the whole lesson…", "draft", key="r"))
+        choices.append(Choice(_DRAFT, "draft", key="r"))
     return Menu("A lesson from the latest conversation", choices, intro)
 
 

@@ -104,6 +104,8 @@ async def _place_and_save(
         if guard:
             choices.append(Choice("with a guard", _WITH_GUARD, key="g"))
         parts = [*_answers(proposal, tier), *guard_line, styled(), *offer.parts]
+        if draft:  # In a low window, the diff starts too far down to show what was drafted.
+            parts = [*_lesson_parts(lesson.parts), styled(), *parts]
         chosen = await flow.ask(
             DecisionPage("Where does it go?", parts, choices, "back to the form")
         )
@@ -135,6 +137,12 @@ async def _guard(flow: FlowContext, saved: Entry) -> None:
         await guard_symptom(flow, saved)
     except Refusal as refusal:  # The lesson is saved, so its form must not come back.
         flow.app.tell(str(refusal))
+
+
+def _lesson_parts(lesson: Lesson) -> Parts:
+    for name, text in asdict(lesson).items():
+        if text:
+            yield styled((f"{name.capitalize()}: ", "muted"), text)
 
 
 def _answers(proposal: Proposal, tier: Tier) -> Parts:

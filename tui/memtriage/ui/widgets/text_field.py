@@ -11,6 +11,7 @@ class TextField(TextArea):
         max-height: 10;
         scrollbar-size-vertical: 1;
         margin-bottom: 1;
+        padding: 0;
         background: $background;
     }
     TextField:focus {
