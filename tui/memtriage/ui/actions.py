@@ -102,7 +102,7 @@ ACTIONS = (
     Action(WORK_ACTIONS, "start", "w", "Start a task", work_folders.start),
     Action(WORK_ACTIONS, "work-guards", "W", "Queue the guards for work folders", work_folders.queue_guards),
     Action(_STORE, "add", "n", "Save a new lesson", save_lesson.add, "new lesson"),
-    Action(_STORE, "add-last", "ctrl+l", "Save a lesson from the latest conversation", save_lesson.add_from_conversation),
+    Action(_STORE, "add-last", "ctrl+l", "Take a lesson from the latest conversation", save_lesson.add_from_conversation),
     Action(_STORE, "since", "V", "See what has changed since you last looked", since_last_look.show),
     Action(_STORE, "review", "R", "Review: the monthly cleanup", monthly_review.review, "review"),
     Action(_STORE, "read", "M", "Have a model read what is new or changed", ask_reader.read, "ask a model"),
