@@ -90,7 +90,7 @@ async def test_a_parked_point_comes_back_with_both_views(shop):
 
 async def test_the_preview_says_when_a_memo_was_last_read(shop):
     async with driving(shop) as app:
-        assert "use unknown" in app.text
+        assert "no record of reads" in app.text
     transcript(shop, "one", [("Read", {"file_path": str(shop.folder / "pnpm.md")})], days_ago=9)
     async with driving(shop) as app:
         await app.until(lambda: "read in 1 conversation in the" in app.text)

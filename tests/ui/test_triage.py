@@ -214,13 +214,13 @@ async def test_the_mouse_picks_rows_and_views(shop):
         assert "The archive is empty" in app.text
         footer = app.screen.split("\n")[39]
         await app.pilot.click(offset=(footer.index("help"), 39))
-        await app.until(lambda: "Place it by the four questions" in app.text)
+        await app.until(lambda: "Place it: four questions find its tier" in app.text)
 
 
 async def test_help_and_palette(shop):
     async with driving(shop) as app:
         await app.press("question_mark")
-        assert "p Place it by the four questions" in app.text
+        assert "p Place it: four questions find its tier" in app.text
         await app.press("escape", "ctrl+p")
         await app.type("history")
         await app.until(lambda: "Show the history" in app.screen)

@@ -21,6 +21,7 @@ _BADGES = {
     "stale-summary": "old summary",
     "low-value": "says little",
     "inline-content": "text in index",
+    "stale-copy": "old copy",
     "dead-link": "dead link",
     "dead-path": "file gone",
     "work-shape": "incomplete",

@@ -171,7 +171,7 @@ def _facts(listing: Listing, entry: Entry) -> Iterator[str]:
     if usage := usage_of(entry, listing.reads):
         yield usage.describe()
     elif entry.tier is Tier.ON_DEMAND and listing.is_checked:
-        yield "use unknown"
+        yield "no record of reads"
     route = listing.memory.route(entry)
     if route and route.hops > 1 and entry.tier is Tier.ON_DEMAND:
         yield f"reached through {route.last.document.path.name}"

@@ -1,20 +1,17 @@
 """A decision that fills the screen: the question and its texts, and below them the change."""
 
 from collections.abc import Iterable, Sequence
-from typing import ClassVar, TypeVar
+from typing import TypeVar
 
 from rich.console import RenderableType
 from rich.text import Text
-from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.widget import Widget
 
 from memtriage.ui.background_reading import BackgroundReading
 from memtriage.ui.screens.decision_page import DecisionPage
-from memtriage.ui.screens.dialog import on_keys
 from memtriage.ui.screens.menu import Choice
-from memtriage.ui.screens.text_viewer import TextViewer
-from memtriage.ui.styling.text import key_hints, styled
+from memtriage.ui.styling.text import key_hints
 from memtriage.ui.widgets.bar import Bar
 from memtriage.ui.widgets.pager import Pager
 
@@ -30,8 +27,6 @@ class _Question(Pager):
 
 class CardPage(DecisionPage[T]):
     """Each part has its own pane, so that a long text cannot push the change out of sight."""
-
-    BINDINGS: ClassVar[list[BindingType]] = [on_keys("question_mark", "show_keys")]
 
     def __init__(
         self,
@@ -72,11 +67,3 @@ class CardPage(DecisionPage[T]):
     def action_step(self, rows: int) -> None:
         for pager in self.query(Pager):
             pager.step(rows)
-
-    def action_show_keys(self) -> None:
-        lines = [styled((f"{key:7}", "key"), label) for key, label in self.hints()]
-        self.base_app.hold_keys(keep_picture=True)
-        self.app.push_screen(TextViewer("The keys of this card", lines), self._keys_closed)
-
-    def _keys_closed(self, _: object) -> None:
-        self.base_app.listen()
