@@ -1,5 +1,6 @@
 """The one object that both front ends call: load, check, preview, apply."""
 
+import shutil
 import threading
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
@@ -24,7 +25,9 @@ from memtriage.checks.registry import run_checks
 from memtriage.claude.locate import locate
 from memtriage.claude.places import Places, path_key
 from memtriage.claude.reads import Reads, scan
+from memtriage.claude.transcript_files import conversations
 from memtriage.guards.doctor import examine
+from memtriage.guards.runner.conversation import StoredMarks
 from memtriage.guards.scopes import sites
 from memtriage.intents import InstallGuards, Intent, MoveTo, SaveReport, Several
 from memtriage.judge.reading.moves import readings_after_move
@@ -230,6 +233,10 @@ class Workspace:
         self.logs.clear()
         self.readings.clear()
         self.cache.clear()
+        # All projects keep their marks in one folder, and the guards of the others still need them.
+        for transcript in conversations(self.places):
+            with suppress(FileNotFoundError):
+                shutil.rmtree(StoredMarks(transcript.stem).folder)
 
     @_os_error_as_refusal()
     def redo(self) -> "Record":

@@ -42,7 +42,7 @@ class StoredMarks(Marks):
     def __init__(self, session: str) -> None:
         readable = "".join(char for char in session[:64] if char.isascii() and char.isalnum())
         self._root = os.path.join(state_folder(), "conversations-1")  # The 1 is the format.
-        self._folder = os.path.join(self._root, f"{readable}-{_name(session)}")
+        self.folder = os.path.join(self._root, f"{readable}-{_name(session)}")
         self._is_open = False
 
     def has(self, mark: tuple[object, ...]) -> bool:
@@ -58,25 +58,25 @@ class StoredMarks(Marks):
         except (FileExistsError, FileNotFoundError):
             return False
         except OSError as error:
-            raise Problem(f"{self._folder} cannot be written: {error.strerror}") from None
+            raise Problem(f"{self.folder} cannot be written: {error.strerror}") from None
         return True
 
     def _path(self, mark: tuple[object, ...]) -> str:
-        if not self._is_open and not os.access(self._folder, os.W_OK):
+        if not self._is_open and not os.access(self.folder, os.W_OK):
             self._make_folder()
         self._is_open = True
-        return os.path.join(self._folder, _name(*mark))
+        return os.path.join(self.folder, _name(*mark))
 
     def _make_folder(self) -> None:
         if not os.path.isabs(self._root):
             raise Problem("there is no home folder in which to keep notes on the conversation")
         try:
-            for folder in (os.path.dirname(self._root), self._root, self._folder):
+            for folder in (os.path.dirname(self._root), self._root, self.folder):
                 os.makedirs(folder, 0o700, exist_ok=True)
         except OSError as error:
-            raise Problem(f"{self._folder} cannot be made: {error.strerror}") from None
-        if not os.access(self._folder, os.W_OK):
-            raise Problem(f"{self._folder} cannot be written")
+            raise Problem(f"{self.folder} cannot be made: {error.strerror}") from None
+        if not os.access(self.folder, os.W_OK):
+            raise Problem(f"{self.folder} cannot be written")
         self._forget_oldest()
 
     def _forget_oldest(self) -> None:
@@ -86,7 +86,7 @@ class StoredMarks(Marks):
             ]
             if len(folders) <= MAX_CONVERSATIONS:
                 return
-            others = [each for each in folders if each.path != self._folder]
+            others = [each for each in folders if each.path != self.folder]
             others.sort(key=lambda each: each.stat().st_mtime)
             for folder in others[: len(folders) - MAX_CONVERSATIONS]:
                 for name in os.listdir(folder):
