@@ -136,8 +136,9 @@ def test_an_unchanged_log_is_not_read_again(store, monkeypatch):
     assert look(store) == first != []
 
 
-def test_looking_writes_only_outside_the_project_and_only_for_a_log(shop, home):
+def test_looking_again_writes_only_outside_the_project_and_only_for_a_log(shop, home):
     shop.files({"work/search/task.md": "# Search\n"})
+    Workspace.open(shop.project).snapshot.take(shop.memory())
     before = tree(home)
     Workspace.open(shop.project).check()
     assert tree(home) == before
