@@ -51,7 +51,10 @@ class _Commands(Mapping[str, Any]):
     def __getitem__(self, name: str) -> Any:
         parent = typer.Typer(rich_markup_mode=None)
         parent.add_typer(import_module(f"{__name__}.{MODULES[name]}").commands)
-        return get_group(parent).commands[name]
+        command = get_group(parent).commands[name]
+        # The list of commands would otherwise cut a long first sentence off.
+        command.short_help = command.get_short_help_str(limit=200)
+        return command
 
     def __iter__(self) -> Iterator[str]:
         return iter(MODULES)
