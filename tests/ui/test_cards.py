@@ -96,5 +96,5 @@ def test_the_move_with_more_evidence_comes_first(shop):
     weak = "# Plan\n\nWe will rename the form.\n"
     strong = "# Session log\n\n## Completed\n\n- [x] The form\n- [x] The list\n"
     shop.memos({"2026-03-01-a-plan.md": weak, "2026-03-02-session-log.md": strong})
-    moves = [card.entries[0] for card in waiting(shop) if card.check == "placement"]
+    moves = [card.entries[0] for card in cards(shop.memory(), [], None).waiting]
     assert moves == ["2026-03-02-session-log.md", "2026-03-01-a-plan.md"]

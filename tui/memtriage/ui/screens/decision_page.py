@@ -6,7 +6,7 @@ from typing import ClassVar, TypeVar
 from rich.console import RenderableType
 from textual.binding import BindingType
 
-from memtriage.ui.screens.dialog import SCROLLING, PageDialog
+from memtriage.ui.screens.dialog import PageDialog, on_keys
 from memtriage.ui.screens.menu import Choice
 
 T = TypeVar("T")
@@ -14,7 +14,10 @@ T = TypeVar("T")
 
 class DecisionPage(PageDialog[T]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        *SCROLLING,
+        on_keys("down,j", "step(2)"),
+        on_keys("up,k", "step(-2)"),
+        on_keys("pagedown,ctrl+d", "page(1)"),
+        on_keys("pageup,ctrl+u", "page(-1)"),
     ]
 
     def __init__(
