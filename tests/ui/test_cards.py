@@ -93,8 +93,6 @@ async def test_a_resumed_pair_review_keeps_the_votes_on_unchanged_text(shop, is_
 
 
 def test_the_move_with_more_evidence_comes_first(shop):
-    weak = "# Plan\n\nWe will rename the form.\n"
-    strong = "# Session log\n\n## Completed\n\n- [x] The form\n- [x] The list\n"
-    shop.memos({"2026-03-01-a-plan.md": weak, "2026-03-02-session-log.md": strong})
-    moves = [card.entries[0] for card in cards(shop.memory(), [], None).waiting]
-    assert moves == ["2026-03-02-session-log.md", "2026-03-01-a-plan.md"]
+    weak, strong = "2026-03-01-session.md", "2026-03-02-plan.md"  # Two signs, and three.
+    shop.memos({weak: "# Session\n\nThe form.\n", strong: "# Plan\n\nWe will rename the form.\n"})
+    assert [card.entries[0] for card in cards(shop.memory(), [], None).waiting] == [strong, weak]
