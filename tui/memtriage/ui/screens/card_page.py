@@ -1,14 +1,13 @@
 """A decision that fills the screen: the question and its texts, and below them the change."""
 
-from collections.abc import Iterable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from typing import Protocol, TypeVar
 
 from rich.console import RenderableType
 from rich.text import Text
 from textual.containers import Vertical
 from textual.widget import Widget
 
-from memtriage.ui.background_reading import BackgroundReading
 from memtriage.ui.screens.decision_page import DecisionPage
 from memtriage.ui.screens.menu import Choice
 from memtriage.ui.styling.text import key_hints
@@ -16,6 +15,11 @@ from memtriage.ui.widgets.bar import Bar
 from memtriage.ui.widgets.pager import Pager
 
 T = TypeVar("T")
+
+
+class ReaderStatus(Protocol):
+    status: Text
+    on_status: Callable[[], None] | None
 
 
 class _Question(Pager):
@@ -34,7 +38,7 @@ class CardPage(DecisionPage[T]):
         question: Iterable[RenderableType],
         change: Iterable[RenderableType],
         choices: Sequence[Choice[T]],
-        reading: BackgroundReading,
+        reading: ReaderStatus,
     ) -> None:
         super().__init__(title, change, choices)
         self._pager.id = "change"
