@@ -53,7 +53,7 @@ def test_overflow_names_the_line_and_what_is_lost(store, run):
 
 def test_move_undo_redo_and_history(shop, run):
     before = shop.tree()
-    assert "Move cdn.md to archive" in run("move", "cdn.md", "archive").out
+    assert "Moved cdn.md to archive" in run("move", "cdn.md", "archive").out
     after = shop.tree()
     assert "cdn.md" not in shop.read("MEMORY.md")
     assert run("undo").code == 0
