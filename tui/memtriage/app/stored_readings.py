@@ -1,19 +1,22 @@
 """What a reader has said about a store, and what it has been asked, in the state folder."""
 
-import hashlib
-import json
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from typing import TYPE_CHECKING
 
-import fastjsonschema
-from filelock import FileLock
-
+from memtriage.base.deferred import deferred
 from memtriage.base.errors import Refusal
 from memtriage.base.json_folder import JsonFolder
-from memtriage.judge.reading import lesson
 from memtriage.judge.reading.question import Intake, Json, ReaderQuestion
-from memtriage.judge.reading.subjects import SUBJECTS
 from memtriage.memory.model import Memory
+
+if TYPE_CHECKING:
+    import filelock
+
+    from memtriage.app import checked_answers
+else:
+    filelock = deferred("filelock")
+    checked_answers = deferred("memtriage.app.checked_answers")
+
 
 VERSION = 1
 # Past these, the oldest are forgotten.
@@ -30,25 +33,13 @@ class StoredReadings:
 
     def note_asked(self, questions: Iterable[ReaderQuestion]) -> None:
         """Remember questions, so that their answers can be taken later and in any order."""
-        asked = {}
-        for each in questions:
-            record = {"subject": each.subject, "about": each.about, "schema": each.schema}
-            asked[each.id] = record | {"checksum": _checksum(record)}
+        asked = {each.id: checked_answers.record_of(each) for each in questions}
         self._add("asked", asked, MAX_ASKED)
 
     def take(self, memory: Memory, answers: Iterable[tuple[str, object]]) -> Intake:
         """Check each answer to the question with that id, and keep what passes."""
-        asked, taken = self._load("asked"), Intake()
-        for question_id, answer in answers:
-            intake = _checked(memory, asked.get(question_id), answer)
-            taken.readings |= intake.readings
-            taken.dropped += intake.dropped
-            if intake.readings:
-                taken.answers += 1
-            elif not intake.dropped:
-                taken.dropped.append("it holds no verdict")
-            memory = replace(memory, readings={**memory.readings, **intake.readings})
-        self.add({k: v for k, v in taken.readings.items() if not k.startswith(lesson.KEY_PREFIX)})
+        taken = checked_answers.intake_of(memory, self._load("asked"), answers)
+        self.add(checked_answers.lasting_readings(taken))
         return taken
 
     def add(self, readings: Mapping[str, Json]) -> None:
@@ -71,7 +62,7 @@ class StoredReadings:
     def _add(self, name: str, new: Mapping[str, Json], limit: int) -> None:
         if not new:
             return
-        with FileLock(self._folder.made() / "lock"):
+        with filelock.FileLock(self._folder.made() / "lock"):
             stored = self._folder.get(name)
             version = stored.get("version") if isinstance(stored, dict) else None
             if isinstance(version, int) and version > VERSION:
@@ -79,23 +70,3 @@ class StoredReadings:
             items = [item for item in self._load(name).items() if item[0] not in new]
             newest = [*items, *new.items()][-limit:]
             self._folder.put(name, {"version": VERSION, "items": dict(newest)})
-
-
-def _checksum(asked: Json) -> str:
-    """With it, neither the validator nor a subject is ever given a damaged record."""
-    content = json.dumps([asked.get(name) for name in ("subject", "about", "schema")])
-    return hashlib.sha256(content.encode()).hexdigest()[:16]
-
-
-def _checked(memory: Memory, asked: Json | None, answer: object) -> Intake:
-    if not asked or asked.get("checksum") != _checksum(asked) or asked["subject"] not in SUBJECTS:
-        return Intake(dropped=["no question with its id was asked"])
-    try:
-        json.dumps(answer, ensure_ascii=False, allow_nan=False).encode()
-    except (ValueError, RecursionError):
-        return Intake(dropped=["it holds a broken character or number"])
-    try:
-        fitting = fastjsonschema.validate(asked["schema"], answer)
-    except fastjsonschema.JsonSchemaValueException as error:
-        return Intake(dropped=[f"it does not fit the schema ({error.message})"])
-    return SUBJECTS[asked["subject"]].take_answer(memory, asked["about"], fitting)

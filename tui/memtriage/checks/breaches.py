@@ -4,23 +4,32 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from memtriage.base.deferred import deferred
 from memtriage.base.display import count
 from memtriage.base.json_folder import JsonFolder
 from memtriage.claude.memo_format import ORIGIN_KEY
 from memtriage.claude.transcript_files import transcript_files
-from memtriage.files.line_dates import days_written
-from memtriage.guards.hits import Fate, Hit, hits_of, is_countable
-from memtriage.guards.rule import Rule
-from memtriage.judge.guard_draft import drafted_rules, queued_rules
 from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
+
+if TYPE_CHECKING:
+    from memtriage.files import line_dates
+    from memtriage.guards import hits as guard_hits
+    from memtriage.guards.hits import Hit
+    from memtriage.guards.rule import Rule
+    from memtriage.judge import guard_draft
+else:
+    line_dates = deferred("memtriage.files.line_dates")
+    guard_hits = deferred("memtriage.guards.hits")
+    guard_draft = deferred("memtriage.judge.guard_draft")
 
 
 @dataclass(frozen=True)
 class Breaches:
-    rule: Rule
-    calls: tuple[Hit, ...]  # those that ran, the newest first
+    rule: "Rule"
+    calls: "tuple[Hit, ...]"  # those that ran, the newest first
     stopped: int  # further tries, which the user, a permission rule or a hook kept from running
 
     @property
@@ -41,22 +50,21 @@ def breaches(memory: Memory, cache: JsonFolder | None) -> dict[str, Breaches]:
     transcripts = {path.stem: path for path in transcript_files(memory.places)}
     if not transcripts:
         return {}
-    waiting = {name: rule for name, rule in queued_rules(memory).items() if rule}
+    waiting = {name: rule for name, rule in guard_draft.queued_rules(memory).items() if rule}
     rules = {
         memory.by_id[name]: rule
-        for name, rule in (drafted_rules(memory) | waiting).items()
-        if name in memory.by_id and is_countable(rule)
+        for name, rule in (guard_draft.drafted_rules(memory) | waiting).items()
+        if name in memory.by_id and guard_hits.is_countable(rule)
     }
-    hits, found = hits_of(rules.values(), memory.places, cache, "breaches"), {}
+    hits, found = guard_hits.hits_of(rules.values(), memory.places, cache, "breaches"), {}
     for entry, rule in rules.items():
         if not hits.get(rule):
             continue
         saved = saved_by(entry, transcripts.get(entry.meta.get(ORIGIN_KEY, "")))
         later = [hit for hit in reversed(hits[rule]) if hit.time.timestamp() > saved]
-        ran = tuple(hit for hit in later if hit.fate in (Fate.RAN, Fate.REMINDED))
-        stopped = (Fate.STOPPED_BY_GUARD, Fate.STOPPED_OTHERWISE)
+        ran = tuple(hit for hit in later if hit.ran_unopposed)
         if ran:
-            found[entry.id] = Breaches(rule, ran, sum(hit.fate in stopped for hit in later))
+            found[entry.id] = Breaches(rule, ran, sum(hit.was_stopped for hit in later))
     return found
 
 
@@ -69,7 +77,7 @@ def saved_by(entry: Entry, origin: Path | None) -> float:
     if not any(stated):
         rows = entry.rows or range(len(entry.document.lines))
         written = [row for row in rows if entry.document.lines[row].strip()]
-        days = days_written(entry.document, written).values()
+        days = line_dates.days_written(entry.document, written).values()
         stated = [max(filter(None, days))] if days and all(days) else []
     known = [entry.document.modified]
     for stamp in stated:

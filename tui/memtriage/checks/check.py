@@ -2,13 +2,22 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
+from memtriage.base.deferred import deferred
 from memtriage.base.json_folder import JsonFolder
-from memtriage.checks.breaches import Breaches, breaches
 from memtriage.intents import RestoreMemo
 from memtriage.memory.model import Memory
-from memtriage.work import seen_logs
-from memtriage.work.log_audit import Audit, audit_all
+
+if TYPE_CHECKING:
+    from memtriage.checks import breaches as breach_counts
+    from memtriage.checks.breaches import Breaches
+    from memtriage.work import log_audit, seen_logs
+    from memtriage.work.log_audit import Audit
+else:
+    breach_counts = deferred("memtriage.checks.breaches")
+    log_audit = deferred("memtriage.work.log_audit")
+    seen_logs = deferred("memtriage.work.seen_logs")
 
 
 @dataclass(frozen=True)
@@ -30,13 +39,13 @@ class Inputs:
     deleted: tuple[RestoreMemo, ...] = ()  # the memos that the snapshot knows to be gone
 
     @cached_property
-    def breaches(self) -> dict[str, Breaches]:
+    def breaches(self) -> "dict[str, Breaches]":
         """The calls that have broken each lesson since it was saved, by the entry's id."""
-        return breaches(self.memory, self.cache)
+        return breach_counts.breaches(self.memory, self.cache)
 
     @cached_property
-    def log_audits(self) -> dict[str, Audit]:
+    def log_audits(self) -> "dict[str, Audit]":
         """What reading each task's whole log has found, by the task's id."""
         if self.log_copies is None:
-            return audit_all(self.memory)
+            return log_audit.audit_all(self.memory)
         return seen_logs.audits(self.log_copies, self.memory)

@@ -6,13 +6,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from memtriage.app.workspace import Workspace
-from memtriage.changes.diff import diff
-from memtriage.changes.plan import Plan
+from memtriage.base.deferred import deferred
 from memtriage.cli.output import is_large, open_with_masking, print_json, progress, say
 from memtriage.intents import Intent
 
-if TYPE_CHECKING:  # The workspace loads the journal only for a change.
+if TYPE_CHECKING:
+    from memtriage.changes import diff
+    from memtriage.changes.plan import Plan
     from memtriage.journal import Record
+else:
+    diff = deferred("memtriage.changes.diff")
+
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="An entry, as `list` names it.")]
 Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="Entries, as `list` names them.")]
@@ -38,8 +42,10 @@ def change(workspace: Workspace, intent: Intent, *, dry_run: bool, as_json: bool
         show_record(workspace, record, as_json=as_json)
 
 
-def show_plan(workspace: Workspace, plan: Plan, *, as_json: bool, is_dry_run: bool = True) -> None:
-    text = diff(plan, workspace.places, workspace.memory.secrets.values)
+def show_plan(
+    workspace: Workspace, plan: "Plan", *, as_json: bool, is_dry_run: bool = True
+) -> None:
+    text = diff.diff(plan, workspace.places, workspace.memory.secrets.values)
     if as_json:
         print_json({"summary": plan.summary, "notes": plan.notes, "diff": text, "applied": False})
         return

@@ -45,6 +45,14 @@ class Hit(NamedTuple):
     file: str
     offset: int
 
+    @property
+    def ran_unopposed(self) -> bool:
+        return self.fate in (Fate.RAN, Fate.REMINDED)
+
+    @property
+    def was_stopped(self) -> bool:
+        return self.fate in (Fate.STOPPED_BY_GUARD, Fate.STOPPED_OTHERWISE)
+
     def shown(self, secrets: StoreSecrets) -> str:
         """The day and the call, read from the transcript again."""
         for event in events_at(Path(self.file), self.offset):

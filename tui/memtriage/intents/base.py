@@ -1,10 +1,13 @@
 """The base classes of intents, and the question that a planner can ask."""
 
+import threading
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass, fields
-from typing import dataclass_transform, get_args
+from typing import Self, dataclass_transform, get_args
 
 from memtriage.base.errors import Refusal
+
+_MAKING_DATACLASSES = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -17,10 +20,15 @@ class Typed:
 @dataclass_transform(frozen_default=True)
 @dataclass(frozen=True)
 class Intent:
-    """Every subclass is a frozen dataclass, without a decorator of its own."""
+    """Every subclass becomes a frozen dataclass when it is first used, without a decorator."""
 
-    def __init_subclass__(cls) -> None:
-        dataclass(frozen=True)(cls)
+    def __new__(cls, *_arguments: object, **_keywords: object) -> Self:
+        # Making every kind a dataclass at import would slow each command, and most use none.
+        with _MAKING_DATACLASSES:
+            for kind in reversed(cls.__mro__):
+                if issubclass(kind, Intent) and "__dataclass_fields__" not in vars(kind):
+                    dataclass(frozen=True)(kind)
+        return super().__new__(cls)
 
     def typed_texts(self) -> Iterator[tuple[str, str]]:
         """Each text in a field that is annotated with `Typed`, and that field's label."""

@@ -1,9 +1,11 @@
 """Intents that turn a repeated lesson into a guard."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from memtriage.guards.rule import Rule
 from memtriage.intents.base import Intent, Typed
+
+if TYPE_CHECKING:
+    from memtriage.guards.rule import Rule
 
 
 class RecordRepeat(Intent):
@@ -25,7 +27,7 @@ class SetRule(Intent):
     """Queue an entry with this rule."""
 
     id: str
-    rule: Rule
+    rule: "Rule"
 
 
 class InstallGuards(Intent):

@@ -7,20 +7,13 @@ A fact always stands. A reading overrules the guess, also when the reader found 
 """
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from memtriage.claude.past_corrections import PastCorrection
-from memtriage.guards.rule import Rule
-from memtriage.judge.guesses import conflict, duplicate, guard, lessons, neighbours, pairs
+from memtriage.base.deferred import deferred
 from memtriage.judge.guesses.perishable import guess_perishable, may_hold_state
-from memtriage.judge.guesses.placement import bank
-from memtriage.judge.guesses.placement.propose import guess_placement
-from memtriage.judge.guesses.recurring_corrections import Said, guess_recurring
-from memtriage.judge.guesses.similarity import sentences
-from memtriage.judge.proposal import Proposal
-from memtriage.judge.reading import entry_verdicts, pair_verdicts
+from memtriage.judge.reading import entry_verdicts
 from memtriage.judge.reading.entry_verdicts import reading_on
 from memtriage.judge.reading.records import reading_of, were_read_together
-from memtriage.judge.reading.rule_records import rule_reading
 from memtriage.judge.verdict import (
     SURE,
     Basis,
@@ -34,11 +27,42 @@ from memtriage.judge.verdict import (
 from memtriage.memory.entry import Entry
 from memtriage.memory.lesson import Lesson
 from memtriage.memory.model import Memory
-from memtriage.memory.usage import Usage
+
+if TYPE_CHECKING:
+    from memtriage.claude.past_corrections import PastCorrection
+    from memtriage.guards.rule import Rule
+    from memtriage.judge.guesses import (
+        conflict,
+        duplicate,
+        guard,
+        lessons,
+        neighbours,
+        pairs,
+        recurring_corrections,
+    )
+    from memtriage.judge.guesses.placement import bank, propose
+    from memtriage.judge.guesses.recurring_corrections import Said
+    from memtriage.judge.guesses.similarity import sentences
+    from memtriage.judge.proposal import Proposal
+    from memtriage.judge.reading import pair_verdicts, rule_records
+    from memtriage.memory.usage import Usage
+else:
+    conflict = deferred("memtriage.judge.guesses.conflict")
+    duplicate = deferred("memtriage.judge.guesses.duplicate")
+    guard = deferred("memtriage.judge.guesses.guard")
+    lessons = deferred("memtriage.judge.guesses.lessons")
+    neighbours = deferred("memtriage.judge.guesses.neighbours")
+    pairs = deferred("memtriage.judge.guesses.pairs")
+    bank = deferred("memtriage.judge.guesses.placement.bank")
+    propose = deferred("memtriage.judge.guesses.placement.propose")
+    recurring_corrections = deferred("memtriage.judge.guesses.recurring_corrections")
+    sentences = deferred("memtriage.judge.guesses.similarity.sentences")
+    pair_verdicts = deferred("memtriage.judge.reading.pair_verdicts")
+    rule_records = deferred("memtriage.judge.reading.rule_records")
+
 
 # These compare two texts sentence by sentence, for merges and the side-by-side view. Their results
 # are the sentences themselves, so they are not wrapped in a verdict.
-Comparison = sentences.Comparison
 compare = sentences.compare
 new_remarks = sentences.new_remarks
 
@@ -97,12 +121,12 @@ def dated_record(memory: Memory, entry: Entry) -> Verdict[None] | None:
     return Verdict("dated-record", (entry.id,), "It is named after a day.", None)
 
 
-def placement(memory: Memory, entry: Entry, usage: Usage | None = None) -> Verdict[Proposal]:
+def placement(memory: Memory, entry: Entry, usage: "Usage | None" = None) -> "Verdict[Proposal]":
     """The answers to the four questions, with the tier and the bank file that follow from them.
 
     Without `usage`, nothing is assumed about how often the entry is read.
     """
-    guess, reading = guess_placement(entry, usage), reading_on(memory, entry, "placement")
+    guess, reading = propose.guess_placement(entry, usage), reading_on(memory, entry, "placement")
     if reading and reading.placement:
         return entry_verdicts.placement(entry, reading.placement, reading.read_in, guess.detail)
     return guess
@@ -121,9 +145,9 @@ def current_work(memory: Memory, entry: Entry) -> Verdict[None] | None:
     return bank.guess_current_work(entry)
 
 
-def guard_rule(memory: Memory, entry: Entry) -> Verdict[Rule] | None:
+def guard_rule(memory: Memory, entry: Entry) -> "Verdict[Rule] | None":
     """The rule by which a hook could enforce the entry, if it states one."""
-    reading = rule_reading(memory, entry)
+    reading = rule_records.rule_reading(memory, entry)
     if not reading or not reading.is_final:
         return guard.guess_guard_rule(memory, entry)
     if not (rule := reading.rule):
@@ -182,6 +206,6 @@ def advice(lesson: Lesson) -> list[Verdict[None]]:
     return lessons.guess_faults_of_unsaved(lesson)
 
 
-def recurring(memory: Memory, said: Sequence[PastCorrection]) -> list[Verdict[Said]]:
+def recurring(memory: Memory, said: "Sequence[PastCorrection]") -> "list[Verdict[Said]]":
     """The corrections that an entry covers, and the others that two conversations share."""
-    return guess_recurring(memory, said)
+    return recurring_corrections.guess_recurring(memory, said)

@@ -5,11 +5,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from unicodedata import normalize
 
-from thefuzz import process
-
+from memtriage.base.deferred import deferred
 from memtriage.base.errors import Refusal
 from memtriage.claude.cutoff import Cutoff, cutoff
 from memtriage.claude.places import Area, Places
@@ -29,6 +28,12 @@ from memtriage.memory.graph import Graph, Route
 from memtriage.secrets import REDACTED, StoreSecrets, without_known
 from memtriage.work.secret_search import SearchedFile
 from memtriage.work.task import Task
+
+if TYPE_CHECKING:
+    from memtriage.base import nearest_name
+else:
+    nearest_name = deferred("memtriage.base.nearest_name")
+
 
 _TIERS = {Area.BANK: Tier.STRUCTURED, Area.RULES: Tier.RULES}
 
@@ -119,8 +124,8 @@ class Memory:
                 raise Unreadable(path, cause)
         if not any(character.isalnum() for character in typed):
             raise Refusal(f"There is no entry “{name}”. `memtriage list` shows the ids.")
-        nearest = process.extractOne(typed, list(self.by_id), processor=None, score_cutoff=70)
-        hint = f"Did you mean {nearest[0]}?" if nearest else "`memtriage list` shows the ids."
+        nearest = nearest_name.nearest(typed, {key: key for key in self.by_id}, 70, whole=False)
+        hint = f"Did you mean {nearest}?" if nearest else "`memtriage list` shows the ids."
         raise Refusal(f"There is no entry {name}. {hint}")
 
     def task(self, name: str) -> Task:

@@ -4,10 +4,10 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
-
-from thefuzz import fuzz, process
+from typing import TYPE_CHECKING
 
 from memtriage.base.caching import per_document
+from memtriage.base.deferred import deferred
 from memtriage.base.word_lists import Scan
 from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Finding, Fix, Severity
@@ -19,6 +19,12 @@ from memtriage.judge.verdict import Basis
 from memtriage.markdown.links import Link, Style
 from memtriage.markdown.plain import clip, without_bullet
 from memtriage.memory.model import Memory
+
+if TYPE_CHECKING:
+    from memtriage.base import nearest_name
+else:
+    nearest_name = deferred("memtriage.base.nearest_name")
+
 
 CHECK = Check(
     name="dead-link",
@@ -122,7 +128,4 @@ def _nearest(memory: Memory, document: Document, link: Link) -> Path | None:
         return same[0]
     lost = {path: path.name.casefold() for path in memos if path not in memory.graph.routes}
     lost.pop(document.path, None)
-    best = process.extractOne(
-        wanted, lost, processor=None, scorer=fuzz.ratio, score_cutoff=NEAR_NAME
-    )
-    return best[2] if best else None
+    return nearest_name.nearest(wanted, lost, NEAR_NAME, whole=True)

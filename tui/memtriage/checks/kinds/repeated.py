@@ -3,21 +3,29 @@
 import os
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
+from memtriage.base.deferred import deferred
 from memtriage.base.display import count
-from memtriage.checks.breaches import Breaches
 from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.checks.from_verdict import finding_from, quoted
-from memtriage.guards.installed import exported_test, guard_id, installed
-from memtriage.guards.rule import Rule
 from memtriage.intents import Enqueue, InstallGuards
 from memtriage.judge import verdicts
-from memtriage.judge.guard_draft import drafted
 from memtriage.judge.verdict import SURE, Basis, Verdict
 from memtriage.memory.entry import Entry, Tier
 from memtriage.memory.model import Memory
 from memtriage.memory.state import queued
+
+if TYPE_CHECKING:
+    from memtriage.checks.breaches import Breaches
+    from memtriage.guards import installed as installed_guards
+    from memtriage.guards.rule import Rule
+    from memtriage.judge import guard_draft
+else:
+    installed_guards = deferred("memtriage.guards.installed")
+    guard_draft = deferred("memtriage.judge.guard_draft")
+
 
 CHECK = Check(
     name="repeated",
@@ -47,13 +55,13 @@ def check(inputs: Inputs) -> Iterator[Finding]:
         times = max(entry.repeats, told.detail if told else 1)
         if times < enough or entry.id in waiting:
             continue
-        rule = drafted(memory, entry)
+        rule = guard_draft.drafted(memory, entry)
         if not _is_enforced(memory, entry, rule):
             yield replace(_from_count(memory, entry, rule, told, times), about=str(times))
 
 
 def _from_transcripts(
-    memory: Memory, entry: Entry, broken: Breaches, *, is_queued: bool
+    memory: Memory, entry: Entry, broken: "Breaches", *, is_queued: bool
 ) -> Finding:
     where = count(broken.conversations, "conversation")
     remedy = "Its rule is queued, and not installed." if is_queued else "A hook could stop that."
@@ -81,7 +89,7 @@ def _from_transcripts(
 
 
 def _from_count(
-    memory: Memory, entry: Entry, rule: Rule | None, told: Verdict[int] | None, times: int
+    memory: Memory, entry: Entry, rule: "Rule | None", told: Verdict[int] | None, times: int
 ) -> Finding:
     happened = f"This mistake has happened {times} times"
     if rule and entry.repeats == times:
@@ -107,13 +115,13 @@ def _queue(entry: Entry) -> tuple[Fix, ...]:
     return (Fix("Queue it for a hook", Enqueue((entry.id,))),)
 
 
-def _is_enforced(memory: Memory, entry: Entry, rule: Rule | None) -> bool:
-    test, project = exported_test(entry), memory.places.project
+def _is_enforced(memory: Memory, entry: Entry, rule: "Rule | None") -> bool:
+    test, project = installed_guards.exported_test(entry), memory.places.project
     if test and project and os.path.isfile(project / test):
         return True
     # The guard of a duplicate, or of a memo merged into this one, serves as well.
-    own = guard_id(memory, entry)
+    own = installed_guards.guard_id(memory, entry)
     return any(
         guard.id == own or (rule is not None and guard.rule.target == rule.target)
-        for guard in installed(memory)
+        for guard in installed_guards.installed(memory)
     )

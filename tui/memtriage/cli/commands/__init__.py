@@ -2,16 +2,22 @@
 
 from collections.abc import Iterator, Mapping
 from importlib import import_module
-from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 from typer.main import get_group
 
 from memtriage.app.workspace import Workspace
+from memtriage.base.deferred import deferred
 from memtriage.cli.start_app import run_app
+
+if TYPE_CHECKING:
+    from importlib import metadata
+else:
+    metadata = deferred("importlib.metadata")
+
 
 # Each command, in the order of `--help`, with the module in this folder that defines it.
 MODULES = {
@@ -81,7 +87,7 @@ cli = typer.Typer(
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        print(f"memtriage {version('memtriage')}")
+        print(f"memtriage {metadata.version('memtriage')}")
         raise typer.Exit
 
 

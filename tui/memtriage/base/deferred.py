@@ -1,0 +1,37 @@
+"""Imports that wait until they are needed, so that a command loads only what it runs.
+
+Write the real import beside it, for mypy and import-linter:
+
+    if TYPE_CHECKING:
+        from memtriage.changes import planner
+    else:
+        planner = deferred("memtriage.changes.planner")
+"""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+
+class _DeferredModule:
+    # importlib's LazyLoader is not safe with threads before Python 3.12.3, and the app has threads.
+    def __init__(self, module_name: str) -> None:
+        self._module_name = module_name
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        if name.startswith("_"):
+            raise AttributeError(name)
+
+        def call(*arguments: Any, **keywords: Any) -> Any:
+            return getattr(import_module(self._module_name), name)(*arguments, **keywords)
+
+        setattr(self, name, call)
+        return call
+
+
+def deferred(module_name: str) -> Any:
+    """Stand in for a module, which is imported when one of its functions or classes is called.
+
+    Its names can only be called: it offers no constants, and no classes for `isinstance`.
+    """
+    return _DeferredModule(module_name)
