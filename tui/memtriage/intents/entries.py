@@ -1,5 +1,6 @@
 """Intents that add, move, merge, split or remove entries."""
 
+from pathlib import Path
 from typing import Annotated
 
 from memtriage.intents.base import Editable, Intent, Shareable, Typed, UsesReadersLines
@@ -39,6 +40,8 @@ class MoveTo(UsesReadersLines):
     bank_file: str | None = None  # a core file's name without .md; by default the proposed one
     rule: Annotated[str | None, Typed("The rule")] = None  # the line under "## Always"
     leaving: str | None = None  # the id that leaves a full "## Always"
+    paths: Annotated[tuple[str, ...], Typed("The pattern")] = ()  # the files that a rule is for
+    for_all_projects: bool = False  # a rule goes to the user's own rules
 
 
 class Drop(Shareable):
@@ -72,6 +75,13 @@ class Split(UsesReadersLines, Shareable):
 
 class HideArchive(Shareable):
     """Move everything in the memory's archive/ to .archive/."""
+
+
+class Relink(Shareable):
+    """Bring over the store that this project had before it was renamed or moved."""
+
+    store: Path
+    project: Path | None = None  # where the project was, if that is known
 
 
 class InstallSkill(Intent):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from memtriage.base.errors import Refusal
@@ -71,11 +72,16 @@ def _is_title(entry: Entry, headings: list[Block]) -> bool:
     return entry.is_part or was_part or first.level == 1
 
 
-def as_rule_file(draft: Draft, entry: Entry, home: Path) -> str:
-    """An entry as a file in .claude/rules/, for the same paths as before."""
-    globs = "".join(f"  - {json.dumps(glob, ensure_ascii=False)}\n" for glob in entry.context.paths)
+def as_rule_file(draft: Draft, entry: Entry, home: Path, paths: Sequence[str] = ()) -> str:
+    """An entry as a rule file for these paths, or else for the same paths as before."""
     title, body = _titled(draft, entry, home, 1)
-    return (f"---\npaths:\n{globs}---\n\n" if globs else "") + f"# {title}\n\n{body}"
+    return with_paths(f"# {title}\n\n{body}", paths or entry.context.paths)
+
+
+def with_paths(text: str, paths: Sequence[str]) -> str:
+    """A rule file's text below the frontmatter that limits it to these paths, if there are any."""
+    globs = "".join(f"  - {json.dumps(glob, ensure_ascii=False)}\n" for glob in paths)
+    return f"---\npaths:\n{globs}---\n\n{text}" if globs else text
 
 
 def _titled(draft: Draft, entry: Entry, home: Path, level: int) -> tuple[str, str]:

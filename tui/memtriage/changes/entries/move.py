@@ -1,5 +1,6 @@
 """Move entries between the tiers and the rules."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from memtriage.base.display import count
@@ -7,7 +8,7 @@ from memtriage.base.errors import Refusal
 from memtriage.changes.bank import bank
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing import carry, imports, relink
-from memtriage.changes.entries import archiving, memos, part_removal, subsections
+from memtriage.changes.entries import archiving, memos, part_removal, rule_paths, subsections
 from memtriage.changes.index import adding, always, cutting
 from memtriage.changes.state import waiting_pointers
 from memtriage.claude.instructions import rules_folder
@@ -20,13 +21,17 @@ from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.model import Memory
 from memtriage.secrets import to_hide
 
+USER_RULES = "user-rules"
+
 
 def move(draft: Draft, intent: MoveTo) -> str:
+    intent = replace(intent, paths=rule_paths.checked(intent))
+    destination = USER_RULES if intent.for_all_projects else intent.tier
     entries = selected_entries(draft, intent.ids)
     moving = [entry for entry in entries if not _is_there(draft, entry, intent)]
     if not moving:
         subject = f"{entries[0].id} is" if len(entries) == 1 else "They are"
-        raise Refusal(f"{subject} already in {intent.tier}.")
+        raise Refusal(f"{subject} already in {destination}.")
     for entry in moving:
         imports.refuse_unloading(draft, entry)
     widened = subsections.without_overlaps([subsections.with_subsections(draft, e) for e in moving])
@@ -44,7 +49,7 @@ def move(draft: Draft, intent: MoveTo) -> str:
         for name in along.get(entry, ()):
             draft.new_ids[name] = draft.new_ids[entry.id]
     part_removal.remove_unused_definitions(draft, moving)
-    return f"Move {name_or_count(moving)} to {intent.tier}"
+    return f"Move {name_or_count(moving)} to {destination}"
 
 
 def _note_subsections(draft: Draft, entry: Entry) -> None:
@@ -72,6 +77,9 @@ def _is_there(draft: Draft, entry: Entry, intent: MoveTo) -> bool:
         return False
     if entry.tier is Tier.STRUCTURED and intent.bank_file:
         return bank.bank_path(draft, intent.bank_file) == entry.path
+    if entry.tier is Tier.RULES:
+        has_paths = not intent.paths or set(intent.paths) == set(entry.context.paths)
+        return has_paths and inside(entry.path, draft.places.config) is intent.for_all_projects
     if entry.tier is Tier.ON_DEMAND:
         route = draft.memory.route(entry)
         return not entry.is_part and route is not None and route.loaded
@@ -129,14 +137,19 @@ def _into_project(draft: Draft, entry: Entry, intent: MoveTo) -> None:
         bank.point_at_bank(draft)
     else:
         # A new CLAUDE.md would switch AGENTS.md off; a file in .claude/rules/ does not.
-        folder = rules_folder(bank.project_of(draft))
+        is_own = intent.for_all_projects
+        folder = draft.places.user_rules if is_own else rules_folder(bank.project_of(draft))
         home = draft.free_path(folder, slug(entry.title))
         require_consent(draft, entry, home, intent.share)
-        text = bank.as_rule_file(draft, entry, home)
+        text = bank.as_rule_file(draft, entry, home, intent.paths)
         draft.write(home, imports.without_new_imports(draft, entry, text, home))
     draft.note(f"{entry.id} goes into {draft.places.name_of(home)}.")
+    if intent.tier is Tier.RULES:
+        rule_paths.note_reach(draft, entry, intent)
     entry = draft.find(entry)
-    if entry.tier is Tier.ARCHIVE:
+    if intent.for_all_projects and draft.places.is_shared(entry.path):
+        _keep_teams_copy(draft, entry)
+    elif entry.tier is Tier.ARCHIVE:
         if draft.places.is_shared(entry.path) and "from" in entry.meta:
             draft.write(entry.path, None)
     elif entry.is_part and draft.places.is_shared(entry.path):
@@ -145,6 +158,11 @@ def _into_project(draft: Draft, entry: Entry, intent: MoveTo) -> None:
         draft.note(
             f"The original goes to {draft.places.name_of(archiving.archive(draft, entry, home))}."
         )
+
+
+def _keep_teams_copy(draft: Draft, entry: Entry) -> None:
+    stays = entry.path if entry.tier is Tier.ARCHIVE else archiving.archive(draft, entry)
+    draft.note(f"The team's copy stays in the repository, as {draft.places.name_of(stays)}.")
 
 
 def proposed_bank_file(memory: Memory, entry: Entry) -> str:
@@ -180,8 +198,7 @@ def _as_new_memo(draft: Draft, entry: Entry, *, with_pointer: bool) -> Path:
     line = memos.pointer_to(draft, entry, path) if with_pointer else ""
     is_plain_block = entry.kind is Kind.BLOCK and not entry.body.startswith("#")
     if places.is_shared(entry.path) and not places.is_shared(path):
-        stays = entry.path if entry.tier is Tier.ARCHIVE else archiving.archive(draft, entry)
-        draft.note(f"The team's copy stays in the repository, as {places.name_of(stays)}.")
+        _keep_teams_copy(draft, entry)
     elif not entry.is_part:
         draft.write(entry.path, None)
     elif is_plain_block and draft.memory.cutoff.loads(entry.line - 1):

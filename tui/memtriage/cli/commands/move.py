@@ -1,5 +1,6 @@
 """`move` and `drop`."""
 
+from enum import StrEnum
 from typing import Annotated
 
 import typer
@@ -10,6 +11,9 @@ from memtriage.cli.proposals import EditFirst, change_with_proposal
 from memtriage.memory.entry import Tier
 
 commands = typer.Typer()
+Destination = StrEnum(  # type: ignore[misc]
+    "Destination", {name: name for name in (*map(str, Tier), "user-rules")}
+)
 
 
 @commands.command()
@@ -17,7 +21,8 @@ def move(
     context: typer.Context,
     names: Ids,
     tier: Annotated[
-        Tier, typer.Argument(metavar="TIER", case_sensitive=False, help=", ".join(Tier))
+        Destination,
+        typer.Argument(metavar="TIER", case_sensitive=False, help=", ".join(Destination)),
     ],
     share: Share = False,
     file: Annotated[str | None, typer.Option(help="For structured: one of the six files.")] = None,
@@ -25,12 +30,20 @@ def move(
     leaving: Annotated[
         str | None, typer.Option(metavar="ID", help='For index: what leaves a full "Always".')
     ] = None,
+    paths: Annotated[
+        list[str] | None,
+        typer.Option(metavar="GLOB", help="For a rule: the files that it is for. Repeat for more."),
+    ] = None,
     edit: EditFirst = False,
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
     """Move entries to a tier. Pointers and links follow."""
-    intent = intents.MoveTo(tuple(names), tier, share, file, rule, leaving)
+    for_all_projects = tier == "user-rules"
+    target = Tier.RULES if for_all_projects else Tier(tier)
+    intent = intents.MoveTo(
+        tuple(names), target, share, file, rule, leaving, tuple(paths or ()), for_all_projects
+    )
     change_with_proposal(
         open_workspace(context), intent, edit=edit, dry_run=dry_run, as_json=as_json
     )

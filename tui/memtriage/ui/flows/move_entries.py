@@ -1,5 +1,6 @@
 """Place, move and drop."""
 
+from enum import Enum
 from typing import Literal
 
 from memtriage.app.review.proposals import placement_card
@@ -11,6 +12,7 @@ from memtriage.intents import Drop, Intent, MoveTo
 from memtriage.journal import Record
 from memtriage.memory.entry import Entry, Tier
 from memtriage.ui.flow_context import FlowContext
+from memtriage.ui.screens.form import Field, Form
 from memtriage.ui.screens.menu import Choice, Menu
 from memtriage.ui.screens.placement_questions import PlacementQuestions
 
@@ -29,6 +31,13 @@ _BANK = (
     "what is being worked on",
     "what works and what is left",
 )
+
+
+class _RuleScope(Enum):
+    """The destinations that are rules, but not for the whole project."""
+
+    SOME_FILES = ("Rules for some files", "loads only with files that match")
+    ALL_PROJECTS = ("User rules", "a rule of your own, for all projects")
 
 
 async def place(flow: FlowContext) -> None:
@@ -68,23 +77,30 @@ async def move(flow: FlowContext) -> None:
         await flow.change(intent)
 
 
-async def choose_tier(flow: FlowContext, entries: list[Entry]) -> Tier | None:
+async def choose_tier(flow: FlowContext, entries: list[Entry]) -> Tier | _RuleScope | None:
     subject = (
         f"“{entries[0].title}”" if len(entries) == 1 else count(len(entries), "entry", "entries")
     )
     now, proposed = entries[0].tier, flow.main.listing.proposed_tier(entries[0])
     basis = flow.main.listing.proposal(entries[0]).basis
     marks = {proposed: f" (a {basis})", now: " (now)"}
-    choices = [
+    choices: list[Choice[Tier | _RuleScope]] = [
         Choice(tier.capitalize() + marks.get(tier, ""), tier, remark)
         for tier, remark in _TIERS.items()
     ]
+    choices += [Choice(scope.value[0], scope, scope.value[1]) for scope in _RuleScope]
     # The cursor does not start on the proposal, which Enter would then accept.
     return await flow.ask(Menu(f"Move {subject} to", choices, start=list(_TIERS).index(now)))
 
 
-async def move_intent(flow: FlowContext, entries: list[Entry], tier: Tier) -> Intent | None:
+async def move_intent(flow: FlowContext, entries: list[Entry], tier: Tier | _RuleScope) -> Intent | None:
     ids = tuple(entry.id for entry in entries)
+    if tier is _RuleScope.ALL_PROJECTS:
+        return MoveTo(ids, Tier.RULES, for_all_projects=True)
+    if tier is _RuleScope.SOME_FILES:
+        field = Field("paths", "Patterns, such as src/**/*.ts, docs/**", required=True)
+        typed = await flow.ask(Form("A rule for which files?", [field]))
+        return MoveTo(ids, Tier.RULES, paths=(typed["paths"],)) if typed else None
     if tier is not Tier.STRUCTURED or not flow.workspace.places.project:
         return MoveTo(ids, tier)
     file = await choose_bank_file(flow, proposed_bank_file(flow.workspace.memory, entries[0]))
