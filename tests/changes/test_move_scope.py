@@ -30,7 +30,7 @@ def test_a_memo_becomes_a_rule_for_all_projects_and_undo_takes_it_back(tabs, run
 def test_a_team_rule_takes_its_context_and_leaves_the_team_a_copy(store, run):
     rules = store.project / "CLAUDE.md"
     rules.write_text("## Never do these\n\n- Reset the database\n- Push to main\n")
-    run("move", "CLAUDE.md#never-do-these", "user-rules")
+    run("move", "CLAUDE.md#reset-the-database", "user-rules")
     assert "Never do these\n\n- Reset the database" in only_file(store.memory().places.user_rules)
     assert "Reset the database" in only_file(store.memory().places.rules_archive)
 
@@ -58,7 +58,7 @@ def test_a_pattern_that_cannot_limit_a_rule_is_refused(tabs, run, tier, glob, me
 
 async def test_the_move_menu_asks_which_files(tabs):
     async with driving(tabs) as app:
-        await app.press("2", "m", "6", *"*.{c,h},doc/**", "enter", "1", "enter")
+        await app.press("2", "m", "6", *"*.{c,h},doc/**", "enter", "y", "enter")
     assert '"*.{c,h}"\n  - "doc/**"' in only_file(tabs.project / ".claude/rules")
 
 

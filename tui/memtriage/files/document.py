@@ -88,7 +88,7 @@ class Document:
     @cached_property
     def paths(self) -> tuple[str, ...]:
         """The globs of `paths:` in the frontmatter."""
-        return tuple(filter(None, map(str.strip, _GLOB.findall(self.meta.get("paths", "")))))
+        return split_globs(self.meta.get("paths", ""))
 
     def context_at(self, row: int) -> Context:
         return context_at(self.blocks, row, self.paths)
@@ -139,6 +139,11 @@ class Document:
 
 def stamp_of(status: os.stat_result) -> tuple[int, int, int, int]:
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+
+def split_globs(text: str) -> tuple[str, ...]:
+    """The globs of a list that commas separate."""
+    return tuple(filter(None, map(str.strip, _GLOB.findall(text))))
 
 
 def read_document(path: Path, known: Document | None = None) -> Document:

@@ -4,6 +4,7 @@ from pathlib import PureWindowsPath
 
 from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
+from memtriage.files.document import split_globs
 from memtriage.intents import MoveTo
 from memtriage.memory.entry import Entry, Tier
 
@@ -12,7 +13,8 @@ def checked(intent: MoveTo) -> tuple[str, ...]:
     """The patterns as Claude Code needs them. One that cannot limit a rule is refused."""
     if intent.paths and intent.tier is not Tier.RULES:
         raise Refusal(f"Only a rule can be limited to some files, not an entry in {intent.tier}.")
-    globs = tuple(dict.fromkeys(glob.strip().removeprefix("./") for glob in intent.paths))
+    typed = (glob for text in intent.paths for glob in split_globs(text) or ("",))
+    globs = tuple(dict.fromkeys(glob.removeprefix("./") for glob in typed))
     for glob in globs:
         if not glob or not glob.isprintable():
             raise Refusal("A pattern is one line of text, such as src/**/*.ts.")

@@ -93,7 +93,9 @@ async def choose_tier(flow: FlowContext, entries: list[Entry]) -> Tier | _RuleSc
     return await flow.ask(Menu(f"Move {subject} to", choices, start=list(_TIERS).index(now)))
 
 
-async def move_intent(flow: FlowContext, entries: list[Entry], tier: Tier | _RuleScope) -> Intent | None:
+async def move_intent(
+    flow: FlowContext, entries: list[Entry], tier: Tier | _RuleScope
+) -> Intent | None:
     ids = tuple(entry.id for entry in entries)
     if tier is _RuleScope.ALL_PROJECTS:
         return MoveTo(ids, Tier.RULES, for_all_projects=True)
