@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 
 import pytest
 
@@ -213,3 +214,22 @@ def test_work_goes_on_at_every_event_when_the_runner_is_missing(project):
     assert failed == (True, "Exit code 3\nEADDRINUSE")
     assert "Finished." not in conversation.ending
     assert "memtriage_guard" not in conversation.ending
+
+
+@pytest.mark.parametrize(
+    ("programs", "stops"),
+    [
+        ({"py": 'shift; exec "$REAL" "$@"', "python": "exit 49"}, True),
+        ({"python": 'exec "$REAL" "$@"'}, True),
+        ({"python": "exit 2"}, False),
+    ],
+)
+def test_a_team_guard_starts_one_of_the_interpreters_of_windows(project, programs, stops):
+    guard(project, "team")
+    for name, script in (programs | {"python3": "exit 49"}).items():
+        write(project.home, {f"bin/{name}": f"#!/bin/sh\n{script}\n"})
+        (project.home / "bin" / name).chmod(0o755)
+    calls = bash("npm install"), bash("pnpm add x")
+    banned, allowed = project.converse(*calls, OS="Windows_NT", REAL=sys.executable).results
+    assert (banned.failed, banned.text.count("Guard ")) == (stops, int(stops))
+    assert "ran pnpm" in allowed.text

@@ -58,10 +58,11 @@ class Agent:
         root = str(self.store.project)
         for group in json.loads(self.settings.read_text())["hooks"].get(event, []):
             if re.fullmatch(group.get("matcher", ""), given.get("tool_name", "")):
-                args = [a.replace("${CLAUDE_PROJECT_DIR}", root) for a in group["hooks"][0]["args"]]
+                hook = group["hooks"][0]
+                in_shell = ["sh", "-c", hook["command"]]
                 given |= {"hook_event_name": event, "session_id": self.session, "cwd": root}
                 return subprocess.run(
-                    [sys.executable, *args],
+                    [sys.executable, *hook["args"]] if "args" in hook else in_shell,
                     input=json.dumps(given),
                     capture_output=True,
                     text=True,

@@ -103,7 +103,7 @@ def test_nothing_from_a_clone_is_executed(site, shop, run, home, monkeypatch, br
         shop.files({".claude/hooks/memtriage_guard/hook/__init__.py": code})
     elif brought == "hook":
         value = json.loads(site.settings.read_text())
-        value["hooks"]["PreToolUse"][0]["hooks"][0]["args"][3] = code
+        value["hooks"]["PreToolUse"][0]["hooks"][0]["args"] = ["-c", code, str(site.runner)]
         site.settings.write_text(json.dumps(value))
     elif brought == "module":
         shop.files({f"{folder}/posixpath.py": code for folder in (".", ".claude/hooks")})

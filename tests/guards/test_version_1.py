@@ -32,6 +32,8 @@ def site(shop):
 def stops(shop, site, command):
     hook = launch.EDITOR.own_hooks(shop.memory().document(site.settings))[0]
     call = trial.call_for(Example(True, command), shop.project)
+    if "args" not in hook:  # The client gives such a hook to a shell.
+        hook = {"command": "sh", "args": ["-c", hook["command"]]}
     return bool(trial.run_installed(hook, call, shop.project))
 
 

@@ -83,7 +83,7 @@ def site_problem(memory: Memory, site: Site) -> str | None:
         words = ["memtriage", "hooks", "install", *(r.id for r in rules_at(memory, site)[:1])]
         again = f"`{' '.join(map(_as_typed, words))} --scope {site.scope}` puts it back."
         document, one_file_hook = memory.document(site.settings), _one_file_hook(memory, site)
-        hook = one_file_hook or launch.hook_entry(site.folder_in_hook)
+        hook = one_file_hook or launch.settings_entry(site.folder_in_hook)
         rules = rules_at(memory, site)
         matchers = launch.ONE_FILE_MATCHERS if one_file_hook else matchers_for(rules)
         if one_file_hook and version_for(rules) > 1:
@@ -99,8 +99,9 @@ def site_problem(memory: Memory, site: Site) -> str | None:
             return problem
     except Refusal as refusal:
         return str(refusal)
-    if not _interpreter(hook["command"]):
-        return "There is no python3 on PATH, so Claude Code lets every call through."
+    if not _interpreter(hook):
+        names = " or ".join(launch.interpreters_of(hook))
+        return f"There is no {names} on PATH, so Claude Code lets every call through."
     return _switched_off(memory)
 
 
@@ -140,10 +141,15 @@ def _as_typed(word: str) -> str:
     return word if word.replace("-", "").isalnum() else shlex.quote(word)
 
 
-def _interpreter(name: str) -> str | None:
+def _interpreter(hook: dict[str, Any]) -> str | None:
     """A relative folder on PATH, and on Windows the current one, may hold a clone's programs."""
-    folders = filter(os.path.isabs, os.get_exec_path())
-    paths = (os.path.join(folder, name + ending) for folder in folders for ending in ("", ".exe"))
+    folders = list(filter(os.path.isabs, os.get_exec_path()))
+    paths = (
+        os.path.join(folder, name + ending)
+        for name in launch.interpreters_of(hook)
+        for folder in folders
+        for ending in ("", ".exe")
+    )
     return next((p for p in paths if os.path.isfile(p) and os.access(p, os.X_OK)), None)
 
 
@@ -170,8 +176,10 @@ def example_problem(memory: Memory, site: Site, rule: Rule) -> str | None:
     if not any(example.blocks for example in rule.examples):
         return "It has no example that it must block, so nothing shows that it works."
     root = memory.places.project or memory.places.start
-    hook = _one_file_hook(memory, site) or launch.hook_entry(site.folder_in_hook)
-    hook["command"] = _interpreter(hook["command"])
+    one_file_hook = _one_file_hook(memory, site)
+    # A team's shell line is left out, as the shell would also search relative folders on PATH.
+    hook = one_file_hook or launch.hook_entry(site.folder_in_hook)
+    hook["command"] = _interpreter(one_file_hook or launch.settings_entry(site.folder_in_hook))
     for example in rule.examples:
         try:
             verdict = trial.run_installed(hook, trial.call_for(example, root), root)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from memtriage import secrets
-from memtriage.claude.hook_settings import HookEditor
+from memtriage.claude.hook_settings import PROJECT_VARIABLE, HookEditor
 from memtriage.files.document import Document
 from memtriage.guards import runner
 from memtriage.guards.matchers import matchers_for
@@ -55,6 +55,16 @@ _LAUNCHER = (
     )
 )
 
+# No name of Python exists on Linux, macOS and Windows alike, so a team's hook lets the shell
+# choose one. On Windows that shell is Git Bash, and `python3` is often a link to the Store.
+_CHOOSE_PYTHON = (
+    'python=python3; [ "$OS" != Windows_NT ] || '
+    '{ python=python; ! command -v py >/dev/null || python="py -3"; }; '
+)
+_PROJECT_IN_SHELL = "$CLAUDE_PROJECT_DIR"
+# Python 2 exits with 2 on -I, which would block every call.
+_NEVER_BLOCK = " || exit 1"
+
 
 def runner_files(folder: Path, rules: Sequence[Rule] = ()) -> dict[Path, str]:
     """The path and text of each file of a copy of the runner in `folder`, for these rules."""
@@ -90,6 +100,24 @@ def hook_entry(folder: str, code: str = _LAUNCHER, name: str = RUNNER_NAME) -> d
     }
 
 
+def settings_entry(folder: str) -> dict[str, Any]:
+    """The hook as a settings file holds it. A team's file must work on every system."""
+    hook = hook_entry(folder)
+    if folder.startswith(PROJECT_VARIABLE):
+        *options, code, path = hook.pop("args")
+        path = path.replace(PROJECT_VARIABLE, _PROJECT_IN_SHELL)
+        start = f'$python {" ".join(options)} "{code}" "{path}"'
+        hook["command"] = _CHOOSE_PYTHON + start + _NEVER_BLOCK
+    return hook
+
+
+def interpreters_of(hook: dict[str, Any]) -> list[str]:
+    """The programs that this hook tries on this system, in order."""
+    if "args" in hook:
+        return [hook["command"]]
+    return ["py", "python"] if os.name == "nt" else ["python3"]
+
+
 def is_one_file_release(source: str, code: object) -> bool:
     """Whether a runner and the code in its hook are exactly those of the first release."""
     texts = (text.encode("utf-8", "replace") for text in (source, str(code)))
@@ -103,6 +131,10 @@ def runner_of(hook: object) -> str | None:
     for arg in args if isinstance(args, list) else []:
         if isinstance(arg, str) and arg.replace("\\", "/").endswith(endings):
             return arg
+    command = hook.get("command") if isinstance(hook, dict) else None
+    if isinstance(command, str) and command.endswith(f'/{RUNNER_NAME}"{_NEVER_BLOCK}'):
+        path = command.removesuffix(f'"{_NEVER_BLOCK}').rpartition('"')[2]
+        return path.replace(_PROJECT_IN_SHELL, PROJECT_VARIABLE)
     return None
 
 
@@ -111,7 +143,7 @@ EDITOR = HookEditor(runner_of)
 
 def with_hooks(document: Document, folder: str, rules: Sequence[Rule], had: Collection[str]) -> str:
     """The settings with a hook for the runner in `folder` on just what the rules need."""
-    return EDITOR.with_hook(document, hook_entry(folder), matchers_for(rules), had)
+    return EDITOR.with_hook(document, settings_entry(folder), matchers_for(rules), had)
 
 
 def with_hooks_fitted(document: Document, rules: Sequence[Rule], had: Collection[str]) -> str:
