@@ -1,3 +1,5 @@
+import pytest
+
 from memtriage.checks.check import Inputs
 from memtriage.checks.kinds.perishable import check
 from memtriage.secrets import MASK
@@ -99,3 +101,20 @@ def test_scores_far_down_a_memo_are_its_evidence(store):
     scores = "Quoting saved 12.5%.\nTabs saved 7.1%.\nZip saved 63%.\n"
     store.memos({"late.md": memo(FILLER + scores), "early.md": memo(scores + FILLER)})
     assert set(findings(store)) == {"early.md"}
+
+
+@pytest.mark.parametrize(
+    "dated",
+    [
+        "As of 2025-11 the queue runs on one machine.",
+        "As of March 3rd 2025 the queue runs on one machine.",
+        "2025年11月時点では、今のところキューは一台で動いている。",
+        "2025-11-03 기준 현재 테스트 49개가 통과한다.",
+    ],
+)
+def test_a_sentence_with_its_own_date_is_not_given_another(store, dated):
+    store.memos({"one.md": memo(dated), "two.md": memo(f"{dated}\n\n{STATE}")})
+    found = findings(store)
+    assert "Date it" not in [fix.label for fix in found["one.md"].fixes]
+    (dating,) = (fix for fix in found["two.md"].fixes if fix.label == "Date it")
+    assert dating.intent.sentences == (STATE,)

@@ -1,5 +1,6 @@
 """Temporary state, which the agent will go on quoting after it has stopped being true."""
 
+import re
 from collections.abc import Iterator
 
 from memtriage.checks.check import Check, Inputs
@@ -19,6 +20,12 @@ CHECK = Check(
     finds="Counts, scores, work in progress, a deadline that has passed",
     fixes="The reader's lasting lesson; archive; date it; replace one value with how to look it up",
 )
+# The writer's own date. A second one, from git or the file, could only contradict it.
+_OWN_DATE = re.compile(
+    r"(?:\bas of|截至|截止到?)[^\n,;:]{0,16}?(?<!\d)20\d\d(?!\d)"
+    r"|(?<!\d)20\d\d[-/.년年][-/.\d 월月일日]{0,9}(?:時点|現在|기준|현재)",
+    re.IGNORECASE,
+)
 
 
 def check(inputs: Inputs) -> Iterator[Finding]:
@@ -35,8 +42,9 @@ def _fixes(entry: Entry, sentences: tuple[str, ...], staleness: Staleness) -> tu
     in_body = next((sentence for sentence in sentences if sentence in entry.body), sentences[0])
     lookup = Ask("new", f"In place of “{clip(in_body, 50)}”: how is it looked up?")
     archive = Fix("Archive it", MoveTo((entry.id,), Tier.ARCHIVE))
+    undated = tuple(sentence for sentence in sentences if not _OWN_DATE.search(sentence))
     others = (
-        Fix("Date it", DateValues(entry.id, sentences)),
+        *([Fix("Date it", DateValues(entry.id, undated))] if undated else []),
         Fix("Replace the value with how to look it up", Reword(entry.id, in_body), (lookup,)),
     )
     if staleness.is_whole_entry and entry.tier is not Tier.RULES:
