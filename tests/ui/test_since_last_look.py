@@ -32,12 +32,12 @@ async def test_nothing_shows_on_a_first_opening(shop):
 async def test_one_key_each_and_the_rest_waits(changed):
     async with driving(changed) as app:
         await opened(app)
-        assert "Deleted: a.md" in app.text and "Use pnpm." in app.text
+        assert "Deleted: a a.md" in app.text and "Use pnpm." in app.text
         await app.press("b")
         assert (changed.folder / "a.md").exists()
         assert "-Deploy on Mondays. +Deploy on Fridays." in app.text
         await app.press("a", "u")
-        assert "Changed: b.md" in app.text
+        assert "Changed: b b.md" in app.text
         await app.press("enter", "escape")
         assert "1 change to look at" in app.told
     async with driving(changed) as app:
@@ -66,7 +66,7 @@ async def test_leaving_the_four_questions_decides_nothing(changed):
         await app.press("s", "p")
         assert TITLE not in app.screen
         await app.press("escape")
-        assert "Changed: b.md" in app.text
+        assert "Changed: b b.md" in app.text
 
 
 @pytest.mark.parametrize(("action", "is_shown"), [("add", False), ("review", True)])
@@ -87,3 +87,16 @@ async def test_the_review_restores_a_deleted_memo_but_not_on_enter(shop, run):
         assert (shop.folder / "pnpm.md").exists() is is_restored
     assert shop.read("pnpm.md") == text
     assert "my own hook, edited by hand" in shop.read("MEMORY.md")
+
+
+async def test_a_change_is_named_by_its_title_also_after_a_deletion(store, run):
+    index = "- [배포 요일](a.md)\n- [Package manager](b.md)\n"
+    store.memos({"MEMORY.md": index, "a.md": memo("Mondays."), "b.md": memo("Use pnpm.")})
+    run("list")
+    (store.folder / "a.md").unlink()
+    (store.folder / "b.md").write_text(memo("Use bun."))
+    async with driving(store) as app:
+        await opened(app)
+        assert "Deleted: 배포 요일 a.md" in app.text
+        await app.press("s")
+        assert "Changed: Package manager b.md" in app.text

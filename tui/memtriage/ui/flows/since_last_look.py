@@ -85,7 +85,7 @@ async def _ask(flow: FlowContext, waiting: list[Change], decisions: list[Decisio
     left = ", ".join(f"{number} {kind}" for kind, number in kinds.items())
     title = f"Since you last looked  {done + 1} of {done + len(waiting)}  ({left})"
     parts = await asyncio.to_thread(list, diff_parts(memory, change))
-    question = question_parts(change, can_put_back=can_put_back)
+    question = question_parts(memory, change, can_put_back=can_put_back)
     page = CardPage(title, question, parts, choices, flow.reading)
     return await flow.ask(page.add_class("short-question"))
 

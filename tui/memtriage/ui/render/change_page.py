@@ -4,9 +4,11 @@ from memtriage.app.since.change import Change, keys_of
 from memtriage.changes.diff import diff
 from memtriage.changes.plan import Plan, Write
 from memtriage.claude.places import INDEX_NAME
+from memtriage.files.document import Document
 from memtriage.markdown import frontmatter
+from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.model import Memory
-from memtriage.secrets import values_of
+from memtriage.secrets import StoreSecrets, values_of
 from memtriage.ui.render.parts import Parts
 from memtriage.ui.styling.text import diff_lines, styled
 
@@ -19,9 +21,13 @@ _PUTTING_BACK = {
 }
 
 
-def question_parts(change: Change, *, can_put_back: bool) -> Parts:
+def question_parts(memory: Memory, change: Change, *, can_put_back: bool) -> Parts:
     name = f"{change.old_name} → {change.name}" if change.kind == "renamed" else change.name
-    yield styled((f"{change.kind.capitalize()}: ", _COLOURS[change.kind]), (name, "bold"))
+    kind = (f"{change.kind.capitalize()}: ", _COLOURS[change.kind])
+    if change.name == INDEX_NAME:
+        yield styled(kind, (name, "bold"))
+    else:
+        yield styled(kind, (_title(memory, change), "bold"), (f"  {name}", "muted"))
     enter = "leaves it for later" if change.is_deleted else "keeps it as it is now"
     putting_back = [("b", "key"), (f" {_PUTTING_BACK[change.kind]}.", "muted")]
     yield styled(
@@ -29,8 +35,22 @@ def question_parts(change: Change, *, can_put_back: bool) -> Parts:
     )
 
 
+def _title(memory: Memory, change: Change) -> str:
+    """A deleted memo gets the title that it had, from its last text and its pointer."""
+    if entry := memory.by_id.get(change.name):
+        return entry.title
+    path, known = memory.places.memory / change.name, frozenset(_secrets(memory, change).values)
+    label = next((link.label for link in Document(path, change.pointer).links), "")
+    document = Document(path, change.after, known=known)
+    return Entry(change.name, Tier.ON_DEMAND, Kind.MEMO, document, label=label).title
+
+
+def _secrets(memory: Memory, change: Change) -> StoreSecrets:
+    return memory.secrets.including(values_of(f"{change.before or ''}\n{change.after}"))
+
+
 def diff_parts(memory: Memory, change: Change) -> Parts:
-    secrets = memory.secrets.including(values_of(f"{change.before or ''}\n{change.after}"))
+    secrets = _secrets(memory, change)
     before, after = (change.after, "") if change.is_deleted else (change.before or "", change.after)
     step = Write(memory.places.memory / change.name, _shown(before, after), _shown(after, before))
     lines = diff(Plan("", (step,)), memory.places, secrets.values).split("\n")[2:]
