@@ -69,3 +69,13 @@ def test_an_editor_that_fails_changes_nothing(twins, run, monkeypatch):
     before = twins.tree()
     assert "status 3" in run("merge", "a.md", "b.md", "--edit").err
     assert twins.tree() == before
+
+
+@pytest.mark.parametrize("keys", [("c", "enter", "down", "enter"), ("m", "4")])
+async def test_only_enter_applies_a_diff(twins, keys):
+    before = twins.tree()
+    async with driving(twins) as app:
+        await app.press(*keys, "y")
+        assert twins.tree() == before
+        await app.press("enter")
+        assert twins.tree() != before

@@ -12,7 +12,7 @@ from memtriage.ui.screens.dialog import SCROLLING, PageDialog, on_keys
 class EditableDiff(PageDialog[Literal["apply", "edit"]]):
     BINDINGS: ClassVar[list[BindingType]] = [
         *SCROLLING,
-        on_keys("enter,y", "choose('apply')"),
+        on_keys("enter", "choose('apply')"),
         on_keys("e", "choose('edit')"),
         on_keys("n,q", "leave"),
     ]

@@ -12,7 +12,7 @@ from memtriage.ui.screens.dialog import SCROLLING, PageDialog, on_keys
 class TextViewer(PageDialog[bool]):
     BINDINGS: ClassVar[list[BindingType]] = [
         *SCROLLING,
-        on_keys("enter,y", "accept"),
+        on_keys("enter", "accept"),
         on_keys("n,q", "leave"),
     ]
 
