@@ -16,6 +16,10 @@ _MAX_COMMAND = 100
 _LEADING_NO = re.compile(r"\A(?:(?:no|nope|stop|wait|아니야|아니요|아니)\s*[,.!]+\s*)+(?=\S)", re.I)
 # A line that states an error, such as "KeyError: 'port'" or "fatal: not a git repository".
 _STATED_ERROR = re.compile(r"(?:error|exception|fatal|panic)(?:\[\w+\]| \w+\d)?: \S", re.I)
+# After a command, these can hide its failure or run something else.
+_SHELL_OPERATOR = re.compile(r"[|;&<>#`$\n]")
+# What stands before a command that is really run: "uv run", "cd api &&", "CI=1". Not "which".
+_LAUNCHER = re.compile(r" (?:run|exec|npx|bunx|uvx|-m|&&|\w+=\S*)$")
 
 
 @dataclass(frozen=True)
@@ -28,11 +32,17 @@ class Candidate:
 def candidates(conversation: Conversation) -> list[Candidate]:
     """The corrections and the failed commands, newest first and each once."""
     found: dict[str, Candidate] = {}
+    following: Step | None = None
     for step in reversed(conversation.steps):
         if step.kind in (StepKind.CORRECTION, StepKind.FAILURE):
-            make = _from_correction if step.kind is StepKind.CORRECTION else _from_failure
-            candidate = make(step, conversation.source(step))
+            source = conversation.source(step)
+            candidate = (
+                _from_correction(step, source)
+                if step.kind is StepKind.CORRECTION
+                else _from_failure(step, following, source)
+            )
             found.setdefault(candidate.label, candidate)
+        following = step
     return list(found.values())[:MAX_CANDIDATES]
 
 
@@ -49,13 +59,27 @@ def _from_correction(step: Step, source: str) -> Candidate:
     return Candidate(step.kind, rule, Lesson(rule=rule, symptom=symptom, source=source))
 
 
-def _from_failure(step: Step, source: str) -> Candidate:
+def _from_failure(step: Step, following: Step | None, source: str) -> Candidate:
     command, error = _one_line(step.text, _MAX_COMMAND), _error_line(step.output)
     ending = f"fails with {code_span(error)}" if error else "fails and prints nothing"
     label = f"{clip(command, 30)} → {error}" if error else command
-    return Candidate(
-        step.kind, label, Lesson(rule="", symptom=f"{code_span(command)} {ending}", source=source)
-    )
+    rule = ""
+    if following and _is_mended_form(following, step.text):
+        rule = f"Run {code_span(following.text)} instead of {code_span(step.text)}"
+    symptom = f"{code_span(command)} {ending}"
+    return Candidate(step.kind, label, Lesson(rule=rule, symptom=symptom, source=source))
+
+
+def _is_mended_form(step: Step, failed: str) -> bool:
+    """Whether the step succeeded, and is the failed command with a prefix or with more options."""
+    if step.kind is not StepKind.COMMAND or len(step.text) > _MAX_COMMAND or "\n" in step.text:
+        return False
+    before, found, after = f" {step.text} ".partition(f" {failed} ")
+    if not found or _SHELL_OPERATOR.search(after):
+        return False
+    if before and not _LAUNCHER.search(before):
+        return False
+    return after.startswith("-") if after else bool(before)
 
 
 def _error_line(output: str) -> str:
