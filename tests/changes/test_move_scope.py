@@ -1,6 +1,7 @@
 """Moves to the user's own rules, and to rules for some files."""
 
 import pytest
+
 from driving import driving
 from support import memo
 

@@ -146,8 +146,11 @@ class Voting:
     ) -> Fix | str | None:
         flow, review, proposed = self.flow, self.review, _proposed_fix(card, ballot)
         title = f"Pair review  {review_pages.progress_title(len(review.decisions), left)}"
-        title += f"  {review.tally('changed')} staged, {review.tally('parked')} parked"
-        title += review_pages.left_out_title(review.left_out)
+        staged, parked = review.tally("changed"), review.tally("parked")
+        if staged or parked:  # The tally and what is left out would not both fit.
+            title += f"  {staged} staged, {parked} parked"
+        else:
+            title += review_pages.left_out_title(review.left_out)
         choices: list[Choice[Fix | str]] = [
             *(Choice("", key, key=key.replace(".", "full_stop")) for keys in _KEYS for key in keys),
             *(Choice("", fix, key=str(number)) for number, fix in enumerate(card.fixes, 1)),

@@ -262,6 +262,13 @@ class MainScreen(Screen[None]):
             self.query_text, self.is_filtering = "", False
         self._fill(self.rows.cursor, key_of(self.current))
 
+    def on_screen_suspend(self) -> None:
+        """A dialog shows the notifications itself, and these would show through beside them."""
+        self.query("ToastRack").add_class("covered")
+
+    def on_screen_resume(self) -> None:
+        self.query("ToastRack").remove_class("covered")
+
     def on_rows_clicked(self, event: Rows.Clicked) -> None:
         if not cast(BaseApp, self.app).is_listening:
             return

@@ -1,0 +1,35 @@
+from driving import Driver, driving
+from memtriage.app.workspace import Workspace
+from memtriage.ui.app import MemtriageApp
+from support import memo
+
+
+async def test_a_notification_shows_once_under_a_dialog_and_after_it(shop):
+    async with MemtriageApp(Workspace.open(shop.project), None).run_test(
+        notifications=True
+    ) as pilot:
+        app = Driver(pilot)
+
+        def shown():
+            screens = app.app.screen_stack
+            return sum(toast.display for screen in screens for toast in screen.query("Toast"))
+
+        await app.settle()
+        app.app.tell("Saved", seconds=600)
+        await app.until(shown)
+        await app.press("m")
+        await app.until(lambda: app.app.screen.query("Toast"))
+        assert shown() == 1
+        await app.press("escape")
+        assert shown() == 1
+
+
+async def test_the_pair_review_fits_its_title(store):
+    index = "".join(f"- [Suite {n}](m{n}.md)\n" for n in range(17))
+    memos = {f"m{n}.md": memo(f"We currently build part{n} on node{n}.") for n in range(17)}
+    async with driving(store.memos(memos | {"MEMORY.md": index}), size=(80, 24)) as app:
+        await app.type("TA\nB\n")
+        assert "left out" in app.screen.split("\n")[0]
+        await app.press("a", "full_stop", "ctrl+s")
+        title = app.screen.split("\n")[0]
+        assert "1 parked" in title and "…" not in title
