@@ -9,7 +9,7 @@ from memtriage.app.review.splits import SPLIT, split_cards
 from memtriage.base.display import count
 from memtriage.checks.finding import Finding, Severity
 from memtriage.claude.reads import Reads
-from memtriage.intents import MoveTo
+from memtriage.intents import MoveTo, Reword
 from memtriage.judge import verdicts
 from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Kind, Tier
@@ -73,11 +73,17 @@ def cards(
             and not settled.isdisjoint(card.entries)
         )
 
-    found = [_archive_fix_first(memory, finding, reads) for finding in findings]
+    found = [
+        _archive_fix_first(memory, finding, reads)
+        for finding in findings
+        if not _proposes_a_hook_in_vain(memory, finding)
+    ]
     found += [*split_cards(memory), *misplaced]
     done = {*seen, *caused}
     ranked = [card for card in sorted(found, key=rank) if key_of(card) not in done]
     ranked = list(_one_hint_of_a_kind(memory, ranked, seen))
+    ranked = list(_each_correction_once(ranked, [card for card in found if key_of(card) in seen]))
+    ranked = _index_conflicts_before_slimming(memory, ranked)
     # An error is never left out, even if it is only a guess.
     unlimited = [card for card in ranked if not is_limited(card)]
     guesses = [card for card in ranked if is_limited(card)]
@@ -99,6 +105,44 @@ def _one_hint_of_a_kind(
         if not is_small or (card.check, *card.entries) not in asked:
             yield card
         asked.add((card.check, *card.entries))
+
+
+def _proposes_a_hook_in_vain(memory: Memory, card: Finding) -> bool:
+    """Whether only a reader saw the repeat, and it found nothing that a hook could check."""
+    if card.check != "repeated" or card.basis is not Basis.READING:
+        return False
+    entry = memory.by_id[card.entries[0]]
+    is_marked = entry.repeats >= memory.places.settings.repeats_for_hook
+    return not (
+        is_marked or verdicts.checkable(memory, entry) or verdicts.guard_rule(memory, entry)
+    )
+
+
+def _each_correction_once(ranked: Sequence[Finding], shown: Sequence[Finding]) -> Iterator[Finding]:
+    """Outdated words that conflict with several newer entries get one card."""
+    asked = {words for card in shown if (words := _correction(card))}
+    for card in ranked:
+        words = _correction(card)
+        if words not in asked:
+            yield card
+        if words:
+            asked.add(words)
+
+
+def _correction(card: Finding) -> Reword | None:
+    intents = (fix.intent for fix in card.fixes if card.check == "conflict")
+    return next((intent for intent in intents if isinstance(intent, Reword)), None)
+
+
+def _index_conflicts_before_slimming(memory: Memory, ranked: list[Finding]) -> list[Finding]:
+    """Slimming regroups the blocks of MEMORY.md, after which their readings no longer apply."""
+
+    def is_lost_by_slimming(card: Finding) -> bool:
+        is_sure = card.check == "conflict" and card.basis is Basis.READING and not card.is_doubtful
+        return is_sure and any(memory.by_id[name].kind is Kind.BLOCK for name in card.entries)
+
+    at = next((n for n, card in enumerate(ranked) if card.check == "index-overflow"), len(ranked))
+    return [*ranked[:at], *sorted(ranked[at:], key=lambda card: not is_lost_by_slimming(card))]
 
 
 def is_limited(card: Finding) -> bool:

@@ -5,10 +5,17 @@ from collections.abc import Sequence
 from memtriage.app.review.cards import key_of
 from memtriage.checks.dismissals import dismissal
 from memtriage.checks.finding import Finding, Severity
+from memtriage.judge import verdicts
+from memtriage.judge.reading.texts import readable
 from memtriage.judge.verdict import Basis
 from memtriage.memory.model import Memory
 
 Stage = tuple[Memory, Sequence[Finding]]
+
+
+def unread(memory: Memory) -> set[str]:
+    """The ids of the entries whose text is unread. Empty if the store has never been read."""
+    return {entry.id for entry in readable(memory) if verdicts.awaits_reading(memory, entry)}
 
 
 def caused_keys(before: Stage, after: Stage) -> list[str]:

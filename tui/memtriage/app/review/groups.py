@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from memtriage.app.review.proposals import PLACEMENT
 from memtriage.checks.finding import Finding, Severity
-from memtriage.intents import Several
+from memtriage.intents import DateValues, Several
 from memtriage.judge.verdict import Basis
 from memtriage.memory.model import Memory
 
@@ -28,15 +28,16 @@ _NOUNS = {
 def kind_of(memory: Memory, card: Finding) -> object:
     """Equal for cards that make the same claim and propose the same sort of change."""
     is_exact_pair = card.check == "duplicate" and card.basis is Basis.FACT
-    # A reading comes with a reason and a rewrite of its own. A proposed move has neither.
-    is_read_fault = card.basis is Basis.READING and card.check != PLACEMENT
+    fix = card.fixes[0] if card.fixes else None
+    # A reading comes with a rewrite of its own, unless it only proposes a move or a date.
+    is_plain = card.check == PLACEMENT or (fix and isinstance(fix.intent, DateValues))
+    is_read_fault = card.basis is Basis.READING and not is_plain
     if card.severity is Severity.ERROR or is_exact_pair or is_read_fault:
         return id(card)  # Each of these is shown in full.
-    fix = card.fixes[0] if card.fixes else None
     change = (type(fix.intent), getattr(fix.intent, "tier", None), fix.loses_nothing) if fix else ()
     is_located = card.at or card.entries[0] in memory.by_id
     is_shared = bool(is_located and memory.places.is_shared(card.location(memory)[0]))
-    return card.check, card.basis, change, is_shared
+    return card.check, card.basis, card.is_doubtful, change, is_shared
 
 
 def like_the_first(memory: Memory, waiting: Sequence[Finding]) -> list[Finding]:

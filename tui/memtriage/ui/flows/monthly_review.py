@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from memtriage.app.review.cards import Pile, cards, is_limited, key_of
-from memtriage.app.review.consequences import Stage, caused_keys
+from memtriage.app.review.consequences import Stage, caused_keys, unread
 from memtriage.app.review.figures import figures
 from memtriage.app.review.groups import SMALLEST_GROUP, batch, group_name, like_the_first
 from memtriage.app.review.progress import Progress
@@ -61,6 +61,7 @@ async def review(flow: FlowContext) -> None:
     before = figures(listing.memory, len(listing.findings or ()))
     cleanup = Cleanup(flow, resumed or Progress(before, list(listing.memory.by_id)))
     reads = await flow.with_progress("Reading the transcripts…", workspace.reads)
+    unread_before = await asyncio.to_thread(unread, listing.memory)
     before_change: Stage | None = None
     while True:
         listing, progress = await flow.checked(), cleanup.progress
@@ -81,7 +82,7 @@ async def review(flow: FlowContext) -> None:
             flow.app.tell(f"{left} left. The review resumes where you left it.")
             return
         if not page or answer == "finish":
-            await cleanup.finish(pile.left_out_in_words)
+            await cleanup.finish(pile.left_out_in_words, unread_before)
             return
         try:
             await cleanup.act(page, answer)
@@ -224,7 +225,7 @@ class Cleanup:
         self.progress.seen = [key for key in self.progress.seen if key not in keys]
         self.progress.guesses -= sum(map(is_limited, step.cards))
 
-    async def finish(self, left_out: str) -> None:
+    async def finish(self, left_out: str, unread_before: set[str]) -> None:
         flow, listing = self.flow, self.flow.main.listing
         after = figures(listing.memory, len(listing.findings or ()))
         note = (await flow.offer(NoteReview())).plan if listing.memory.index else None
@@ -235,6 +236,7 @@ class Cleanup:
         parts = [
             review_pages.before_and_after(self.progress.before, after),
             *review_pages.left_out_parts(left_out),
+            *review_pages.unread_parts(listing.memory, unread_before),
         ]
         choices = [Choice("close", False, key="enter")]
         if is_shared:

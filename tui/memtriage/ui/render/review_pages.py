@@ -1,14 +1,16 @@
 """The pages of a review."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from rich.console import RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
+from memtriage.app.review.consequences import unread
 from memtriage.app.review.figures import Figures
 from memtriage.app.review.groups import group_name
+from memtriage.base.display import count
 from memtriage.checks.dismissals import dismissal
 from memtriage.checks.finding import Finding, Fix
 from memtriage.judge.verdict import Basis
@@ -51,6 +53,17 @@ def left_out_parts(left_out: str) -> Parts:
         )
 
 
+def unread_parts(memory: Memory, before: Collection[str]) -> Parts:
+    """`before` holds the ids of the entries that awaited a reading when the review was opened."""
+    if changed := unread(memory) - set(before):
+        yield styled(
+            f"\nThe review has written {count(len(changed), 'entry', 'entries')} whose new text "
+            "the model has not read. After you close this page, ",
+            ("M", "key"),
+            " has it read what is new or changed.",
+        )
+
+
 def enter_parts(reason: str | None, *, can_accept: bool) -> Parts:
     """Say what Enter does. `reason` is why it changes nothing."""
     if reason is None:
@@ -83,7 +96,9 @@ def card_parts(memory: Memory, card: Finding) -> Parts:
     entries = [memory.by_id[name] for name in card.entries if name in memory.by_id]
     fingerprint = dismissal(memory, card).fingerprint
     is_pair = len(entries) == 2 and card.check in ("duplicate", "conflict")
-    card = replace(card, evidence=tuple(_with_titles(line, entries) for line in card.evidence))
+    quotes = _conflicting_words(card) if is_pair else ()
+    evidence = () if quotes else tuple(_with_titles(line, entries) for line in card.evidence)
+    card = replace(card, message=_newer_by_title(card.message, entries), evidence=evidence)
     if not entries:
         yield _titles(memory, card)
     # A pair's evidence quotes the two texts, which must get the room themselves.
@@ -91,7 +106,7 @@ def card_parts(memory: Memory, card: Finding) -> Parts:
     if views := parked_views(memory).get(fingerprint):
         yield styled(("Parked in a pair review. ", "accent"), views)
     if is_pair:
-        yield from side_by_side(entries[0], entries[1], card.marks)
+        yield from side_by_side(entries[0], entries[1], card.marks, quotes)
         yield from (indented((" ".join(line.split()), "muted")) for line in card.evidence)
         return
     # Every memo of a group is merged, so every one is shown.
@@ -99,6 +114,24 @@ def card_parts(memory: Memory, card: Finding) -> Parts:
         yield entry_heading(entry, "  ")
         yield from context_parts(entry)
         yield Prose(entry.body, card.marks)
+
+
+def _conflicting_words(card: Finding) -> tuple[str, ...]:
+    """One quote for each side of a conflict, or nothing if the evidence is anything else."""
+    quotes = tuple(
+        line.removeprefix(f"{name}: ")
+        for name in card.entries
+        for line in card.evidence
+        if line.startswith(f"{name}: ")
+    )
+    return quotes if card.check == "conflict" and len(quotes) == len(card.evidence) == 2 else ()
+
+
+def _newer_by_title(message: str, entries: Sequence[Entry]) -> str:
+    for entry in entries:
+        title = clip(entry.title, LABEL_WIDTH)
+        message = message.replace(f" {entry.id} is the newer", f" “{title}” is the newer")
+    return message
 
 
 def _with_titles(evidence: str, entries: Sequence[Entry]) -> str:

@@ -21,7 +21,11 @@ def entry_heading(entry: Entry, separator: str) -> Text:
     return styled((entry.title, "heading"), (f"{separator}{place} · {entry.tier}", "muted"))
 
 
-def side_by_side(left: Entry, right: Entry, marks: Sequence[str]) -> Parts:
+def side_by_side(
+    left: Entry, right: Entry, marks: Sequence[str], quotes: Sequence[str] = ()
+) -> Parts:
+    """`quotes` are the words of each entry that disagree. They stand above the texts."""
+
     def cell(sign: str, style: str, passage: str | None) -> Text:
         text = (
             styled((f"{sign} ", "key"), (passage.replace("**", ""), style)) if passage else styled()
@@ -41,6 +45,8 @@ def side_by_side(left: Entry, right: Entry, marks: Sequence[str]) -> Parts:
     contexts = [context_text(left), context_text(right)]
     if any(contexts):
         table.add_row(*(styled((context, "accent")) for context in contexts))
+    if quotes:
+        table.add_row(*(cell("≠", "bold", quote) for quote in quotes))
     if found.shared:
         table.add_row(styled(("Both say", "bold")), styled())
     shown: set[tuple[int, str]] = set()  # One sentence may match several.
