@@ -1,0 +1,1 @@
+"""Slim a long instruction file."""

@@ -1,0 +1,51 @@
+"""Check the globs that go into a rule's `paths:`."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from memtriage.base.errors import Refusal
+
+MAX_LENGTH = 200
+MAX_ALTERNATIVES = 100
+_BRACES = r"\{([^{}]*)\}"
+
+
+def checked_globs(globs: Iterable[str]) -> tuple[str, ...]:
+    """The globs without a leading ./ and without repeats. Each must name a part of the tree."""
+    found = tuple(dict.fromkeys(glob.strip().removeprefix("./") for glob in globs))
+    for glob in found:
+        if not glob or len(glob) > MAX_LENGTH or not glob.isprintable():
+            raise Refusal(f"A glob must be one line of 1 to {MAX_LENGTH} characters.")
+        for each in _expanded(glob):
+            if each.startswith(("/", "~", "!")) or ".." in each.split("/") or set(each) & {*"\\:"}:
+                raise Refusal(f"{glob} is not a glob from the project's root, such as src/**.")
+            if set(each) & {*"{},`"}:
+                raise Refusal(f"{glob} has a stray brace, comma or backtick.")
+            if not re.search(r"\w", re.sub(r"\[[^]]*\]", "", each)):
+                raise Refusal(f"{glob} matches every file, so its rule would always load.")
+    return found
+
+
+def matches_a_file(folder: Path, globs: Iterable[str]) -> bool:
+    """As in .gitignore, a glob without a slash matches at any depth."""
+    for each in (each.rstrip("/") for glob in globs for each in _expanded(glob)):
+        pattern = re.sub(r"(?<=[^/])\*{2,}|\*{2,}(?=[^/])", "*", each)
+        if any(folder.glob(pattern if "/" in each else f"**/{pattern}")):
+            return True
+    return False
+
+
+def _expanded(glob: str) -> list[str]:
+    """`*.{ts,tsx}` as `*.ts` and `*.tsx`."""
+    waiting, found = [glob], []
+    while waiting:
+        if len(waiting) + len(found) > MAX_ALTERNATIVES:
+            raise Refusal(f"{glob} has more than {MAX_ALTERNATIVES} alternatives.")
+        each = waiting.pop()
+        if match := re.search(_BRACES, each):
+            before, after = each[: match.start()], each[match.end() :]
+            waiting += [before + choice + after for choice in match[1].split(",")]
+        else:
+            found.append(each)
+    return found
