@@ -27,6 +27,7 @@ from memtriage.changes.gates.bounds import refuse_escapes
 from memtriage.changes.gates.leaks import refuse_typed_secrets, without_leaks
 from memtriage.changes.guards import for_work, hooks, queue
 from memtriage.changes.index import slim
+from memtriage.changes.instructions import slim_file
 from memtriage.changes.merging import merge
 from memtriage.changes.plan import Move, Plan, Write, paths_of
 from memtriage.changes.settle import settle
@@ -55,6 +56,7 @@ _PLANNERS: dict[type[intents.Intent], Callable[[Draft, Any], str]] = {
     intents.Merge: merge.merge,
     intents.MergeRewritten: merge.merge_rewritten,
     intents.Slim: slim.slim,
+    intents.SlimInstructions: slim_file.slim_file,
     intents.Split: split.split,
     intents.AddConditions: reword.scope,
     intents.AddMissingPart: reword.complete,

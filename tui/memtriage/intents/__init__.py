@@ -5,6 +5,7 @@ from memtriage.intents.bank import *
 from memtriage.intents.base import *
 from memtriage.intents.entries import *
 from memtriage.intents.guards import *
+from memtriage.intents.instructions import *
 from memtriage.intents.review import *
 from memtriage.intents.wording import *
 from memtriage.intents.work import *

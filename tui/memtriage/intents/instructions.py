@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from memtriage.files.document import Document
 from memtriage.intents.base import Question, Shareable
-from memtriage.memory.long_instructions import Destination, movable_sections, with_subsections
+from memtriage.memory.long_instructions import Destination, section_table
 
 
 @dataclass(frozen=True)
@@ -29,14 +29,9 @@ class WhichSections(Question):
 
     def __init__(self, name: str, document: Document, proposed: Mapping[int, Destination]) -> None:
         lines = [f"Choose the sections that leave {name}. Each takes its subsections along."]
-        lines.append("   #  tokens  section")
-        for each in movable_sections(document):
-            tokens = sum(inner.tokens for inner in with_subsections(document, each))
-            to = f"  → {proposed[each.number]}" if each.number in proposed else ""
-            lines.append(f"{each.number:4} {tokens:7,}  {'  ' * len(each.above)}{each.title}{to}")
-        if not proposed:
-            lines.append("`memtriage judge` has the reader propose this for a long file.")
-        option = "`slim FILE --bank SECTION[=BANK_FILE] --rules SECTION=GLOB`"
+        lines += section_table(document, proposed)
+        lines.append("For a long file, `memtriage judge` has the reader propose the places.")
+        option = "--bank SECTION[=BANK_FILE] or --rules SECTION=GLOB, once for each section"
         super().__init__("\n".join(lines), "picks", [], option)
         self.name = name
         self.document = document

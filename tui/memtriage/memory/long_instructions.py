@@ -1,6 +1,7 @@
 """The instruction files that are long, and the sections in which their text can move."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from unicodedata import normalize
@@ -79,6 +80,19 @@ def movable_sections(document: Document) -> list[InstructionSection]:
 
 def with_subsections(document: Document, section: InstructionSection) -> list[InstructionSection]:
     return [section, *(s for s in movable_sections(document) if section.number in s.above)]
+
+
+def tokens_with_subsections(document: Document, section: InstructionSection) -> int:
+    return sum(each.tokens for each in with_subsections(document, section))
+
+
+def section_table(document: Document, proposed: Mapping[int, Destination]) -> list[str]:
+    lines = ["   #  tokens  section"]
+    for each in movable_sections(document):
+        tokens = tokens_with_subsections(document, each)
+        to = f"  → {proposed[each.number]}" if each.number in proposed else ""
+        lines.append(f"{each.number:4} {tokens:7,}  {'  ' * len(each.above)}{each.title}{to}")
+    return lines
 
 
 def section_named(document: Document, name: str) -> InstructionSection:

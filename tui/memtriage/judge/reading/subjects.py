@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from memtriage.judge.reading import entries, followup, lesson, rules
+from memtriage.judge.reading import entries, followup, instructions, lesson, rules
 from memtriage.judge.reading.question import Intake, Json, ReaderQuestion
 from memtriage.memory.model import Memory
 
@@ -21,6 +21,7 @@ SUBJECTS: dict[str, Subject] = {
     "entries": entries,
     "followup": followup,
     "rules": rules,
+    "instructions": instructions,
     "lesson": lesson,
 }
 
