@@ -53,7 +53,8 @@ def movable_sections(document: Document) -> list[InstructionSection]:
     """All but the file's title, the text before its first section, and the pointers."""
     headed = [(each.heading, each) for each in sections(document, 6) if each.heading]
     levels = [heading.level for heading, _ in headed]
-    has_title = levels[:1] == [1] and levels.count(1) == 1
+    is_bare = levels[:2] == [1, 1] and not headed[0][1].blocks
+    has_title = is_bare or (levels[:1] == [1] and levels.count(1) == 1)
     anchors = anchors_of(heading for heading, _ in headed)
     found: list[InstructionSection] = []
     chain: list[InstructionSection] = []

@@ -1,5 +1,7 @@
 """Decide where each section of an instruction file goes: by the user's picks, or the reader's."""
 
+from pathlib import Path
+
 from memtriage.base.errors import Refusal
 from memtriage.changes.bank import bank
 from memtriage.changes.draft import Draft
@@ -19,7 +21,6 @@ from memtriage.memory.long_instructions import (
     section_named,
     with_subsections,
 )
-from pathlib import Path
 
 
 def as_entry(draft: Draft, document: Document, title: str, rows: range) -> Entry:

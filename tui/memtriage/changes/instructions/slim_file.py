@@ -189,7 +189,9 @@ def _with_pointers(document: Document, pointers: list[str]) -> str:
             return splice.with_lines(document, splice.end_of(document, section.rows), lines)
     # Below one of several top headings, the pointers would seem to belong to it.
     has_chapters = any(each.heading.level == 1 for each in movable_sections(document))
-    return splice.appended(document, f"{'#' if has_chapters else '##'} {POINTERS_HEADING}\n\n{lines}")
+    return splice.appended(
+        document, f"{'#' if has_chapters else '##'} {POINTERS_HEADING}\n\n{lines}"
+    )
 
 
 def _sizes(name: str, before: Document, after: Document) -> str:

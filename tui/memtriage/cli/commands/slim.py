@@ -6,13 +6,19 @@ from typing import Annotated
 import typer
 
 from memtriage import intents
-from memtriage.cli.common import AsJson, DryRun, Id, Share, open_workspace
-from memtriage.cli.proposals import EditFirst, change_showing_readers_text, change_with_proposal
 from memtriage.base.errors import Refusal
+from memtriage.cli.common import AsJson, DryRun, Id, Share, open_workspace
 from memtriage.cli.output import print_json, say
+from memtriage.cli.proposals import EditFirst, change_showing_readers_text, change_with_proposal
 from memtriage.files.document import split_globs
 from memtriage.judge.reading.instructions import proposed_destinations
-from memtriage.memory.long_instructions import Destination, instruction_file, movable_sections, section_table, tokens_with_subsections
+from memtriage.memory.long_instructions import (
+    Destination,
+    instruction_file,
+    movable_sections,
+    section_table,
+    tokens_with_subsections,
+)
 from memtriage.memory.model import Memory
 
 commands = typer.Typer()
