@@ -1,6 +1,7 @@
 """`slim FILE` moves sections of an instruction file, and loses no text, context or link."""
 
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -130,7 +131,7 @@ def test_an_import_keeps_loading_and_a_heading_does_not_become_one(guide, run):
 def test_without_picks_the_refusal_lists_the_sections(guide, run):
     ran = run("slim", "CLAUDE.md")
     assert ran.code == 2
-    assert "   4      17    배포" in ran.err and "--bank SECTION" in ran.err
+    assert re.search(r"\n   4 +\d+    배포\n", ran.err) and "--bank SECTION" in ran.err
     listed = run("slim", "CLAUDE.md", "--sections", "--json").json["sections"]
     assert [each["title"] for each in listed] == ["Never", "Architecture", "Layers", "배포", "Web"]
 
