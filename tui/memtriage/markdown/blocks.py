@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
+from zlib import crc32
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -26,6 +28,9 @@ _KINDS: dict[str, BlockKind] = {
 }
 # Link definitions stay paragraphs, so that every row with text belongs to a block.
 _PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "reference"])
+# After a blank row, a heading or a word at the margin ends every block but a fence or HTML.
+_FRESH_START = re.compile(r"\n\n(?=((?:#|\*\*\w|[^\W\d_]).{0,40}))")
+_STARTS_IN_A_PIECE = 64  # on average
 
 
 @dataclass(frozen=True)
@@ -50,7 +55,50 @@ def parse(text: str, hidden: Container[int] = ()) -> tuple[Block, ...]:
         "" if row in hidden else line.rstrip("\r").replace("\r", " ")
         for row, line in enumerate(text.removeprefix("\ufeff").removesuffix("\n").split("\n"))
     ]
-    return _read_blocks(iter(_PARSER.parse("\n".join(lines) + "\n")), lines)
+    return _parse_in_pieces("\n".join(lines) + "\n")
+
+
+@lru_cache(maxsize=4)
+def _parse_in_pieces(text: str) -> tuple[Block, ...]:
+    """A change reads many versions of one text, and only the pieces that differ are parsed again.
+
+    The words at a place decide whether the text is cut there, so an edit moves no other cut.
+    """
+    cuts = [
+        found.end()
+        for found in _FRESH_START.finditer(text)
+        if crc32(found[1].encode(errors="replace")) % _STARTS_IN_A_PIECE == 0
+    ]
+    blocks: list[Block] = []
+    start = row = earliest_end = 0
+    for end in (*cuts, len(text)):
+        if end < earliest_end:
+            continue
+        piece = _parse_piece(text[start:end])
+        if end < len(text) and piece and (piece[-1].is_unclosed or piece[-1].kind == "html"):
+            # The last block may go on. Doubling the piece keeps the time linear.
+            earliest_end = min(2 * end - start, len(text))
+            continue
+        blocks += _moved_down(piece, row) if row else piece
+        start, row = end, row + text.count("\n", start, end)
+    return tuple(blocks)
+
+
+@lru_cache(maxsize=512)
+def _parse_piece(text: str) -> tuple[Block, ...]:
+    return _read_blocks(iter(_PARSER.parse(text)), text.split("\n")[:-1])
+
+
+def _moved_down(blocks: tuple[Block, ...], rows: int) -> tuple[Block, ...]:
+    return tuple(
+        replace(
+            block,
+            rows=range(block.rows.start + rows, block.rows.stop + rows),
+            children=block.children and _moved_down(block.children, rows),
+            list_row=None if block.list_row is None else block.list_row + rows,
+        )
+        for block in blocks
+    )
 
 
 def walk(blocks: Sequence[Block]) -> Iterator[Block]:
