@@ -5,10 +5,13 @@ Every pattern is meant for lower-cased text in NFC, and is compiled when it is f
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from pathlib import Path
 
+# A fragment that begins with one of these has no bar outside its brackets.
+ANCHORS = (r"\b", "^")
 _CJK = re.compile("[ぁ-힣]")
 _LINE = re.compile(".+")
 
@@ -21,10 +24,28 @@ def word_lists(file: Path) -> dict[str, dict[str, list[str]]]:
 @cache
 def pattern(file: Path, key: str, english_only: bool = False) -> re.Pattern[str]:
     """Any fragment of the list. Fragments bring their own word boundaries."""
+    return _any_of(_fragments(file, key, english_only))
+
+
+def _fragments(file: Path, key: str, english_only: bool) -> list[str]:
     lists = word_lists(file)[key]
     languages = ["en"] if english_only else lists
-    fragments = (f"(?:{each})" for language in languages for each in lists.get(language, ()))
-    return re.compile("|".join(fragments) or "(?!)", re.MULTILINE)
+    return [each for language in languages for each in lists.get(language, ())]
+
+
+def _any_of(fragments: Iterable[str], anchor: str = "") -> re.Pattern[str]:
+    choices = "|".join(f"(?:{each.removeprefix(anchor)})" for each in fragments)
+    return re.compile(f"{anchor}(?:{choices or '(?!)'})", re.MULTILINE)
+
+
+@cache
+def _by_anchor(file: Path, keys: tuple[str, ...], english_only: bool) -> list[re.Pattern[str]]:
+    """All fragments of the lists. An anchor that many begin with is tested once for them all."""
+    groups = defaultdict(list)
+    for key in keys:
+        for fragment in _fragments(file, key, english_only):
+            groups[next(filter(fragment.startswith, ANCHORS), "")].append(fragment)
+    return [_any_of(fragments, anchor) for anchor, fragments in groups.items()]
 
 
 def lower(text: str) -> str:
@@ -49,12 +70,22 @@ class Scan:
     def __init__(self, text: str) -> None:
         self.text = text
         self.lower = lower(text)
-        self._english_only = not _CJK.search(text)
+        self._english_only = text.isascii() or not _CJK.search(text)
+        self._lines = [line.span() for line in _LINE.finditer(self.lower)]
+
+    def keep_lines_with(self, file: Path, keys: tuple[str, ...]) -> None:
+        """From now on, pass over the lines that none of these lists matches.
+
+        For a long text and several lists, this is much quicker than a search for each list.
+        """
+        patterns = _by_anchor(file, keys, self._english_only)
+        self._lines = sorted(
+            {line for each in patterns for line in self._lines if each.search(self.lower, *line)}
+        )
 
     def matches(self, file: Path, key: str) -> Iterator[re.Match[str]]:
-        words = pattern(file, key, self._english_only)
-        for line in _LINE.finditer(self.lower):
-            yield from words.finditer(self.lower, *line.span())
+        for line in self._lines:
+            yield from pattern(file, key, self._english_only).finditer(self.lower, *line)
 
     def first(self, file: Path, key: str) -> str:
         """The first words that match, as written; empty if none do."""

@@ -9,6 +9,7 @@ from memtriage.markdown.blocks import parse, walk
 
 # Most texts have no sign of a block of code or of a comment, and so need no parse.
 _SIGN_OF_A_BLOCK = re.compile(r"```|~~~|<!--|(?:\A|\n[ \t\r>]*\n|#.*\n)>? ?(?: {4}| {0,3}\t)")
+_PARTS_OF_A_SIGN = ("```", "~~~", "<!--", "    ", "\t")  # These are found sooner than the pattern.
 # markdown-it-py gives no offsets inside a block. A span ends within its own paragraph or item.
 _INLINE = re.compile(
     r"\\[\\`]|(?P<comment><!--(?s:.{0,2000}?)-->)|(?P<ticks>`++)"
@@ -27,7 +28,7 @@ class CodeSpan(NamedTuple):
 @lru_cache(maxsize=256)
 def block_spans(text: str) -> tuple[CodeSpan, ...]:
     """The offsets of fenced code, indented code and block comments, with their line ends."""
-    if not _SIGN_OF_A_BLOCK.search(text):
+    if not any(map(text.__contains__, _PARTS_OF_A_SIGN)) or not _SIGN_OF_A_BLOCK.search(text):
         return ()
     offsets = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
     return tuple(
@@ -44,6 +45,8 @@ def block_spans(text: str) -> tuple[CodeSpan, ...]:
 
 def code_spans(text: str) -> list[CodeSpan]:
     """All code and comments, as blocks and inside paragraphs, in the order of the text."""
+    if "`" not in text and "<!--" not in text:
+        return list(block_spans(text))
     spans: list[CodeSpan] = []
     position = 0
     for block in (*block_spans(text), CodeSpan(len(text), len(text), is_block=True)):

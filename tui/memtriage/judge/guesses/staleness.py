@@ -51,6 +51,7 @@ class Temporary:
 def find_temporary(text: str, today: date) -> list[Temporary]:
     """In reading order. Code, quotations, reasons, conditions and dated values are left out."""
     scan = Scan(text)
+    scan.keep_lines_with(STALENESS_WORDS, tuple(Decay))
     hits = [
         (m.span(), kind)
         for kind in Decay

@@ -80,16 +80,20 @@ def new_remarks(known: str, summary: str) -> list[str]:
     for piece in (piece for unit in units(summary) for piece in _REMARK_END.split(unit)):
         # A summary that was cut short may end in half a word.
         remark = _CLIPPED_WORD.sub("", piece.strip(" —–")).strip()
-        if remark and not any(_is_excerpt(remark, unit) for unit in units(known)):
+        if remark and not _is_excerpt(words_of(remark), known):
             found.append(remark)
             known += f"\n\n{remark}"
     return found
 
 
-def _is_excerpt(remark: str, sentence: str) -> bool:
-    """Whether the sentence has all the words of the remark, in the same order."""
-    remaining = iter(words_of(sentence))
-    return all(word in remaining for word in words_of(remark))
+def _is_excerpt(words: list[str], text: str) -> bool:
+    """Whether one sentence of the text has all these words, in the same order."""
+    # Most remarks have a word that the whole text lacks, which is seen without splitting it.
+    folded = normalize("NFC", text).replace("**", "").casefold()
+    if not all(word in folded for word in words):
+        return False
+    sentences = (iter(words_of(unit)) for unit in units(text))
+    return any(all(word in remaining for word in words) for remaining in sentences)
 
 
 def words_of(text: str) -> list[str]:
