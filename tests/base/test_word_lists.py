@@ -1,6 +1,8 @@
+import re
+
 import pytest
 
-from memtriage.base.word_lists import Scan, pattern, says, word_lists
+from memtriage.base.word_lists import ANCHORS, Scan, pattern, says, word_lists
 from memtriage.judge.guesses.words import (
     BANK_WORDS,
     BREADTH_WORDS,
@@ -40,3 +42,22 @@ def test_every_list_has_four_languages_and_matches_no_empty_text(file):
 def test_a_list_occurs_where_its_pattern_matches(text, expected):
     assert says(text, BREADTH_WORDS, "absolute") is expected
     assert bool(pattern(BREADTH_WORDS, "absolute").search(text)) is expected
+
+
+def test_no_alternative_escapes_the_anchor_of_its_fragment():
+    lists = (each for key in word_lists(STALENESS_WORDS).values() for each in key.values())
+    anchored = [fragment for each in lists for fragment in each if fragment.startswith(ANCHORS)]
+    assert anchored
+    for fragment in anchored:
+        assert re._parser.parse(f"x{fragment}")[0] == re._parser.parse("x")[0]
+
+
+def test_keeping_the_lines_that_match_loses_no_match():
+    text = "Plain.\nIt isn't merged yet.\n\n## Next steps\n배포는 진행 중이다.\nCoverage is 81.5%."
+    keys = ("progress", "next-steps", "score")
+    whole, narrowed = Scan(text), Scan(text)
+    narrowed.keep_lines_with(STALENESS_WORDS, keys)
+    for key in keys:
+        spans = [match.span() for match in whole.matches(STALENESS_WORDS, key)]
+        assert spans
+        assert [match.span() for match in narrowed.matches(STALENESS_WORDS, key)] == spans

@@ -1,7 +1,8 @@
 """Lessons that several projects have each learned."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import starmap
 from pathlib import Path
 
 from memtriage.checks.check import Inputs
@@ -31,12 +32,35 @@ class CommonLesson:
         return AddUserRule(self.entry.title, document.text[document.body_start :])
 
 
-def common_lessons(memories: Sequence[Memory]) -> list[CommonLesson]:
+# A memo as two numbers: the place of its store in a list, and of its file in that store.
+Position = list[int]
+
+
+def common_lessons(
+    memories: Sequence[Memory], groups: Iterable[Iterable[Position]]
+) -> list[CommonLesson]:
+    """Those of the `duplicate_groups` that span several stores, and are not yet a user's rule."""
+    documents = [list(memory.documents.values()) for memory in memories]
+
+    def copy_at(store: int, file: int) -> tuple[Memory, Entry]:
+        return memories[store], memories[store].entries_of(documents[store][file])[0]
+
+    lessons = [
+        CommonLesson(tuple(sorted(starmap(copy_at, group), key=lambda c: -len(c[1].body))))
+        for group in groups
+    ]
+    return [
+        lesson for lesson in lessons if lesson.projects > 1 and not _is_already_a_user_rule(lesson)
+    ]
+
+
+def duplicate_groups(memories: Sequence[Memory]) -> list[list[Position]]:
     """The memos of all stores are read as one store, and checked for duplicates."""
     memos = {
-        f"{number}/{entry.id}": (memory, entry)
-        for number, memory in enumerate(memories)
-        for entry in memory.entries
+        f"{store}/{entry.id}": ([store, file], entry)
+        for store, memory in enumerate(memories)
+        for file, document in enumerate(memory.documents.values())
+        for entry in memory.entries_of(document)
         if entry.kind is Kind.MEMO and entry.tier is not Tier.ARCHIVE
     }
     root = Path("/all-stores").absolute()
@@ -49,15 +73,10 @@ def common_lessons(memories: Sequence[Memory]) -> list[CommonLesson]:
             *(groups.get(name, ()) for name in finding.entries)
         )
         groups |= dict.fromkeys(joined, joined)
-    lessons = [
-        CommonLesson(
-            tuple(sorted((memos[n] for n in sorted(group)), key=lambda c: -len(c[1].body)))
-        )
+    return [
+        [memos[name][0] for name in sorted(group)]
         for group in dict.fromkeys(groups.values())
         if group <= memos.keys()
-    ]
-    return [
-        lesson for lesson in lessons if lesson.projects > 1 and not _is_already_a_user_rule(lesson)
     ]
 
 

@@ -14,7 +14,7 @@ _NAME = "clean"
 _VERSIONS = {"version": 1, "shapes": SHAPES_VERSION}
 
 
-def first_load(places: Places, cache: JsonFolder) -> Memory:
+def first_load(places: Places, cache: JsonFolder, min_files: int = MIN_FILES_TO_CACHE) -> Memory:
     """Only this load trusts the cache. The `secret` check and every plan search all files."""
     known = _clean_files(cache)
     memory = read_memory(places, clean=known)
@@ -22,7 +22,7 @@ def first_load(places: Places, cache: JsonFolder) -> Memory:
     clean = {stamp for stamp, document in stamps if stamp in known or not document.secrets}
     blocks = {block for file in memory.searched.values() for block in file.clean_blocks}
     clean |= blocks
-    if clean != known and (blocks or len(clean) >= MIN_FILES_TO_CACHE):
+    if clean != known and (blocks or len(clean) >= min_files):
         with suppress(Refusal):  # Without a cache it is only slower.
             cache.put(_NAME, _VERSIONS | {"stamps": list(clean)})
     return memory

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from memtriage.app.common_lessons import CommonLesson, common_lessons
+from memtriage.app.common_lessons import CommonLesson, common_lessons, duplicate_groups
+from memtriage.app.first_load import first_load
 from memtriage.app.since.snapshot import Snapshot
+from memtriage.app.survey_cache import fingerprint, remembered
 from memtriage.app.workspace import cache_of, readings_of, state_folder_of
 from memtriage.base.display import count
 from memtriage.base.errors import Refusal
@@ -14,7 +16,6 @@ from memtriage.checks.registry import run_checks
 from memtriage.claude.places import Places, inside
 from memtriage.claude.stores import Store, all_stores
 from memtriage.memory.model import Memory
-from memtriage.memory.reader import read_memory
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Surveyed:
     memory: Memory | None  # None if it is past a limit
     entries: int = 0
     findings: int = 0  # errors and warnings
+    fingerprint: str = ""
 
     @property
     def summary(self) -> str:
@@ -37,18 +39,26 @@ def stores_on_machine(places: Places) -> list[Store]:
 
 
 def survey(store: Store) -> Surveyed:
+    places, cache = store.places, cache_of(store.places)
     try:
-        memory = replace(read_memory(store.places), readings=readings_of(store.places).load())
+        # Small stores add up here, so each of them notes which of its files hold no secret.
+        memory = replace(
+            first_load(places, cache, min_files=1), readings=readings_of(places).load()
+        )
     except Refusal:
         return Surveyed(store, None)
-    entries = sum(
-        inside(e.path, store.places.memory) and e.tier != "archive" for e in memory.entries
-    )
-    snapshot = Snapshot(state_folder_of(store.places))
+    state = fingerprint(memory, state_folder_of(places) / "journal")
+    entries, findings = remembered(cache, "survey", [state], lambda: _counts(memory))
+    return Surveyed(store, memory, entries, findings, state)
+
+
+def _counts(memory: Memory) -> list[int]:
+    places = memory.places
+    entries = sum(inside(e.path, places.memory) and e.tier != "archive" for e in memory.entries)
+    snapshot = Snapshot(state_folder_of(places))
     snapshot.take(memory)
-    found = run_checks(Inputs(memory, cache=cache_of(store.places), deleted=snapshot.deleted()))
-    findings = sum(finding.severity is not Severity.HINT for finding in found)
-    return Surveyed(store, memory, entries, findings)
+    found = run_checks(Inputs(memory, cache=cache_of(places), deleted=snapshot.deleted()))
+    return [entries, sum(finding.severity is not Severity.HINT for finding in found)]
 
 
 def surveyed_stores(places: Places) -> Iterator[Surveyed]:
@@ -56,4 +66,13 @@ def surveyed_stores(places: Places) -> Iterator[Surveyed]:
 
 
 def common_lessons_of(stores: Sequence[Surveyed]) -> list[CommonLesson]:
-    return common_lessons([each.memory for each in stores if each.memory])
+    memories = [each.memory for each in stores if each.memory]
+    if not memories:
+        return []
+    groups = remembered(
+        cache_of(memories[0].places),
+        "common-lessons",
+        (each.fingerprint for each in stores),
+        lambda: duplicate_groups(memories),
+    )
+    return common_lessons(memories, groups)
