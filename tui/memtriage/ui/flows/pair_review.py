@@ -147,7 +147,8 @@ class Voting:
         flow, review, proposed = self.flow, self.review, _proposed_fix(card, ballot)
         title = f"Pair review  {review_pages.progress_title(len(review.decisions), left)}"
         staged, parked = review.tally("changed"), review.tally("parked")
-        if staged or parked:  # The tally and what is left out would not both fit.
+        # The tally and what is left out would not both fit.
+        if staged or parked or not review.left_out:
             title += f"  {staged} staged, {parked} parked"
         else:
             title += review_pages.left_out_title(review.left_out)
