@@ -1,0 +1,33 @@
+"""Slimming an instruction file in the app."""
+
+from changes.test_slim_instructions import LONG
+from driving import driving
+
+
+async def test_the_user_picks_places_and_sees_the_sizes_before_the_change(shop):
+    shop.files({"CLAUDE.md": LONG, "web/app.tsx": ""})
+    async with driving(shop, size=(80, 24)) as app:
+        await app.press("S", "4")
+        assert "These choices move about 0 of" in app.screen
+        await app.press("j", "m", "5", "j", "j", "m", "1", "j", "m", "2")
+        await app.type("**\n")
+        assert "matches every file" in app.screen
+        await app.press("backspace", "backspace")
+        await app.type("web/**\n")
+        assert "→ rule for web/**" in app.screen
+        await app.press("enter")
+        assert "CLAUDE.md had 288 lines" in app.text
+        assert (shop.project / "CLAUDE.md").read_text() == LONG
+        await app.press("enter")
+    text = (shop.project / "CLAUDE.md").read_text()
+    assert "금요일" in text and "Table 7" not in text
+    assert "Table 7" in (shop.project / "memory-bank/systemPatterns.md").read_text()
+    assert "Components" in (shop.project / ".claude/rules/web.md").read_text()
+
+
+async def test_leaving_the_list_changes_nothing(shop):
+    shop.files({"CLAUDE.md": LONG})
+    before = shop.tree()
+    async with driving(shop) as app:
+        await app.press("S", "4", "m", "3", "escape")
+    assert shop.tree() == before
