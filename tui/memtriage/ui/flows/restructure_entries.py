@@ -3,9 +3,10 @@
 import asyncio
 
 from memtriage.base.errors import Refusal
-from memtriage.intents import Merge, Slim, Split
+from memtriage.intents import Intent, Merge, Slim, SlimInstructions, Split
 from memtriage.judge import verdicts
 from memtriage.memory.entry import Entry
+from memtriage.memory.long_instructions import long_files
 from memtriage.ui.flow_context import FlowContext
 from memtriage.ui.render.side_by_side import side_by_side
 from memtriage.ui.screens.evidence_menu import EvidenceMenu
@@ -13,12 +14,18 @@ from memtriage.ui.screens.menu import Choice, Menu
 
 
 async def slim(flow: FlowContext) -> None:
-    choices = [
+    memory = flow.main.listing.memory
+    choices: list[Choice[Intent]] = [
         Choice("Until it loads with room to spare", Slim(), "pointers stay while they fit"),
         *(
             Choice(f"To {lines} lines", Slim(lines), "pointers are grouped by topic")
             for lines in (50, 20)
         ),
+    ]
+    names = [memory.places.name_of(document.path) for document in long_files(memory)]
+    choices += [
+        Choice(f"Slim {name} instead", SlimInstructions(name, by_hand=True), "section by section")
+        for name in names
     ]
     if intent := await flow.ask(Menu("Slim MEMORY.md", choices)):
         await flow.change(intent)

@@ -1,14 +1,17 @@
 """Ask the user a question that a planner raised."""
 
-from memtriage.intents import Question
+from memtriage.intents import Question, WhichSections
 from memtriage.ui.runtime.base_app import BaseApp
 from memtriage.ui.screens.form import Field, Form
 from memtriage.ui.screens.menu import Choice, Menu
+from memtriage.ui.screens.section_list import pick_sections
 from memtriage.ui.styling.text import styled
 
 
 async def ask_question(app: BaseApp, question: Question) -> object:
     """Return the answer, or a false value if the user gives none."""
+    if isinstance(question, WhichSections):
+        return await pick_sections(app, question)
     intro = [styled(str(question))]
     if not question.choices:
         field = Field(question.field, question.field.capitalize(), required=True)
