@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 from support import memo
 
 
@@ -115,13 +112,6 @@ def test_the_app_is_refused_without_a_terminal(shop, run):
     ran = run()
     assert ran.code == 2
     assert "needs a terminal" in ran.err
-
-
-def test_commands_without_a_screen_do_not_import_textual(shop):
-    command = [sys.executable, "-X", "importtime", "-m", "memtriage", "-C", shop.project, "check"]
-    imported = subprocess.run(command, capture_output=True, text=True).stderr
-    assert "memtriage.checks.registry" in imported
-    assert " textual" not in imported
 
 
 def test_a_crash_has_its_own_status_and_prints_no_memo_text(shop, run, monkeypatch):

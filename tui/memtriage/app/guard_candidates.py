@@ -1,25 +1,32 @@
 """The lessons that could become guards, and are neither queued nor installed."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from memtriage.app.workspace import Workspace
-from memtriage.checks.breaches import Breaches
-from memtriage.guards.installed import guard_id, installed
-from memtriage.guards.rule import Rule
-from memtriage.judge import verdicts
-from memtriage.judge.guard_draft import draft_note, drafted
+from memtriage.base.deferred import deferred
 from memtriage.judge.reading.texts import readable
 from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
 from memtriage.memory.state import queued
 
+if TYPE_CHECKING:
+    from memtriage.checks.breaches import Breaches
+    from memtriage.guards import installed as installed_guards
+    from memtriage.guards.rule import Rule
+    from memtriage.judge import guard_draft, verdicts
+else:
+    verdicts = deferred("memtriage.judge.verdicts")
+    installed_guards = deferred("memtriage.guards.installed")
+    guard_draft = deferred("memtriage.judge.guard_draft")
+
 
 @dataclass(frozen=True)
 class Candidate:
     entry: Entry
-    rule: Rule | None
+    rule: "Rule | None"
     note: str  # that a model drafted the rule, or why there is none
-    breaches: Breaches | None
+    breaches: "Breaches | None"
 
     @property
     def id(self) -> str:
@@ -39,14 +46,20 @@ class Candidate:
 
 def candidates(workspace: Workspace, memory: Memory) -> list[Candidate]:
     """Those with a drafted rule, read as checkable or marked as repeated; the most broken first."""
-    waiting, guards = queued(memory), installed(memory)
+    waiting, guards = queued(memory), installed_guards.installed(memory)
     ids, targets = {guard.id for guard in guards}, {guard.rule.target for guard in guards}
     broken, found = workspace.breaches(memory), []
     for entry in readable(memory):
-        rule = drafted(memory, entry)
+        rule = guard_draft.drafted(memory, entry)
         if not (rule or entry.repeats > 1 or verdicts.checkable(memory, entry)):
             continue
-        is_guarded = guard_id(memory, entry) in ids or (rule and rule.target in targets)
+        is_guarded = installed_guards.guard_id(memory, entry) in ids or (
+            rule and rule.target in targets
+        )
         if not (is_guarded or entry.id in waiting or "enforced" in entry.meta):
-            found.append(Candidate(entry, rule, draft_note(memory, entry.id), broken.get(entry.id)))
+            found.append(
+                Candidate(
+                    entry, rule, guard_draft.draft_note(memory, entry.id), broken.get(entry.id)
+                )
+            )
     return sorted(found, key=lambda each: (-each.times_broken, not each.rule))

@@ -8,22 +8,34 @@ Write the real import beside it, for mypy and import-linter:
         planner = deferred("memtriage.changes.planner")
 """
 
+import threading
 from collections.abc import Callable
 from importlib import import_module
+from types import ModuleType
 from typing import Any
+
+# Two threads that import a package and one of its modules at once can deadlock.
+_IMPORTING = threading.RLock()
 
 
 class _DeferredModule:
     # importlib's LazyLoader is not safe with threads before Python 3.12.3, and the app has threads.
     def __init__(self, module_name: str) -> None:
         self._module_name = module_name
+        self._module: ModuleType | None = None
+
+    def _imported(self) -> ModuleType:
+        if self._module is None:
+            with _IMPORTING:
+                self._module = import_module(self._module_name)
+        return self._module
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         if name.startswith("_"):
             raise AttributeError(name)
 
         def call(*arguments: Any, **keywords: Any) -> Any:
-            return getattr(import_module(self._module_name), name)(*arguments, **keywords)
+            return getattr(self._imported(), name)(*arguments, **keywords)
 
         setattr(self, name, call)
         return call

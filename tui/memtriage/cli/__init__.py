@@ -22,7 +22,7 @@ REFUSED = 2
 CLOSED_PIPE = 141  # as a shell reports it
 INTERRUPTED = 130
 # Nearly all that a command allocates lives until it ends, so frequent collections free nothing.
-ALLOCATIONS_PER_COLLECTION = 100_000
+ALLOCATIONS_PER_COLLECTION = 300_000
 
 
 def main() -> None:

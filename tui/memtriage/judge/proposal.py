@@ -1,6 +1,7 @@
 """The four questions, and the answers proposed for one entry."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Tier
@@ -23,10 +24,16 @@ class Answer:
 @dataclass(frozen=True)
 class Proposal:
     answers: tuple[Answer, ...]  # one for each question
-    bank_file: str  # where it would go if it were structured, without .md
+    # Finding it is slow, and it is seldom asked for.
+    find_bank_file: Callable[[], str] = field(compare=False, repr=False)
     stays_a_rule: bool = False  # an instruction file is the right home for an instruction
     basis: Basis = Basis.GUESS
     lead: float = 0  # of a guess: how far the signs for its tier outweigh those for the next best
+
+    @property
+    def bank_file(self) -> str:
+        """Where it would go if it were structured, without .md."""
+        return self.find_bank_file()
 
     @property
     def deciding(self) -> Answer:

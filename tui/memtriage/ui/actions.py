@@ -1,36 +1,58 @@
 """One record for each action. The keys, the footer, the help and the palette all come from it.
 
 To add an action, write `async def name(flow: FlowContext)` in flows/ and add its record to ACTIONS.
+Name a new module of flows in both branches of the import below.
 A test then asks for its row in docs/keys-and-commands.md.
 """
 
+from typing import TYPE_CHECKING
+
 from memtriage.app.guard_candidates import Candidate
+from memtriage.base.deferred import deferred
 from memtriage.checks.finding import Finding
 from memtriage.memory.entry import Kind
-from memtriage.ui.flow_context import Action
-from memtriage.ui.flows import (
-    ask_reader,
-    edit_files,
-    fix_findings,
-    manage_guards,
-    mark_and_verify,
-    monthly_review,
-    move_entries,
-    open_item,
-    pair_review,
-    restructure_entries,
-    save_lesson,
-    show_keys,
-    since_last_look,
-    switch_project,
-    undo_history,
-    work_folders,
-)
-from memtriage.ui.flows.open_item import WORK_ACTIONS
+from memtriage.ui.flow_context import WORK_ACTIONS, Action
 from memtriage.ui.listing.items import Installed, Unattached
 from memtriage.ui.listing.views import View
 from memtriage.ui.screens.main_screen import MainScreen
 from memtriage.work.task import Task
+
+if TYPE_CHECKING:
+    from memtriage.ui.flows import (
+        ask_reader,
+        edit_files,
+        fix_findings,
+        manage_guards,
+        mark_and_verify,
+        monthly_review,
+        move_entries,
+        open_item,
+        pair_review,
+        restructure_entries,
+        save_lesson,
+        show_keys,
+        since_last_look,
+        switch_project,
+        undo_history,
+        work_folders,
+    )
+else:
+    ask_reader = deferred("memtriage.ui.flows.ask_reader")
+    edit_files = deferred("memtriage.ui.flows.edit_files")
+    fix_findings = deferred("memtriage.ui.flows.fix_findings")
+    manage_guards = deferred("memtriage.ui.flows.manage_guards")
+    mark_and_verify = deferred("memtriage.ui.flows.mark_and_verify")
+    monthly_review = deferred("memtriage.ui.flows.monthly_review")
+    move_entries = deferred("memtriage.ui.flows.move_entries")
+    open_item = deferred("memtriage.ui.flows.open_item")
+    pair_review = deferred("memtriage.ui.flows.pair_review")
+    restructure_entries = deferred("memtriage.ui.flows.restructure_entries")
+    save_lesson = deferred("memtriage.ui.flows.save_lesson")
+    show_keys = deferred("memtriage.ui.flows.show_keys")
+    since_last_look = deferred("memtriage.ui.flows.since_last_look")
+    switch_project = deferred("memtriage.ui.flows.switch_project")
+    undo_history = deferred("memtriage.ui.flows.undo_history")
+    work_folders = deferred("memtriage.ui.flows.work_folders")
 
 
 def _needs_entry(main: MainScreen) -> str | None:

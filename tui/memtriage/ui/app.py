@@ -1,8 +1,10 @@
 """The app: it builds the main screen and runs the action of each key, one flow at a time."""
 
+import gc
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from textual.app import SystemCommand
 from textual.screen import Screen
@@ -10,21 +12,29 @@ from textual.theme import Theme, ThemeProvider
 
 from memtriage.app.workspace import Workspace
 from memtriage.base.config import config_folder
+from memtriage.base.deferred import deferred
 from memtriage.base.errors import Refusal
 from memtriage.base.folders import bundled
 from memtriage.ui.actions import ACTIONS, LAST_IN_FOOTER
 from memtriage.ui.background_reading import BackgroundReading
 from memtriage.ui.flow_context import Flow, FlowContext
-from memtriage.ui.flows import since_last_look
 from memtriage.ui.keymap import key_names, keymap
 from memtriage.ui.listing.views import Listing
 from memtriage.ui.runtime.base_app import BaseApp
 from memtriage.ui.screen_updater import ScreenUpdater
 from memtriage.ui.screens.command_palette import Palette
-from memtriage.ui.screens.form import Form
 from memtriage.ui.screens.main_screen import MainScreen
 from memtriage.ui.styling.text import mask_with
 from memtriage.ui.styling.themes import load_themes, text_styles
+
+if TYPE_CHECKING:
+    from memtriage.ui.flows import since_last_look
+    from memtriage.ui.screens import form
+else:
+    form = deferred("memtriage.ui.screens.form")
+    since_last_look = deferred("memtriage.ui.flows.since_last_look")
+
+ALLOCATIONS_PER_COLLECTION = 2_000
 
 
 class MemtriageApp(BaseApp):
@@ -71,6 +81,9 @@ class MemtriageApp(BaseApp):
         return self.main
 
     async def on_ready(self) -> None:
+        # The start ran with rare collections. From now on they must be short, or a key would wait.
+        gc.freeze()
+        gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
         self.theme_changed_signal.subscribe(self, self._restyle)
         self.updater.start()
         self.listen()
@@ -129,8 +142,8 @@ class MemtriageApp(BaseApp):
         self.listen()
 
     async def action_quit(self) -> None:
-        if isinstance(self.screen, Form) and not self.screen.is_untouched:
-            self.screen.action_leave()  # It warns first.
+        if filled := form.filled_form(self.screen):
+            filled.action_leave()  # It warns first.
         else:
             self.exit(self.reading.stop_for_exit() or None)
 

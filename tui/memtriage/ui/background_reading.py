@@ -4,18 +4,28 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from memtriage.app.demo import DemoWorkspace
-from memtriage.app.demo_reading import Replay
-from memtriage.app.judging import Judging, Progress, claude_reader
+from memtriage.base.deferred import deferred
 from memtriage.base.errors import Refusal
-from memtriage.ui.render import reader_pages
 from memtriage.ui.runtime.base_app import BaseApp
 from memtriage.ui.screen_updater import ScreenUpdater
 
-Run = Judging | Replay
+if TYPE_CHECKING:
+    from memtriage.app import demo_reading, judging
+    from memtriage.ui.render import reader_pages
+
+    Run = judging.Judging | demo_reading.Replay
+else:
+    demo_reading = deferred("memtriage.app.demo_reading")
+    judging = deferred("memtriage.app.judging")
+    reader_pages = deferred("memtriage.ui.render.reader_pages")
+
+
 REPORT_SECONDS = 15
 
 
@@ -25,10 +35,13 @@ class BackgroundReading:
         self._updater = updater
         self._key_name = key_name
         self._run: Run | None = None
-        self.progress = Progress()
         self.status = Text()  # one line on the run; empty before the first
         self.on_status: Callable[[], None] | None = None  # set by a page that covers that line
         self.on_change: Callable[[], None] | None = None  # set by the dialog, while it is open
+
+    @cached_property
+    def progress(self) -> "judging.Progress":
+        return judging.Progress()
 
     @property
     def is_running(self) -> bool:
@@ -42,20 +55,20 @@ class BackgroundReading:
     def report(self) -> str:
         return reader_pages.report(self.progress, is_recorded=self.is_recorded)
 
-    def prepare(self) -> Run:
+    def prepare(self) -> "Run":
         """Make a run over the Memory as it is now, or refuse. Nothing is sent before `start`."""
         loop, workspace = asyncio.get_running_loop(), self._app.workspace
 
-        def on_progress(progress: Progress) -> None:
+        def on_progress(progress: "judging.Progress") -> None:
             with suppress(RuntimeError):  # The app has ended, and its loop is closed.
                 loop.call_soon_threadsafe(self._advance, progress)
 
         if self.is_recorded:
-            return Replay(workspace, on_progress)
-        return Judging(workspace, claude_reader(), on_progress)
+            return demo_reading.Replay(workspace, on_progress)
+        return judging.Judging(workspace, judging.claude_reader(), on_progress)
 
-    def start(self, run: Run) -> None:
-        self._run, self.progress = run, Progress()
+    def start(self, run: "Run") -> None:
+        self._run, self.progress = run, judging.Progress()
         self._show()
         self._app.run_worker(self._read(run), group="reading")
 
@@ -71,7 +84,7 @@ class BackgroundReading:
         self.progress = replace(self.progress, is_cancelled=True)
         return self.report
 
-    async def _read(self, run: Run) -> None:
+    async def _read(self, run: "Run") -> None:
         try:
             # Python waits for this thread on exit, so that it can end the clients.
             self.progress = await asyncio.to_thread(run.run)
@@ -89,7 +102,7 @@ class BackgroundReading:
             )
         self._show()
 
-    def _advance(self, progress: Progress) -> None:
+    def _advance(self, progress: "judging.Progress") -> None:
         if not self._app.is_running:
             return
         if progress.answered > self.progress.answered:

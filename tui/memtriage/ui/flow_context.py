@@ -5,35 +5,46 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from rich.text import Text
 from textual.screen import Screen
 
-from memtriage.app.editor import working_copy
 from memtriage.app.workspace import Workspace
+from memtriage.base.deferred import deferred
 from memtriage.base.errors import MovedOn, Refusal
-from memtriage.changes.plan import Plan
 from memtriage.intents import Editable, Intent, Question
-from memtriage.journal import Record
 from memtriage.memory.model import Memory
 from memtriage.ui.background_reading import BackgroundReading
 from memtriage.ui.listing.views import Listing
-from memtriage.ui.render.change import change_lines
 from memtriage.ui.runtime.background import in_background
 from memtriage.ui.runtime.base_app import BaseApp
 from memtriage.ui.runtime.unsaved import Typed
 from memtriage.ui.screen_updater import ScreenUpdater
-from memtriage.ui.screens.editable_diff import EditableDiff
-from memtriage.ui.screens.form import Field, Form, Values
 from memtriage.ui.screens.main_screen import MainScreen
-from memtriage.ui.screens.menu import Choice, Menu
-from memtriage.ui.screens.question import ask_question
-from memtriage.ui.screens.text_editor import edit_text
-from memtriage.ui.screens.text_viewer import TextViewer
 from memtriage.ui.styling.text import styled
 
+if TYPE_CHECKING:
+    from memtriage.app import editor
+    from memtriage.changes.plan import Plan
+    from memtriage.journal import Record
+    from memtriage.ui.render import change as change_text
+    from memtriage.ui.screens import editable_diff, menu, text_editor, text_viewer
+    from memtriage.ui.screens import form as form_dialog
+    from memtriage.ui.screens import question as question_dialog
+else:
+    menu = deferred("memtriage.ui.screens.menu")
+    form_dialog = deferred("memtriage.ui.screens.form")
+    editor = deferred("memtriage.app.editor")
+    change_text = deferred("memtriage.ui.render.change")
+    editable_diff = deferred("memtriage.ui.screens.editable_diff")
+    question_dialog = deferred("memtriage.ui.screens.question")
+    text_editor = deferred("memtriage.ui.screens.text_editor")
+    text_viewer = deferred("memtriage.ui.screens.text_viewer")
+
+
 T = TypeVar("T")
+WORK_ACTIONS = "Work folders"  # the group of actions that a task's menu offers
 PROGRESS_DELAY = 0.4  # seconds before slow work gets a notification
 _MOVED_ON = "The files changed while you looked. This is the change as it is now."
 
@@ -43,7 +54,7 @@ class Offer:
     """A planned change, with its diff ready to show on a page."""
 
     intent: Intent
-    plan: Plan | None  # None if planning has a question or refuses
+    plan: "Plan | None"  # None if planning has a question or refuses
     parts: list[Text]
 
     @property
@@ -95,8 +106,8 @@ class FlowContext:
         return await self.app.push_screen_wait(dialog)
 
     async def confirm(self, title: str, no: str, yes: str, *intro: Text) -> bool:
-        choices = [Choice(no, False, key="n"), Choice(yes, True, key="y")]
-        return bool(await self.ask(Menu(title, choices, intro)))
+        choices = [menu.Choice(no, False, key="n"), menu.Choice(yes, True, key="y")]
+        return bool(await self.ask(menu.Menu(title, choices, intro)))
 
     async def with_progress(self, message: str, work: Callable[[], T]) -> T:
         """Run work that only reads in a thread, and show the message if it is slow."""
@@ -115,7 +126,7 @@ class FlowContext:
 
     async def change(
         self, intent: Intent, *, preview: bool = True, quietly: bool = False, warning: str = ""
-    ) -> Record | None:
+    ) -> "Record | None":
         """Plan, show the diff, and apply. None if the user cancels or nothing needs to change."""
         planned = await self.plan(intent)
         if not planned:
@@ -129,13 +140,13 @@ class FlowContext:
         offer = Offer(intent, plan, parts)
         if offer.is_editable:
             return await self.revise(offer, quietly=quietly)
-        if plan.steps and not await self.ask(TextViewer(plan.summary, parts, "apply")):
+        if plan.steps and not await self.ask(text_viewer.TextViewer(plan.summary, parts, "apply")):
             return None
         return await self.accept(offer, quietly=quietly)
 
     async def revise(
         self, offer: Offer, *, quietly: bool, editor_first: bool = False
-    ) -> Record | None:
+    ) -> "Record | None":
         """Show the diff and let the user edit the proposed text, until they apply it or leave."""
         intent = offer.intent
         assert isinstance(intent, Editable) and offer.plan and offer.plan.proposal is not None
@@ -143,18 +154,18 @@ class FlowContext:
         proposal = intent.edited_from or offer.plan.proposal
         text = intent.result or proposal
         while True:
-            page = EditableDiff(title, offer.parts, can_apply=bool(offer.plan))
+            page = editable_diff.EditableDiff(title, offer.parts, can_apply=bool(offer.plan))
             choice = "edit" if editor_first else await self.ask(page)
             editor_first = False
             if choice == "edit":
-                text = await edit_text(self.app, title, text)
+                text = await text_editor.edit_text(self.app, title, text)
                 # If the app is ended at the diff, the edit is kept as a form's text is.
                 self.app.read_form = partial(Typed, text)
                 offer = await self.offer(replace(intent, result=text, edited_from=proposal))
             elif choice == "apply":
                 if text == proposal:
                     return await self.accept(offer, quietly=quietly)
-                with working_copy(self.workspace.cache.made(), "result.md", text):
+                with editor.working_copy(self.workspace.cache.made(), "result.md", text):
                     return await self.accept(offer, quietly=quietly)
             elif text == proposal or await self.confirm(
                 "Throw away your edit?", "No, go back", "Throw it away"
@@ -164,14 +175,14 @@ class FlowContext:
     async def change_by_form(
         self,
         title: str,
-        fields: list[Field],
-        intend: Callable[[Values], Intent],
+        fields: "list[form_dialog.Field]",
+        intend: "Callable[[form_dialog.Values], Intent]",
         *,
         preview: bool = False,
-    ) -> Record | None:
+    ) -> "Record | None":
         """A refusal, or leaving the diff, leads back to the form with what was typed."""
         problem: list[Text] = []
-        while values := await self.ask(Form(title, fields, problem)):
+        while values := await self.ask(form_dialog.Form(title, fields, problem)):
             fields, problem = [replace(each, value=values[each.name]) for each in fields], []
             try:
                 offer = await self.offer(intend(values))
@@ -185,13 +196,13 @@ class FlowContext:
 
     async def plan(
         self, intent: Intent, memory: Memory | None = None
-    ) -> tuple[Intent, Plan] | None:
+    ) -> "tuple[Intent, Plan] | None":
         """Ask the planner's questions, and return the completed intent with its Plan."""
         while True:
             try:
                 return intent, await self._preview(intent, memory)
             except Question as question:
-                answer = await ask_question(self.app, question)
+                answer = await question_dialog.ask_question(self.app, question)
                 if not answer:
                     return None
                 changes: dict[str, Any] = {question.field: answer}
@@ -204,7 +215,7 @@ class FlowContext:
             return Offer(intent, None, [styled((str(refusal), "warning"))])
         return Offer(intent, plan, await self._diff_parts(plan))
 
-    async def accept(self, offer: Offer, *, quietly: bool = False) -> Record | None:
+    async def accept(self, offer: Offer, *, quietly: bool = False) -> "Record | None":
         """Apply the plan that the user saw. If the files have changed, show the new diff first."""
         if offer.plan:
             with suppress(MovedOn):
@@ -213,13 +224,13 @@ class FlowContext:
             offer.intent, quietly=quietly, warning=_MOVED_ON if offer.plan else ""
         )
 
-    async def _preview(self, intent: Intent, memory: Memory | None) -> Plan:
+    async def _preview(self, intent: Intent, memory: Memory | None) -> "Plan":
         return await self.with_progress("Planning…", lambda: self.workspace.preview(intent, memory))
 
-    async def _diff_parts(self, plan: Plan) -> list[Text]:
-        return await asyncio.to_thread(change_lines, plan, self.workspace.memory)
+    async def _diff_parts(self, plan: "Plan") -> list[Text]:
+        return await asyncio.to_thread(change_text.change_lines, plan, self.workspace.memory)
 
-    async def _apply(self, intent: Intent, seen: Plan | None, quietly: bool) -> Record | None:
+    async def _apply(self, intent: Intent, seen: "Plan | None", quietly: bool) -> "Record | None":
         record = await asyncio.to_thread(self.workspace.apply, intent, seen)
         self.main.selected.clear()  # What was selected may now be out of sight.
         if quietly:
@@ -228,7 +239,7 @@ class FlowContext:
             await self.report(record, seen.notes if seen else ())
         return record
 
-    async def report(self, record: Record | None, seen: tuple[str, ...] = ()) -> None:
+    async def report(self, record: "Record | None", seen: tuple[str, ...] = ()) -> None:
         """Say what was done, with the notes that the user has not `seen` in the preview."""
         await self.updater.show_memory(anyway=True)  # Guards lie outside the Memory.
         if record is None:

@@ -80,7 +80,7 @@ def placement(entry: Entry, claim: Placement, read_in: Tier, guess: Proposal) ->
     is_in_bank = entry.tier is Tier.STRUCTURED
     proposal = Proposal(
         tuple(answer(asked) for _, asked in QUESTIONS),
-        guess.bank_file if is_in_bank else claim.bank_file or guess.bank_file,
+        lambda: guess.bank_file if is_in_bank else claim.bank_file or guess.bank_file,
         stays_a_rule=entry.tier is Tier.RULES and not leaves_the_rules,
         basis=Basis.READING,
     )

@@ -1,19 +1,22 @@
 """Have the reader go through what is new or changed, once the user has agreed."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from memtriage.app.demo_reading import recorded_readings
 from memtriage.app.judging import Estimate, Progress, open_questions
 from memtriage.app.reader_offer import note_offered, was_offered
 from memtriage.base.errors import Refusal
 from memtriage.judge.reading.question import ReaderQuestion
-from memtriage.ui.background_reading import Run
 from memtriage.ui.flow_context import FlowContext
 from memtriage.ui.render import reader_pages
 from memtriage.ui.screens.decision_page import DecisionPage
 from memtriage.ui.screens.menu import Choice
 from memtriage.ui.screens.reading_progress import ReadingProgress
 from memtriage.ui.screens.text_viewer import TextViewer
+
+if TYPE_CHECKING:
+    from memtriage.ui.background_reading import Run
 
 
 async def read(flow: FlowContext) -> None:
@@ -53,7 +56,7 @@ async def _start(flow: FlowContext) -> bool:
     return reading.is_running
 
 
-async def _prepare(flow: FlowContext) -> tuple[Run, list[ReaderQuestion]]:
+async def _prepare(flow: FlowContext) -> "tuple[Run, list[ReaderQuestion]]":
     """Both come from one Memory, so the run sends the text that the user was shown."""
     run, memory = flow.reading.prepare(), flow.workspace.memory
     questions = await flow.with_progress("Preparing…", partial(open_questions, memory))

@@ -1,13 +1,11 @@
 """Read the item under the cursor on the whole screen or, for a task, choose what to do with it."""
 
-from memtriage.ui.flow_context import FlowContext
+from memtriage.ui.flow_context import WORK_ACTIONS, FlowContext
 from memtriage.ui.render.preview import describe
 from memtriage.ui.screens.evidence_menu import EvidenceMenu
 from memtriage.ui.screens.menu import Choice
 from memtriage.ui.screens.text_viewer import TextViewer
 from memtriage.work.task import Task
-
-WORK_ACTIONS = "Work folders"  # the group of actions that a task's menu offers
 
 
 async def open_item(flow: FlowContext) -> None:

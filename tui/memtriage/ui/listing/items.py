@@ -1,14 +1,17 @@
 """What a row of the main list can be."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from memtriage.app.guard_candidates import Candidate
 from memtriage.checks.finding import Finding
-from memtriage.guards.doctor import Health
-from memtriage.guards.rule import Rule
-from memtriage.guards.track_record import TrackRecord
 from memtriage.memory.entry import Entry
 from memtriage.work.task import Task
+
+if TYPE_CHECKING:
+    from memtriage.guards.doctor import Health
+    from memtriage.guards.rule import Rule
+    from memtriage.guards.track_record import TrackRecord
 
 
 @dataclass(frozen=True)
@@ -16,15 +19,15 @@ class Unattached:
     """On the queue without an entry: a guard for work folders, or one whose memo is gone."""
 
     id: str
-    rule: Rule | None
+    rule: "Rule | None"
 
 
 @dataclass(frozen=True)
 class Installed:
-    rule: Rule
-    health: Health
+    rule: "Rule"
+    health: "Health"
     entry: Entry | None  # the memo that it enforces
-    record: TrackRecord | None = None
+    record: "TrackRecord | None" = None
 
     @property
     def id(self) -> str:

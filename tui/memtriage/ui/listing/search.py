@@ -3,16 +3,21 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import AnyStr
-
-from rapidfuzz import fuzz, process
+from typing import TYPE_CHECKING, AnyStr
 
 from memtriage.app.guard_candidates import Candidate
 from memtriage.base.caching import per_entry
+from memtriage.base.deferred import deferred
 from memtriage.checks.finding import Finding
 from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
 from memtriage.ui.listing.items import Item
+
+if TYPE_CHECKING:
+    from memtriage.base import nearest_name
+else:
+    nearest_name = deferred("memtriage.base.nearest_name")
+
 
 FUZZY_SCORE = 75
 MAX_NEAR_MISSES = 50
@@ -73,11 +78,4 @@ class Matcher:
         rows = [row for row, title in enumerate(titles) if in_order.search(title)]
         if rows:
             return rows
-        near = process.extract(
-            query,
-            titles,
-            scorer=fuzz.partial_ratio,
-            score_cutoff=FUZZY_SCORE,
-            limit=MAX_NEAR_MISSES,
-        )
-        return [row for _, _, row in near]
+        return nearest_name.near_misses(query, titles, FUZZY_SCORE, MAX_NEAR_MISSES)

@@ -5,20 +5,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 from unicodedata import normalize
 
 from memtriage.app.guard_candidates import Candidate, candidates
 from memtriage.app.review.proposals import proposed_tier
 from memtriage.app.workspace import Workspace
+from memtriage.base.deferred import deferred
 from memtriage.checks.finding import Finding, Severity
 from memtriage.claude.reads import Reads
-from memtriage.guards.doctor import examine
-from memtriage.guards.installed import Guard, entry_of
-from memtriage.guards.rule import Rule
-from memtriage.guards.track_record import track_records
-from memtriage.judge import verdicts
-from memtriage.judge.guard_draft import queued_rules
 from memtriage.judge.proposal import Proposal
 from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Entry, Kind, Tier
@@ -28,6 +23,19 @@ from memtriage.memory.usage import usage_of
 from memtriage.ui.listing.items import Installed, Item, Unattached
 from memtriage.ui.listing.search import Matcher
 from memtriage.ui.widgets.rows import Divider
+
+if TYPE_CHECKING:
+    from memtriage.guards import doctor, track_record
+    from memtriage.guards import installed as installed_guards
+    from memtriage.guards.rule import Rule
+    from memtriage.judge import guard_draft, verdicts
+else:
+    verdicts = deferred("memtriage.judge.verdicts")
+    doctor = deferred("memtriage.guards.doctor")
+    installed_guards = deferred("memtriage.guards.installed")
+    track_record = deferred("memtriage.guards.track_record")
+    guard_draft = deferred("memtriage.judge.guard_draft")
+
 
 FEW_MATCHES = 20
 
@@ -98,9 +106,9 @@ class Listing:
         return proposed_tier(self.memory, entry, self.proposal(entry))
 
     @cached_property
-    def rules(self) -> dict[str, Rule | None]:
+    def rules(self) -> "dict[str, Rule | None]":
         """The rule of each queued entry, by its id."""
-        return queued_rules(self.memory)
+        return guard_draft.queued_rules(self.memory)
 
     def following(self, memory: Memory, view: View) -> "Listing":
         """The listing of a newer Memory, with the old findings that may still hold."""
@@ -121,15 +129,15 @@ class Listing:
         memory = self.memory
         listing = Listing(memory, workspace.check(memory=memory))
         listing.is_checked = True
-        records = track_records(memory, workspace.cache)
+        records = track_record.track_records(memory, workspace.cache)
         listing.installed = [
             Installed(
                 health.rule,
                 health,
-                entry_of(memory, Guard(health.site, health.rule)),
+                installed_guards.entry_of(memory, installed_guards.Guard(health.site, health.rule)),
                 records.get(health.rule.id),
             )
-            for health in examine(memory, run_examples=False)
+            for health in doctor.examine(memory, run_examples=False)
             if health.rule
         ]
         listing.candidates = candidates(workspace, memory)

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from datetime import date
+from typing import TYPE_CHECKING
 
 from rich.rule import Rule
 
 from memtriage.app.guard_candidates import Candidate
+from memtriage.base.deferred import deferred
 from memtriage.base.display import count
 from memtriage.checks.finding import Finding
-from memtriage.judge.guard_draft import draft_note
 from memtriage.judge.verdict import Basis
 from memtriage.memory.context_text import context_text
 from memtriage.memory.entry import Entry, Tier
@@ -17,13 +18,21 @@ from memtriage.memory.summary import where_it_looked
 from memtriage.memory.usage import usage_of
 from memtriage.ui.listing.items import Installed, Item, Unattached
 from memtriage.ui.listing.views import Listing, View
-from memtriage.ui.render.guard_preview import health_parts, record_parts, rule_parts
-from memtriage.ui.render.markdown import Prose
 from memtriage.ui.render.parts import Parts, indented, titled_line
-from memtriage.ui.render.side_by_side import side_by_side
-from memtriage.ui.render.task_preview import task_files, task_head
 from memtriage.ui.styling.text import SEVERITY_MARKS, styled
 from memtriage.work.task import Task
+
+if TYPE_CHECKING:
+    from memtriage.judge import guard_draft
+    from memtriage.ui.render import guard_preview, markdown, task_preview
+    from memtriage.ui.render import side_by_side as comparison
+else:
+    markdown = deferred("memtriage.ui.render.markdown")
+    guard_draft = deferred("memtriage.judge.guard_draft")
+    guard_preview = deferred("memtriage.ui.render.guard_preview")
+    comparison = deferred("memtriage.ui.render.side_by_side")
+    task_preview = deferred("memtriage.ui.render.task_preview")
+
 
 MAX_EVIDENCE = 8
 MAX_FINDINGS = 8
@@ -53,25 +62,25 @@ def empty_view_parts(listing: Listing, view: View, query: str) -> Parts:
 
 def describe(listing: Listing, item: Item, log_tag: str = "") -> Parts:
     if isinstance(item, Unattached):
-        yield from rule_parts(item.rule)
+        yield from guard_preview.rule_parts(item.rule)
         yield styled(("\nNo memo belongs to it.", "muted"))
     elif isinstance(item, Task):
-        yield from task_head(item)
+        yield from task_preview.task_head(item)
         for finding in listing.findings_of.get(item.id, [])[:MAX_FINDINGS]:
             yield from finding_parts(finding)
-        yield from task_files(item, log_tag)
+        yield from task_preview.task_files(item, log_tag)
     elif isinstance(item, Installed):
-        yield from health_parts(item.health)
+        yield from guard_preview.health_parts(item.health)
         if item.record:
-            yield from record_parts(item.record)
-        yield from rule_parts(item.rule)
+            yield from guard_preview.record_parts(item.record)
+        yield from guard_preview.rule_parts(item.rule)
     elif isinstance(item, Candidate):
         yield styled((item.entry.title, "bold"))
         yield from context_parts(item.entry)
         yield styled((" · ".join(filter(None, [item.id, item.history])) + "\n", "muted"))
-        yield from rule_parts(item.rule, item.note)
+        yield from guard_preview.rule_parts(item.rule, item.note)
         yield Rule(style="faint")
-        yield Prose(item.entry.body, [])
+        yield markdown.Prose(item.entry.body, [])
     elif isinstance(item, Entry):
         yield from _entry(listing, item)
     else:
@@ -89,13 +98,13 @@ def entry_texts(memory: Memory, finding: Finding) -> Parts:
     entries = list(filter(None, map(memory.by_id.get, names)))
     if len(entries) == 2 and finding.check in ("duplicate", "conflict"):
         yield Rule(style="faint")
-        yield from side_by_side(entries[0], entries[1], finding.marks)
+        yield from comparison.side_by_side(entries[0], entries[1], finding.marks)
         return
     for entry in entries:
         yield styled()
         yield titled_line(entry.id)
         yield from context_parts(entry)
-        yield Prose(entry.body, finding.marks)
+        yield markdown.Prose(entry.body, finding.marks)
 
 
 def context_parts(entry: Entry) -> Parts:
@@ -138,11 +147,13 @@ def _entry(listing: Listing, entry: Entry) -> Parts:
             yield indented(("with ", "muted"), ", ".join(others))
     if entry.id in listing.queued:
         yield styled()
-        yield from rule_parts(listing.rules[entry.id], draft_note(listing.memory, entry.id))
+        yield from guard_preview.rule_parts(
+            listing.rules[entry.id], guard_draft.draft_note(listing.memory, entry.id)
+        )
     if listing.findings is not None:
         yield from proposal_parts(listing, entry)
     yield Rule(style="faint")
-    yield Prose(entry.body, [mark for finding in findings for mark in finding.marks])
+    yield markdown.Prose(entry.body, [mark for finding in findings for mark in finding.marks])
 
 
 def proposal_parts(listing: Listing, entry: Entry) -> Parts:

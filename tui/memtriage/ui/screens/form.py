@@ -192,3 +192,8 @@ class Form(Dialog[Values]):
         else:
             self._warned_of = self.values
             self.warn("Escape again throws away what you typed.")
+
+
+def filled_form(screen: object) -> Form | None:
+    """The screen, if it is a form in which the user has changed something."""
+    return screen if isinstance(screen, Form) and not screen.is_untouched else None

@@ -20,8 +20,10 @@ _WHILE_RUNNING = (
 class Reading(Protocol):
     """What the dialog needs of a `BackgroundReading`."""
 
-    progress: Progress
     on_change: Callable[[], None] | None
+
+    @property
+    def progress(self) -> Progress: ...
 
     @property
     def is_running(self) -> bool: ...

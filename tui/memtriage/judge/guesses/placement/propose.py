@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import date
+from functools import partial
 
 from memtriage.base.caching import per_entry
 from memtriage.base.display import count
@@ -63,7 +64,7 @@ def _from_text(entry: Entry) -> Proposal:
 def _only_on_demand(entry: Entry, reason: str) -> Proposal:
     return Proposal(
         tuple(_answer(entry, tier is Tier.ON_DEMAND, reason) for _, tier in QUESTIONS),
-        _bank_file(entry),
+        partial(_bank_file, entry),
     )
 
 
@@ -107,7 +108,9 @@ def _signs(entry: Entry) -> Signs:
 def _decide(entry: Entry, signs: Signs) -> Proposal:
     worthless = _sentences(signals.worthless_signs(entry))
     if worthless and entry.tier in (Tier.INDEX, Tier.ON_DEMAND):
-        return Proposal(tuple(Answer(False, worthless) for _ in QUESTIONS), _bank_file(entry))
+        return Proposal(
+            tuple(Answer(False, worthless) for _ in QUESTIONS), partial(_bank_file, entry)
+        )
     weights = {tier: sum(sign.weight for sign in signs[tier]) for tier in _GENRES}
     # One weak sign is no reason to take an entry out of the agent's reach.
     weights[Tier.ON_DEMAND] = max(weights[Tier.ON_DEMAND], 1)
@@ -130,7 +133,7 @@ def _decide(entry: Entry, signs: Signs) -> Proposal:
     best, second, *_ = sorted(weights.values(), reverse=True)
     lead = sum(sign.weight for sign in signs[Tier.INDEX]) if always else best - second
     answers = tuple(answer(tier) for _, tier in QUESTIONS)
-    return Proposal(answers, _bank_file(entry), stays, lead=lead)
+    return Proposal(answers, partial(_bank_file, entry), stays, lead=lead)
 
 
 def _conceded(sentence: str) -> str:
