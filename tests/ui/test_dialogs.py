@@ -33,3 +33,16 @@ async def test_the_pair_review_fits_its_title(store):
         await app.press("a", "full_stop", "ctrl+s")
         title = app.screen.split("\n")[0]
         assert "1 parked" in title and "…" not in title
+
+
+async def test_a_group_without_a_joint_fix_leads_to_its_fixes_and_a_skip_is_no_decision(store):
+    rules = (
+        "Resize product photos to twelve hundred pixels before uploading them to the shop",
+        "Restart the invoice worker after changing currency tables in the billing database",
+        "Translate every newsletter headline into Korean once marketing approves its draft",
+    )
+    store.memos({f"no-description-{n}.md": memo(f"{rule}.") for n, rule in enumerate(rules)})
+    async with driving(store, first_action="review") as app:
+        assert "fixed one by one" in app.text and "no automatic fix ─" not in app.screen
+        await app.press("s", "enter")
+        assert "3 cards seen" in app.told

@@ -21,6 +21,7 @@ from memtriage.ui.render import review_pages
 from memtriage.ui.screens.card_page import CardPage
 from memtriage.ui.screens.decision_page import DecisionPage
 from memtriage.ui.screens.menu import Choice
+from memtriage.ui.styling.text import styled
 
 _PROGRESS = "cleanup"
 Answer = Fix | str
@@ -117,6 +118,8 @@ class Cleanup:
     async def ask(self, page: Page, pile: Pile) -> Answer | None:
         card, memory = page.cards[0], self.flow.main.listing.memory
         change = page.offer.parts if page.offer else []
+        if page.is_group and not change and any(each.fixes for each in page.cards):
+            change = [styled("These are fixed one by one: press ", ("o", "key"), " to see each.")]
         fixes = () if page.is_group else card.fixes
         question = [
             *review_pages.enter_parts(page.why_enter_leaves, can_accept=page.can_accept),
@@ -243,8 +246,5 @@ class Cleanup:
             choices.append(Choice("record today's date in the shared folder", True, key="a"))
         if await flow.ask(DecisionPage("The review is done", parts, choices, "close")):
             await flow.change(NoteReview(), preview=False, quietly=True)
-        decided, left = (
-            count(len(self.progress.seen), "decision"),
-            count(after["Findings"], "finding"),
-        )
-        flow.app.tell(f"The review is done: {decided}, {left} left.")
+        seen, left = count(len(self.progress.seen), "card"), count(after["Findings"], "finding")
+        flow.app.tell(f"The review is done: {seen} seen, {left} left.")
