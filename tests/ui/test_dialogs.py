@@ -46,3 +46,12 @@ async def test_a_group_without_a_joint_fix_leads_to_its_fixes_and_a_skip_is_no_d
         assert "fixed one by one" in app.text and "no automatic fix ─" not in app.screen
         await app.press("s", "enter")
         assert "3 cards seen" in app.told
+
+
+async def test_the_projects_list_says_that_it_does_not_count_hints(store):
+    store.memos({"node.md": memo("We currently build with Node 20.", "Node version")})
+    async with driving(store) as app:
+        assert app.main.listing.findings
+        await app.press("P")
+        await app.until(lambda: "1 entry, " in app.screen)
+        assert "1 entry, 0 errors or warnings" in app.screen

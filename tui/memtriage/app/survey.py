@@ -30,7 +30,8 @@ class Surveyed:
     def summary(self) -> str:
         if not self.memory:
             return "too large to open"
-        size = f"{count(self.entries, 'entry', 'entries')}, {count(self.findings, 'finding')}"
+        found = count(self.findings, "error or warning", "errors or warnings")
+        size = f"{count(self.entries, 'entry', 'entries')}, {found}"
         return f"project moved or gone · {size}" if self.store.is_orphaned else size
 
 
