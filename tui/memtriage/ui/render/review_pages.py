@@ -1,5 +1,6 @@
 """The pages of a review."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -27,6 +28,7 @@ from memtriage.ui.styling.text import Piece, styled
 
 CELLS = 12
 LABEL_WIDTH = 30
+_QUOTED_TITLE = re.compile(r"(?<=“)[^“”]+(?=”)")
 _PLURALS = {Basis.FACT: "facts", Basis.GUESS: "guesses", Basis.READING: "readings"}
 
 
@@ -150,7 +152,7 @@ def change_parts(
     choices = [
         styled((f"{number} ", "key"), (fix.label, "bold"), (" ← proposed", "accent"))
         if fix is proposed
-        else styled((f"{number} ", "key"), clip(fix.label, 2 * LABEL_WIDTH))
+        else styled((f"{number} ", "key"), _with_short_titles(fix.label))
         for number, fix in enumerate(fixes, 1)
     ]
     if choices:
@@ -158,6 +160,11 @@ def change_parts(
     for ask in proposed.asks if proposed else ():
         yield styled((f"It asks: {ask.prompt}", "muted"))
     yield from change
+
+
+def _with_short_titles(label: str) -> str:
+    """Only the quoted titles are clipped, because the other words say what the choice does."""
+    return _QUOTED_TITLE.sub(lambda title: clip(title[0], LABEL_WIDTH), label)
 
 
 def before_and_after(before: Figures, after: Figures) -> Table:
