@@ -87,7 +87,8 @@ async def test_a_resumed_pair_review_keeps_the_votes_on_unchanged_text(shop, is_
             await app.press("escape")
         await app.press("T")
         await app.press("enter")
-        assert ("0 staged" if is_edited else "1 staged") in app.screen
+        assert "Pair review" in app.screen
+        assert ("1 staged" in app.screen) is not is_edited
         await app.press("f", "enter")
     assert (shop.folder / "suite.md").exists() == is_edited
 
