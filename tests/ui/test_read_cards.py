@@ -1,5 +1,7 @@
 """The cards of a review whose entries a model has read."""
 
+import os
+
 import pytest
 
 from driving import driving
@@ -32,6 +34,14 @@ async def test_a_conflict_shows_the_words_that_disagree_without_scrolling(store)
         assert f"≠ {OLD}" in app.screen
         assert f"≠ {NEW}" in app.screen
         assert f"“{read.memory.entry('b.md').title}” is the newer" in app.screen
+
+
+async def test_a_long_title_does_not_hide_what_a_choice_does(store):
+    heading = "How the storefront and all of its workers are deployed since the spring"
+    texts = {"a.md": f"# {heading}\n\n{OLD}\n", "b.md": f"# Update: {heading}\n\n{NEW}\n"}
+    note_conflict(SecondRound(store.memos(texts)), "a.md", "b.md")
+    async with driving(store, first_action="review") as app:
+        assert app.text.count("…” holds: archive the other") == 2
 
 
 def test_outdated_words_get_one_card_however_many_entries_replace_them(store):
@@ -95,3 +105,23 @@ async def test_the_last_page_counts_the_texts_that_the_review_left_unread(store,
         await app.press(key)
         assert "The review is done" in app.screen
         assert ("has written 1 entry" in app.text) is is_told
+
+
+async def test_a_group_asks_each_entry_for_its_own_day(store):
+    states = {"a.md": "14 workers run.", "b.md": "Noch 3 Tickets.", "c.md": "배포 대기 중."}
+    store.memos({name: memo(state, name) for name, state in states.items()})
+    readings = {
+        name: EntryReading(perishable=Perishable(state, "It passes.", True, (), False))
+        for name, state in states.items()
+    }
+    SecondRound(store, readings)
+    for name in states:  # The time of a file that was just saved would tell the day.
+        os.utime(store.folder / name, (1e9, 1e9))
+    async with driving(store, first_action="review") as app:
+        await app.press("a")
+        for day, name in enumerate(states, 1):
+            assert f"of {name} was written" in app.screen
+            await app.type(f"2024-05-0{day}\n")
+        await app.press("enter")
+    for day, name in enumerate(states, 1):
+        assert f"2024-05-0{day}" in store.memory().entry(name).body

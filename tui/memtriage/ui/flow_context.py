@@ -13,7 +13,7 @@ from textual.screen import Screen
 from memtriage.app.workspace import Workspace
 from memtriage.base.deferred import deferred
 from memtriage.base.errors import MovedOn, Refusal
-from memtriage.intents import Editable, Intent, Question
+from memtriage.intents import Editable, Intent, Question, Several
 from memtriage.memory.model import Memory
 from memtriage.ui.background_reading import BackgroundReading
 from memtriage.ui.listing.views import Listing
@@ -202,11 +202,31 @@ class FlowContext:
             try:
                 return intent, await self._preview(intent, memory)
             except Question as question:
+                if isinstance(intent, Several) and not hasattr(intent, question.field):
+                    completed = await self._answer_for_each(intent, question.field, memory)
+                    if completed is None:
+                        return None
+                    if completed == intent:  # No part asks this when it is planned alone.
+                        raise
+                    intent = completed
+                    continue
                 answer = await question_dialog.ask_question(self.app, question)
                 if not answer:
                     return None
                 changes: dict[str, Any] = {question.field: answer}
                 intent = replace(intent, **changes)
+
+    async def _answer_for_each(
+        self, several: Several, field: str, memory: Memory | None
+    ) -> Several | None:
+        """Each part gets its own answer, such as the day on which its entry was written."""
+        parts = []
+        for part in several.intents:
+            planned = await self.plan(part, memory) if hasattr(part, field) else (part, None)
+            if not planned:
+                return None
+            parts.append(planned[0])
+        return replace(several, intents=tuple(parts))
 
     async def offer(self, intent: Intent, memory: Memory | None = None) -> Offer:
         try:
