@@ -38,6 +38,7 @@ def home(tmp_path, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(scratch))
     monkeypatch.setenv("USERPROFILE", str(scratch))
+    monkeypatch.setenv("MEMTRIAGE_MANAGED_FOLDER", str(tmp_path.resolve() / "managed"))
     return scratch
 
 

@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 
+from memtriage.claude.settings import managed_folder
 from memtriage.guards import launch
 from memtriage.guards.scopes import HookScope, site_for
 
@@ -77,6 +78,15 @@ def test_only_local_settings_override_disable_all_hooks(site, shop, run, home):
     assert "disableAllHooks" in problem(run)
     shop.files({".claude/settings.local.json": '{"disableAllHooks": false}'})
     assert problem(run) is None
+
+
+@pytest.mark.parametrize("key", ["allowManagedHooksOnly", "disableAllHooks"])
+def test_managed_settings_turn_guards_off(site, run, key):
+    managed_folder().mkdir()
+    (managed_folder() / "managed-settings.json").write_text(f'{{"{key}": false}}')
+    assert problem(run) is None
+    (managed_folder() / "managed-settings.json").write_text(f'{{"{key}": true}}')
+    assert key in problem(run)
 
 
 def test_no_python(site, run, monkeypatch, home):

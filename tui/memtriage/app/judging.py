@@ -12,11 +12,11 @@ from memtriage.base.config import load_config
 from memtriage.base.display import count
 from memtriage.claude.print_mode import Client
 from memtriage.claude.print_replies import Cost, Reply
+from memtriage.claude.tokens import estimate_tokens
 from memtriage.judge.reading import subjects
 from memtriage.judge.reading.followup_tasks import count_left_out
 from memtriage.judge.reading.question import ReaderQuestion
 from memtriage.memory.model import Memory
-from memtriage.memory.summary import estimated_tokens
 
 MAX_ROUNDS = 4
 MAX_AT_ONCE = 3
@@ -56,7 +56,7 @@ class Estimate:
 
     @classmethod
     def of(cls, questions: Sequence[ReaderQuestion]) -> "Estimate":
-        tokens = sum(estimated_tokens(f"{q.system}{q.prompt}{q.schema}") for q in questions)
+        tokens = sum(estimate_tokens(f"{q.system}{q.prompt}{q.schema}") for q in questions)
         return cls(len(questions), sum(question.size for question in questions), tokens)
 
     @property

@@ -32,6 +32,7 @@ from memtriage.changes.merging import merge
 from memtriage.changes.plan import Move, Plan, Write, paths_of
 from memtriage.changes.settle import settle
 from memtriage.changes.state import dismiss, reviews
+from memtriage.changes.unloaded import with_loading_notes
 from memtriage.changes.work import log, task
 from memtriage.memory.model import Memory
 
@@ -150,4 +151,4 @@ def plan(memory: Memory, intent: intents.Intent) -> Plan:
         unusable_files.refuse_conflicted(memory, planned)
     unusable_files.refuse_dead_pointers(memory, planned)
     privacy.require_consent(memory, intent, planned)
-    return planned
+    return with_loading_notes(planned, draft.memory)

@@ -62,6 +62,11 @@ def cutoff(index: Document) -> Cutoff:
     return Cutoff(len(lines), total, first_unloaded, loaded.decode("utf-16-le", "ignore"), stripped)
 
 
+def sent_text(document: Document) -> str:
+    """What the client sends of an instruction file: all but frontmatter and block comments."""
+    return "".join(_without_comments(_without_frontmatter(document)).values()).strip()
+
+
 def _without_frontmatter(index: Document) -> Document:
     """Blank lines take its place, so that rows keep their numbers."""
     header = _FRONTMATTER.match(index.text)

@@ -1,30 +1,34 @@
-"""The instruction files that Claude Code loads for a project."""
+"""Where instruction files lie, and what their imports and their `paths:` mean to Claude Code."""
 
 import os
 import re
 from pathlib import Path
 
-from memtriage.claude.places import Places, inside
-from memtriage.files import git
+from memtriage.base.caching import per_document
+from memtriage.claude.places import Places
 from memtriage.files.document import Document
 from memtriage.markdown.code import without_code
 
 MAX_IMPORT_HOPS = 4
 INSTRUCTION_NAMES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")
-_CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
+CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
+AGENTS_FILES = ("AGENTS.md", ".claude/AGENTS.md")
 IMPORT = re.compile(r"(?<![^\s*])@((?:\\ |\S){1,300}?\.md\b|(?:\\ |[^\s*]){1,300})")
+# IMPORT finds all that may be meant as an import. The client follows only these, so a name with
+# a CJK full stop or a particle directly after it loads nothing.
+_EXACT_IMPORT = r"(?<![^\s*\[])(_{0,2})@((?:\\ |[^\s*#\\\]`<]){1,300})"
+# The endings that Claude Code 2.1.358 was seen to import. It also imports a name without one.
+_TEXT_ENDINGS = """md txt text rst adoc asciidoc org tex latex json yaml yml toml xml csv html htm
+    css scss sass less js ts tsx jsx mjs cjs mts cts py pyi pyw rb erb rake go rs java kt kts scala
+    c cpp cc cxx h hpp hxx cs swift sh bash zsh fish ps1 bat cmd env ini cfg conf config properties
+    sql graphql gql proto vue svelte astro ejs hbs pug jade php pl pm lua r dart ex exs erl hrl clj
+    cljs cljc edn hs lhs elm ml mli f f90 f95 for cmake make makefile gradle sbt lock log diff
+    patch"""
 
 
-def instruction_files(places: Places) -> list[Path]:
-    """The files that load by their name, outermost first."""
-    folders = [*reversed(places.start.parents), places.start] if places.project else []
-    files = [f / name for f in folders for name in _CLAUDE_FILES if os.path.lexists(f / name)]
-    user_file = places.config / "CLAUDE.md"
-    if not [file for file in files if file != user_file]:
-        files = [f / "AGENTS.md" for f in folders if os.path.lexists(f / "AGENTS.md")]
-    if os.path.lexists(user_file):
-        files.append(user_file)
-    return list(dict.fromkeys(files))
+def searched_folders(places: Places) -> list[Path]:
+    """The start folder and its parents, outermost first."""
+    return [*reversed(places.start.parents), places.start] if places.project else []
 
 
 def folder_governed_by(file: Path) -> Path:
@@ -37,18 +41,18 @@ def rules_folder(project: Path) -> Path:
 
 
 def rule_folders(places: Places) -> list[Path]:
-    roots = [places.project, places.start] if places.project else []
-    return list(dict.fromkeys([*map(rules_folder, roots), places.user_rules]))
+    """The project's and the user's folder of rules, and those of parent folders that have one."""
+    own = [rules_folder(root) for root in (places.project, places.start) if root and places.project]
+    parents = filter(os.path.isdir, map(rules_folder, searched_folders(places)))
+    return list(dict.fromkeys([*own, places.user_rules, *parents]))
 
 
-def _is_in_repository(places: Places, path: Path) -> bool:
-    """Whether a clone would have this file, as it may have even a CLAUDE.local.md."""
-    if places.is_shared(path):
+def always_loads(rule: Document) -> bool:
+    """Whether a rule loads at every start. Only `paths:`, so spelt and not nested, limits it."""
+    header = rule.text[: rule.body_start]
+    if not rule.paths or not re.search(r"""(?m)^["']?paths["']?[ \t]*:""", header):
         return True
-    project, real = places.project, os.path.realpath(path)
-    if not project or not inside(path, project) or inside(path, places.config):
-        return False
-    return bool(git.run(project, "--literal-pathspecs", "ls-files", "--", real))
+    return all(glob.removesuffix("/**") in ("", "**") for glob in rule.paths)
 
 
 def import_names(prose: str) -> list[str]:
@@ -61,9 +65,21 @@ def imported_path(document: Document, name: str) -> Path:
     return Path(os.path.normpath(document.path.parent / written))
 
 
-def imports(places: Places, document: Document) -> list[Path]:
-    """The Markdown files that `@path` pulls in. A repository cannot pull in what is outside it."""
-    names = import_names(without_code(document.text))
-    paths = [imported_path(document, name) for name in names if name.endswith(".md")]
-    bound = places.project if paths and _is_in_repository(places, document.path) else None
-    return [path for path in paths if os.path.isfile(path) and (not bound or inside(path, bound))]
+def imports(document: Document) -> list[Path]:
+    """The files that `@path` pulls in. The paths in a symlinked file start from its target."""
+    names = _exact_import_names(document)
+    if names and document.path.is_symlink():
+        document = Document(Path(os.path.realpath(document.path)), document.text)
+    paths = dict.fromkeys(imported_path(document, name) for name in names)
+    return list(filter(os.path.isfile, paths))
+
+
+@per_document
+def _exact_import_names(document: Document) -> list[str]:
+    body = document.text[document.body_start :]
+    found = re.findall(_EXACT_IMPORT, without_code(body)) if "@" in body else []
+    return [name.rstrip(".,;:!?)").removesuffix(emphasis) for emphasis, name in found]
+
+
+def is_importable(path: Path) -> bool:
+    return not path.suffix or path.suffix[1:].lower() in _TEXT_ENDINGS.split()

@@ -56,7 +56,18 @@ def main_root(checkout: Path) -> Path:
     own, common = ((checkout / line).resolve() for line in answer.splitlines())
     if own == common:  # a submodule
         return checkout
+    if _has_moved(checkout, own):
+        return checkout
     return common.parent if common.name == ".git" else common
+
+
+def _has_moved(worktree: Path, git_folder: Path) -> bool:
+    """After a plain `mv`, git's record names the old place, and the client trusts no link."""
+    try:
+        recorded = os.fsdecode((git_folder / "gitdir").read_bytes().strip())
+    except OSError:
+        return True
+    return (git_folder / recorded).resolve() != (worktree / ".git").resolve()
 
 
 def run(folder: Path, *words: str, stdin: str = "") -> str | None:

@@ -9,6 +9,7 @@ from typing import Any
 from memtriage.base.display import count
 from memtriage.base.errors import Refusal
 from memtriage.claude import hook_settings
+from memtriage.claude.settings import managed_settings
 from memtriage.files.document import Document
 from memtriage.guards import launch, trial
 from memtriage.guards.installed import former_site, rules_at, version_for
@@ -154,6 +155,10 @@ def _interpreter(hook: dict[str, Any]) -> str | None:
 
 
 def _switched_off(memory: Memory) -> str | None:
+    for key in ("allowManagedHooksOnly", "disableAllHooks"):
+        setting = managed_settings().first(key)
+        if setting and setting.value is True:
+            return f"{key} in {setting.file} turns it off. Only your administrator can change that."
     for site in sites(memory.places):  # Only the local file can turn hooks on again.
         try:
             document = memory.document(site.settings)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from memtriage.base.errors import Refusal
 from memtriage.claude import instructions
+from memtriage.claude.loading import instruction_loads
 from memtriage.claude.places import Places
 from memtriage.files.document import (
     Document,
@@ -83,7 +84,9 @@ class _Reader:
         self.visited: set[str] = set()
         self.files = self.bytes = 0
 
-    def read_folder(self, folder: Path, suffix: str, depth: int = 0) -> list[Path]:
+    def read_folder(
+        self, folder: Path, suffix: str, depth: int = 0, *, with_hidden: bool = False
+    ) -> list[Path]:
         real = os.path.realpath(folder)
         if real in self.visited or not os.path.isdir(real):
             return []
@@ -103,7 +106,7 @@ class _Reader:
             raise Refusal(f"{folder} holds more than the limit of {MAX_FILES:,} files.")
         found, folders = [], []
         for item in items:
-            if item.name.startswith(".") or item.name == "node_modules":
+            if (item.name.startswith(".") and not with_hidden) or item.name == "node_modules":
                 continue
             if item.name.lower().endswith(suffix):
                 known = self.known.get(item.path)
@@ -114,7 +117,9 @@ class _Reader:
                 folders.append(item)
         # Real folders first, so that a symlink to one of them is the name that is passed over.
         for item in sorted(folders, key=os.DirEntry.is_symlink):
-            found += self.read_folder(folder / item.name, suffix, depth + 1)
+            found += self.read_folder(
+                folder / item.name, suffix, depth + 1, with_hidden=with_hidden
+            )
         return found
 
     def read(self, path: Path, *, is_link: bool = True) -> Document | None:
@@ -133,16 +138,18 @@ class _Reader:
         return document
 
     def read_rules(self) -> frozenset[Path]:
-        waiting = instructions.instruction_files(self.places)
-        for folder in instructions.rule_folders(self.places):
-            waiting += self.read_folder(folder, ".md")
-        found: dict[str, Path] = {}  # by real path: CLAUDE.md is often a symlink to AGENTS.md
-        for _ in range(1 + instructions.MAX_IMPORT_HOPS):
-            imported = []
-            for path in waiting:
-                real = os.path.realpath(path)
-                if real not in found and (document := self.read(path)):
-                    found[real] = path
-                    imported += instructions.imports(self.places, document)
-            waiting = imported
-        return frozenset(found.values())
+        rules = {
+            folder: self.read_folder(folder, ".md", with_hidden=True)
+            for folder in instructions.rule_folders(self.places)
+        }
+        loads = instruction_loads(self.places, self._look_at, lambda folder: rules.get(folder, ()))
+        return frozenset(load.path for load in loads if load.is_rule_file and self.read(load.path))
+
+    def _look_at(self, path: Path) -> Document | None:
+        """Read a file without making it a part of the store."""
+        if path in self.documents or not os.path.lexists(path):
+            return self.documents.get(path)
+        if cause := self.places.escape_of(path):
+            raise Unreadable(path, cause)
+        self.known[str(path)] = read_document(path, self.known.get(str(path)))
+        return self.known[str(path)]

@@ -3,6 +3,7 @@
 from memtriage.base.display import count
 from memtriage.claude.cutoff import MAX_LINES, MAX_UNITS
 from memtriage.claude.places import Places, shorten
+from memtriage.claude.tokens import estimate_tokens
 from memtriage.files.document import Unreadable
 from memtriage.memory.model import Memory
 
@@ -34,11 +35,5 @@ def loaded_at_start(memory: Memory) -> str:
     lines = text.count("\n") + 1 if text else 0
     lost = sum(map(memory.is_cut_off, memory.entries))
     missing = f"; {count(lost, 'entry', 'entries')} not loaded" if lost else ""
-    size = f"{count(lines, 'line')} (about {estimated_tokens(text):,} tokens)"
+    size = f"{count(lines, 'line')} (about {estimate_tokens(text):,} tokens)"
     return f"{size} of MEMORY.md load{missing}."
-
-
-def estimated_tokens(text: str) -> int:
-    """A rule of thumb: four ASCII characters to a token, and one token for any other."""
-    in_ascii = len(text.encode("ascii", "ignore"))
-    return in_ascii // 4 + len(text) - in_ascii

@@ -4,19 +4,17 @@ from collections import Counter
 
 from memtriage.memory.entry import Tier
 from memtriage.memory.model import Memory
-from memtriage.memory.summary import estimated_tokens
+from memtriage.memory.startup import startup_loads
 
 Figures = dict[str, int]
 
 
 def figures(memory: Memory, findings: int) -> Figures:
-    rules = [memory.documents[path] for path in memory.rule_files if path in memory.documents]
-    always = [document.text.strip() for document in rules if "paths" not in document.meta]
-    loaded = [text for text in (memory.cutoff.loaded_text, *always) if text]
+    loaded = [load for load in startup_loads(memory) if load.loads and load.sent]
     tiers = Counter(entry.tier for entry in memory.entries)
     return {
-        "Lines loaded at each start": sum(text.count("\n") + 1 for text in loaded),
-        "Tokens loaded (estimate)": sum(map(estimated_tokens, loaded)),
+        "Lines loaded at each start": sum(load.sent.count("\n") + 1 for load in loaded),
+        "Tokens loaded (estimate)": sum(load.tokens for load in loaded),
         "Entries that never load": sum(map(memory.is_cut_off, memory.entries)),
         **{f"Entries in {tier}": tiers[tier] for tier in Tier},
         "Findings": findings,

@@ -12,6 +12,7 @@ from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.checks.kinds.index_overflow import has_room
 from memtriage.checks.words import SHAPE_WORDS
+from memtriage.claude.instructions import always_loads
 from memtriage.claude.places import BANK_FILES, Area, inside
 from memtriage.files.document import Document
 from memtriage.intents import AbsorbBankFiles, AddBankFiles, ArchiveBankFiles, MoveTo, PointAtBank
@@ -67,7 +68,7 @@ def _evidence(memory: Memory, lines: list[str]) -> tuple[str, ...]:
 def _not_pointed_at(memory: Memory, bank: Path, first: Path) -> Iterator[Finding]:
     project, index = memory.places.project, memory.index
     rules = [memory.documents[path] for path in memory.rule_files if path in memory.documents]
-    loaded = [document.text for document in rules if "paths" not in document.meta] + [
+    loaded = [document.text for document in rules if always_loads(document)] + [
         line
         for row, line in enumerate(index.lines if index else ())
         if memory.cutoff.loads(row) and row not in memory.cutoff.stripped_rows

@@ -1,0 +1,210 @@
+"""Which instruction files Claude Code loads where it starts, and why it leaves the others out."""
+
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from pathlib import Path
+
+from memtriage.claude import instructions
+from memtriage.claude.cutoff import sent_text
+from memtriage.claude.excludes import exclude_globs, excluded_by
+from memtriage.claude.places import Places, inside
+from memtriage.claude.settings import managed_folder, managed_settings, settings_of
+from memtriage.claude.tokens import estimate_tokens
+from memtriage.files import git
+from memtriage.files.document import Document, Unreadable
+
+Read = Callable[[Path], Document | None]  # None if there is no such file; may raise Unreadable
+RulesIn = Callable[[Path], Iterable[Path]]  # the Markdown files in a folder, at any depth
+
+
+class When(Enum):
+    AT_START = auto()
+    ON_REQUEST = auto()  # when a path matches, a pointer is followed, or the user approves
+    NEVER = auto()
+
+
+class Owner(Enum):
+    ORGANISATION = auto()
+    USER = auto()
+    PROJECT = auto()
+
+
+@dataclass(frozen=True)
+class Load:
+    path: Path
+    when: When
+    why: str  # a clause, without a capital or a full stop
+    document: Document | None = None  # None if memtriage has not read it
+    is_rule_file: bool = False  # Its rules are entries, which memtriage checks and changes.
+    text: str | None = None  # what is sent, if that is not the document
+
+    @property
+    def loads(self) -> bool:
+        return self.when is When.AT_START
+
+    @property
+    def sent(self) -> str:
+        if self.text is None:
+            return sent_text(self.document) if self.document else ""
+        return self.text
+
+    @property
+    def tokens(self) -> int:
+        return estimate_tokens(self.sent)
+
+
+def instruction_loads(places: Places, read: Read, rules_in: RulesIn) -> list[Load]:
+    """Every instruction file, rule and import that the client considers, in its order."""
+    walk = _Walk(places, read, rules_in)
+    walk.add_managed()
+    walk.add(places.config / "CLAUDE.md", Owner.USER, "your instructions for every project")
+    walk.add_rules(places.user_rules, Owner.USER, "your rule for every project")
+    walk.add_folders()
+    return list(walk.found.values())
+
+
+class _Walk:
+    def __init__(self, places: Places, read: Read, rules_in: RulesIn) -> None:
+        self.places, self.read, self.rules_in = places, read, rules_in
+        self.excludes = exclude_globs(settings_of(places))
+        self.found: dict[str, Load] = {}  # by real path: CLAUDE.md is often a symlink to AGENTS.md
+
+    def add_managed(self) -> None:
+        why = "your organisation's instructions"
+        self.add(managed_folder() / "CLAUDE.md", Owner.ORGANISATION, why)
+        setting = managed_settings().first("claudeMd")
+        if setting and isinstance(setting.value, str):
+            load = Load(setting.file, When.AT_START, f"{why}, in claudeMd", text=setting.value)
+            self.found[str(setting.file)] = load
+
+    def add_rules(self, folder: Path, owner: Owner, why: str, obstacle: str = "") -> None:
+        for path in self.rules_in(folder):
+            misnamed = "" if path.name.endswith(".md") else "only names that end in .md load"
+            self.add(path, owner, why, obstacle=obstacle or misnamed, is_rule=True)
+
+    def add_folders(self) -> None:
+        places = self.places
+        folders = instructions.searched_folders(places)
+        claude_files = (
+            path
+            for folder in folders
+            for path in (folder / name for name in instructions.CLAUDE_FILES)
+            if path != places.config / "CLAUDE.md" and self._is_offered(path, folder)
+        )
+        rival = next(claude_files, None)
+        turned_off = f"{places.name_of(rival)} turns it off" if rival else ""
+        for folder in folders:
+            is_own = places.project and inside(folder, places.project)
+            whose = "the project's" if is_own else "a parent folder's"
+            why = f"{whose} instructions"
+            for name in instructions.CLAUDE_FILES:
+                path = folder / name
+                self.add(path, Owner.PROJECT, why, obstacle=self._outer_checkout(folder, path))
+            outer = self._outer_checkout(folder)
+            self.add_rules(instructions.rules_folder(folder), Owner.PROJECT, f"{whose} rule", outer)
+            for name in instructions.AGENTS_FILES:
+                reason = f"{why}, as there is no CLAUDE.md"
+                self.add(folder / name, Owner.PROJECT, reason, obstacle=turned_off or outer)
+
+    def _is_offered(self, path: Path, folder: Path) -> bool:
+        """Whether a CLAUDE.md turns AGENTS.md off. One that is empty or left out does not."""
+        load = self._opened(Load(path, When.AT_START, ""))
+        if not load or (load.document and not load.document.text.strip()):
+            return False
+        return not self._outer_checkout(folder, path) and not self._exclusion(path)
+
+    def _outer_checkout(self, folder: Path, path: Path | None = None) -> str:
+        """A worktree inside its main checkout does not load the tracked files a second time."""
+        project, main = self.places.project, self.places.main_checkout
+        if not project or not main or (path and path.name == "CLAUDE.local.md"):
+            return ""
+        is_outer = inside(folder, main) and not inside(folder, project)
+        return "it belongs to the main checkout, around this worktree" if is_outer else ""
+
+    def _exclusion(self, path: Path) -> str:
+        glob = excluded_by(self.excludes, path)
+        if not glob:
+            return ""
+        return f"claudeMdExcludes in {self.places.name_of(glob.file)} has {glob.value}"
+
+    def _opened(self, load: Load) -> Load | None:
+        try:
+            document = self.read(load.path)
+        except Unreadable as error:
+            return replace(load, why=f"{load.why}; not counted, because {error.cause}")
+        return replace(load, document=document) if document else None
+
+    def add(
+        self,
+        path: Path,
+        owner: Owner,
+        why: str,
+        *,
+        obstacle: str = "",
+        is_rule: bool = False,
+        hops: int = 0,
+        needs_approval: bool = False,
+    ) -> None:
+        """Add a file, if it exists, and then its imports. A file counts where it is first met."""
+        is_managed = owner is Owner.ORGANISATION
+        obstacle = obstacle or ("" if is_managed else self._exclusion(path))
+        if obstacle:
+            load = self._opened(Load(path, When.NEVER, obstacle))
+        else:
+            when = When.ON_REQUEST if needs_approval else When.AT_START
+            is_ours = not is_managed and path.name.endswith(".md")
+            load = self._opened(Load(path, when, why, is_rule_file=is_ours))
+        if not load:
+            return
+        document, real = load.document, os.path.realpath(path)
+        if load.loads and is_rule and document and not instructions.always_loads(document):
+            globs = ", ".join(document.paths)
+            load = replace(load, when=When.ON_REQUEST, why=f"only with a file that matches {globs}")
+        elif load.loads and is_rule and document and "paths" in document.meta:
+            load = replace(load, why=f"{why}; its paths: does not limit it")
+        earlier = self.found.get(real)
+        if earlier and earlier.when.value <= load.when.value:
+            return
+        self.found[real] = load
+        if document and not obstacle:
+            self._add_imports(document, owner, is_rule, hops + 1, needs_approval)
+
+    def _add_imports(
+        self, document: Document, owner: Owner, is_rule: bool, hops: int, needs_approval: bool
+    ) -> None:
+        places, limit = self.places, instructions.MAX_IMPORT_HOPS
+        for path in instructions.imports(document):
+            why = f"imported by {places.name_of(document.path)}"
+            obstacle = f"{why}, past the limit of {limit} hops" if hops > limit else ""
+            if not instructions.is_importable(path):
+                obstacle = f"{why}, but Claude Code imports no {path.suffix} file"
+            is_outside = owner is Owner.PROJECT and not inside(path, places.start)
+            if is_outside:
+                why += " from outside the start folder, so only if you approve that in Claude Code"
+            if is_outside and self._leaves_repository(document.path, path):
+                # A clone must not make memtriage read a file of its choice.
+                self.found.setdefault(os.path.realpath(path), Load(path, When.ON_REQUEST, why))
+                continue
+            self.add(
+                path,
+                owner,
+                why,
+                obstacle=obstacle,
+                is_rule=is_rule,
+                hops=hops,
+                needs_approval=needs_approval or is_outside,
+            )
+
+    def _leaves_repository(self, importer: Path, imported: Path) -> bool:
+        """Whether a file that a clone would have, even a CLAUDE.local.md, imports from outside."""
+        places, project = self.places, self.places.project
+        if not project or inside(imported, project):
+            return False
+        if places.is_shared(importer):
+            return True
+        if not inside(importer, project) or inside(importer, places.config):
+            return False
+        real = os.path.realpath(importer)
+        return bool(git.run(project, "--literal-pathspecs", "ls-files", "--", real))
