@@ -3,6 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 CLIENT_VERSION := 2.1.358
 CLIENT := .venv/claude-code-$(CLIENT_VERSION)
+RELEASED := e66838a
 ISOLATED := unshare --net --map-root-user
 
 .PHONY: constraints demo test test-client bench screenshots checks-table lint
@@ -24,9 +25,9 @@ test-client: $(READY)
 	CLIENT_FOLDER=$(CLIENT) $(ISOLATED) sh -c \
 		'ip link set lo up && $(BIN)/pytest -q -o "pythonpath=tests tests_client" tests_client'
 
+# `make bench PART=targets` runs one part; `bench/run.py --help` names them all.
 bench: $(READY)
-	$(BIN)/pip install --quiet claude-memory-lint==0.4.0
-	$(BIN)/python bench/run.py
+	$(BIN)/python bench/run.py --released $(RELEASED) $(PART)
 
 # The pictures in the docs are the snapshots, so they cannot differ from the app.
 screenshots: $(READY)

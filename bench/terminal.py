@@ -11,7 +11,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-PATIENCE = 120
+PATIENCE = 60
 
 
 class Terminal:
@@ -23,7 +23,8 @@ class Terminal:
         """From the launch, or from the last key, until this text is painted."""
         seen = b""
         while text.encode() not in seen:
-            if not select.select([self._screen], [], [], PATIENCE)[0]:
+            left = self._since + PATIENCE - time.perf_counter()
+            if left <= 0 or not select.select([self._screen], [], [], left)[0]:
                 raise TimeoutError(f"“{text}” was never painted")
             seen = seen[-200:] + os.read(self._screen, 1 << 20)
         return time.perf_counter() - self._since
