@@ -28,6 +28,7 @@ LESSON = f"Never run `npm install`, use `pnpm add`.\n\n**Why:** It asks for {ALL
 
 COMMANDS = [
     *("keys", "list", "list --json", "check", "check --json", "similar use.md", "projects"),
+    *("relink", "move use.md user-rules", "move use.md rules --share --paths src/**"),
     *("move use.md archive", "move use.md index", "move use.md rules --share"),
     *("move use.md structured --share", "move login.md archive", "drop use.md"),
     *("merge use.md twin.md", "merge pnpm.md use.md", "slim --to 12", "split debugging.md"),

@@ -11,7 +11,7 @@ from memtriage.claude.places import Places
 from memtriage.claude.transcript_files import conversations
 from memtriage.guards.doctor import examine
 from memtriage.guards.runner.conversation import StoredMarks
-from memtriage.intents import InstallGuards, Intent, MoveTo, Several
+from memtriage.intents import InstallGuards, Intent, MoveTo, Relink, Several
 from memtriage.journal import Record
 from memtriage.judge.reading.moves import readings_after_move
 from memtriage.memory.model import Memory
@@ -40,6 +40,8 @@ def apply(workspace: "Workspace", intent: Intent, seen: Plan | None) -> Record |
             _remember_logs(workspace, plan)
             if before.readings and _only_moves(intent):
                 _keep_readings(workspace, before, plan)
+            if isinstance(intent, Relink):
+                _take_readings(workspace, intent)
             if isinstance(intent, InstallGuards):
                 return _tested_guards(workspace, intent, record)
             return record
@@ -58,6 +60,13 @@ def _keep_readings(workspace: "Workspace", before: Memory, plan: Plan) -> None:
     with suppress(OSError, Refusal):  # The move is done, and its entries can be read again.
         workspace.readings.add(readings_after_move(before, workspace.memory, written))
         workspace.reload()
+
+
+def _take_readings(workspace: "Workspace", intent: Relink) -> None:
+    with suppress(OSError, Refusal):  # The memos are here, and can be read again.
+        if found := workspace.readings_of_store(intent.store).load():
+            workspace.readings.add(found)
+            workspace.reload()
 
 
 def _tested_guards(workspace: "Workspace", intent: InstallGuards, record: Record) -> Record:

@@ -19,6 +19,7 @@ from memtriage.base.errors import Refusal
 from memtriage.base.json_folder import JsonFolder
 from memtriage.checks.check import Inputs
 from memtriage.checks.finding import Finding
+from memtriage.checks.former_stores import remember_project
 from memtriage.claude.locate import locate
 from memtriage.claude.places import Places, path_key
 from memtriage.claude.reads import Reads, scan
@@ -84,11 +85,15 @@ class Workspace:
         self._reload_lock = threading.Lock()
         self.recovered = self.recover()
         self.memory = replace(first_load(places, self.cache), readings=self.readings.load())
+        remember_project(self.memory, self.cache)
 
     @classmethod
     @_os_error_as_refusal()
     def open(cls, path: Path) -> "Workspace":
         return cls(locate(path))
+
+    def readings_of_store(self, store: Path) -> StoredReadings:
+        return readings_of(replace(self.places, memory=store), self._private)
 
     def sibling(self, places: Places) -> "Workspace":
         """Open another store with the same state, cache and data folders."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from memtriage import intents
 from memtriage.base.errors import Refusal
-from memtriage.changes import redaction, user_config
+from memtriage.changes import former_store, redaction, user_config
 from memtriage.changes.bank import bank_shape
 from memtriage.changes.draft import Draft
 from memtriage.changes.entries import (
@@ -49,6 +49,7 @@ _PLANNERS: dict[type[intents.Intent], Callable[[Draft, Any], str]] = {
     intents.Several: _several,
     intents.MoveTo: move.move,
     intents.HideArchive: hide_archive.hide_archive,
+    intents.Relink: former_store.bring_over,
     intents.Drop: drop.drop,
     intents.Edit: edit.edit,
     intents.PutBack: put_back.put_back,

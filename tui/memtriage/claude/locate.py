@@ -5,6 +5,7 @@ import os
 import re
 import struct
 import sys
+from collections.abc import Iterator
 from itertools import islice, takewhile
 from pathlib import Path
 from unicodedata import normalize
@@ -159,7 +160,11 @@ def _project_of(memory: Path, config: Path) -> Path | None:
 
 
 def recorded_project(folder: Path) -> Path | None:
-    """Read a folder's project from its transcripts, because its key cannot be decoded."""
+    return next(recorded_projects(folder), None)
+
+
+def recorded_projects(folder: Path) -> Iterator[Path]:
+    """Read the project of each transcript in a folder, because its key cannot be decoded."""
     for transcript in islice(folder.glob("*.jsonl"), 20):
         if not transcript.is_file():
             continue
@@ -171,5 +176,4 @@ def recorded_project(folder: Path) -> Path | None:
             continue
         if start:
             keyed = (path for path in (start, *start.parents) if project_key(path) == folder.name)
-            return next(keyed, start)
-    return None
+            yield next(keyed, start)

@@ -1,12 +1,15 @@
 """Every store on this machine."""
 
 import json
+import os
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from memtriage.base.errors import Refusal
-from memtriage.claude.locate import locate, project_key, recorded_project
+from memtriage.claude.hook_settings import LOCAL_SETTINGS
+from memtriage.claude.locate import locate, project_key, recorded_project, recorded_projects
 from memtriage.claude.places import Places, shorten
 
 MAX_CLIENT_STATE_BYTES = 50_000_000
@@ -63,18 +66,53 @@ def all_stores(config: Path, *also: Path) -> list[Store]:
     return sorted(found.values(), key=lambda store: store.name)
 
 
+def projects_sharing(places: Places, current: Path | None = None) -> list[Path]:
+    """The projects whose paths give this store's key, if Claude Code has run in another of them."""
+    folder, own = places.memory.parent, places.main_checkout
+    if places.memory.name != "memory" or folder.parent != places.config / "projects":
+        return []
+    found = folders_with_key(folder.name)
+    if len(found) < 2:
+        return []
+    used = {own, current, *recorded_projects(folder), *_projects_of_client(places.config)}
+    sharing = [path for path in sorted(found) if path in used and _uses(path, places)]
+    return sharing if len(sharing) > 1 else []
+
+
+def _uses(project: Path, places: Places) -> bool:
+    try:
+        return locate(project, places.config).memory == places.memory
+    except Refusal:
+        return False
+
+
+def sharing_sentence(projects: list[Path]) -> str:
+    return (
+        f"{' and '.join(map(shorten, projects))} share one store, because Claude Code turns their "
+        "paths into the same folder name. Each reads the other's memos. To part them, set "
+        f'"autoMemoryDirectory" to a new folder in the {LOCAL_SETTINGS} of '
+        f"{'all but one' if projects[2:] else 'one'} of them."
+    )
+
+
 def _folder_with_key(key: str) -> Path | None:
-    """A key cannot be decoded, but the one folder that has it can be looked for."""
+    found = folders_with_key(key)
+    return found[0] if len(found) == 1 else None
+
+
+def folders_with_key(key: str) -> list[Path]:
+    """A key cannot be decoded, but the folders that have it can be looked for."""
     waiting, found = [Path(Path.home().anchor)], []
     for folder in waiting:
         if project_key(folder) == key:
             found.append(folder)
         with suppress(OSError):
-            leading = (
-                each for each in folder.iterdir() if f"{key}-".startswith(f"{project_key(each)}-")
-            )
+            # Most names are ruled out by their first word, which is quicker than by their key.
+            names = (n for n in os.listdir(folder) if re.split("[^A-Za-z0-9]", n)[0] in key)
+            paths = (folder / name for name in names)
+            leading = (each for each in paths if f"{key}-".startswith(f"{project_key(each)}-"))
             waiting += [each for each in leading if each.is_dir() and not each.is_symlink()]
-    return found[0] if len(found) == 1 else None
+    return found
 
 
 def _projects_of_client(config: Path) -> list[Path]:

@@ -39,10 +39,12 @@ if TYPE_CHECKING:
         neighbours,
         pairs,
         recurring_corrections,
+        skills,
     )
     from memtriage.judge.guesses.placement import bank, propose
     from memtriage.judge.guesses.recurring_corrections import Said
     from memtriage.judge.guesses.similarity import sentences
+    from memtriage.judge.guesses.skills import SkillSentence
     from memtriage.judge.proposal import Proposal
     from memtriage.judge.reading import pair_verdicts, rule_records
     from memtriage.memory.usage import Usage
@@ -53,6 +55,7 @@ else:
     lessons = deferred("memtriage.judge.guesses.lessons")
     neighbours = deferred("memtriage.judge.guesses.neighbours")
     pairs = deferred("memtriage.judge.guesses.pairs")
+    skills = deferred("memtriage.judge.guesses.skills")
     bank = deferred("memtriage.judge.guesses.placement.bank")
     propose = deferred("memtriage.judge.guesses.placement.propose")
     recurring_corrections = deferred("memtriage.judge.guesses.recurring_corrections")
@@ -165,6 +168,11 @@ def duplicates(memory: Memory) -> list[Verdict[tuple[str, ...]]]:
     """
     others = (each for each in duplicate.guess_duplicates(memory) if _stands(memory, each))
     return [*pair_verdicts.duplicates(memory), *others]
+
+
+def covered_by_skills(memory: Memory) -> "list[Verdict[SkillSentence]]":
+    """The memos that repeat a skill. No reader sees the skills, so these stay guesses."""
+    return list(skills.guess_covered_by_skills(memory))
 
 
 def conflicts(memory: Memory) -> list[Verdict[Succession]]:

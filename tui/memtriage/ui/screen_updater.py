@@ -31,7 +31,10 @@ class ScreenUpdater:
         self.app.run_worker(self._read_transcripts(), group="transcripts", exclusive=True)
 
     async def _read_transcripts(self) -> None:
-        await self.checked_listing()
+        listing = await self.checked_listing()
+        for finding in listing.findings or ():
+            if finding.check == "moved-project":  # An empty list gives no reason to look there.
+                self.app.notify(safe_text(finding.message), markup=False, timeout=20)
         gc.freeze()  # Otherwise each full garbage collection walks the store and delays a key.
         if reads := await in_background(self.app.workspace.reads):
             self.main.reads = reads

@@ -78,6 +78,16 @@ def install(draft: Draft, intent: intents.InstallGuards) -> str:
     return f"Install {what} ({site.scope})"
 
 
+def put_personal_rules(draft: Draft, site: Site, rules: list[Rule], had: list[str]) -> None:
+    """Make the project's personal hook run exactly these rules, which were installed before."""
+    settings = draft.document(site.settings)
+    hook_settings.require_accepted(settings)
+    draft.write(site.settings, launch.with_hooks(settings, site.folder_in_hook, rules, had))
+    _keep_out_of_git(draft, site)
+    draft.write(site.rules, rules_text(rules, had))
+    _copy_runner(draft, site, rules)
+
+
 def _copy_runner(draft: Draft, site: Site, rules: list[Rule]) -> None:
     texts: dict[Path, str | None] = {site.one_file_runner: None}
     for path, source in launch.runner_files(site.runner, rules).items():

@@ -18,7 +18,7 @@ CHECK = Check(
     name="duplicate",
     rank=130,
     severity="warning if identical or surely read, else hint",
-    finds="One lesson saved twice, copied or reworded, in any tier or the rules",
+    finds="One lesson saved twice, copied or reworded, in any tier, the rules or a skill",
     fixes="The reader's merged memo; merge; merge and count a repeat; archive one",
 )
 
@@ -26,6 +26,17 @@ CHECK = Check(
 def check(inputs: Inputs) -> Iterator[Finding]:
     for verdict in verdicts.duplicates(inputs.memory):
         yield (_finding if len(verdict.entries) == 2 else _group_finding)(inputs.memory, verdict)
+    for covered in verdicts.covered_by_skills(inputs.memory):
+        yield _skill_finding(inputs.memory, covered)
+
+
+def _skill_finding(memory: Memory, verdict: Verdict[object]) -> Finding:
+    """A skill is no entry, so no fix can change it."""
+    entry = memory.by_id[verdict.entries[0]]
+    archive = Fix(f"Archive “{entry.title}”", MoveTo((entry.id,), Tier.ARCHIVE))
+    why = "A skill loads only when it is used, so keep the memo if it is needed at other times."
+    finding = finding_from(verdict, named_quotes(verdict), (archive,))
+    return replace(finding, message=f"{verdict.reason} {why}", about="skill")
 
 
 def _group_finding(memory: Memory, verdict: Verdict[tuple[str, ...]]) -> Finding:

@@ -41,6 +41,7 @@ MODULES = {
     "skill": "add",
     "review": "review",
     "projects": "projects",
+    "relink": "relink",
     "work": "work",
     "repeat": "promote",
     "promote": "promote",

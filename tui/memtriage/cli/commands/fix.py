@@ -48,8 +48,9 @@ def _chosen_fix(finding: Finding, choice: int | None) -> Fix:
     listed = "".join(f"\n  {number} {each.label}" for number, each in enumerate(finding.fixes, 1))
     names = " and ".join(finding.entries)
     if choice is None and finding.check == "duplicate" and finding.basis is Basis.GUESS:
+        both = names if finding.entries[1:] else f"{names} and a skill"
         raise Refusal(
-            f"{names} are similar, but not the same. Read both, and "
+            f"{both} are similar, but not the same. Read both, and "
             f"then name a fix with --choice:{listed}"
         )
     if choice is None and finding.basis is Basis.READING and finding.fixes:

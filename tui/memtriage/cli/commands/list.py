@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from memtriage.app.review.proposals import proposed_tier
+from memtriage.checks.former_stores import former_stores
 from memtriage.cli.common import AsJson, Id, open_workspace
 from memtriage.cli.output import print_json, progress, say
 from memtriage.judge import verdicts
@@ -57,6 +58,8 @@ def list_entries(
         print_json({"memory": workspace.places.memory, "index": index, "entries": entries})
     else:
         _print_entries(memory, entries)
+        for former in former_stores(memory, workspace.cache):
+            say((f"\n{former.sentence}", "yellow"))
 
 
 def _print_entries(memory: Memory, entries: list[dict[str, Any]]) -> None:

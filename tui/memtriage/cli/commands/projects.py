@@ -4,6 +4,7 @@ import typer
 
 from memtriage.app.survey import common_lessons_of, surveyed_stores
 from memtriage.base.display import count
+from memtriage.claude.stores import projects_sharing, sharing_sentence
 from memtriage.cli.common import AsJson, open_workspace
 from memtriage.cli.output import print_json, progress, say
 
@@ -14,7 +15,9 @@ commands = typer.Typer()
 def projects(context: typer.Context, as_json: AsJson = False) -> None:
     """List every store on this machine, and the lessons that several share."""
     with progress("Checking every store…"):
-        stores = list(surveyed_stores(open_workspace(context).places))
+        places = open_workspace(context).places
+        stores = list(surveyed_stores(places))
+        sharing = [projects_sharing(each.store.places, places.main_checkout) for each in stores]
         common = common_lessons_of(stores)
     if as_json:
         listed = [
@@ -25,14 +28,17 @@ def projects(context: typer.Context, as_json: AsJson = False) -> None:
                 "gone": each.store.is_orphaned,
                 "entries": each.entries,
                 "findings": each.findings,
+                "shared_by": sharers,
             }
-            for each in stores
+            for each, sharers in zip(stores, sharing, strict=True)
         ]
         lessons = [{"title": c.entry.title, "files": [e.path for _, e in c.copies]} for c in common]
         print_json({"stores": listed, "common_lessons": lessons})
         return
-    for each in stores:
+    for each, sharers in zip(stores, sharing, strict=True):
         say(f"{each.store.name}  ", (each.summary, "dim"))
+        if sharers:
+            say((f"    {sharing_sentence(sharers)}", "yellow"))
     for lesson in common:
         say((f"In {count(lesson.projects, 'store')}: ", "cyan"), lesson.entry.title)
     if not stores:

@@ -1,0 +1,185 @@
+"""Find the store that a project had before it was renamed or moved."""
+
+import json
+import os
+import re
+import shlex
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import Enum
+from itertools import islice
+from pathlib import Path
+
+from memtriage.base.errors import Refusal
+from memtriage.base.json_folder import JsonFolder
+from memtriage.claude.hook_settings import LOCAL_SETTINGS
+from memtriage.claude.locate import recorded_projects
+from memtriage.claude.places import Area, Places, inside, path_key, shorten
+from memtriage.claude.stores import folders_with_key
+from memtriage.memory.model import Memory
+
+MAX_FILES_OF_NEW_STORE = 20
+_RECORD = "project"
+_TRANSCRIPTS_READ = 10
+_BYTES_READ = 500_000  # of each transcript
+_FEWEST_FILES = 4
+_SHARE_OF_FILES = 0.75
+
+
+class Sign(Enum):
+    """What links an abandoned store to this project."""
+
+    REPOSITORY = "memtriage has seen this repository there"
+    GUARDS = "this project's guards were installed there"
+    COMMITS = "its conversations made commits of this checkout"
+    FOLDER = "this folder has the same number on disk"
+    FILES = "the files of its conversations are here"
+    NAME = "the folder has the same name"
+
+    @property
+    def is_sure(self) -> bool:
+        return self in (Sign.REPOSITORY, Sign.GUARDS, Sign.COMMITS)
+
+
+@dataclass(frozen=True)
+class AbandonedStore:
+    memory: Path
+    project: Path | None  # None if nothing records it
+
+
+@dataclass(frozen=True)
+class FormerStore:
+    store: AbandonedStore
+    sign: Sign
+
+    @property
+    def sentence(self) -> str:
+        was = self.store.project or self.store.memory
+        opening = (
+            f"This project was at {shorten(was)}: {self.sign.value}."
+            if self.sign.is_sure
+            else f"Was this project at {shorten(was)}? That is gone, and {self.sign.value}."
+        )
+        return (
+            f"{opening} Its memory is still in {shorten(self.store.memory)}, which Claude Code "
+            f"does not read here. `memtriage relink {shlex.quote(str(was))}` brings it over."
+        )
+
+
+def remember_project(memory: Memory, cache: JsonFolder) -> None:
+    """Record whose store this is, by marks of the folder that outlast a change of its name."""
+    root = memory.places.main_checkout
+    if root and memory.index:
+        record = {"version": 1, "path": str(root), **_identity(root)}
+        if cache.get(_RECORD) != record:
+            with suppress(Refusal):  # The other signs remain.
+                cache.put(_RECORD, record)
+
+
+def _identity(root: Path) -> dict[str, object]:
+    """git writes `description` when it creates a repository, and never again."""
+    with suppress(OSError):
+        return {"repository": (root / ".git" / "description").stat().st_mtime_ns}
+    with suppress(OSError):
+        return {"folder": root.stat().st_ino}
+    return {}
+
+
+def _record_of(store: Path, cache: JsonFolder | None) -> dict[str, object]:
+    record = cache and cache.sibling(path_key(store)).get(_RECORD)
+    return record if isinstance(record, dict) and record.get("version") == 1 else {}
+
+
+def abandoned_stores(places: Places, cache: JsonFolder | None) -> list[AbandonedStore]:
+    """The other stores that hold memos and that belong to no project that is known to exist."""
+    found = []
+    for store in sorted(places.config.glob("projects/*/memory")):
+        # Whatever a symlink leads to may be in use under another name.
+        if store == places.memory or store.is_symlink() or not next(store.glob("*.md"), None):
+            continue
+        path = _record_of(store, cache).get("path")
+        project = Path(path) if isinstance(path, str) else None
+        project = project or next(recorded_projects(store.parent), None)
+        if not (project and os.path.isdir(project)) and not living_project(store):
+            found.append(AbandonedStore(store, project))
+    return found
+
+
+def living_project(store: Path) -> Path | None:
+    """A folder for which Claude Code would use this store."""
+    living = filter(os.path.isdir, recorded_projects(store.parent))
+    return next(living, None) or next(iter(folders_with_key(store.parent.name)), None)
+
+
+def former_stores(
+    memory: Memory, cache: JsonFolder | None, *, only_if_new: bool = True
+) -> list[FormerStore]:
+    """The abandoned stores that seem to be this project's. A sure one rules out the guesses."""
+    places = memory.places
+    files = (path for path in memory.documents if places.area_of(path) is Area.MEMORY)
+    is_new = not next(islice(files, MAX_FILES_OF_NEW_STORE, None), None)
+    if (only_if_new and not is_new) or not (root := places.main_checkout):
+        return []
+    found = [
+        FormerStore(store, sign)
+        for store in abandoned_stores(places, cache)
+        if (sign := _sign(memory, root, store, _record_of(store.memory, cache)))
+    ]
+    return [each for each in found if each.sign.is_sure] or found
+
+
+def _sign(
+    memory: Memory, root: Path, store: AbandonedStore, record: dict[str, object]
+) -> Sign | None:
+    if not store.project:
+        return None
+    same = {name for name, value in _identity(root).items() if record.get(name) == value}
+    if "repository" in same:
+        return Sign.REPOSITORY
+    if path_key(store.project) in _local_settings(memory, root):
+        return Sign.GUARDS
+    said = _transcript_openings(store.memory.parent)
+    if _tells_of_commits(said, root):
+        return Sign.COMMITS
+    if _has_same_files(said, store.project, root):
+        return Sign.FILES
+    if store.project.name == root.name:
+        return Sign.NAME
+    return Sign.FOLDER if "folder" in same else None
+
+
+def _local_settings(memory: Memory, root: Path) -> str:
+    """A personal hook in it names a folder that is called after the project's path."""
+    with suppress(Refusal):
+        if settings := memory.document(root / LOCAL_SETTINGS):
+            return settings.text
+    return ""
+
+
+def _transcript_openings(folder: Path) -> bytes:
+    openings = []
+    for path in islice(filter(os.path.isfile, folder.glob("*.jsonl")), _TRANSCRIPTS_READ):
+        with suppress(OSError), path.open("rb") as file:
+            openings.append(file.read(_BYTES_READ))
+    return b"\n".join(openings)
+
+
+def _tells_of_commits(said: bytes, root: Path) -> bool:
+    """`git commit` prints "[main 1a2b3c4]", and only the checkout that made it logs it so."""
+    printed = set(re.findall(rb" ([0-9a-f]{7})[0-9a-f]*\] ", said))
+    try:
+        log = (root / ".git" / "logs" / "HEAD").read_bytes() if printed else b""
+    except OSError:
+        return False
+    return not printed.isdisjoint(re.findall(rb"(?m)^\w+ (\w{7})[^\t\n]*\tcommit", log))
+
+
+def _has_same_files(said: bytes, former: Path, root: Path) -> bool:
+    paths = set()
+    for quoted in set(re.findall(rb'"file_path": ?("(?:[^"\\]|\\.)*")', said)):
+        with suppress(ValueError):
+            path = Path(json.loads(quoted))
+            if inside(path, former):
+                paths.add(root / path.relative_to(former))
+    here = sum(map(os.path.isfile, paths))
+    return here >= max(_FEWEST_FILES, len(paths) * _SHARE_OF_FILES)
