@@ -2,10 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
+from memtriage.base.deferred import deferred
 from memtriage.files.document import Document
 from memtriage.intents.base import Question, Shareable
-from memtriage.memory.long_instructions import Destination, section_table
+
+if TYPE_CHECKING:
+    from memtriage.memory import long_instructions
+    from memtriage.memory.long_instructions import Destination
+else:
+    long_instructions = deferred("memtriage.memory.long_instructions")
 
 
 @dataclass(frozen=True)
@@ -13,7 +20,7 @@ class SectionPick:
     """It also holds for the subsections that have no pick of their own."""
 
     section: str  # its number, its heading, or its anchor after a #
-    to: Destination | None  # None keeps it in the file
+    to: "Destination | None"  # None keeps it in the file
 
 
 class SlimInstructions(Shareable):
@@ -27,9 +34,11 @@ class SlimInstructions(Shareable):
 class WhichSections(Question):
     """Its answer is a tuple of picks. The message lists the sections."""
 
-    def __init__(self, name: str, document: Document, proposed: Mapping[int, Destination]) -> None:
+    def __init__(
+        self, name: str, document: Document, proposed: "Mapping[int, Destination]"
+    ) -> None:
         lines = [f"Choose the sections that leave {name}. Each takes its subsections along."]
-        lines += section_table(document, proposed)
+        lines += long_instructions.section_table(document, proposed)
         lines.append("For a long file, `memtriage judge` has the reader propose the places.")
         option = "--bank SECTION[=BANK_FILE] or --rules SECTION=GLOB, once for each section"
         super().__init__("\n".join(lines), "picks", [], option)

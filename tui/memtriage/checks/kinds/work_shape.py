@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from memtriage.base.deferred import deferred
 from memtriage.base.display import count
 from memtriage.base.word_lists import pattern
 from memtriage.checks.check import Check, Inputs
@@ -16,8 +18,13 @@ from memtriage.judge.verdict import Basis
 from memtriage.markdown.plain import clip
 from memtriage.memory.model import Memory
 from memtriage.memory.recency import written
-from memtriage.work.resume import unverified_claims
 from memtriage.work.task import CONTEXT, LOG, TASK, Task, text_of
+
+if TYPE_CHECKING:
+    from memtriage.work import resume
+else:
+    resume = deferred("memtriage.work.resume")
+
 
 CHECK = Check(
     name="work-shape",
@@ -181,7 +188,7 @@ def _done_without_a_line(task: Task) -> Iterator[Finding]:
 
 
 def _unverified(task: Task) -> Iterator[Finding]:
-    claims = [line.text for line in unverified_claims(task)]
+    claims = [line.text for line in resume.unverified_claims(task)]
     if claims and task.log:
         ask = Ask("text", "How was it verified? Or write “unverified”.")
         yield _finding(
