@@ -111,6 +111,17 @@ def test_a_link_follows_its_heading_past_one_of_the_same_name(guide, run):
     assert "금요일" in text_of(guide, "CLAUDE.md")
 
 
+def test_a_heading_whose_subsections_are_all_kept_moves_nothing(guide, run):
+    ran = run("slim", "CLAUDE.md", "--bank", "2", "--keep", "3", "--keep", "4")
+    assert "Nothing would move" in ran.err
+
+
+def test_a_glob_may_escape_brackets(guide, run):
+    guide.files({"app/[id]/page.tsx": ""})
+    ran = run("slim", "CLAUDE.md", "--rules", r"Web=app/\[id\]/**")
+    assert ran.code == 0 and "No file matches" not in ran.out
+
+
 def test_a_second_run_adds_to_the_pointers(guide, run):
     run("slim", "CLAUDE.md", "--bank", "Architecture")
     run("slim", "CLAUDE.md", "--rules", "Web=*.{ts,tsx}")

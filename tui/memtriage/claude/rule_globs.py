@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from memtriage.base.errors import Refusal
 
@@ -16,14 +16,19 @@ def checked_globs(globs: Iterable[str]) -> tuple[str, ...]:
     found = tuple(dict.fromkeys(glob.strip().removeprefix("./") for glob in globs))
     for glob in found:
         if not glob or len(glob) > MAX_LENGTH or not glob.isprintable():
-            raise Refusal(f"A glob must be one line of 1 to {MAX_LENGTH} characters.")
+            raise Refusal(
+                f"A pattern is one line of text, such as src/**/*.ts, of up to {MAX_LENGTH} letters."
+            )
         for each in _expanded(glob):
-            if each.startswith(("/", "~", "!")) or ".." in each.split("/") or set(each) & {*"\\:"}:
-                raise Refusal(f"{glob} is not a glob from the project's root, such as src/**.")
-            if set(each) & {*"{},`"}:
+            path = PureWindowsPath(each)  # It knows both kinds of separator, and drives.
+            if path.anchor or each.startswith("~/") or ".." in path.parts:
+                raise Refusal(f"Write {glob} from the project's root, as in src/**/*.ts.")
+            if set(each) & set("{},`"):
                 raise Refusal(f"{glob} has a stray brace, comma or backtick.")
             if not re.search(r"\w", re.sub(r"\[[^]]*\]", "", each)):
-                raise Refusal(f"{glob} matches every file, so its rule would always load.")
+                raise Refusal(f"{glob} matches every file. A rule for all files needs no pattern.")
+    if found and all(glob.startswith("!") for glob in found):
+        raise Refusal("These patterns only leave files out. Add one that names files.")
     return found
 
 
@@ -31,6 +36,7 @@ def matches_a_file(folder: Path, globs: Iterable[str]) -> bool:
     """As in .gitignore, a glob without a slash matches at any depth."""
     for each in (each.rstrip("/") for glob in globs for each in _expanded(glob)):
         pattern = re.sub(r"(?<=[^/])\*{2,}|\*{2,}(?=[^/])", "*", each)
+        pattern = re.sub(r"\\(.)", r"[\1]", pattern)  # pathlib knows no backslash escapes.
         if any(folder.glob(pattern if "/" in each else f"**/{pattern}")):
             return True
     return False

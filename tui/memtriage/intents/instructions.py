@@ -1,6 +1,6 @@
 """The intent that slims an instruction file, and the question that its planner asks."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -35,7 +35,11 @@ class WhichSections(Question):
     """Its answer is a tuple of picks. The message lists the sections."""
 
     def __init__(
-        self, name: str, document: Document, proposed: "Mapping[int, Destination]"
+        self,
+        name: str,
+        document: Document,
+        proposed: "Mapping[int, Destination]",
+        obstacle: "Callable[[Destination], str | None]",
     ) -> None:
         lines = [f"Choose the sections that leave {name}. Each takes its subsections along."]
         lines += long_instructions.section_table(document, proposed)
@@ -45,3 +49,4 @@ class WhichSections(Question):
         self.name = name
         self.document = document
         self.proposed = proposed
+        self.obstacle = obstacle  # why no section of this file can go there

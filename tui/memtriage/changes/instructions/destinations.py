@@ -1,5 +1,6 @@
 """Decide where each section of an instruction file goes: by the user's picks, or the reader's."""
 
+from functools import partial
 from pathlib import Path
 
 from memtriage.base.errors import Refusal
@@ -47,9 +48,13 @@ def destinations(
         unpicked = [each for each in sections if each not in picked]
         chosen = _usable_proposals(draft, document, unpicked)
         if not chosen or (intent.by_hand and not picked):
-            raise WhichSections(name, document, {s.number: to for s, to in chosen.items()})
+            proposed = {each.number: to for each, to in chosen.items()}
+            raise WhichSections(name, document, proposed, partial(_obstacle, draft, document))
         draft.has_readers_text = True
-    return {each: chosen[each] for each in sections if each in chosen and not each.is_container}
+    leaving = {each: chosen[each] for each in sections if each in chosen and not each.is_container}
+    if not leaving:
+        raise Refusal("Nothing would move, as all the text under those headings is kept.")
+    return leaving
 
 
 def _picked(

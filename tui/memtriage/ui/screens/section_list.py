@@ -101,7 +101,10 @@ async def pick_sections(app: BaseApp, question: WhichSections) -> tuple[SectionP
             sections = movable_sections(document)
             return tuple(SectionPick(f"#{s.anchor}", chosen.get(s.number)) for s in sections)
         cursor = answer.number - 1
-        if place := await _place_for(app, document, answer, chosen.get(answer.number)):
+        place = await _place_for(app, document, answer, chosen.get(answer.number))
+        if isinstance(place, Destination) and (obstacle := question.obstacle(place)):
+            app.tell(f"“{answer.title}” cannot go there: {obstacle}.")
+        elif place:
             for each in with_subsections(document, answer):
                 if isinstance(place, Destination):
                     chosen[each.number] = place
