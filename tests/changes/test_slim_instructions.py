@@ -122,6 +122,27 @@ def test_a_glob_may_escape_brackets(guide, run):
     assert ran.code == 0 and "No file matches" not in ran.out
 
 
+@pytest.mark.parametrize("name", ["CLAUDE.md", "AGENTS.md"])
+def test_links_from_the_repository_follow_also_through_a_symlink(shop, run, name):
+    shop.files({name: GUIDE, "docs/start.md": f"[a](../{name}#layers) [b](../{name}#never)\n"})
+    if name != "CLAUDE.md":
+        (shop.project / "CLAUDE.md").symlink_to(name)
+    shop.commit()
+    assert run("slim", name, "--bank", "Layers=progress").code == 0
+    assert text_of(shop, "docs/start.md") == (
+        f"[a](../memory-bank/progress.md#layers) [b](../{name}#never)\n"
+    )
+    assert "Orders pass" not in text_of(shop, name)
+
+
+def test_a_secret_is_not_sent_printed_or_moved(guide, run):
+    token = "ghp_" + "k3Zp9Qw1Xc7Vb2Nm5Lj8Hg4Fd6Sa0RtYuIoP"
+    guide.files({"CLAUDE.md": LONG.replace("## Web", f"## Web {token}")})
+    listed, moved = run("slim", "CLAUDE.md"), run("slim", "CLAUDE.md", "--bank", "5")
+    assert "holds a secret" in moved.err
+    assert token not in listed.err + moved.err + run("judge", "--dry-run").out
+
+
 def test_a_second_run_adds_to_the_pointers(guide, run):
     run("slim", "CLAUDE.md", "--bank", "Architecture")
     run("slim", "CLAUDE.md", "--rules", "Web=*.{ts,tsx}")

@@ -31,3 +31,10 @@ async def test_leaving_the_list_changes_nothing(shop):
     async with driving(shop) as app:
         await app.press("S", "4", "m", "3", "escape")
     assert shop.tree() == before
+
+
+async def test_the_findings_fix_opens_the_list(store):
+    store.files({"CLAUDE.md": LONG})
+    async with driving(store) as app:
+        await app.press("6", "f", "a")
+        assert "These choices move" in app.screen
