@@ -17,7 +17,7 @@ def checked_globs(globs: Iterable[str]) -> tuple[str, ...]:
     for glob in found:
         if not glob or len(glob) > MAX_LENGTH or not glob.isprintable():
             raise Refusal(
-                f"A pattern is one line of text, such as src/**/*.ts, of up to {MAX_LENGTH} letters."
+                f"A pattern is one line of up to {MAX_LENGTH} characters, such as src/**/*.ts."
             )
         for each in _expanded(glob):
             path = PureWindowsPath(each)  # It knows both kinds of separator, and drives.
@@ -44,7 +44,8 @@ def matches_a_file(folder: Path, globs: Iterable[str]) -> bool:
 
 def _expanded(glob: str) -> list[str]:
     """`*.{ts,tsx}` as `*.ts` and `*.tsx`."""
-    waiting, found = [glob], []
+    waiting = [glob]
+    found: list[str] = []
     while waiting:
         if len(waiting) + len(found) > MAX_ALTERNATIVES:
             raise Refusal(f"{glob} has more than {MAX_ALTERNATIVES} alternatives.")

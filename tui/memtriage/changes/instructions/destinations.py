@@ -94,8 +94,9 @@ def _usable_proposals(
             obstacles[to] = f"no file matches {', '.join(to.globs)}"
     usable = {}
     for section in sections:
-        if not (to := proposed.get(section.number)) or _only_imports(draft, document, section):
+        if section.number not in proposed or _only_imports(draft, document, section):
             continue
+        to = proposed[section.number]
         if obstacles[to]:
             draft.note(f"“{section.title}” stays: {obstacles[to]}.")
         else:

@@ -86,7 +86,8 @@ def open_questions(memory: Memory) -> list[ReaderQuestion]:
 
 def take_answer(memory: Memory, about: Json, answer: Json) -> Intake:
     """A section without a usable verdict stays, and is not asked about again."""
-    intake, given = Intake(), {}
+    intake = Intake()
+    given: dict[str, Json] = {}
     for verdict in answer["sections"]:
         key = about["shown"].get(verdict["id"])
         if key is None or key in given:
