@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from memtriage.base.caching import per_document
 from memtriage.base.errors import Refusal
-from memtriage.claude.instructions import INSTRUCTION_NAMES, folder_governed_by
+from memtriage.claude.instructions import INSTRUCTION_NAMES, always_loads, folder_governed_by
 from memtriage.claude.places import Area, Places, inside
 from memtriage.claude.tokens import estimate_tokens
 from memtriage.files.document import Document
@@ -121,7 +121,7 @@ def why_not_slimmed(memory: Memory, document: Document) -> str | None:
     places, path = memory.places, document.path
     if memory.area_of(path) is not Area.RULES:
         return "it is a part of the memory or of the bank"
-    if document.paths:
+    if not always_loads(document):
         return "it has `paths:`, so it does not load at every start"
     if not inside(path, places.config) and not (places.project and inside(path, places.project)):
         return "it lies outside this project, and others may load it too"
