@@ -12,10 +12,9 @@ from unicodedata import normalize
 
 from memtriage.base.config import load_config
 from memtriage.base.errors import Refusal
-from memtriage.claude.hook_settings import LOCAL_SETTINGS, TEAM_SETTINGS, USER_SETTINGS
 from memtriage.claude.places import INDEX_NAME, Places, inside, shorten
+from memtriage.claude.settings import managed_folder, read_settings
 from memtriage.files import git
-from memtriage.files.document import Unreadable, read_document
 
 MAX_KEY_LENGTH = 200
 _AGENT_STORES = ("agent-memory", "agent-memory-local")
@@ -89,7 +88,7 @@ def stranger_naming(places: Places) -> Path | None:
     if inside(places.memory, project) and ".git" not in map(str.lower, places.memory.parts):
         return None
     folder, file = _chosen_in_settings(places.start, root, places.config) or (None, None)
-    if not folder or not file or file.parent == places.config:
+    if not folder or not file or file.parent == places.config or inside(file, managed_folder()):
         return None
     if Path(os.path.realpath(folder)) != places.memory:
         return None
@@ -107,18 +106,8 @@ def _bank_around(start: Path, checkout: Path | None) -> Path | None:
 
 def _chosen_in_settings(start: Path, root: Path, config: Path) -> tuple[Path, Path] | None:
     """The folder that autoMemoryDirectory names, and the settings file that says so."""
-    for file in (
-        root / LOCAL_SETTINGS,
-        start / LOCAL_SETTINGS,
-        start / TEAM_SETTINGS,
-        config / USER_SETTINGS,
-    ):
-        try:
-            settings = json.loads(read_document(file).text.removeprefix("\ufeff"))
-        except (Unreadable, ValueError, RecursionError):
-            continue  # The client passes over such a file too.
-        value = settings.get("autoMemoryDirectory") if isinstance(settings, dict) else None
-        if not isinstance(value, str) or re.search("[\0\ud800-\udfff]", value):
+    for value, file in read_settings(start, root, config).every("autoMemoryDirectory"):
+        if re.search("[\0\ud800-\udfff]", value):
             continue
         if value.startswith("~/") or os.path.isabs(value):
             return Path(value).expanduser(), file
