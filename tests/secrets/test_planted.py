@@ -27,6 +27,7 @@ SHIFTED = [f"Always {'log in ' * number}with {ALL}" for number in (0, 1, 9, 20)]
 LESSON = f"Never run `npm install`, use `pnpm add`.\n\n**Why:** It asks for {ALL}. {ALL} broke CI."
 
 COMMANDS = [
+    *("loads", "loads --json"),
     *("keys", "list", "list --json", "check", "check --json", "similar use.md", "projects"),
     *("relink", "move use.md user-rules", "move use.md rules --share --paths src/**"),
     *("move use.md archive", "move use.md index", "move use.md rules --share"),

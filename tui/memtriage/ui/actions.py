@@ -30,6 +30,7 @@ if TYPE_CHECKING:
         pair_review,
         restructure_entries,
         save_lesson,
+        show_budget,
         show_keys,
         since_last_look,
         switch_project,
@@ -48,6 +49,7 @@ else:
     pair_review = deferred("memtriage.ui.flows.pair_review")
     restructure_entries = deferred("memtriage.ui.flows.restructure_entries")
     save_lesson = deferred("memtriage.ui.flows.save_lesson")
+    show_budget = deferred("memtriage.ui.flows.show_budget")
     show_keys = deferred("memtriage.ui.flows.show_keys")
     since_last_look = deferred("memtriage.ui.flows.since_last_look")
     switch_project = deferred("memtriage.ui.flows.switch_project")
@@ -131,6 +133,7 @@ ACTIONS = (
     Action(_STORE, "pair-review", "T", "Review together: two people vote", pair_review.pair_review),
     Action(_STORE, "projects", "P", "Switch to another project", switch_project.switch),
     Action(_STORE, "slim", "S", "Slim the index: shorten MEMORY.md", restructure_entries.slim),
+    Action(_STORE, "loads", "dollar_sign", "Show what loads at every start, in tokens", show_budget.show),
     Action(_STORE, "doctor", "D", "Check that the guards work", manage_guards.doctor),
     Action(_STORE, "undo", "u", "Undo the last change", undo_history.undo, "undo"),
     Action(_STORE, "redo", "U,ctrl+r", "Redo", undo_history.redo),

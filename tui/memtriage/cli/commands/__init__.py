@@ -25,6 +25,7 @@ MODULES = {
     "demo": "demo",
     "list": "list",
     "check": "check",
+    "loads": "loads",
     "similar": "list",
     "judge": "judge",
     "move": "move",

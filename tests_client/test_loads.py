@@ -1,0 +1,164 @@
+"""`memtriage loads` against the client. Each file has a mark, which is sent or is not."""
+
+import json
+import random
+import shutil
+from pathlib import Path
+
+import pytest
+
+from support import git, memo, write
+
+INSTRUCTIONS = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"]
+OTHERS = ["AGENTS.md", ".claude/AGENTS.md", ".claude/archive/old.md", "memory-bank/progress.md"]
+RULES = ["plain.md", ".dot.md", ".hidden/in.md", "deep/규칙.md", "upper.MD", "text.txt"]
+HEADERS = [
+    *("", "paths: []", 'paths: ["**"]', "Paths: [src/**]", "metadata:\n  paths: [src/**]"),
+    *("paths:\n  - src/**", 'paths: "*.py, *.ts"', 'paths: ["**", "a/*"]', 'paths: ["**/*"]'),
+]
+IMPORTS = [
+    *("@{}", "See @{} first", "**@{}**", "- @./{}", "@{}#part", "Read @{}.", "(@{})", "a@{}"),
+    *("`@{}`", "~~~\n@{}\n~~~", "```\n@{}\n```", "    @{}", "<!-- @{} -->", "> @{}", "# @{}"),
+    *(
+        "Read @{}, then go",
+        "[@{}](https://example.com)",
+        "_@{}_",
+        "@{}。",
+        "@{}를",
+        "| a |\n| - |\n| @{} |",
+    ),
+]
+ENDINGS = [".md", ".md", ".txt", "", ".json", ".png"]
+EXCLUDES = ["**/plain.md", "**/deep/**", "CLAUDE.md", "**/.claude/{CLAUDE,AGENTS}.md", "**/i1*"]
+
+
+class Layout:
+    def __init__(self, project):
+        self.project, self.marks = project, {}
+
+    def add(self, path, text="", header=""):
+        mark = self.marks.setdefault(path, f"mark-{len(self.marks):04}")
+        header = f"---\n{header}\n---\n" if header else ""
+        write(path.parent, {path.name: f"{header}{mark}\n\n{text}\n"})
+
+    def compare(self, start=None, **variables):
+        start = start or self.project.project
+        files = self.project.memtriage("-C", str(start), "loads")["files"]
+        said = {Path(each["path"]).resolve() for each in files if each["loads"]}
+        opening = self.project.converse(start=start, **variables).opening
+        sent = {path.resolve() for path, mark in self.marks.items() if mark in opening}
+        assert said == sent, (
+            f"only said: {list(map(str, said - sent))}, only sent: {list(map(str, sent - said))}"
+        )
+        return sent
+
+
+@pytest.fixture
+def layout(project):
+    made = Layout(project)
+    made.add(project.memory().places.index)
+    return made
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_generated_layout(project, layout, seed):
+    chance = random.Random(seed)
+    root, config = project.project, project.home / ".claude"
+    start = project.start(["root", "subfolder", "worktree"][seed % 3])
+
+    def add(path, header="", hops=0):
+        lines = []
+        for _ in range(chance.choice([0, 1, 2]) if hops < 2 else 0):
+            name = f"{chance.choice(['', '', 'docs/', '../'])}i{len(layout.marks)}"
+            name += chance.choice(ENDINGS)
+            layout.add((path.parent / name).resolve())
+            add((path.parent / name).resolve(), hops=hops + 1)
+            lines.append(chance.choice(IMPORTS[:3] + IMPORTS).format(name))
+        layout.add(path, "\n\nText.\n\n".join(lines), header)
+
+    for folder in dict.fromkeys([project.home.parent, root, start]):
+        for name in (INSTRUCTIONS if seed % 4 else []) + OTHERS:
+            if chance.random() < 0.6:
+                add(folder / name, hops=2 * (folder == project.home.parent))
+        for name in chance.sample(RULES, 3):
+            add(folder / ".claude/rules" / name, chance.choice(HEADERS), hops=1)
+    add(config / "CLAUDE.md")
+    add(config / "rules" / chance.choice(RULES), chance.choice(HEADERS))
+    for file in (".claude/settings.json", ".claude/settings.local.json", config / "settings.json"):
+        settings = {"claudeMdExcludes": chance.sample(EXCLUDES, chance.choice([0, 1]))}
+        if chance.random() < 0.3:
+            settings["autoMemoryEnabled"] = chance.random() < 0.5
+        write(root, {str(file): json.dumps(settings)})
+    assert layout.compare(start)
+
+
+def test_every_form_of_import_and_of_paths(project, layout):
+    root = project.project
+    names = [f"form{number}.md" for number in range(len(IMPORTS))]
+    lines = [form.format(name) for form, name in zip(IMPORTS, names, strict=True)]
+    others = ["Makefile", "a.txt", "a.png", "a.pdf", "a.toml", "a.mdc", "a.xyz", "../outside.md"]
+    for name in names + others:
+        layout.add((root / name).resolve())
+    for hop in range(1, 7):
+        layout.add(root / f"hop{hop}.md", f"@hop{hop + 1}.md")
+    lines += [f"@{name}" for name in (*others, "hop1.md")]
+    layout.add(root / "CLAUDE.md", "\n\nText.\n\n".join(lines))
+    for number, header in enumerate(HEADERS):
+        layout.add(root / f".claude/rules/r{number}.md", f"@../../r{number}.md", header)
+        layout.add(root / f"r{number}.md")
+    sent = layout.compare()
+    assert (root / "hop4.md" in sent, root / "hop5.md" in sent) == (True, False)
+
+
+@pytest.mark.parametrize("rival", ["excluded", "above", "symlink", "empty"])
+def test_what_turns_agents_md_off(project, layout, rival):
+    root = project.project
+    layout.add(root / "AGENTS.md")
+    layout.add(root / ".claude/AGENTS.md")
+    if rival == "symlink":
+        (root / "CLAUDE.md").symlink_to("AGENTS.md")
+    elif rival == "empty":
+        write(root, {"CLAUDE.md": ""})
+    else:
+        layout.add((project.home if rival == "above" else root) / "CLAUDE.md")
+    if rival == "excluded":
+        write(root, {".claude/settings.json": '{"claudeMdExcludes": ["**/CLAUDE.md"]}'})
+    layout.compare()
+
+
+@pytest.mark.parametrize(
+    ("settings", "variable", "loads"),
+    [
+        ({}, "1", False),
+        ({"autoMemoryEnabled": False}, "0", True),
+        ({"env": {"CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1"}}, "", False),
+        ({"autoMemoryEnabled": False, "cleanupPeriodDays": "30"}, "", True),
+    ],
+)
+def test_what_switches_memory_off(project, layout, monkeypatch, settings, variable, loads):
+    project.files({".claude/settings.json": json.dumps(settings)})
+    monkeypatch.setenv("CLAUDE_CODE_DISABLE_AUTO_MEMORY", variable)
+    assert bool(layout.compare(CLAUDE_CODE_DISABLE_AUTO_MEMORY=variable)) == loads
+
+
+def test_a_moved_worktree(project, layout):
+    moved = Path(shutil.move(project.start("worktree"), project.home / "moved"))
+    layout.add(moved / "CLAUDE.md")
+    assert layout.compare(moved) == {moved / "CLAUDE.md"}
+
+
+def test_a_worktree_inside_its_main_checkout(project, layout):
+    tree = project.project / ".claude/worktrees/one"
+    git(project.project, "worktree", "add", "-q", "--detach", str(tree))
+    for name in (*INSTRUCTIONS, ".claude/rules/a.md"):
+        layout.add(project.project / name)
+        layout.add(tree / name)
+    assert project.project / "CLAUDE.md" not in layout.compare(tree)
+
+
+def test_a_missing_index(project):
+    index = project.memory().places.index
+    write(index.parent, {"a.md": memo("Use pnpm.", "mark-of-the-description")})
+    layout = Layout(project)
+    layout.marks[index] = "mark-of-the-description"
+    assert layout.compare() == {index}
