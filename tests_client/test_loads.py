@@ -97,11 +97,13 @@ def test_every_form_of_import_and_of_paths(project, layout):
     names = [f"form{number}.md" for number in range(len(IMPORTS))]
     lines = [form.format(name) for form, name in zip(IMPORTS, names, strict=True)]
     others = ["Makefile", "a.txt", "a.png", "a.pdf", "a.toml", "a.mdc", "a.xyz", "../outside.md"]
+    others += ["stop.txt", "stop.json", "stop"]
+    lines += ["Read @stop.txt.", "Read @stop.json, then go", "Read @stop."]
     for name in names + others:
         layout.add((root / name).resolve())
     for hop in range(1, 7):
         layout.add(root / f"hop{hop}.md", f"@hop{hop + 1}.md")
-    lines += [f"@{name}" for name in (*others, "hop1.md")]
+    lines += [f"@{name}" for name in (*others[:-3], "hop1.md")]
     layout.add(root / "CLAUDE.md", "\n\nText.\n\n".join(lines))
     for number, header in enumerate(HEADERS):
         layout.add(root / f".claude/rules/r{number}.md", f"@../../r{number}.md", header)

@@ -149,6 +149,20 @@ def test_a_memory_folder_in_the_config_folder_is_reported_until_something_leads_
     assert "never sees" not in run(*stray, "check").out
 
 
+def test_a_save_into_a_folder_that_the_project_does_not_use_says_so(store, run):
+    store.files({".claude/memory/MEMORY.md": "# Memory\n"})
+    save = ("-C", str(store.project / ".claude/memory"), *SAVE, "--dry-run")
+    assert "will not see this: the memory of this project is ~/.claude/projects" in run(*save).out
+    store.files({"CLAUDE.md": "@.claude/memory/MEMORY.md"})
+    assert "will not see" not in run(*save).out
+
+
+def test_punctuation_ends_only_the_name_of_a_markdown_file(store, loads):
+    store.files({"CLAUDE.md": "Read @a.md, @b.txt. @c.md를 _@d.md_ @e.mdc"})
+    store.files(dict.fromkeys(["a.md", "b.txt", "c.md", "d.md", "e.mdc"], "Text"))
+    assert loaded(loads()) == {"CLAUDE.md", "a.md", "d.md"}
+
+
 async def test_the_app_shows_the_budget(shop):
     shop.files({"CLAUDE.md": "- Use tabs", "AGENTS.md": "- Sign", ".claude/rules/[b]x.md": "- X"})
     async with driving(shop) as app:

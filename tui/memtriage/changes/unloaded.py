@@ -8,7 +8,13 @@ from memtriage.changes.plan import Move, Plan, Write
 from memtriage.claude.loading import When
 from memtriage.claude.places import Area
 from memtriage.memory.model import Memory
-from memtriage.memory.startup import instructions_of, memory_obstacle
+from memtriage.memory.startup import (
+    instructions_mention,
+    instructions_of,
+    is_subagent_store,
+    memory_obstacle,
+    other_store,
+)
 
 
 def with_loading_notes(plan: Plan, after: Memory) -> Plan:
@@ -16,7 +22,7 @@ def with_loading_notes(plan: Plan, after: Memory) -> Plan:
     filled = (path for path in _filled_files(plan) if path.suffix == ".md")
     areas = {path: after.places.area_of(path) for path in filled}
     notes = []
-    if Area.MEMORY in areas.values() and (obstacle := memory_obstacle(after)):
+    if Area.MEMORY in areas.values() and (obstacle := _obstacle(after)):
         notes.append(f"The agent will not see this: {obstacle}.")
     if None in areas.values():
         notes += [
@@ -25,6 +31,14 @@ def with_loading_notes(plan: Plan, after: Memory) -> Plan:
             if load.when is When.NEVER and load.path in areas
         ]
     return replace(plan, notes=(*notes, *plan.notes))
+
+
+def _obstacle(memory: Memory) -> str | None:
+    places = memory.places
+    if obstacle := memory_obstacle(memory):
+        return obstacle
+    other = None if is_subagent_store(places) else other_store(places)
+    return None if not other or instructions_mention(memory, f"{places.memory.name}/") else other
 
 
 def _filled_files(plan: Plan) -> Iterator[Path]:

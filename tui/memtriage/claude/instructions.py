@@ -78,7 +78,9 @@ def imports(document: Document) -> list[Path]:
 def _exact_import_names(document: Document) -> list[str]:
     body = document.text[document.body_start :]
     found = re.findall(_EXACT_IMPORT, without_code(body)) if "@" in body else []
-    return [name.rstrip(".,;:!?)").removesuffix(emphasis) for emphasis, name in found]
+    names = (name.removesuffix(emphasis) for emphasis, name in found)
+    # The client takes a sentence's punctuation off a Markdown file's name, and off no other.
+    return [re.sub(r"(?<=\.md)[.,;:!?)]+$", "", name) for name in names]
 
 
 def is_importable(path: Path) -> bool:

@@ -159,7 +159,9 @@ class _Walk:
         if not load:
             return
         document, real = load.document, os.path.realpath(path)
-        if load.loads and is_rule and document and not instructions.always_loads(document):
+        if document and not document.text.strip():
+            load = replace(load, when=When.NEVER, why="it is empty")
+        elif load.loads and is_rule and document and not instructions.always_loads(document):
             globs = ", ".join(document.paths)
             load = replace(load, when=When.ON_REQUEST, why=f"only with a file that matches {globs}")
         elif load.loads and is_rule and document and "paths" in document.meta:

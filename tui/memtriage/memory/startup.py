@@ -48,11 +48,15 @@ def stray_folder(memory: Memory) -> Path | None:
     stores += map(str, (places.config / "projects").glob("*/memory"))
     if os.path.realpath(folder) in map(os.path.realpath, stores):
         return None
-    texts = [memory.cutoff.loaded_text] if places.memory != folder else []
-    for load in instructions_of(memory):
-        if load.when is not When.NEVER:
-            texts += [load.path.as_posix(), load.sent]
-    return None if any(f"{places.config.name}/memory" in text for text in texts) else folder
+    name = f"{places.config.name}/memory"
+    is_in_index = places.memory != folder and name in memory.cutoff.loaded_text
+    return None if is_in_index or instructions_mention(memory, name) else folder
+
+
+def instructions_mention(memory: Memory, name: str) -> bool:
+    """Whether an instruction file names a folder, or imports a file from it."""
+    loads = (load for load in instructions_of(memory) if load.when is not When.NEVER)
+    return any(name in load.sent or name in load.path.as_posix() for load in loads)
 
 
 def memory_obstacle(memory: Memory) -> str | None:
@@ -66,9 +70,13 @@ def memory_obstacle(memory: Memory) -> str | None:
     return f"the memory is switched off, as {switch}"
 
 
-def _other_store(places: Places) -> str | None:
+def is_subagent_store(places: Places) -> bool:
+    return places.memory.parent.name.startswith("agent-memory")
+
+
+def other_store(places: Places) -> str | None:
     """A memory folder that was opened by its path need not be the one that its project uses."""
-    if places.memory.parent.name.startswith("agent-memory"):
+    if is_subagent_store(places):
         return "only its subagent reads it"
     own = locate(places.start, places.config).memory if places.project else places.memory
     return None if own == places.memory else f"the memory of this project is {shorten(own)}"
@@ -76,7 +84,7 @@ def _other_store(places: Places) -> str | None:
 
 def _memory_loads(memory: Memory) -> list[Load]:
     places = memory.places
-    obstacle = memory_obstacle(memory) or _other_store(places)
+    obstacle = memory_obstacle(memory) or other_store(places)
     loads = _index_loads(memory, obstacle)
     for area, folder, noun in (
         (Area.MEMORY, places.memory, "memo"),
