@@ -22,7 +22,7 @@ def test_looking_writes_only_the_snapshot(shop, run, home):
     assert run("move", "cdn.md", "archive", "--dry-run").code == 0
     made = {path for path in home.rglob("*") if path not in before and path.is_file()}
     assert all(path.is_relative_to(home / ".local/state") for path in made)
-    names = {"seen.json", "seen-digest.json", "changes.json"}
+    names = {"seen.json", "seen-digest.json", "changes.json", "project.json"}
     assert {path.name for path in made} - {"snapshots.lock"} == names
 
 

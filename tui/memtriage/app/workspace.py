@@ -19,7 +19,7 @@ from memtriage.base.errors import Refusal
 from memtriage.base.json_folder import JsonFolder
 from memtriage.checks.check import Inputs
 from memtriage.checks.finding import Finding
-from memtriage.checks.former_stores import remember_project
+from memtriage.checks.former_stores import forget_project, remember_project
 from memtriage.claude.locate import locate
 from memtriage.claude.places import Places, path_key
 from memtriage.claude.reads import Reads, scan
@@ -85,7 +85,7 @@ class Workspace:
         self._reload_lock = threading.Lock()
         self.recovered = self.recover()
         self.memory = replace(first_load(places, self.cache), readings=self.readings.load())
-        remember_project(self.memory, self.cache)
+        remember_project(self.memory, self.state_folder)
 
     @classmethod
     @_os_error_as_refusal()
@@ -134,7 +134,9 @@ class Workspace:
         self, only: Collection[str] | None = None, memory: Memory | None = None
     ) -> list[Finding]:
         self.snapshot.take(self.memory)
-        inputs = Inputs(memory or self.memory, self.logs, self.cache, self.snapshot.deleted())
+        inputs = Inputs(
+            memory or self.memory, self.logs, self.cache, self.snapshot.deleted(), self.state_folder
+        )
         return registry.run_checks(inputs, only)
 
     @_os_error_as_refusal()
@@ -187,6 +189,7 @@ class Workspace:
         self.logs.clear()
         self.readings.clear()
         self.cache.clear()
+        forget_project(self.state_folder)
         applying.forget_marks(self.places)
 
     @_os_error_as_refusal()

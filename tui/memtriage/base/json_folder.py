@@ -15,9 +15,6 @@ class JsonFolder:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def sibling(self, name: str) -> "JsonFolder":
-        return JsonFolder(self._folder.with_name(name))
-
     def made(self) -> Path:
         make_private_folder(self._folder)
         return self._folder

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memtriage.base.deferred import deferred
@@ -37,6 +38,7 @@ class Inputs:
     log_copies: JsonFolder | None = None  # Without them, a log is compared with git alone.
     cache: JsonFolder | None = None  # Without it, every transcript is read again.
     deleted: tuple[RestoreMemo, ...] = ()  # the memos that the snapshot knows to be gone
+    state_folder: Path | None = None  # Without it, a renamed project is known by fewer signs.
 
     @cached_property
     def breaches(self) -> "dict[str, Breaches]":

@@ -66,14 +66,19 @@ class FormerStore:
         )
 
 
-def remember_project(memory: Memory, cache: JsonFolder) -> None:
+def remember_project(memory: Memory, state_folder: Path) -> None:
     """Record whose store this is, by marks of the folder that outlast a change of its name."""
     root = memory.places.main_checkout
     if root and memory.index:
         record = {"version": 1, "path": str(root), **_identity(root)}
-        if cache.get(_RECORD) != record:
+        folder = JsonFolder(state_folder)
+        if folder.get(_RECORD) != record:
             with suppress(Refusal):  # The other signs remain.
-                cache.put(_RECORD, record)
+                folder.put(_RECORD, record)
+
+
+def forget_project(state_folder: Path) -> None:
+    JsonFolder(state_folder).put(_RECORD, None)
 
 
 def _identity(root: Path) -> dict[str, object]:
@@ -85,19 +90,22 @@ def _identity(root: Path) -> dict[str, object]:
     return {}
 
 
-def _record_of(store: Path, cache: JsonFolder | None) -> dict[str, object]:
-    record = cache and cache.sibling(path_key(store)).get(_RECORD)
+def _record_of(store: Path, state_folder: Path | None) -> dict[str, object]:
+    """`state_folder` is that of the open store. Those of the others lie beside it."""
+    if not state_folder:
+        return {}
+    record = JsonFolder(state_folder.with_name(path_key(store))).get(_RECORD)
     return record if isinstance(record, dict) and record.get("version") == 1 else {}
 
 
-def abandoned_stores(places: Places, cache: JsonFolder | None) -> list[AbandonedStore]:
+def abandoned_stores(places: Places, state_folder: Path | None) -> list[AbandonedStore]:
     """The other stores that hold memos and that belong to no project that is known to exist."""
     found = []
     for store in sorted(places.config.glob("projects/*/memory")):
         # Whatever a symlink leads to may be in use under another name.
         if store == places.memory or store.is_symlink() or not next(store.glob("*.md"), None):
             continue
-        path = _record_of(store, cache).get("path")
+        path = _record_of(store, state_folder).get("path")
         project = Path(path) if isinstance(path, str) else None
         project = project or next(recorded_projects(store.parent), None)
         if not (project and os.path.isdir(project)) and not living_project(store):
@@ -112,7 +120,7 @@ def living_project(store: Path) -> Path | None:
 
 
 def former_stores(
-    memory: Memory, cache: JsonFolder | None, *, only_if_new: bool = True
+    memory: Memory, state_folder: Path | None, *, only_if_new: bool = True
 ) -> list[FormerStore]:
     """The abandoned stores that seem to be this project's. A sure one rules out the guesses."""
     places = memory.places
@@ -122,8 +130,8 @@ def former_stores(
         return []
     found = [
         FormerStore(store, sign)
-        for store in abandoned_stores(places, cache)
-        if (sign := _sign(memory, root, store, _record_of(store.memory, cache)))
+        for store in abandoned_stores(places, state_folder)
+        if (sign := _sign(memory, root, store, _record_of(store.memory, state_folder)))
     ]
     return [each for each in found if each.sign.is_sure] or found
 

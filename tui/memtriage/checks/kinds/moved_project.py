@@ -19,7 +19,7 @@ CHECK = Check(
 
 def check(inputs: Inputs) -> Iterator[Finding]:
     places = inputs.memory.places
-    for former in former_stores(inputs.memory, inputs.cache):
+    for former in former_stores(inputs.memory, inputs.state_folder):
         store = former.store
         yield Finding(
             CHECK.name,

@@ -58,7 +58,7 @@ def list_entries(
         print_json({"memory": workspace.places.memory, "index": index, "entries": entries})
     else:
         _print_entries(memory, entries)
-        for former in former_stores(memory, workspace.cache):
+        for former in former_stores(memory, workspace.state_folder):
             say((f"\n{former.sentence}", "yellow"))
 
 

@@ -36,7 +36,7 @@ def relink(
 
 def _named(workspace: Workspace, typed: Path) -> tuple[Path, Path | None]:
     path = Path(os.path.realpath(os.path.expanduser(typed)))
-    for store in abandoned_stores(workspace.places, workspace.cache):
+    for store in abandoned_stores(workspace.places, workspace.state_folder):
         if path in (store.project, store.memory, store.memory.parent):
             return store.memory, store.project
     projects = workspace.places.config / "projects"
@@ -47,12 +47,12 @@ def _named(workspace: Workspace, typed: Path) -> tuple[Path, Path | None]:
 
 def _recognised(workspace: Workspace) -> tuple[Path, Path | None]:
     """Only a store that is surely this project's is taken without being named."""
-    found = former_stores(workspace.memory, workspace.cache, only_if_new=False)
+    found = former_stores(workspace.memory, workspace.state_folder, only_if_new=False)
     if len(found) == 1 and found[0].sign.is_sure:
         return found[0].store.memory, found[0].store.project
     if found:
         raise Refusal("\n".join(each.sentence for each in found))
-    stores = abandoned_stores(workspace.places, workspace.cache)
+    stores = abandoned_stores(workspace.places, workspace.state_folder)
     if not stores:
         raise Refusal("No store on this machine has lost its project.")
     names = (f"  {shorten(store.project or store.memory)}" for store in stores)
