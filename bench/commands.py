@@ -16,6 +16,7 @@ COMMANDS = (
     "similar memo-00001.md",
     "judge --reader claude --dry-run",
     "projects",
+    "loads",
     "add --rule 'Never run `npm install`, use `pnpm add`' --why 'It broke the lock file'",
     "move memo-00002.md archive",
     "undo",
@@ -51,8 +52,15 @@ COMMANDS = (
     "work lesson ship proxy --rule 'Bypass the proxy when a page looks old' --why 'It hid a fault'",
     "work close ship --anyway",
     "slim --to 60",
+    "slim CLAUDE.md --bank Deploying --share",
     "history",
 )
+
+
+def _instructions() -> str:
+    writer = Writer()
+    blocks = (writer.block(writer.topic(), is_korean=False) for _ in range(60))
+    return "# Shop\n\nRun the tests first.\n\n## Deploying\n\n" + "\n\n".join(blocks) + "\n"
 
 
 def commands(rig: Rig) -> Iterator[Row]:
@@ -67,10 +75,14 @@ def commands(rig: Rig) -> Iterator[Row]:
             "pnpm.md": "Never run `yarn add`, use `pnpm add`.\n",
         }.items():
             (store / name).write_text(text, encoding="utf-8")
+        (project / "CLAUDE.md").write_text(_instructions(), encoding="utf-8")
         rig.current.use_config(config)
         rig.current.run(project, "list", is_cold=True)
         for command in COMMANDS:
             words = shlex.split(command)
-            name = " ".join(words[: 2 if words[0] in ("hooks", "work") else 1])
+            name = " ".join(words[: 2 if words[0] in ("hooks", "work", "slim") else 1])
             seconds = rig.current.run(project, *words).seconds
             yield Row(f"{name} at {memos:,}, warm, seconds", seconds)
+        renamed = project.rename(project.with_name(f"renamed-{memos}"))
+        seconds = rig.current.run(renamed, "relink", str(project)).seconds
+        yield Row(f"relink at {memos:,}, cold, seconds", seconds)

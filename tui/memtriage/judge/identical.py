@@ -1,5 +1,6 @@
 """Whether two entries hold the same text, and whether they hold it in the same context."""
 
+from hashlib import sha256
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -31,7 +32,7 @@ def are_in_different_contexts(a: Entry, b: Entry) -> bool:
 
 def are_identical(a: Entry, b: Entry) -> bool:
     """The same text in the same context, which for a memo includes its description."""
-    if not _text(a) or _text(a) != _text(b):
+    if not _text_hash(a) or _text_hash(a) != _text_hash(b):
         return False
     descriptions = {entry.description.strip() for entry in (a, b)} - {""}
     return len(descriptions) <= 1 and _scope(a) == _scope(b)
@@ -48,11 +49,15 @@ def are_interchangeable(a: Entry, b: Entry) -> bool:
 
 
 @per_entry
-def _text(entry: Entry) -> str:
-    """Unmasked, since two different passwords look the same in `body`."""
+def _text_hash(entry: Entry) -> bytes:
+    """Of the unmasked text, since two different passwords look the same in `body`.
+
+    It is empty for an empty text. To keep the texts themselves would be another copy of the store.
+    """
     source = entry.source if entry.is_part else entry.source[entry.document.body_start :]
     lines = normalize("NFC", source).removeprefix("\ufeff").split("\n")
-    return "\n".join(line.rstrip() for line in lines).strip()
+    text = "\n".join(line.rstrip() for line in lines).strip()
+    return sha256(text.encode(errors="surrogatepass")).digest() if text else b""
 
 
 @per_entry
