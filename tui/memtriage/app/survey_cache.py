@@ -29,6 +29,8 @@ def fingerprint(memory: Memory, journal: Path) -> str:
         journal,
         places.start,
         *(folder / name for folder in folders for name in _SETTINGS),
+        places.config / "projects",
+        *(path for folder in folders for path in sorted(folder.glob("skills/*/SKILL.md"))),
         *transcript_files(places),
     ]
     return _hash_of(
