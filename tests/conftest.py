@@ -1,15 +1,33 @@
+import compileall
 import gc
+import importlib
 import io
 import os
+import pkgutil
 
 import pytest
 
+import memtriage
 from memtriage.cli import main
+from memtriage.guards import runner
+from memtriage.secrets.shapes import SHAPES
 from support import Ran, Store, memo
 
 
+def warm_up():
+    """Do once what each forked child, and each start of the runner, would otherwise repeat."""
+    for module in pkgutil.walk_packages(memtriage.__path__, "memtriage."):
+        if not module.name.startswith("memtriage.ui") and not module.name.endswith("__main__"):
+            importlib.import_module(module.name)
+    for shape in SHAPES:
+        _ = shape.pattern
+    # A trial reads the runner's bytecode but writes none. An installed package comes with it.
+    compileall.compile_dir(runner.__path__[0], quiet=1)
+
+
 def pytest_collection_finish():
-    """Keep the thousands of collected tests out of each garbage collection."""
+    warm_up()
+    # Keep the thousands of collected tests out of each garbage collection.
     gc.freeze()
     gc.set_threshold(50_000)
 

@@ -32,14 +32,20 @@ class Driver:
             if self.app.is_running:
                 await self.pilot.pause()
 
-    async def press(self, *keys):
+    async def _send(self, keys):
         for key in keys:
             await self.pilot.press(key)
             await self.until(lambda: self.app.is_idle or not self.app.is_running)
+
+    async def press(self, *keys):
+        await self._send(keys)
         await self.settle()
 
     async def type(self, text):
-        await self.press(*({" ": "space", "\n": "enter"}.get(letter, letter) for letter in text))
+        """The app handles each key in turn, but draws the screen only after the last."""
+        with self.app.batch_update():
+            await self._send({" ": "space", "\n": "enter"}.get(letter, letter) for letter in text)
+        await self.settle()
 
     async def go_to(self, name):
         self.main.go_to(self.main.listing.memory.entry(name))

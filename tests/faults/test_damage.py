@@ -1,6 +1,7 @@
 """Every file that memtriage keeps for itself may be damaged. No command crashes on it."""
 
 import json
+import shutil
 
 import pytest
 
@@ -44,7 +45,15 @@ DAMAGES = {
 
 
 @pytest.fixture
-def own_files(full, run, home):
+def tmp_path(tmp_path_factory):
+    """The same empty folder for each test, as the files that they share hold absolute paths."""
+    folder = tmp_path_factory.getbasetemp() / "damage"
+    folder.mkdir()
+    yield folder
+    folder.rename(tmp_path_factory.mktemp("damaged") / "files")
+
+
+def make_own_files(full, run):
     transcript(full, "one", [("Read", {"file_path": str(full.folder / "cdn.md")})])
     for words in (*CHANGING[1:7], ["promote", "force"], ["check"]):
         run(*words)
@@ -53,6 +62,18 @@ def own_files(full, run, home):
     workspace.apply(NoteReview(("one", "two"), (("card", "views"),)))
     workspace.reads()
     workspace.check()
+
+
+@pytest.fixture
+def own_files(full, run, home, tmp_path, tmp_path_factory):
+    """The first test makes the files, and the others get a copy."""
+    saved = tmp_path_factory.getbasetemp() / "undamaged"
+    if saved.exists():
+        home.rename(tmp_path / "replaced")
+        shutil.copytree(saved, home, symlinks=True)
+    else:
+        make_own_files(full, run)
+        shutil.copytree(home, saved, symlinks=True)
     folders = (
         home / ".local",
         home / ".cache",
