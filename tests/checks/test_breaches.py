@@ -79,7 +79,7 @@ def test_a_marked_memo_needs_no_rule(store, run):
     store.memos({"tone.md": memo("답변은 짧게 한다.")})
     assert repeated(run) == []
     run("repeat", "tone.md")
-    assert "happened 2 times" in repeated(run)[0]["message"]
+    assert "happened twice" in repeated(run)[0]["message"]
 
 
 def test_only_changed_conversations_are_read_again(broken, monkeypatch):

@@ -53,7 +53,7 @@ def test_the_file_keeps_its_bom_and_line_ends(store, move):
     store.memos({"MEMORY.md": "\ufeff## All\r\n- [A](a.md)\r\n- [B](b.md)", **MEMOS})
     move("a.md", "index")
     assert store.read("MEMORY.md") == (
-        "\ufeff## Always\r\n\r\n- Always check a. All: [A](a.md)\r\n\r\n## All\r\n- [B](b.md)"
+        "\ufeff## Always\r\n\r\n- All: Always check a. [A](a.md)\r\n\r\n## All\r\n- [B](b.md)"
     )
 
 
@@ -86,7 +86,7 @@ def test_a_pointer_returns_to_its_sub_index(store, move):
     listing = "# Topic\n\n- [A](../a.md) — one\n- [B](../b.md) — two\n- [C](../c.md)\n"
     store.memos({"MEMORY.md": "- [Topic](topic/list.md)\n", "topic/list.md": listing, **MEMOS})
     move("b.md", "index")
-    assert "- Always check b. Topic: [B](b.md) — two\n" in store.read("MEMORY.md")
+    assert "- Topic: Always check b. [B](b.md) — two\n" in store.read("MEMORY.md")
     move("b.md", "archive")
     assert store.read("topic/list.md") == listing.replace("- [B](../b.md) — two\n", "")
     move(".archive/b.md", "on-demand")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from memtriage.app.workspace import Workspace
 from memtriage.base.deferred import deferred
+from memtriage.base.display import how_often
 from memtriage.judge.reading.texts import readable
 from memtriage.memory.entry import Entry
 from memtriage.memory.model import Memory
@@ -41,7 +42,7 @@ class Candidate:
     def history(self) -> str:
         if self.breaches:
             return self.breaches.summary
-        return f"has happened {self.entry.repeats} times" if self.entry.repeats > 1 else ""
+        return f"has happened {how_often(self.entry.repeats)}" if self.entry.repeats > 1 else ""
 
 
 def candidates(workspace: Workspace, memory: Memory) -> list[Candidate]:

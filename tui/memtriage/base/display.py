@@ -17,3 +17,7 @@ def visible(text: str) -> str:
 
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def how_often(number: int) -> str:
+    return {1: "once", 2: "twice"}.get(number, f"{number:,} times")

@@ -8,7 +8,7 @@ from datetime import datetime
 
 from memtriage.base.display import count, visible
 from memtriage.changes.plan import Append, Move, MoveFolder, Overwrite, Plan, Step, Write, paths_of
-from memtriage.claude.places import Places
+from memtriage.claude.places import Area, Places
 from memtriage.markdown.frontmatter import header_end
 from memtriage.secrets import MASK, REDACTED, mask, telling_elsewhere, values_of
 from memtriage.work.log import stamped
@@ -40,10 +40,12 @@ def divided_diff(plan: Plan, places: Places, known: frozenset[str] = frozenset()
     renames: list[str] = []
     headers = records = 0
 
-    def position(step: Step) -> tuple[bool, bool]:
-        """Lists of pointers come last, as they only follow the change to a memo."""
+    def position(step: Step) -> tuple[bool, ...]:
+        """The files that the summary names come first; archive copies and pointers come last."""
         path = paths_of(step)[0]
-        return path.name.endswith("-index.md"), path == places.index
+        is_archived = places.area_of(path) is Area.ARCHIVE
+        is_unnamed = places.name_of(path) not in plan.summary
+        return is_archived, path.name.endswith("-index.md"), path == places.index, is_unnamed
 
     for step in sorted(plan.steps, key=position):
         name = places.name_of(paths_of(step)[0])

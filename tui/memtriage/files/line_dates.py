@@ -41,6 +41,11 @@ def _day(document: Document, committed: _Committed | None) -> str | None:
     return day if all(named >= day for named in _days_in(document.text)) else None
 
 
+def day_named(*texts: str) -> str:
+    """The latest past day in the first of the texts that names one, or an empty string."""
+    return next((max(days) for days in map(_days_in, texts) if days), "")
+
+
 def _days_in(text: str) -> list[str]:
     today = str(date.today())
     return [day for day in _DAY.findall(text) if day <= today]

@@ -62,12 +62,18 @@ class Question(Refusal):
     """Planning needs a decision. Set the intent's `field` to one of the choices and plan again."""
 
     def __init__(
-        self, message: str, field: str, choices: list[tuple[str, object]], option: str
+        self,
+        message: str,
+        field: str,
+        choices: list[tuple[str, object]],
+        option: str,
+        suggestion: str = "",
     ) -> None:
         super().__init__(message)
         self.field = field
         self.choices = choices  # a label and a value each; with none, the answer is typed
         self.option = option  # how to answer on the command line
+        self.suggestion = suggestion  # what the form for a typed answer starts with
 
 
 class Several(Shareable):

@@ -16,7 +16,7 @@ _NOUNS = {
     "dead-path": "entries that cite a missing path",
     "deleted": "deleted memos",
     "duplicate": "similar pairs",
-    "incomplete": "lessons that may lack a part",
+    "incomplete": "lessons with no reason, alternative or description",
     "low-value": "entries that may say little",
     "over-general": "rules that may be too broad",
     "perishable": "entries that may be out of date",

@@ -10,7 +10,7 @@ from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing import splice
 from memtriage.files.document import Document
-from memtriage.files.line_dates import days_written
+from memtriage.files.line_dates import day_named, days_written
 from memtriage.markdown import frontmatter
 from memtriage.markdown.blocks import BULLET, Block, walk
 from memtriage.markdown.code import code_spans, without_code
@@ -106,7 +106,9 @@ def date_values(draft: Draft, intent: intents.DateValues) -> str:
             f"Neither git nor the file tells when line {min(rows - days.keys()) + 1} of "
             f"{draft.places.name_of(entry.path)} was written. Give the day as YYYY-MM-DD."
         )
-        raise intents.Question(message, "day", [], "--day YYYY-MM-DD")
+        named = day_named("\n".join(intent.sentences), entry.body, entry.description)
+        message += f" Its text names {named}." if named else ""
+        raise intents.Question(message, "day", [], "--day YYYY-MM-DD", named)
 
     def dated(sentence: str, row: int) -> str:
         # A lead-in must still end in its colon, and a line in bold in its asterisks.

@@ -3,6 +3,7 @@
 from datetime import date
 
 from memtriage import intents
+from memtriage.base.display import how_often
 from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
 from memtriage.changes.entries.move import move, name_or_count
@@ -35,7 +36,7 @@ def repeat(draft: Draft, intent: intents.RecordRepeat) -> str:
     is_handled = entry.id in queued(draft.memory) or "enforced" in entry.meta
     if not is_handled and drafted(draft.memory, entry):
         draft.note(f"A hook could stop this: queue it with `promote {entry.id}`.")
-    return f"Record that {entry.id} has happened {entry.repeats + 1} times"
+    return f"Record that {entry.id} has happened {how_often(entry.repeats + 1)}"
 
 
 def enqueue(draft: Draft, intent: intents.Enqueue) -> str:

@@ -53,8 +53,21 @@ def raise_to_always(draft: Draft, entry: Entry, path: Path, rule: str | None) ->
         index = draft.document(draft.places.index)
         note_differences(draft, index, rule_of(entry), stated, source=entry.body)
     if plain(stated).rstrip(".").casefold() not in plain(own).casefold():
-        own = f"- {stated} {without_bullet(own)}"
+        own = f"- {_before_pointer(stated, own, cut)}"
     _insert(draft, own)
+
+
+def _context_of(earlier: list[pointers.Pointer]) -> str:
+    """The headings and lead-ins of a pointer's old place, as they begin its carried line."""
+    return labelled("[", surroundings.labels(earlier[0].over))[:-1] if earlier else ""
+
+
+def _before_pointer(rule: str, line: str, earlier: list[pointers.Pointer]) -> str:
+    """The pointer's context leads the line, as after the rule it would read as part of that."""
+    context, words = _context_of(earlier), without_bullet(line)
+    if not words.startswith(context):
+        return f"{rule} {words}"
+    return f"{context}{rule} {words.removeprefix(context)}"
 
 
 def _insert(draft: Draft, line: str) -> None:
@@ -110,8 +123,7 @@ def cut_from_always(draft: Draft, entry: Entry, *, mentions: bool) -> list[point
             continue
         if earlier and earlier[0].file == rule.file and not earlier[0].line.startswith("|"):
             # Back in its old place, the line no longer needs to name its context.
-            context = labelled("[", surroundings.labels(earlier[0].over))
-            earlier[0] = replace(earlier[0], line=rule.line.replace(context, "[", 1))
+            earlier[0] = replace(earlier[0], line=rule.line.replace(_context_of(earlier), "", 1))
         else:
             earlier.insert(0, rule)
     if not draft.memory.always_rows and waiting_pointers.take_flat_heading(draft):
@@ -137,7 +149,10 @@ def _is_as_raised(
     stated = [_unlinked(draft, rule) for rule in rules]
     if earlier:
         old = without_bullet(pointers.line_for_index(draft, earlier[0]))
-        return without_bullet(now.line) in (old, *(f"{rule} {old}" for rule in stated))
+        return without_bullet(now.line) in (
+            old,
+            *(_before_pointer(rule, old, earlier) for rule in stated),
+        )
     own = without_bullet(pointers.pointer_line(entry.title, entry.path, "", now.file))
     return without_bullet(now.line) in (f"{rule} {own}" for rule in stated)
 

@@ -1,18 +1,21 @@
 """Content in MEMORY.md, where there should be pointers."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
+from unicodedata import normalize
 
 from memtriage.base.display import count
 from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.files.sections import Section
 from memtriage.intents import Slim
+from memtriage.judge.reading.entry_verdicts import reading_on
 from memtriage.markdown.blocks import Block
 from memtriage.markdown.context import is_caption
-from memtriage.memory.entry import Entry, Kind
+from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.model import Memory
 
 CHECK = Check(
@@ -27,6 +30,16 @@ CHECK = Check(
 POINTER_SIZE = 200  # characters
 FEW_REMARKS = 5  # lines among the pointers of one section
 MANY_LINES = 10
+HEADING_LINES = 3  # with the blank lines around it
+SHORT_RULE_LINES = 8
+SHORT_RULE_SIZE = 800  # characters
+_PRIORITY = re.compile(
+    r"\b(?:(?:top|highest|first)[ -]priority|non-negotiables?|must[ -](?:follow|read)"
+    r"|(?:critical|golden|hard|absolute|mandatory|most important) rules?)\b"
+    r"|최우선|(?:절대|필수) ?(?:규칙|룰|원칙)|最優先|最重要|絶対(?:ルール|厳守)"
+    r"|最高优先|最高優先|铁律|鐵律",
+    re.IGNORECASE,
+)
 
 
 class Content(NamedTuple):
@@ -88,6 +101,26 @@ def _without(entry: Entry, tied: set[int]) -> Iterator[Entry]:
             yield replace(entry, rows=range(rows[0], rows[-1] + 1), cache={})
 
 
+def _is_needed_at_start(memory: Memory, content: Content) -> bool:
+    """Whether content is short, and its heading or a reading says that it must always load."""
+    size = sum(len(block.body) for block in content.blocks)
+    if content.lines > SHORT_RULE_LINES or size > SHORT_RULE_SIZE:
+        return False
+    if content.is_whole and _PRIORITY.search(normalize("NFC", content.section.title)):
+        return True
+    readings = (reading_on(memory, block, "placement") for block in content.blocks)
+    return any(r and r.placement and r.placement.tier is Tier.INDEX for r in readings)
+
+
+def _is_shorter_than_its_pointers(memory: Memory, content: Content) -> bool:
+    """Memos two hops away, as in a folder that the content names, would each need a pointer."""
+    rows = {row for block in content.blocks for row in block.rows or ()}
+    routes = memory.graph.routes
+    reached = (routes[path] for path in memory.graph.memos if path in routes)
+    distant = sum(route.hops == 2 and route.order[0] in rows for route in reached)
+    return distant > 0 and 1 + distant + HEADING_LINES >= content.lines
+
+
 def misplaced(memory: Memory, *, is_full: bool = False) -> list[Content]:
     """The content that belongs in memos. Short sections may stay while they are few."""
     entries = memory.entries_of(memory.index) if memory.index else ()
@@ -98,6 +131,11 @@ def misplaced(memory: Memory, *, is_full: bool = False) -> list[Content]:
         Content(section, blocks)
         for section in memory.index_sections
         if (blocks := [starts[row] for row in section.rows if row in starts])
+    ]
+    found = [
+        each
+        for each in found
+        if not _is_needed_at_start(memory, each) and not _is_shorter_than_its_pointers(memory, each)
     ]
     is_crowded = is_full or sum(each.lines for each in found if each.is_whole) >= MANY_LINES
     return [

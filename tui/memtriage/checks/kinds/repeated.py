@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from memtriage.base.deferred import deferred
-from memtriage.base.display import count
+from memtriage.base.display import count, how_often
 from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.checks.from_verdict import finding_from, quoted
@@ -91,7 +91,7 @@ def _from_transcripts(
 def _from_count(
     memory: Memory, entry: Entry, rule: "Rule | None", told: Verdict[int] | None, times: int
 ) -> Finding:
-    happened = f"This mistake has happened {times} times"
+    happened = f"This mistake has happened {how_often(times)}"
     if rule and entry.repeats == times:
         message, evidence = f"{happened}, and a hook could stop it.", f"“{rule.statement}”"
     elif read := told or verdicts.checkable(memory, entry):

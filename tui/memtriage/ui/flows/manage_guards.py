@@ -3,6 +3,7 @@
 import asyncio
 
 from memtriage import intents
+from memtriage.base.display import how_often
 from memtriage.base.errors import Refusal
 from memtriage.guards.doctor import examine
 from memtriage.guards.replay import replay
@@ -54,7 +55,8 @@ async def record_repeat(flow: FlowContext, entry: Entry, account: str = "") -> N
     ):
         intro = [
             styled(
-                f"It has happened {now.repeats} times, and a hook could stop it: {rule.describe()}"
+                f"It has happened {how_often(now.repeats)}, and a hook could stop it: "
+                + rule.describe()
             )
         ]
         choices = [Choice("Queue it for a hook", True, key="y"), Choice("Not now", False, key="n")]

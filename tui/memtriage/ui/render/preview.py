@@ -8,7 +8,7 @@ from rich.rule import Rule
 
 from memtriage.app.guard_candidates import Candidate
 from memtriage.base.deferred import deferred
-from memtriage.base.display import count
+from memtriage.base.display import count, how_often
 from memtriage.checks.finding import Finding
 from memtriage.judge.verdict import Basis
 from memtriage.memory.context_text import context_text
@@ -178,7 +178,7 @@ def _facts(listing: Listing, entry: Entry) -> Iterator[str]:
     if listing.findings is not None and listing.proposal(entry).basis is Basis.READING:
         yield "read by a model"
     if entry.repeats > 1:
-        yield f"happened {entry.repeats} times"
+        yield f"happened {how_often(entry.repeats)}"
     if usage := usage_of(entry, listing.reads):
         yield usage.describe()
     elif entry.tier is Tier.ON_DEMAND and listing.is_checked:

@@ -26,6 +26,7 @@ from memtriage.ui.render.preview import context_parts, finding_parts
 from memtriage.ui.render.side_by_side import entry_heading, side_by_side
 from memtriage.ui.styling.text import Piece, styled
 
+_CHOICES_WIDTH = 74  # what a card has room for in a terminal of 80 columns
 CELLS = 12
 LABEL_WIDTH = 30
 _QUOTED_TITLE = re.compile(r"(?<=“)[^“”]+(?=”)")
@@ -156,7 +157,8 @@ def change_parts(
         for number, fix in enumerate(fixes, 1)
     ]
     if choices:
-        yield Text("   ").join(choices)
+        row = Text("   ").join(choices)
+        yield from [row] if row.cell_len <= _CHOICES_WIDTH else choices
     for ask in proposed.asks if proposed else ():
         yield styled((f"It asks: {ask.prompt}", "muted"))
     yield from change

@@ -24,7 +24,7 @@ from memtriage.ui.styling.text import styled
 from memtriage.ui.widgets.pager import Pager
 
 _TYPING_PAUSE = 0.04
-_MIN_SIMILARITY = 0.08  # a similarity score
+_MIN_SIMILARITY = 0.15  # Unrelated lessons reach lower scores by their everyday words alone.
 _AGAIN_KEYS = ("ctrl+r", "f2", "f3")
 _FIELDS = (
     ("rule", "Rule", "One line: what to do, and when"),

@@ -14,7 +14,9 @@ async def ask_question(app: BaseApp, question: Question) -> object:
         return await pick_sections(app, question)
     intro = [styled(str(question))]
     if not question.choices:
-        field = Field(question.field, question.field.capitalize(), required=True)
+        field = Field(
+            question.field, question.field.capitalize(), question.suggestion, required=True
+        )
         values = await app.push_screen_wait(Form("One question", [field], intro))
         return values[question.field] if values else None
     # Both menus start on the row that declines, so that a run of Enter keys chooses nothing.
