@@ -54,14 +54,15 @@ def find_links(text: str) -> list[Link]:
         Link(Style.WIKI, normalize("NFC", m[1].strip()), m[2] or "", m.span(), m.span(1))
         for m in _WIKI.finditer(text)
     ]
-    if links:
+    if any(map(_is_local, links)):
         code = code_mask(text)
         links = [k._replace(in_code=True) if code[k.span[0]] else k for k in links]
     links += _names(text, links)
-    return sorted(
-        (link for link in links if link.target and not REMOTE.match(link.target)),
-        key=lambda link: link.span,
-    )
+    return sorted(filter(_is_local, links), key=lambda link: link.span)
+
+
+def _is_local(link: Link) -> bool:
+    return bool(link.target) and not REMOTE.match(link.target)
 
 
 def _markdown_links(text: str) -> list[Link]:

@@ -146,6 +146,8 @@ class Memory:
         """Whether the agent misses this entry only because the index is too long."""
         if entry.path == self.places.index:
             return bool(entry.rows) and not self.cutoff.loads(entry.line - 1)
+        if self.cutoff.first_unloaded_row is None:
+            return False  # This spares reading the links of every memo.
         route = self.route(entry) if entry.tier in (Tier.INDEX, Tier.ON_DEMAND) else None
         return route is not None and not route.loaded
 
