@@ -1,4 +1,4 @@
-"""Imports that wait until they are needed, so that a command loads only what it runs.
+"""Imports and patterns that wait until they are needed, so that a command starts sooner.
 
 Write the real import beside it, for mypy and import-linter:
 
@@ -8,11 +8,12 @@ Write the real import beside it, for mypy and import-linter:
         planner = deferred("memtriage.changes.planner")
 """
 
+import re
 import threading
 from collections.abc import Callable
 from importlib import import_module
 from types import ModuleType
-from typing import Any
+from typing import Any, cast
 
 # Two threads that import a package and one of its modules at once can deadlock.
 _IMPORTING = threading.RLock()
@@ -47,3 +48,24 @@ def deferred(module_name: str) -> Any:
     Its names can only be called: it offers no constants, and no classes for `isinstance`.
     """
     return _DeferredModule(module_name)
+
+
+class _DeferredPattern:
+    def __init__(self, source: str, flags: int) -> None:
+        self._source = source
+        self._flags = flags
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        value = getattr(re.compile(self._source, self._flags), name)
+        setattr(self, name, value)
+        return value
+
+
+def deferred_pattern(source: str, flags: int = 0) -> re.Pattern[str]:
+    """Stand in for a pattern, which is compiled when one of its methods is first used.
+
+    It cannot be passed to the functions of `re`.
+    """
+    return cast("re.Pattern[str]", _DeferredPattern(source, flags))

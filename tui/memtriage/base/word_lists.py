@@ -10,10 +10,12 @@ from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from pathlib import Path
 
+from memtriage.base.deferred import deferred_pattern
+
 # A fragment that begins with one of these has no bar outside its brackets.
 ANCHORS = (r"\b", "^")
-_CJK = re.compile("[ぁ-힣]")
-_LINE = re.compile(".+")
+_CJK = deferred_pattern("[ぁ-힣]")
+_LINE = deferred_pattern(".+")
 
 
 @cache

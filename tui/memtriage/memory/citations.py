@@ -3,18 +3,19 @@
 import re
 
 from memtriage.base.caching import per_entry
+from memtriage.base.deferred import deferred_pattern
 from memtriage.memory.entry import Entry
 
-_TICKED = re.compile(r"`([^`\n]{3,200})`")
-_BARE_PATH = re.compile(
+_TICKED = deferred_pattern(r"`([^`\n]{3,200})`")
+_BARE_PATH = deferred_pattern(
     r"(?<![\w./~:@`-])(?:[\w.-]{1,60}/){1,12}[\w.-]{1,80}\.[A-Za-z]\w{0,7}\b", re.ASCII
 )
-_FILE = re.compile(
+_FILE = deferred_pattern(
     r"(?:\./)?((?:[\w.@\[\]()+-]+/)*[\w.@\[\]+-]*\.[A-Za-z]\w{0,7})(?::[\d,:-]+|#L[\dL-]+)?"
 )
-_FOLDER = re.compile(r"(?:\./)?((?:[\w.@-]+/)+[\w.@-]*)")
-_IDENTIFIER = re.compile(r"[A-Za-z_$][\w$]*(?:(?:\.|::)[\w$]+)*(?=(?:\(.*\))?$)", re.ASCII)
-_TELLING = re.compile(r"[a-z][A-Z]|_|::|\(")
+_FOLDER = deferred_pattern(r"(?:\./)?((?:[\w.@-]+/)+[\w.@-]*)")
+_IDENTIFIER = deferred_pattern(r"[A-Za-z_$][\w$]*(?:(?:\.|::)[\w$]+)*(?=(?:\(.*\))?$)", re.ASCII)
+_TELLING = deferred_pattern(r"[a-z][A-Z]|_|::|\(")
 
 
 @per_entry

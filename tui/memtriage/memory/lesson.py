@@ -8,6 +8,7 @@ from itertools import islice, takewhile
 from pathlib import Path
 from unicodedata import normalize
 
+from memtriage.base.deferred import deferred_pattern
 from memtriage.base.word_lists import pattern, says
 from memtriage.markdown.code import code_mask, without_code
 from memtriage.markdown.plain import plain, without_bullet
@@ -17,7 +18,7 @@ OPENING = 1200  # characters; a rule that starts later than this is not what the
 _PARTS = ("why", "check", "rule", "symptom", "source", "scope")
 
 # Anything shaped like a label, after a line break or the end of a sentence; the word lists decide.
-_LABEL = re.compile(
+_LABEL = deferred_pattern(
     r"""[\n.!?;。！？；—*]
     (?: (?<=\n) \#{1,6}[ ]\**+ (?P<heading>[^\n:：*]{1,60}+) (?:\**+[:：]\**+|\**+(?=\n))
       | (?<=\n) \*\* (?P<bold>[^\n:：*]{1,60}+) \*\* (?=[ ]*+[\n—–-]) (?:[ ]*+[—–-])?
@@ -28,9 +29,13 @@ _LABEL = re.compile(
     )""",
     re.VERBOSE,
 )
-_PASSAGE_START = re.compile(r"\n(?=[ \t]*+(?:\n|[-*+>] |\d{1,3}[.)] |[#|]|\*\*))")
-_SENTENCE_END = re.compile(r" (?<=[.!?] )(?<!e\.g\. )(?<!i\.e\. )(?<!\bvs\. )|(?<=[。！？]) ?")
-_ANCHOR = re.compile(r"`|\w[/_]\w|\w\.[a-z]{2}|[ (]\.[a-z]{2}|--[a-z]|[a-z][A-Z]|\w\(\)", re.ASCII)
+_PASSAGE_START = deferred_pattern(r"\n(?=[ \t]*+(?:\n|[-*+>] |\d{1,3}[.)] |[#|]|\*\*))")
+_SENTENCE_END = deferred_pattern(
+    r" (?<=[.!?] )(?<!e\.g\. )(?<!i\.e\. )(?<!\bvs\. )|(?<=[。！？]) ?"
+)
+_ANCHOR = deferred_pattern(
+    r"`|\w[/_]\w|\w\.[a-z]{2}|[ (]\.[a-z]{2}|--[a-z]|[a-z][A-Z]|\w\(\)", re.ASCII
+)
 
 
 @dataclass(frozen=True)

@@ -1,25 +1,25 @@
 """Cut the index, catch-all files, bank files and instruction files into entries."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 from unicodedata import normalize
 
+from memtriage.base.deferred import deferred_pattern
 from memtriage.files.document import Document
 from memtriage.files.sections import Section, sections
 from memtriage.markdown.blocks import Block
 from memtriage.markdown.context import is_caption
 from memtriage.memory.entry import Kind
 
-_GENERIC_NAME = re.compile(
+_GENERIC_NAME = deferred_pattern(
     r"(?i)(?:(?:common|known|project|general)[-_ ])?(?:debugging|debug|patterns|lessons|learnings"
     r"|notes|gotchas|pitfalls|tips|feedback|misc|mistakes|troubleshooting|교훈|메모|教訓|教训)"
     r"(?:[-_ ](?:learned|notes|tips))?"
 )
-_WHY = re.compile(r"(?i)\*\*(?:why|왜|이유|理由|なぜ|原因|为什么)\s?[:：*]")
-_TABLE_RULE = re.compile(r"\s*\|[-:| \t]+\|\s*")
+_WHY = deferred_pattern(r"(?i)\*\*(?:why|왜|이유|理由|なぜ|原因|为什么)\s?[:：*]")
+_TABLE_RULE = deferred_pattern(r"\s*\|[-:| \t]+\|\s*")
 CAPTION_WIDTH = 160  # A longer paragraph above pointers is content as well.
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from memtriage.base.deferred import deferred_pattern
 from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Ask, Finding, Fix, Severity
 from memtriage.checks.from_verdict import finding_from
@@ -21,7 +22,7 @@ CHECK = Check(
     fixes="The reader's lasting lesson; archive; date it; replace one value with how to look it up",
 )
 # The writer's own date. A second one, from git or the file, could only contradict it.
-_OWN_DATE = re.compile(
+_OWN_DATE = deferred_pattern(
     r"(?:\bas of|截至|截止到?)[^\n,;:]{0,16}?(?<!\d)20\d\d(?!\d)"
     r"|(?<!\d)20\d\d[-/.년年][-/.\d 월月일日]{0,9}(?:時点|現在|기준|현재)",
     re.IGNORECASE,

@@ -8,6 +8,7 @@ from datetime import date
 from enum import StrEnum
 from itertools import islice
 
+from memtriage.base.deferred import deferred_pattern
 from memtriage.base.word_lists import Scan
 from memtriage.judge.guesses.words import STALENESS_WORDS
 from memtriage.markdown.code import code_spans
@@ -17,13 +18,13 @@ from memtriage.memory.lesson import instructs, labelled_spans
 _REACH = 300  # how far a sentence is followed on either side of the words
 _MOST = 200  # matches of one kind that are looked at; more would tell nothing new
 _MARKUP = " \t#*>-"  # a match at the start of a line takes these in
-_END = re.compile(r"\n|[.!?](?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)(?<!\n\d\.)(?=\s)|[。！？]")
-_DATED = re.compile(r" ?\(as of \d{4}-\d\d-\d\d\)")
-_PARAGRAPH_END = re.compile(r"\n[ \t]*\n|\n#|\*\*[^*\n]{2,30}(?:[:：]\*\*|\*\*[:：])")
-_QUOTED = re.compile(r'"[^"]*"|“[^“”]*”|「[^「」]*」|\]\([^()]*\)')
-_PAUSE = re.compile(r"[,;:(，、]| - |\b(?:because|since|until|but|so)\b")
-_OPEN_BOX = re.compile(r"[-*] (\[ \]) ")
-_NUMERIC_DATE = re.compile(r"(20\d\d)[-/.년年] ?(\d\d?)[-/.월月] ?(\d\d?)")
+_END = deferred_pattern(r"\n|[.!?](?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)(?<!\n\d\.)(?=\s)|[。！？]")
+_DATED = deferred_pattern(r" ?\(as of \d{4}-\d\d-\d\d\)")
+_PARAGRAPH_END = deferred_pattern(r"\n[ \t]*\n|\n#|\*\*[^*\n]{2,30}(?:[:：]\*\*|\*\*[:：])")
+_QUOTED = deferred_pattern(r'"[^"]*"|“[^“”]*”|「[^「」]*」|\]\([^()]*\)')
+_PAUSE = deferred_pattern(r"[,;:(，、]| - |\b(?:because|since|until|but|so)\b")
+_OPEN_BOX = deferred_pattern(r"[-*] (\[ \]) ")
+_NUMERIC_DATE = deferred_pattern(r"(20\d\d)[-/.년年] ?(\d\d?)[-/.월月] ?(\d\d?)")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 

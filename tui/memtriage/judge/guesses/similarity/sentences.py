@@ -5,25 +5,26 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from unicodedata import normalize
 
+from memtriage.base.deferred import deferred_pattern
 from memtriage.markdown.code import block_spans, code_mask
 
-_LINE = re.compile(
+_LINE = deferred_pattern(
     r"^[ \t]*[#|].*"
     # A line that stops in mid-sentence goes on in the next, unless that one starts something new.
     r"|^(?=.*\S).+(?:(?<![.!?:。！？])(?<![.!?:。！？]\r)\n"
     r"(?![ \t]*(?:[-*+>#|<]|\d+[.)] |[A-Z][a-z]|\w+[:：]|\r?$)).+)*",
     re.MULTILINE,
 )
-_STOP = re.compile(
+_STOP = deferred_pattern(
     r"(?=[.!?。！？])"  # spares the rest at all other characters
     r"(?:(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<![\d.])[.!?][*\"”)]*(?=\s)"
     r"|(?<=\w\d)\.(?= [A-Z])|[。！？][*」）”]*)"
 )
-_BULLET = re.compile(r"^(?:#{1,6}|[-*+]|\d{1,9}[.)]) ")
+_BULLET = deferred_pattern(r"^(?:#{1,6}|[-*+]|\d{1,9}[.)]) ")
 # Chinese and Japanese have no spaces, so a run of kana or one ideograph counts as a word.
-_WORD = re.compile(r"[ぁ-ゟ]+|[ァ-ー]+|[一-鿿]|[^\Wぁ-鿿]+|[<>=!]=|[<>≤≥≠]")
-_REMARK_END = re.compile(r"[;；]| [—–] ")
-_CLIPPED_WORD = re.compile(r"[!-~]*…$")
+_WORD = deferred_pattern(r"[ぁ-ゟ]+|[ァ-ー]+|[一-鿿]|[^\Wぁ-鿿]+|[<>=!]=|[<>≤≥≠]")
+_REMARK_END = deferred_pattern(r"[;；]| [—–] ")
+_CLIPPED_WORD = deferred_pattern(r"[!-~]*…$")
 
 
 class Comparison(NamedTuple):
