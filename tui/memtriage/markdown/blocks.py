@@ -30,6 +30,7 @@ _KINDS: dict[str, BlockKind] = {
 _PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "reference"])
 # After a blank row, a heading or a word at the margin ends every block but a fence or HTML.
 _FRESH_START = re.compile(r"\n\n(?=((?:#|\*\*\w|[^\W\d_]).{0,40}))")
+_MAY_RUN_ON = ("```", "~~~", "<")
 _STARTS_IN_A_PIECE = 64  # on average
 
 
@@ -49,17 +50,20 @@ class Block:
     cells: tuple[tuple[str, ...], ...] = ()  # of a table, row by row, with the header first
 
 
-def parse(text: str, hidden: Container[int] = ()) -> tuple[Block, ...]:
-    """The outermost blocks of a text. Hidden rows, such as frontmatter, are read as blank."""
+def parse(text: str, hidden: Container[int] = (), near: tuple[str, ...] = ()) -> tuple[Block, ...]:
+    """The outermost blocks of a text. Hidden rows, such as frontmatter, are read as blank.
+
+    With `near`, blocks that hold none of these strings may be left out, which saves parsing them.
+    """
     lines = [
         "" if row in hidden else line.rstrip("\r").replace("\r", " ")
         for row, line in enumerate(text.removeprefix("\ufeff").removesuffix("\n").split("\n"))
     ]
-    return _parse_in_pieces("\n".join(lines) + "\n")
+    return _parse_in_pieces("\n".join(lines) + "\n", near)
 
 
 @lru_cache(maxsize=4)
-def _parse_in_pieces(text: str) -> tuple[Block, ...]:
+def _parse_in_pieces(text: str, near: tuple[str, ...]) -> tuple[Block, ...]:
     """A change reads many versions of one text, and only the pieces that differ are parsed again.
 
     The words at a place decide whether the text is cut there, so an edit moves no other cut.
@@ -67,14 +71,16 @@ def _parse_in_pieces(text: str) -> tuple[Block, ...]:
     cuts = [
         found.end()
         for found in _FRESH_START.finditer(text)
-        if crc32(found[1].encode(errors="replace")) % _STARTS_IN_A_PIECE == 0
+        if near or crc32(found[1].encode(errors="replace")) % _STARTS_IN_A_PIECE == 0
     ]
     blocks: list[Block] = []
     start = row = earliest_end = 0
     for end in (*cuts, len(text)):
         if end < earliest_end:
             continue
-        piece = _parse_piece(text[start:end])
+        source = text[start:end]
+        is_wanted = not near or any(map(source.__contains__, (*near, *_MAY_RUN_ON)))
+        piece = _parse_piece(source) if is_wanted else ()
         if end < len(text) and piece and (piece[-1].is_unclosed or piece[-1].kind == "html"):
             # The last block may go on. Doubling the piece keeps the time linear.
             earliest_end = min(2 * end - start, len(text))

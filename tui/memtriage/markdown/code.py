@@ -11,10 +11,11 @@ from memtriage.markdown.blocks import parse, walk
 _SIGN_OF_A_BLOCK = re.compile(r"```|~~~|<!--|(?:\A|\n[ \t\r>]*\n|#.*\n)>? ?(?: {4}| {0,3}\t)")
 _PARTS_OF_A_SIGN = ("```", "~~~", "<!--", "    ", "\t")  # These are found sooner than the pattern.
 # markdown-it-py gives no offsets inside a block. A span ends within its own paragraph or item.
+# Each choice opens with a character outside any group, so that the search skips all others.
 _INLINE = re.compile(
-    r"\\[\\`]|(?P<comment><!--(?s:.{0,2000}?)-->)|(?P<ticks>`++)"
+    r"\\[\\`]|<(?P<comment>!--(?s:.{0,2000}?)-->)|`(?P<more_ticks>`*+)"
     r"(?:(?P<code>(?:[^`\n]++|\n(?![ \t]*(?:\r?\n|[-*+] |\d+[.)] |#+ |\|))"
-    r"|(?!(?P=ticks)(?!`))`++)*+)(?P=ticks)(?!`))?"
+    r"|(?!`(?P=more_ticks)(?!`))`++)*+)`(?P=more_ticks)(?!`))?"
 )
 
 
@@ -38,7 +39,7 @@ def block_spans(text: str) -> tuple[CodeSpan, ...]:
             is_block=True,
             is_comment=block.kind == "comment",
         )
-        for block in walk(parse(text))
+        for block in walk(parse(text, near=_PARTS_OF_A_SIGN))
         if block.kind in ("code", "comment")
     )
 

@@ -15,8 +15,9 @@ _WORDS = Path(__file__).with_name("terms.toml")
 _RUN = re.compile(r"([가-힣]+)|([ァ-ヺー]+)|([ぁ-ゖ㐀-鿿々]+)|([^\W぀-ヿ㐀-鿿々가-힣]+)")
 _BREAKS = bytes(b if b > 127 or chr(b).isalnum() or b == ord("_") else 32 for b in range(256))
 _SUFFIX = re.compile(
-    r"(?<=...)(?:at(?:ions?|ing|e[sd]?)|ings?|ions?|ie[sd]|e[sd]|(?<!p)ly|(?<![su])s|e|y)$"
+    r"(?:at(?:ions?|ing|e[sd]?)|ings?|ions?|ie[sd]|e[sd]|l(?<!pl)y|s(?<![su]s)|e|y)$"
 )
+_SHORTEST_STEM = 3
 
 
 def terms(text: str, after: tuple[str, ...] = ()) -> tuple[str, ...]:
@@ -105,7 +106,8 @@ def _pairs(run: str) -> list[str]:
 
 
 def _stem(word: str) -> str:
-    stem = _SUFFIX.sub("", word)
+    suffix = _SUFFIX.search(word, _SHORTEST_STEM)
+    stem = word[: suffix.start()] if suffix else word
     return stem[:-1] if len(stem) > 3 and stem[-1] == stem[-2] and stem.isalpha() else stem
 
 
