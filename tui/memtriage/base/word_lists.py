@@ -12,8 +12,10 @@ from pathlib import Path
 
 from memtriage.base.deferred import deferred_pattern
 
-# A fragment that begins with one of these has no bar outside its brackets.
+# A fragment that begins with one of these has no bar outside its brackets, and its first \b is
+# the start of a word. Passing over the ends of words halves the places at which it is tried.
 ANCHORS = (r"\b", "^")
+_NARROWED = {r"\b": r"\b(?=\w)"}
 _CJK = deferred_pattern("[ぁ-힣]")
 _LINE = deferred_pattern(".+")
 
@@ -37,7 +39,7 @@ def _fragments(file: Path, key: str, english_only: bool) -> list[str]:
 
 def _any_of(fragments: Iterable[str], anchor: str = "") -> re.Pattern[str]:
     choices = "|".join(f"(?:{each.removeprefix(anchor)})" for each in fragments)
-    return re.compile(f"{anchor}(?:{choices or '(?!)'})", re.MULTILINE)
+    return re.compile(f"{_NARROWED.get(anchor, anchor)}(?:{choices or '(?!)'})", re.MULTILINE)
 
 
 @cache
@@ -86,8 +88,10 @@ class Scan:
         )
 
     def matches(self, file: Path, key: str) -> Iterator[re.Match[str]]:
-        for line in self._lines:
-            yield from pattern(file, key, self._english_only).finditer(self.lower, *line)
+        if self._lines:  # Otherwise the pattern need not be compiled.
+            find = pattern(file, key, self._english_only).finditer
+            for line in self._lines:
+                yield from find(self.lower, *line)
 
     def first(self, file: Path, key: str) -> str:
         """The first words that match, as written; empty if none do."""

@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Collection, Container, Iterator
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain
 from operator import add
 from pathlib import Path
@@ -18,13 +18,27 @@ _SUFFIX = re.compile(
     r"(?:at(?:ions?|ing|e[sd]?)|ings?|ions?|ie[sd]|e[sd]|l(?<!pl)y|s(?<![su]s)|e|y)$"
 )
 _SHORTEST_STEM = 3
+_MOST_PIECES = 1 << 18
+
+
+class _KnownPieces(dict[bytes, tuple[str, ...]]):
+    """The terms of each piece. `lru_cache` would make and keep a tuple for every key of bytes."""
+
+    def __missing__(self, piece: bytes) -> tuple[str, ...]:
+        if len(self) >= _MOST_PIECES:
+            self.clear()
+        found = self[piece] = _piece_terms(piece)
+        return found
+
+
+_known_pieces = _KnownPieces()
 
 
 def terms(text: str, after: tuple[str, ...] = ()) -> tuple[str, ...]:
     """Each term once, in the order of the text. Bare numbers and filler words give none."""
     # Splitting bytes is several times faster than a regex, and most pieces have been seen before.
     pieces = text.lower().encode(errors="replace").translate(_BREAKS).split()
-    found = chain.from_iterable(map(_piece_terms, pieces))
+    found = chain.from_iterable(map(_known_pieces.__getitem__, pieces))
     return tuple(dict.fromkeys(chain(after, found)))
 
 
@@ -64,7 +78,6 @@ def _phrases(run: str, wanted: Container[str]) -> Iterator[str]:
         yield from _listed_han().findall(part)
 
 
-@lru_cache(maxsize=1 << 18)
 def _piece_terms(piece: bytes) -> tuple[str, ...]:
     text = piece.decode()
     if piece.isalpha():
