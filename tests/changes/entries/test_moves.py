@@ -34,7 +34,7 @@ def test_to_the_index_and_back(store, move):
     before = store.tree()
     move("tags.md", "index")
     assert store.read("MEMORY.md") == (
-        f"# Shop\n\n## Always\n\n- Never move a published tag. Releases: {TAGS[2:]}\n"
+        f"# Shop\n\n## Always\n\n- Releases: Never move a published tag. {TAGS[2:]}\n"
         f"## Local\n\n{PORTS}"
     )
     move("tags.md", "on-demand")
@@ -267,7 +267,7 @@ def test_a_name_in_prose_returns_as_it_was_typed(store, move):
 def test_a_rule_that_names_another_memo_does_not_raise_that_one(store, move):
     store.memos({"MEMORY.md": INDEX, "tags.md": "Never tag before reading `ports.md`.\n"})
     move("tags.md", "index")
-    assert f"- Never tag before reading ports. Releases: {TAGS[2:]}" in store.read("MEMORY.md")
+    assert f"- Releases: Never tag before reading ports. {TAGS[2:]}" in store.read("MEMORY.md")
     assert [entry.id for entry in store.memory().entries if entry.tier == "index"] == ["tags.md"]
     move("tags.md", "on-demand")
     assert store.read("MEMORY.md") == INDEX
