@@ -45,7 +45,7 @@ def test_always_goes_below_a_short_introduction(store, move):
     store.memos({"MEMORY.md": f"# Shop\n\nMy notes.\n\n## Local\n\n{PORTS}{TAGS}"})
     move("tags.md", "index", rule="Tags stay.")
     assert store.read("MEMORY.md") == (
-        f"# Shop\n\nMy notes.\n\n## Always\n\n- Tags stay. Local: {TAGS[2:]}\n## Local\n\n{PORTS}"
+        f"# Shop\n\nMy notes.\n\n## Always\n\n- Local: Tags stay. {TAGS[2:]}\n## Local\n\n{PORTS}"
     )
 
 
