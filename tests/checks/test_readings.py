@@ -225,7 +225,7 @@ async def test_the_app_says_what_was_read_and_enter_changes_no_memo(store):
         await app.go_to("b.md")
         assert "→ archive? (a reading) It tells of one task." in app.text
         await app.press("p")
-        assert "A reading: no" in app.text
+        assert "The model's answer: no" in app.text
         assert f"“{b.body}”" in app.text
         await app.press("escape", "R")
         assert "over-general (a reading) One occasion became a rule." in app.text
