@@ -1,4 +1,8 @@
-"""Find credentials in text, and hide them."""
+"""Find credentials in text, and hide them.
+
+A guard that shows a memo gets a copy of these modules, except store.py. So they may import only
+each other and the standard library.
+"""
 
 from memtriage.secrets.finding import Secret, find_secrets
 from memtriage.secrets.hiding import mask, redact, to_hide, without_known

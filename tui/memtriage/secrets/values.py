@@ -2,12 +2,10 @@
 
 import re
 
-from memtriage.base.deferred import deferred_pattern
-
 MASK = "••••••••"
 REDACTED = "REDACTED"
 
-_PLACEHOLDER = deferred_pattern(
+_PLACEHOLDER = re.compile(
     rf"""{REDACTED}|•|\.\.\.|…|\*\*\*|xxx|example|placeholder|dummy|change[-_]?(?:me|this)
     |^my[-_]?(?:pass(?:word)?|secret)$|[-_]here$|^\.+/|\$\{{|\{{\{{
     |your.{{0,40}}?(?:pass|pw|secret|key|token)   # yourPassword123
@@ -17,7 +15,7 @@ _PLACEHOLDER = deferred_pattern(
 )
 # A variable, a placeholder and a path begin with one of these signs, and so do some passwords.
 _SIGNS = tuple("$%<{[(/~")
-_PASSWORD_AFTER_SIGN = deferred_pattern(
+_PASSWORD_AFTER_SIGN = re.compile(
     r"(?!.*(?i:pass|pw|secret|token))(?!\$(?:\d\w?|argon2\w*)\$)(?=.*[a-z])(?=.*[\d!@#])"
     r".(?:[^\W_]|[!@#$%^&*+?-]){5,}+(?<!%)"
 )
@@ -26,11 +24,11 @@ _ALGORITHM = (
     r"|ecdsa|ed25519|x?chacha|poly|blake[23][bs]?|ntlm(?:v2)?|kerberos|gssapi|oauth|saml|[ht]otp"
     r"|tls|wpa|srp|cram|digest|[hre]s(?=256|384|512)|caching_sha2_password)"
 )
-_ALGORITHM_NAME = deferred_pattern(
+_ALGORITHM_NAME = re.compile(
     rf"(?i)(?:{_ALGORITHM}|gcm|cbc|ctr|psk|pss|oaep|plus|with|[-_/+.vp]|512|384|256|224|192|128|1305|2048"
     r"|4096|20|[123](?!\d))++"
 )
-_REFERENCE = deferred_pattern(
+_REFERENCE = re.compile(
     r"""[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+          # DB_PASSWORD
     |[A-Za-z_][\w?]*(?:\.[A-Za-z_][\w?]*)+!?   # process.env.PASSWORD, notes.md
     |[\w.:]+[(\[<].*                           # getpass(), Optional[str]
@@ -38,15 +36,13 @@ _REFERENCE = deferred_pattern(
     |(?i:[a-z_-]*(?:pass(?:word|wd)?|pwd?)[a-z_-]*)""",
     re.VERBOSE,
 )
-_JOINED_WORDS = deferred_pattern(
-    r"(?:[A-Za-z][a-z]++\d*+[./]){1,3}[A-Za-z][a-z]{2,}+(?:\d{2,}+!?|\d!)"
-)
+_JOINED_WORDS = re.compile(r"(?:[A-Za-z][a-z]++\d*+[./]){1,3}[A-Za-z][a-z]{2,}+(?:\d{2,}+!?|\d!)")
 # A word that shows joined words to be code, or the place where a password is kept.
-_CODE_OR_PLACE = deferred_pattern(
+_CODE_OR_PLACE = re.compile(
     r"(?i)pass|pw|secret|vault|cred|(?<![a-z])(?:env|environ|config|conf|cfg|settings|self|this"
     r"|args|opts|options|vars?|keys?|docs?|notes?|prod|staging|dev|base|utf|u?int)(?![a-z])"
 )
-_DESCRIPTION = deferred_pattern(
+_DESCRIPTION = re.compile(
     r"""(?:str|string|text|varchar|char|bytes|bool|boolean|int|number|any|secret(?:str|string)?
     |none|null|nil|undefined|true|false|yes|no|ok|n/a|tbd|todo|empty|blank|unset|same|unknown
     |required|optional|hidden|hashed|encrypted|generated|changed|unchanged|reset|rotated|value|env
@@ -55,7 +51,7 @@ _DESCRIPTION = deferred_pattern(
     re.IGNORECASE | re.VERBOSE,
 )
 # What a message, a label or a hint about a password says, and a row of random words does not.
-_PROSE = deferred_pattern(
+_PROSE = re.compile(
     r"""(?i)\b(?:the|an?|is|are|was|be|been|has|have|do|does|not|no|must|should|can|cannot|may|will
     |of|in|on|at|to|for|from|with|without|by|as|or|and|if|it|this|that|too|only|per|via|than|please
     |see|ask|use[ds]?|same|enter|type|set|new|old|current|wrong|invalid|incorrect|required?s?
