@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from memtriage.judge.guesses.symptom import LIKE_AN_ERROR, MAX_LETTERS
+from memtriage.judge.guesses.symptom import FAILS_SILENTLY, LIKE_AN_ERROR, MAX_LETTERS, TRIED
 from memtriage.markdown.code import backticks_around
 from memtriage.markdown.plain import clip
 from memtriage.memory.conversation import Conversation, Step, StepKind
@@ -55,13 +55,13 @@ def code_span(text: str) -> str:
 def _from_correction(step: Step, source: str) -> Candidate:
     rule = _one_line(_LEADING_NO.sub("", step.text), _MAX_RULE)
     tried = _one_line(step.stopped, _MAX_COMMAND)
-    symptom = f"The agent tried {code_span(tried)}" if tried else ""
+    symptom = f"{TRIED} {code_span(tried)}" if tried else ""
     return Candidate(step.kind, rule, Lesson(rule=rule, symptom=symptom, source=source))
 
 
 def _from_failure(step: Step, following: Step | None, source: str) -> Candidate:
     command, error = _one_line(step.text, _MAX_COMMAND), _error_line(step.output)
-    ending = f"fails with {code_span(error)}" if error else "fails and prints nothing"
+    ending = f"fails with {code_span(error)}" if error else FAILS_SILENTLY
     label = f"{clip(command, 30)} → {error}" if error else command
     rule = ""
     if following and _is_mended_form(following, step.text):
