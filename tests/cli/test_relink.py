@@ -127,6 +127,17 @@ async def test_the_app_says_where_the_memory_is(shop):
         await app.until(lambda: "was at ~/code/shop" in app.told)
 
 
+async def test_the_list_of_projects_names_the_other_project_of_a_store(store):
+    rename(store, "my-app")
+    other = store.memos({"a.md": memo("Prices are in cents.")}).project.with_name("my_app")
+    other.mkdir()
+    write(store.folder.parent, {"one.jsonl": json.dumps({"cwd": str(other)})})
+    async with driving(store) as app:
+        await app.press("P")
+        await app.until(lambda: "counting" not in app.screen)
+        assert "~/code/my_app shared with ~/code/my-app" in " ".join(app.screen.split())
+
+
 def test_two_projects_in_one_store_are_named_until_they_are_parted(store, run):
     rename(store, "my-app")
     store.memos({"a.md": memo("Prices are in cents.")})

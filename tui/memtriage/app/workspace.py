@@ -61,9 +61,10 @@ def state_folder_of(places: Places, private: Path | None = None) -> Path:
     return (private or platformdirs.user_state_path("memtriage", False)) / path_key(places.memory)
 
 
-def cache_of(places: Places, private: Path | None = None) -> JsonFolder:
+def cache_of(places: Places | None, private: Path | None = None) -> JsonFolder:
+    """A store's cache or, for None, the cache of what is computed from all stores."""
     folder = private / "cache" if private else platformdirs.user_cache_path("memtriage", False)
-    return JsonFolder(folder / path_key(places.memory))
+    return JsonFolder(folder / (path_key(places.memory) if places else "all"))
 
 
 def readings_of(places: Places, private: Path | None = None) -> StoredReadings:
@@ -189,6 +190,7 @@ class Workspace:
         self.logs.clear()
         self.readings.clear()
         self.cache.clear()
+        cache_of(None, self._private).clear()
         forget_project(self.state_folder)
         applying.forget_marks(self.places)
 

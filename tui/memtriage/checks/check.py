@@ -1,5 +1,7 @@
 """What a check says about itself, and what it is given."""
 
+import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -39,6 +41,13 @@ class Inputs:
     cache: JsonFolder | None = None  # Without it, every transcript is read again.
     deleted: tuple[RestoreMemo, ...] = ()  # the memos that the snapshot knows to be gone
     state_folder: Path | None = None  # Without it, a renamed project is known by fewer signs.
+    # A check passes each path outside the Memory to `watch` before it looks at it, so that
+    # `projects` knows when its cached counts are out of date.
+    watch: Callable[[Path], None] = lambda path: None
+
+    def exists(self, path: Path) -> bool:
+        self.watch(path)
+        return os.path.lexists(path)
 
     @cached_property
     def breaches(self) -> "dict[str, Breaches]":

@@ -52,7 +52,7 @@ def check(inputs: Inputs) -> Iterator[Finding]:
     if not bank or not files:
         return
     core = {p.stem.casefold(): p for p in files if p.parent == bank and p.name.casefold() in _CORE}
-    yield from _not_pointed_at(memory, bank, next(iter(core.values()), files[0]))
+    yield from _not_pointed_at(inputs, bank, next(iter(core.values()), files[0]))
     yield from _missing(memory, bank, files)
     yield from _extras(memory, bank, [path for path in files if path not in core.values()])
     if active := core.get("activecontext"):
@@ -65,7 +65,8 @@ def _evidence(memory: Memory, lines: list[str]) -> tuple[str, ...]:
     return (*(clip(memory.secrets.mask(line), 160) for line in lines[:SHOWN]), *more)
 
 
-def _not_pointed_at(memory: Memory, bank: Path, first: Path) -> Iterator[Finding]:
+def _not_pointed_at(inputs: Inputs, bank: Path, first: Path) -> Iterator[Finding]:
+    memory = inputs.memory
     project, index = memory.places.project, memory.index
     rules = [memory.documents[path] for path in memory.rule_files if path in memory.documents]
     loaded = [document.text for document in rules if always_loads(document)] + [
@@ -77,7 +78,7 @@ def _not_pointed_at(memory: Memory, bank: Path, first: Path) -> Iterator[Finding
     is_led_to = any(route.loaded and inside(p, bank) for p, route in memory.graph.routes.items())
     if not project or is_named or is_led_to:
         return
-    others = [name for name in _OTHER_AGENTS if (project / name).exists() or (bank / name).exists()]
+    others = [n for n in _OTHER_AGENTS if inputs.exists(project / n) or inputs.exists(bank / n)]
     searched = sorted(memory.places.name_of(document.path) for document in rules)
     yield Finding(
         CHECK.name,

@@ -52,14 +52,15 @@ def check(inputs: Inputs) -> Iterator[Finding]:
         dead = {
             link.target: link
             for link in reversed(document.links)
-            if _is_dead(memory, document, link)
+            if _is_dead(inputs, document, link)
         }
         for link in reversed(dead.values()):
             found += 1
             yield _finding(memory, document, link, guess=found <= MAX_GUESSES)
 
 
-def _is_dead(memory: Memory, document: Document, link: Link) -> bool:
+def _is_dead(inputs: Inputs, document: Document, link: Link) -> bool:
+    memory = inputs.memory
     if link.in_code or link.style is Style.WIKI or not link.target.lower().endswith(".md"):
         return False
     if link.style is Style.NAME and not _is_pointer_by_name(memory, document, link):
@@ -69,7 +70,7 @@ def _is_dead(memory: Memory, document: Document, link: Link) -> bool:
     places = memory.places
     path = Path(os.path.normpath(document.path.parent / link.target))
     roots = [document.path.parent, *([places.project] if places.project else [])]
-    if any(os.path.lexists(root / link.target) for root in roots) and path not in memory.removed:
+    if any(inputs.exists(root / link.target) for root in roots) and path not in memory.removed:
         return False
     # Elsewhere it may be a path on another machine, or one meant from the project's root.
     is_local = path.parent.is_dir() or document is memory.index

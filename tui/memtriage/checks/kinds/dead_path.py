@@ -1,8 +1,8 @@
 """A cited file that git shows was renamed or deleted. A path that git never had is ignored."""
 
-import os
 from collections.abc import Iterator
 from functools import cache, partial
+from pathlib import Path
 
 from memtriage.base.word_lists import Scan
 from memtriage.checks.check import Check, Inputs
@@ -40,7 +40,7 @@ def check(inputs: Inputs) -> Iterator[Finding]:
             continue
         for cited in cited_paths(entry):
             gone = history.departure(cited)
-            if not gone or any(os.path.lexists(project / path) for path in (gone.path, cited)):
+            if not gone or any(inputs.exists(project / path) for path in (gone.path, cited)):
                 continue
             lines = [*entry.body.split("\n"), entry.description]
             line = next(line for line in lines if cited in line)
@@ -50,8 +50,15 @@ def check(inputs: Inputs) -> Iterator[Finding]:
             if has_namesake or Scan(line.replace(cited, "")).first(PATHS_WORDS, "known-gone"):
                 continue
             # A file that git now ignores has left the repository, and each person has their own.
-            if not git.ignores(project, project / gone.path):
+            if not _is_ignored(inputs, project, gone.path):
                 yield _finding(memory, entry, cited, line, gone, history.present_name(gone))
+
+
+def _is_ignored(inputs: Inputs, project: Path, path: str) -> bool:
+    inputs.watch((inputs.memory.places.main_checkout or project) / ".git" / "info" / "exclude")
+    for folder in Path(path).parents:
+        inputs.watch(project / folder / ".gitignore")
+    return git.ignores(project, project / path)
 
 
 def _finding(

@@ -1,6 +1,5 @@
 """A lesson that has been broken repeatedly, and that a hook could enforce."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -20,10 +19,12 @@ from memtriage.memory.state import queued
 if TYPE_CHECKING:
     from memtriage.checks.breaches import Breaches
     from memtriage.guards import installed as installed_guards
+    from memtriage.guards import scopes
     from memtriage.guards.rule import Rule
     from memtriage.judge import guard_draft
 else:
     installed_guards = deferred("memtriage.guards.installed")
+    scopes = deferred("memtriage.guards.scopes")
     guard_draft = deferred("memtriage.judge.guard_draft")
 
 
@@ -48,7 +49,7 @@ def check(inputs: Inputs) -> Iterator[Finding]:
             continue
         broken = inputs.breaches.get(entry.id)
         if broken and broken.conversations >= enough:
-            if not _is_enforced(memory, entry, broken.rule):
+            if not _is_enforced(inputs, entry, broken.rule):
                 yield _from_transcripts(memory, entry, broken, is_queued=entry.id in waiting)
             continue
         told = verdicts.repeated(memory, entry)
@@ -56,7 +57,7 @@ def check(inputs: Inputs) -> Iterator[Finding]:
         if times < enough or entry.id in waiting:
             continue
         rule = guard_draft.drafted(memory, entry)
-        if not _is_enforced(memory, entry, rule):
+        if not _is_enforced(inputs, entry, rule):
             yield replace(_from_count(memory, entry, rule, told, times), about=str(times))
 
 
@@ -115,10 +116,13 @@ def _queue(entry: Entry) -> tuple[Fix, ...]:
     return (Fix("Queue it for a hook", Enqueue((entry.id,))),)
 
 
-def _is_enforced(memory: Memory, entry: Entry, rule: "Rule | None") -> bool:
+def _is_enforced(inputs: Inputs, entry: Entry, rule: "Rule | None") -> bool:
+    memory = inputs.memory
     test, project = installed_guards.exported_test(entry), memory.places.project
-    if test and project and os.path.isfile(project / test):
+    if test and project and inputs.exists(project / test):
         return True
+    for site in scopes.sites(memory.places):
+        inputs.watch(site.rules)
     # The guard of a duplicate, or of a memo merged into this one, serves as well.
     own = installed_guards.guard_id(memory, entry)
     return any(

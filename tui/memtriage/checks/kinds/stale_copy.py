@@ -8,7 +8,7 @@ from memtriage.files.document import Unreadable
 from memtriage.intents import MarkRole, MoveTo, PointAtSource, Verify
 from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Tier
-from memtriage.memory.sources import source_hash
+from memtriage.memory.sources import source_hash, source_path
 
 CHECK = Check(
     name="stale-copy",
@@ -31,6 +31,7 @@ def check(inputs: Inputs) -> Iterator[Finding]:
             Fix("It is still right: verify it again", Verify(entry.id)),
         )
         try:
+            inputs.watch(source_path(memory.places, source))
             now = source_hash(memory.places, source)
             problem = (
                 "has changed" if entry.meta.get("source_hash") else "it was never compared with"

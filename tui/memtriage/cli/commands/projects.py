@@ -4,7 +4,7 @@ import typer
 
 from memtriage.app.survey import common_lessons_of, surveyed_stores
 from memtriage.base.display import count
-from memtriage.claude.stores import projects_sharing, sharing_sentence
+from memtriage.claude.stores import sharing_sentence
 from memtriage.cli.common import AsJson, open_workspace
 from memtriage.cli.output import print_json, progress, say
 
@@ -17,7 +17,6 @@ def projects(context: typer.Context, as_json: AsJson = False) -> None:
     with progress("Checking every store…"):
         places = open_workspace(context).places
         stores = list(surveyed_stores(places))
-        sharing = [projects_sharing(each.store.places, places.main_checkout) for each in stores]
         common = common_lessons_of(stores)
     if as_json:
         listed = [
@@ -28,17 +27,17 @@ def projects(context: typer.Context, as_json: AsJson = False) -> None:
                 "gone": each.store.is_orphaned,
                 "entries": each.entries,
                 "findings": each.findings,
-                "shared_by": sharers,
+                "shared_by": each.shared_by,
             }
-            for each, sharers in zip(stores, sharing, strict=True)
+            for each in stores
         ]
         lessons = [{"title": c.entry.title, "files": [e.path for _, e in c.copies]} for c in common]
         print_json({"stores": listed, "common_lessons": lessons})
         return
-    for each, sharers in zip(stores, sharing, strict=True):
+    for each in stores:
         say(f"{each.store.name}  ", (each.summary, "dim"))
-        if sharers:
-            say((f"    {sharing_sentence(sharers)}", "yellow"))
+        if each.shared_by:
+            say((f"    {sharing_sentence(each.shared_by)}", "yellow"))
     for lesson in common:
         say((f"In {count(lesson.projects, 'store')}: ", "cyan"), lesson.entry.title)
     if not stores:

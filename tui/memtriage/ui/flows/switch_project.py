@@ -8,7 +8,7 @@ from memtriage.app.common_lessons import CommonLesson
 from memtriage.app.survey import Surveyed, common_lessons_of, stores_on_machine, survey
 from memtriage.base.display import count
 from memtriage.base.errors import Refusal
-from memtriage.claude.places import shorten
+from memtriage.claude.places import Places, shorten
 from memtriage.claude.stores import Store
 from memtriage.ui.flow_context import FlowContext
 from memtriage.ui.flows import since_last_look
@@ -26,7 +26,7 @@ async def switch(flow: FlowContext) -> None:
     here = [store.places.memory for store in stores]
     start = here.index(flow.workspace.places.memory) if flow.workspace.places.memory in here else 0
     dialog = Menu("All projects", _choices(stores, [], []), start=start, classes="roomy")
-    counting = asyncio.create_task(_count(dialog, stores))
+    counting = asyncio.create_task(_count(dialog, stores, flow.workspace.places))
     chosen = await flow.ask(dialog)
     counting.cancel()
     if isinstance(chosen, Store):
@@ -41,7 +41,7 @@ async def switch(flow: FlowContext) -> None:
 def _choices(
     stores: Sequence[Store], surveyed: Sequence[Surveyed], common: Sequence[CommonLesson]
 ) -> list[Choice[Store | CommonLesson]]:
-    remarks = [*(each.summary for each in surveyed), *["counting…"] * len(stores)]
+    remarks = [*map(_remark, surveyed), *["counting…"] * len(stores)]
     return [
         *(Choice(s.name, s, remark) for s, remark in zip(stores, remarks, strict=False)),
         *(
@@ -51,10 +51,17 @@ def _choices(
     ]
 
 
-async def _count(dialog: Menu[Store | CommonLesson], stores: Sequence[Store]) -> None:
+def _remark(surveyed: Surveyed) -> str:
+    others = [shorten(path) for path in surveyed.shared_by if path != surveyed.store.project]
+    return f"shared with {', '.join(others)} · {surveyed.summary}" if others else surveyed.summary
+
+
+async def _count(
+    dialog: Menu[Store | CommonLesson], stores: Sequence[Store], current: Places
+) -> None:
     surveyed: list[Surveyed] = []
     for store in stores:
-        surveyed.append(await in_background(partial(survey, store)))
+        surveyed.append(await in_background(partial(survey, store, stores, current)))
         dialog.offer(_choices(stores, surveyed, []))
     dialog.offer(
         _choices(stores, surveyed, await in_background(partial(common_lessons_of, surveyed)))
