@@ -1,1 +1,1 @@
-"""Memory and an intent, turned into a Plan."""
+"""Work out what a requested change (an intent) does to the files, as a Plan. Nothing is written."""

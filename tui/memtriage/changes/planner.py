@@ -1,4 +1,4 @@
-"""Turn an intent into a Plan: run the intent's planner, settle the draft, and pass the gates."""
+"""Turn an intent into a Plan: run its planner, keep all memos reachable, and check the result."""
 
 from collections.abc import Callable
 from dataclasses import replace

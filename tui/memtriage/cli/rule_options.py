@@ -41,32 +41,46 @@ def _option(metavar: str, text: str) -> Any:
 def edit(
     context: typer.Context,
     name: Id,
-    kind: Annotated[RuleKind | None, typer.Option()] = None,
-    response: Annotated[Response | None, typer.Option()] = None,
+    kind: Annotated[
+        RuleKind | None, typer.Option(help="What the rule forbids or requires.")
+    ] = None,
+    response: Annotated[
+        Response | None, typer.Option(help="Block the call, ask you, or only remind the agent.")
+    ] = None,
     command: Annotated[
         Words, typer.Option(help='A program and its subcommands: "git push".')
     ] = None,
-    flag: Annotated[Words, typer.Option()] = None,
-    path: Annotated[Words, typer.Option(help="A glob.")] = None,
-    text: Annotated[str | None, typer.Option()] = None,
-    regex: Annotated[str | None, typer.Option(help="In place of --text.")] = None,
+    flag: Annotated[
+        Words, typer.Option(help="A flag of the command, written as --flag=--force.")
+    ] = None,
+    path: Annotated[
+        Words, typer.Option(help="A glob for the files that the rule is about.")
+    ] = None,
+    text: Annotated[str | None, typer.Option(help="The text to look for.")] = None,
+    regex: Annotated[
+        str | None, typer.Option(help="A regular expression, in place of --text.")
+    ] = None,
     branch: Annotated[Words, _option("GLOB", "Only on this branch, or in a push to it.")] = None,
     unless: Annotated[Words, _option("TEXT", "Not if this argument or text is there.")] = None,
     except_path: Annotated[Words, _option("GLOB", "Not for these files.")] = None,
     tool: Annotated[Words, _option("NAME", "Only for this tool; may be a glob.")] = None,
     field: Annotated[Words, _option("NAME", "Only in this input field of the tool.")] = None,
-    after: Annotated[Words, _option("COMMAND", "Not if it ran since the last edit.")] = None,
+    after: Annotated[Words, _option("COMMAND", "Not if this has run since the last edit.")] = None,
     whole_file: Annotated[
         bool, typer.Option("--whole-file", help="Judge the whole resulting file.")
     ] = False,
     clear: Annotated[
         list[Clearable] | None, typer.Option(help="Take this option off the rule.")
     ] = None,
-    instead: Annotated[str | None, typer.Option(help="The alternative.")] = None,
-    statement: Annotated[str | None, typer.Option(help="The rule, as the model is told.")] = None,
-    reason: Annotated[str | None, typer.Option()] = None,
-    blocks: Annotated[Words, typer.Option(help="An example, as for `hooks test --on`.")] = None,
-    allows: Annotated[Words, typer.Option(help="An example that must pass.")] = None,
+    instead: Annotated[str | None, typer.Option(help="What the agent should do instead.")] = None,
+    statement: Annotated[
+        str | None, typer.Option(help="The rule, in the words that the agent is shown.")
+    ] = None,
+    reason: Annotated[str | None, typer.Option(help="The reason that the agent is shown.")] = None,
+    blocks: Annotated[
+        Words, typer.Option(help="An example to block, written as for `hooks test --on`.")
+    ] = None,
+    allows: Annotated[Words, typer.Option(help="An example to allow.")] = None,
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:

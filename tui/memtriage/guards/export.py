@@ -1,4 +1,4 @@
-"""A file rule as a check that pytest, pre-commit or CI runs without memtriage."""
+"""Turn a rule about the text of files into a test that runs without memtriage."""
 
 import inspect
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Which events and tools are hooked for a site's rules."""
+"""Work out which events and tools the hook in a settings file must listen to for its rules."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Prove a rule that nobody has checked: on its examples, on derived ones, and for its speed."""
+"""Test a rule that a model drafted: on its own examples, on derived ones, and for its speed."""
 
 from collections.abc import Iterator
 from dataclasses import replace

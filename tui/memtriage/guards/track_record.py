@@ -1,4 +1,4 @@
-"""What the transcripts show of each installed guard: before it, and since."""
+"""Count the calls that broke each installed guard's rule, before and since it was installed."""
 
 from collections import Counter
 from dataclasses import dataclass

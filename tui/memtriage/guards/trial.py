@@ -1,4 +1,4 @@
-"""Asks the runner for verdicts. No command is run, and no firing is logged."""
+"""Ask the runner whether rules fire on example calls, without running or logging anything."""
 
 import json
 import os

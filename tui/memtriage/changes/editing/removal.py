@@ -1,4 +1,4 @@
-"""Take blocks out of a file so that what stays has the context that it had."""
+"""Remove blocks from a file, and keep the remaining text under its own headings and lead-ins."""
 
 from memtriage.files.document import Document
 from memtriage.files.sections import headings

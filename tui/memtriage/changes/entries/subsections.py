@@ -1,4 +1,4 @@
-"""Widen a part to its subsections and steps, so that they move together with it."""
+"""Find the subsections and steps that must move together with a part of a file."""
 
 from dataclasses import replace
 from pathlib import Path

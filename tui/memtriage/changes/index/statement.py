@@ -1,4 +1,4 @@
-"""An entry's rule on one line, after the context that decides what it means."""
+"""Write an entry's rule as one line, with its headings and lead-in before it."""
 
 import re
 

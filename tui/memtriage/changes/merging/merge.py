@@ -1,4 +1,4 @@
-"""Merge duplicates: one text, plus what only the other said."""
+"""Merge two duplicates: keep one text, and add what only the other says."""
 
 from pathlib import Path
 from textwrap import dedent

@@ -1,4 +1,4 @@
-"""What a merged memo said outside its body: in its description, its pointer and its marks."""
+"""Carry the description, pointer note and marks of a merged memo over to the one that is kept."""
 
 import re
 from contextlib import suppress

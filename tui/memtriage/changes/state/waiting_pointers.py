@@ -1,4 +1,4 @@
-"""Store the pointers of archived and raised memos in .memtriage/, to put them back later."""
+"""Store the pointer of a memo that is archived or moved under "## Always", to put it back later."""
 
 import os
 import re

@@ -40,7 +40,10 @@ def check(
     skip: Annotated[
         list[str] | None, typer.Option(metavar="CHECK", help="Leave these out (comma-separated).")
     ] = None,
-    fail_on: Annotated[Literal["error", "warning", "hint", "never"], typer.Option()] = "warning",
+    fail_on: Annotated[
+        Literal["error", "warning", "hint", "never"],
+        typer.Option(help="The lowest severity that makes it exit with 1."),
+    ] = "warning",
     as_json: AsJson = False,
 ) -> None:
     """Report what is wrong, as file:line. Exits with 1 on an error or a warning."""

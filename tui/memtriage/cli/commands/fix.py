@@ -70,13 +70,20 @@ def fix(
     check: Check,
     name: Id,
     choice: Annotated[
-        int | None, typer.Option(min=1, help="Which fix, as `check --json` lists them.")
+        int | None,
+        typer.Option(
+            min=1, help="The number of the fix, in the order that `check --json` lists them."
+        ),
     ] = None,
     answer: Annotated[
-        list[str] | None, typer.Option(help="For each thing that the fix asks.")
+        list[str] | None,
+        typer.Option(help="Your answer to a question that the fix asks. Repeat for more."),
     ] = None,
     day: Annotated[
-        str, typer.Option(metavar="YYYY-MM-DD", help="For “Date it”: when the values held.")
+        str,
+        typer.Option(
+            metavar="YYYY-MM-DD", help="For the fix “Date it”: the day on which the text was true."
+        ),
     ] = "",
     edit: EditFirst = False,
     share: Share = False,

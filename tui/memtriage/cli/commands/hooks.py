@@ -22,12 +22,14 @@ from memtriage.judge.guard_draft import draft_note, queued_rules
 from memtriage.memory.model import Memory
 
 commands = typer.Typer()
-hooks = typer.Typer(help="Turn queued lessons into hooks that block.", no_args_is_help=True)
+hooks = typer.Typer(
+    help="Turn lessons into guards: rules that a Claude Code hook enforces.", no_args_is_help=True
+)
 commands.add_typer(hooks, name="hooks")
 AnyIds = Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="By default, all.")]
 Words = list[str] | None
 _ON_HELP = (
-    "Judge this: a command, 'path: text', 'TOOL field=value', an output, or 'finishing'. "
+    "Try the rule on this: a command, 'path: text', 'TOOL field=value', an output, or 'finishing'. "
     "It may end with '(on BRANCH; after an edit of FILE, then COMMAND)'."
 )
 _OK, _FAIL = ("ok   ", "green"), ("FAIL ", "bold red")
@@ -68,7 +70,7 @@ def _say_record(record: TrackRecord | None, indent: int) -> None:
 
 @hooks.command("list")
 def list_guards(context: typer.Context, as_json: AsJson = False) -> None:
-    """List the queue, the installed guards, and the lessons that could be guards."""
+    """List the queued, installed and possible guards."""
     workspace = open_workspace(context)
     memory = workspace.memory
     waiting, guards = queued_rules(memory), installed(memory)
@@ -123,7 +125,7 @@ def test(
     on: Annotated[str | None, typer.Option(help=_ON_HELP)] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Judge each rule's examples; exits with 1 if one fails. Nothing is executed."""
+    """Try each rule on its examples. Nothing is executed. Exits with 1 if one fails."""
     memory = open_workspace(context).memory
     root = memory.places.project or memory.places.start
     results: list[dict[str, Any]] = []
@@ -155,7 +157,7 @@ def test(
 
 @hooks.command("replay")
 def replay_rules(context: typer.Context, names: AnyIds = None, as_json: AsJson = False) -> None:
-    """Show what each rule would have stopped in this project's transcripts."""
+    """Show what each rule would have stopped in past conversations."""
     memory = open_workspace(context).memory
     found = [(rule.id, replay.replay(memory, rule)) for rule in _rules(memory, names)]
     if as_json:
@@ -174,12 +176,15 @@ def replay_rules(context: typer.Context, names: AnyIds = None, as_json: AsJson =
 def install(
     context: typer.Context,
     names: AnyIds = None,
-    scope: Annotated[Literal["personal", "team", "all"], typer.Option()] = "personal",
+    scope: Annotated[
+        Literal["personal", "team", "all"],
+        typer.Option(help="For you in this project, for the team, or for you in all projects."),
+    ] = "personal",
     share: Share = False,
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Install every queued rule that passes its examples, and mend the scope's hook."""
+    """Install the queued rules that pass their examples. This also repairs a broken hook."""
     workspace = open_workspace(context)
     intent = intents.InstallGuards(tuple(names or ()), scope, share)
     if dry_run or as_json:
@@ -209,14 +214,14 @@ def export(
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Turn a file rule into a test that runs without memtriage."""
+    """Turn a rule about the text of files into a stand-alone test."""
     intent = intents.ExportTest(name, share)
     change(open_workspace(context), intent, dry_run=dry_run, as_json=as_json)
 
 
 @hooks.command()
 def doctor(context: typer.Context, as_json: AsJson = False) -> None:
-    """Say whether each guard works and how often it has fired; exits with 1 if one does not."""
+    """Say whether each guard works, and how often it has fired. Exits with 1 if one is broken."""
     workspace = open_workspace(context)
     found, records = examine(workspace.memory), track_records(workspace.memory, workspace.cache)
     if as_json:

@@ -14,7 +14,10 @@ commands = typer.Typer()
 def mark(
     context: typer.Context,
     name: Id,
-    role: Annotated[Literal["original", "copy", "neither"], typer.Argument()],
+    role: Annotated[
+        Literal["original", "copy", "neither"],
+        typer.Argument(help="Whether the memo is the only record of a fact, or repeats a file."),
+    ],
     source: Annotated[
         str, typer.Argument(help="For a copy: the file, from the project's root.")
     ] = "",

@@ -25,10 +25,18 @@ def move(
         typer.Argument(metavar="TIER", case_sensitive=False, help=", ".join(Destination)),
     ],
     share: Share = False,
-    file: Annotated[str | None, typer.Option(help="For structured: one of the six files.")] = None,
-    rule: Annotated[str | None, typer.Option(help='For index: the line under "Always".')] = None,
+    file: Annotated[
+        str | None,
+        typer.Option(help="For structured: the file of the memory bank, such as techContext."),
+    ] = None,
+    rule: Annotated[
+        str | None, typer.Option(help='For index: the line to write under "## Always".')
+    ] = None,
     leaving: Annotated[
-        str | None, typer.Option(metavar="ID", help='For index: what leaves a full "Always".')
+        str | None,
+        typer.Option(
+            metavar="ID", help='For index: the rule that makes room if "## Always" is full.'
+        ),
     ] = None,
     paths: Annotated[
         list[str] | None,
@@ -38,7 +46,7 @@ def move(
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Move entries to a tier. Pointers and links follow."""
+    """Move entries to a tier, and update their pointers and links."""
     for_all_projects = tier == "user-rules"
     target = Tier.RULES if for_all_projects else Tier(tier)
     intent = intents.MoveTo(

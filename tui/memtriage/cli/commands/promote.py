@@ -26,6 +26,6 @@ def promote(
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Queue entries to become hooks. `judge` then drafts their rules."""
+    """Queue lessons to become hooks. `hooks install` then installs them."""
     intent = (intents.Dequeue if remove else intents.Enqueue)(tuple(names))
     change(open_workspace(context), intent, dry_run=dry_run, as_json=as_json)

@@ -33,7 +33,7 @@ def slim(
     ] = None,
     bank: Annotated[
         list[str] | None,
-        typer.Option(metavar="SECTION[=BANK_FILE]", help="Move a section of FILE to the bank."),
+        typer.Option(metavar="SECTION[=BANK_FILE]", help="Move a section of FILE to memory-bank/."),
     ] = None,
     rules: Annotated[
         list[str] | None,
@@ -46,7 +46,8 @@ def slim(
         bool, typer.Option("--sections", help="List the sections of FILE, and change nothing.")
     ] = False,
     to: Annotated[
-        int | None, typer.Option(metavar="LINES", help="Group until it is this short.")
+        int | None,
+        typer.Option(metavar="LINES", help="Group pointers until MEMORY.md has this many lines."),
     ] = None,
     edit: EditFirst = False,
     share: Share = False,
@@ -118,7 +119,7 @@ def split(
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Split a catch-all file into one memo for each lesson."""
+    """Split a file of several lessons into one memo for each."""
     intent = intents.Split(name, share=share)
     change_with_proposal(
         open_workspace(context), intent, edit=edit, dry_run=dry_run, as_json=as_json

@@ -28,7 +28,9 @@ from memtriage.work.log import LogLine
 from memtriage.work.task import LOG, Task
 
 commands = typer.Typer()
-work = typer.Typer(help="Keep a long task resumable.", no_args_is_help=True)
+work = typer.Typer(
+    help="Keep a folder with the goal, context and log of a long task.", no_args_is_help=True
+)
 commands.add_typer(work, name="work")
 
 
@@ -37,12 +39,15 @@ def queue_work_guards(
     context: typer.Context,
     append_only: Annotated[
         list[str] | None,
-        typer.Option(metavar="GLOB", help="A document that may only grow too. Repeatable."),
+        typer.Option(metavar="GLOB", help="Another file that may only grow. Repeatable."),
     ] = None,
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Queue two guards: a log may only grow, and an agent keeps to its own task's folder."""
+    """Queue the two guards for work folders.
+
+    With them, a log may only grow, and an agent must ask before it changes another task's folder.
+    """
     intent = intents.QueueWorkGuards(tuple(append_only or ()))
     change(open_workspace(context), intent, dry_run=dry_run, as_json=as_json)
 
@@ -85,7 +90,7 @@ def list_tasks(context: typer.Context, as_json: AsJson = False) -> None:
 @work.command()
 def new(
     context: typer.Context,
-    name: Annotated[str, typer.Argument(help="It becomes the folder's name.")],
+    name: Annotated[str, typer.Argument(help="The task's name, which becomes the folder's.")],
     goal: Annotated[str, typer.Option(help="What the task is for.")],
     done: Annotated[
         list[str] | None, typer.Option(help="A criterion that can be checked. Repeatable.")
@@ -106,7 +111,9 @@ def update_context(
     context: typer.Context,
     name: Name,
     done: Annotated[list[str] | None, typer.Option(help="What is done. Repeatable.")] = None,
-    blocked: Annotated[list[str] | None, typer.Option(help='What is in the way, or "".')] = None,
+    blocked: Annotated[
+        list[str] | None, typer.Option(help='What is in the way; "" clears it.')
+    ] = None,
     next_: Annotated[list[str] | None, typer.Option("--next", help="What comes next.")] = None,
     dry_run: DryRun = False,
     as_json: AsJson = False,
@@ -135,7 +142,7 @@ def log(
 def correct(
     context: typer.Context,
     name: Name,
-    text: Annotated[str, typer.Argument(help="What is right.")],
+    text: Annotated[str, typer.Argument(help="The corrected statement.")],
     wrong: Annotated[
         str, typer.Option(metavar="WORDS", help="Words of the wrong line, if it is not the last.")
     ] = "",
@@ -153,7 +160,7 @@ def tail(
     name: Name,
     tag: Annotated[str, typer.Option(help="Only lines with this tag.")] = "",
     number: Annotated[
-        int, typer.Option("--lines", "-n", min=1, max=10**9, help="How many.")
+        int, typer.Option("--lines", "-n", min=1, max=10**9, help="How many lines to print.")
     ] = resuming.TAIL_LINES,
     as_json: AsJson = False,
 ) -> None:
@@ -171,7 +178,7 @@ def tail(
 
 @work.command()
 def resume(context: typer.Context, name: Name, as_json: AsJson = False) -> None:
-    """Print the hand-off for the agent: goal, checks, context and the end of the log."""
+    """Print what an agent needs to take the task up again."""
     task = open_workspace(context).memory.task(name)
     if not as_json:
         say(resuming.resume(task))
@@ -203,7 +210,7 @@ def lesson(
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Save a line of the log as a lesson: from options, or else in a form."""
+    """Save a line of the log as a lesson. Without options, it opens a form."""
     workspace = open_workspace(context)
     task = workspace.memory.task(name)
     likely = [] if words else resuming.lesson_lines(task)
@@ -229,12 +236,14 @@ def close(
     met: Annotated[
         list[int] | None, typer.Option(metavar="N", help="Tick the Nth criterion. Repeatable.")
     ] = None,
-    anyway: Annotated[bool, typer.Option("--anyway", help="Even with criteria unmet.")] = False,
+    anyway: Annotated[
+        bool, typer.Option("--anyway", help="Close it even if criteria are unmet.")
+    ] = False,
     share: Share = False,
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Close a task, and move its folder to archive/ beside the others."""
+    """Close a task, and move its folder to archive/."""
     workspace = open_workspace(context)
     task = workspace.memory.task(name)
     for number in met or ():

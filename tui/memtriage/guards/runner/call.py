@@ -1,4 +1,4 @@
-"""An event as the hook receives it: mostly a tool call, with the changes that it would make."""
+"""Read the event that the hook receives, and work out what a tool call would change."""
 
 from __future__ import annotations
 
