@@ -33,6 +33,7 @@ class Draft:
         self.readers_lines = ReadersLines()
         self.new_lines: set[str] = set()  # pointers put into MEMORY.md, which must load
         self.new_ids: dict[str, str | None] = {}  # what became of entries; None if dropped
+        self.reworded: dict[Path, Entry] = {}  # as they were; their index lines follow them
         self.direct_steps: list[Step] = []  # on logs and folders, which Memory has no copy of
         self.vacated: list[Path] = []  # folders to remove if no file is left in them
         self._before: dict[Path, str | None] = {}

@@ -1,4 +1,4 @@
-"""The last step of a change: keep every memo reachable, and update the ids in the queue."""
+"""The last step of a change: keep every memo reachable, and update index lines and the queue."""
 
 from collections import Counter
 
@@ -6,7 +6,7 @@ from memtriage.base.display import count
 from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
 from memtriage.changes.entries import memos, part_removal
-from memtriage.changes.index import adding, cutting, pointers, subindex
+from memtriage.changes.index import adding, cutting, pointers, restating, subindex
 from memtriage.claude.places import Area
 from memtriage.judge import verdicts
 from memtriage.memory.entry import Entry, Kind, Tier
@@ -17,6 +17,7 @@ OVERFLOW_TOPIC = "More memos"
 
 
 def settle(draft: Draft) -> None:
+    restating.restate(draft)
     _make_room(draft)
     while orphans := _orphans(draft):
         lines = []

@@ -203,3 +203,4 @@ def _replace(
     if text == document.text:
         raise Refusal(f"{entry.id} no longer has those words.")
     draft.write(entry.path, text)
+    draft.reworded.setdefault(entry.path, entry)

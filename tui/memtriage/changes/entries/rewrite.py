@@ -29,7 +29,7 @@ def rewrite(draft: Draft, intent: intents.Rewrite) -> str:
     entry = draft.memory.entry(intent.id)
     write_new_text(draft, intent, entry, intent.text, replaced=[entry])
     if entry.tier is Tier.INDEX and not entry.is_part:
-        draft.note('Its line under "## Always" stays as it is. Check that it still holds.')
+        draft.note('Check that its line under "## Always" still holds.')
     return f"Rewrite {entry.id}"
 
 
@@ -59,6 +59,7 @@ def write_new_text(
         result += boundary_after(entry, result)
     changed = Document(entry.path, _with_changed_lines(document, rows, result))
     draft.write(entry.path, changed.text)
+    draft.reworded.setdefault(entry.path, entry)
     now = draft.document(entry.path)
     grown = len(now.lines) - len(document.lines)
     new_rows = range(rows.start, rows.stop + grown) if entry.rows else None
@@ -130,6 +131,7 @@ def correct_description(draft: Draft, intent: intents.CorrectDescription) -> str
     _refuse_replacing_secret(entry.description)
     text = typed(_proposed_line(draft, intent, intent.new, intent.new), "The description")
     draft.set_keys(entry.path, {"description": text})
+    draft.reworded.setdefault(entry.path, entry)
     note_differences(draft, entry.document, entry.description, text, source=entry.body)
     return f"Correct the description of {entry.id}"
 
