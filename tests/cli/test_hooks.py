@@ -29,7 +29,7 @@ def test_a_pattern_is_described_by_its_statement(store, run):
 
 
 def test_a_rule_is_written_by_hand(shop, run):
-    assert "no rule yet. Have `judge` draft one" in run("promote", "cdn").out
+    assert "no rule yet. Ask a model with `judge`" in run("promote", "cdn").out
     words = ["--kind", "require-flag", "--command", "upload", "--flag=--purge", "--reason", "cache"]
     assert run("hooks", "edit", "cdn", *words).code == 0
     assert queued_rule(run)["reason"] == "cache"

@@ -65,7 +65,7 @@ async def test_a_broken_guard_is_marked_in_the_list(shop, home):
     next(home.rglob("memtriage_guard/hook.py")).unlink()
     async with driving(shop) as app:
         await app.press("7")
-        assert "broken" in app.screen
+        assert "not working" in app.screen
         assert "Its runner is missing" in app.text
         await app.press("i", "enter")
         assert "broken" not in app.screen
@@ -81,7 +81,7 @@ async def test_a_lesson_without_a_rule_can_wait_for_the_reader(shop):
         await app.go_to("cdn.md")
         await app.press("h", "s", "7")
         assert "no rule" in app.screen
-        assert "Have `judge` draft one" in app.text
+        assert "Ask a model with the key M" in app.text
 
 
 async def test_conditions_are_folded_until_they_are_wanted(shop, run):

@@ -60,7 +60,7 @@ def draft_note(memory: Memory, name: str) -> str:
         return ""
     if is_too_long(entry):
         return "It has no rule yet, and is too long for the reader. Write one with `hooks edit`."
-    return "It has no rule yet. Have `judge` draft one, or write one with `hooks edit`."
+    return "It has no rule yet. Ask a model with `judge`, or write one with `hooks edit`."
 
 
 def awaits_rule(memory: Memory, entry: Entry) -> bool:

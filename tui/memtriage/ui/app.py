@@ -66,7 +66,7 @@ class MemtriageApp(BaseApp):
         self.theme = config.theme
         self.console.push_theme(text_styles(self.current_theme))
         mask_with(lambda: self.workspace.memory.secrets)
-        self.main = MainScreen(Listing(workspace.memory), self._footer_hints)
+        self.main = MainScreen(Listing(workspace.memory), names, self._footer_hints)
         for action in self.actions.values():
             self.main.bind_keys(action.keys, f"app.perform('{action.id}')")
         self.updater = ScreenUpdater(self, self.main)

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from memtriage.changes.plan import Plan
     from memtriage.journal import Record
     from memtriage.ui.render import change as change_text
+    from memtriage.ui.render import command_keys
     from memtriage.ui.screens import editable_diff, menu, text_editor, text_viewer
     from memtriage.ui.screens import form as form_dialog
     from memtriage.ui.screens import question as question_dialog
@@ -37,6 +38,7 @@ else:
     form_dialog = deferred("memtriage.ui.screens.form")
     editor = deferred("memtriage.app.editor")
     change_text = deferred("memtriage.ui.render.change")
+    command_keys = deferred("memtriage.ui.render.command_keys")
     editable_diff = deferred("memtriage.ui.screens.editable_diff")
     question_dialog = deferred("memtriage.ui.screens.question")
     text_editor = deferred("memtriage.ui.screens.text_editor")
@@ -248,7 +250,9 @@ class FlowContext:
         return await self.with_progress("Planning…", lambda: self.workspace.preview(intent, memory))
 
     async def _diff_parts(self, plan: "Plan") -> list[Text]:
-        return await asyncio.to_thread(change_text.change_lines, plan, self.workspace.memory)
+        return await asyncio.to_thread(
+            change_text.change_lines, plan, self.workspace.memory, self.key_names
+        )
 
     async def _apply(self, intent: Intent, seen: "Plan | None", quietly: bool) -> "Record | None":
         record = await asyncio.to_thread(self.workspace.apply, intent, seen)
@@ -265,5 +269,9 @@ class FlowContext:
         if record is None:
             self.app.tell("Nothing to change.")
         else:
-            notes = [note for note in record.notes if note not in seen]
+            notes = [
+                command_keys.with_keys(note, self.key_names)
+                for note in record.notes
+                if note not in seen
+            ]
             self.app.tell("\n".join([record.sentence, *notes[:3]]))

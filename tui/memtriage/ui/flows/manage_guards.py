@@ -21,6 +21,7 @@ from memtriage.memory.entry import Entry
 from memtriage.ui.flow_context import FlowContext
 from memtriage.ui.flows.ask_reader import read
 from memtriage.ui.listing.items import Installed, Unattached
+from memtriage.ui.render.command_keys import with_keys
 from memtriage.ui.render.parts import Parts, indented
 from memtriage.ui.screens.evidence_menu import EvidenceMenu
 from memtriage.ui.screens.menu import Choice, Menu
@@ -85,7 +86,7 @@ async def toggle_queue(flow: FlowContext) -> None:
 async def _offer_a_rule(flow: FlowContext, entry: Entry) -> None:
     memory = flow.workspace.memory
     if not awaits_rule(memory, entry):
-        await _edit(flow, entry, draft_note(memory, entry.id))
+        await _edit(flow, entry, with_keys(draft_note(memory, entry.id), flow.key_names))
         return
     choices = [
         Choice("Have a model draft the rule", "reader", "and read what else is new", key="r"),

@@ -12,7 +12,7 @@ async def open_item(flow: FlowContext) -> None:
     main, item = flow.main, flow.main.current
     if not item:
         return
-    parts = describe(main.listing, item, main.log_tag)
+    parts = describe(main.listing, item, flow.key_names, main.log_tag)
     if not isinstance(item, Task):
         await flow.ask(TextViewer(main.entry.id if main.entry else "", parts))
         return

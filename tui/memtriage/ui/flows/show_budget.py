@@ -1,7 +1,11 @@
 """The page that shows what Claude Code loads at every start."""
 
-from rich.console import RenderableType
+import re
+from dataclasses import dataclass
+
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.table import Table
+from rich.text import Text
 
 from memtriage.app.budget import Group, budget_groups
 from memtriage.ui.flow_context import FlowContext
@@ -19,12 +23,29 @@ async def show(flow: FlowContext) -> None:
 
 
 def _table(group: Group) -> Table:
-    table = Table.grid(padding=(0, 2))
+    table = Table.grid(padding=(0, 2), expand=True)
     table.add_column(no_wrap=True)
-    table.add_column(overflow="fold")
+    table.add_column(overflow="fold", ratio=1)
     for row in group.rows:
         table.add_row(
             styled((row.bar, "accent" if group.loads else "muted"), f" {row.tokens}"),
-            styled(row.name, styled("\n"), (row.why, "muted")),
+            _WithPaths(styled(row.name, styled("\n"), (row.why, "muted"))),
         )
     return table
+
+
+@dataclass
+class _WithPaths:
+    """Text that may also wrap after a slash or a hyphen, so that no word of a path is torn."""
+
+    text: Text
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        for line in self.text.split():
+            row = Text()
+            for piece in line.divide(m.end() for m in re.finditer(r"[/\\ -]+", line.plain)):
+                if row and row.cell_len + piece.cell_len > options.max_width:
+                    yield row
+                    row = Text()
+                row.append_text(piece)
+            yield row

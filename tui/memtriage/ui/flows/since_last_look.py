@@ -86,8 +86,7 @@ async def _ask(flow: FlowContext, waiting: list[Change], decisions: list[Decisio
     title = f"Since you last looked  {done + 1} of {done + len(waiting)}  ({left})"
     parts = await asyncio.to_thread(list, diff_parts(memory, change))
     question = question_parts(memory, change, can_put_back=can_put_back)
-    page = CardPage(title, question, parts, choices, flow.reading)
-    return await flow.ask(page.add_class("short-question"))
+    return await flow.ask(CardPage(title, question, parts, choices, flow.reading))
 
 
 async def _decide(flow: FlowContext, answer: str, waiting: list[Change]) -> Decision | None:

@@ -1,4 +1,4 @@
-"""A planned change as the app shows it: the user's words, then one line for the bookkeeping."""
+"""A planned change as the app shows it: the user's words, then a summary of the bookkeeping."""
 
 from collections.abc import Iterable
 
@@ -8,6 +8,7 @@ from rich.text import Text
 from memtriage.changes.diff import divided_diff
 from memtriage.changes.plan import Plan
 from memtriage.memory.model import Memory
+from memtriage.ui.render.command_keys import KeyNames, with_keys
 from memtriage.ui.render.parts import Parts
 from memtriage.ui.styling.text import diff_lines, styled
 
@@ -15,16 +16,17 @@ FOLD_KEY = "z"
 
 
 class Folded(Text):
-    """One line, below which a page shows `hidden` on request."""
+    """A summary, below which a page shows `hidden` on request."""
 
     hidden: Iterable[Text] = ()
 
 
-def change_lines(plan: Plan, memory: Memory) -> list[Text]:
+def change_lines(plan: Plan, memory: Memory, keys: KeyNames) -> list[Text]:
     divided = divided_diff(plan, memory.places, memory.secrets.values)
-    lines = [styled((note, "warning")) for note in plan.notes] + diff_lines(divided.words)[1:]
+    lines = [styled((with_keys(note, keys), "warning")) for note in plan.notes]
+    lines += diff_lines(divided.words)[1:]
     if divided.summary:
-        folded = Folded(no_wrap=True, overflow="ellipsis")
+        folded = Folded()
         folded.append_text(
             styled((f"{FOLD_KEY} ", "key"), (f"Bookkeeping: {divided.summary}", "muted"))
         )

@@ -4,6 +4,7 @@ from memtriage.claude.places import shorten
 from memtriage.guards.doctor import Health
 from memtriage.guards.rule import Example, Rule, RuleKind
 from memtriage.guards.track_record import TrackRecord
+from memtriage.ui.render.command_keys import KeyNames, with_keys
 from memtriage.ui.render.parts import Parts, indented
 from memtriage.ui.styling.text import styled
 
@@ -15,10 +16,10 @@ def expectation(rule: Rule, example: Example) -> str:
     return "blocks " if example.blocks else "allows "
 
 
-def rule_parts(rule: Rule | None, note: str = "") -> Parts:
+def rule_parts(rule: Rule | None, keys: KeyNames, note: str = "") -> Parts:
     """The note says who drafted the rule, or why there is none."""
     if rule is None:
-        yield styled((note or "It has no rule.", "warning"))
+        yield styled((with_keys(note, keys) or "It has no rule.", "warning"))
         return
     yield styled((rule.describe(), "heading"))
     if note:
@@ -40,7 +41,7 @@ def record_parts(record: TrackRecord) -> Parts:
     yield styled()
 
 
-def health_parts(health: Health) -> Parts:
+def health_parts(health: Health, keys: KeyNames) -> Parts:
     mark = ("✖ ", "error") if health.problem else ("✓ ", "success")
-    yield styled(mark, health.summary)
+    yield styled(mark, with_keys(health.summary, keys))
     yield styled((f"{health.site.scope}, in {shorten(health.site.settings)}\n", "faint"))

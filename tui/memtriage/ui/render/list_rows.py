@@ -3,6 +3,7 @@
 from rich.text import Text
 
 from memtriage.app.guard_candidates import Candidate
+from memtriage.base.display import how_often
 from memtriage.checks.finding import Finding, Severity
 from memtriage.markdown.plain import clip, first_line
 from memtriage.memory.context_text import context_labels, paths_text
@@ -36,18 +37,20 @@ def label(listing: Listing, item: Item, *, selected: bool) -> tuple[Text, Text]:
     if isinstance(item, Unattached):
         return styled(item.rule.describe() if item.rule else item.id), styled(("queued", "success"))
     if isinstance(item, Candidate):
-        times = (f"broken ×{item.times_broken}", "warning") if item.times_broken else ""
+        times = _happened(item.entry) if item.entry.repeats > 1 else ""
+        if item.times_broken >= max(item.entry.repeats, 1):
+            times = f"rule broken {how_often(item.times_broken)}"
         mark = ("✓ " if selected else "", "key")
-        return styled(mark, (_nearest_context(item.entry), "muted"), item.entry.title), styled(
-            times
-        )
+        title = styled(mark, (_nearest_context(item.entry), "muted"), item.entry.title)
+        return title, styled((times, "warning"))
     if isinstance(item, Task):
         badges = _finding_badges(listing.findings_of.get(item.id, []))
         badges.append(styled((item.state, STATE_STYLES[item.state])))
         return styled(item.name, (f"  {first_line(item.goal)}", "muted")), Text(" ").join(badges)
     if isinstance(item, Installed):
         health = item.health
-        state = ("broken", "error") if health.problem else (f"fired ×{health.fired}", "muted")
+        fired = f"fired {how_often(health.fired)}" if health.fired else "never fired"
+        state = ("not working", "error") if health.problem else (fired, "muted")
         return styled(item.rule.describe()), styled((f"{health.site.scope} ", "success"), state)
     if isinstance(item, Finding):
         return _finding(listing, item), styled((check_name(item), item.severity))
@@ -64,6 +67,10 @@ def label(listing: Listing, item: Item, *, selected: bool) -> tuple[Text, Text]:
     if listing.findings is not None and (paths := paths_text(item)):
         title += styled((f"  {paths}", "faint"))
     return title, Text(" ").join(_badges(listing, item, findings))
+
+
+def _happened(entry: Entry) -> str:
+    return f"happened {how_often(entry.repeats)}"
 
 
 def _nearest_context(entry: Entry) -> str:
@@ -106,7 +113,7 @@ def _badges(listing: Listing, entry: Entry, findings: list[Finding]) -> list[Tex
     if listing.findings is None:
         return badges  # The first picture does not wait for the frontmatter.
     if entry.repeats > 1:
-        badges.append(styled((f"happened ×{entry.repeats}", "warning")))
+        badges.append(styled((_happened(entry), "warning")))
     if entry.id in listing.queued:
         badges.append(styled(("queued", "success")))
         if not listing.rules[entry.id]:

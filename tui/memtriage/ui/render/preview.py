@@ -1,6 +1,7 @@
 """What the preview pane says about the item under the cursor."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from datetime import date
 from typing import TYPE_CHECKING
 
@@ -60,9 +61,11 @@ def empty_view_parts(listing: Listing, view: View, query: str) -> Parts:
         yield styled("Checking…" if listing.size(view) is None else _EMPTY[view])
 
 
-def describe(listing: Listing, item: Item, log_tag: str = "") -> Parts:
+def describe(
+    listing: Listing, item: Item, keys: Mapping[str, list[str]], log_tag: str = ""
+) -> Parts:
     if isinstance(item, Unattached):
-        yield from guard_preview.rule_parts(item.rule)
+        yield from guard_preview.rule_parts(item.rule, keys)
         yield styled(("\nNo memo belongs to it.", "muted"))
     elif isinstance(item, Task):
         yield from task_preview.task_head(item)
@@ -70,35 +73,33 @@ def describe(listing: Listing, item: Item, log_tag: str = "") -> Parts:
             yield from finding_parts(finding)
         yield from task_preview.task_files(item, log_tag)
     elif isinstance(item, Installed):
-        yield from guard_preview.health_parts(item.health)
+        yield from guard_preview.health_parts(item.health, keys)
         if item.record:
             yield from guard_preview.record_parts(item.record)
-        yield from guard_preview.rule_parts(item.rule)
+        yield from guard_preview.rule_parts(item.rule, keys)
     elif isinstance(item, Candidate):
         yield styled((item.entry.title, "bold"))
         yield from context_parts(item.entry)
         yield styled((" · ".join(filter(None, [item.id, item.history])) + "\n", "muted"))
-        yield from guard_preview.rule_parts(item.rule, item.note)
+        yield from guard_preview.rule_parts(item.rule, keys, item.note)
         yield Rule(style="faint")
         yield markdown.Prose(item.entry.body, [])
     elif isinstance(item, Entry):
-        yield from _entry(listing, item)
+        yield from _entry(listing, item, keys)
     else:
         yield from finding_with_entries(listing.memory, item)
 
 
 def finding_with_entries(memory: Memory, finding: Finding) -> Parts:
-    yield from finding_parts(finding, evidence=200)
-    yield from entry_texts(memory, finding)
-
-
-def entry_texts(memory: Memory, finding: Finding) -> Parts:
     # Every memo of a group is merged, so every one is shown.
     names = finding.entries if finding.check == "duplicate" else finding.entries[:3]
     entries = list(filter(None, map(memory.by_id.get, names)))
-    if len(entries) == 2 and finding.check in ("duplicate", "conflict"):
+    is_pair = len(entries) == 2 and finding.check in ("duplicate", "conflict")
+    quotes = comparison.conflicting_words(finding) if is_pair else ()
+    yield from finding_parts(replace(finding, evidence=()) if quotes else finding, evidence=200)
+    if is_pair:
         yield Rule(style="faint")
-        yield from comparison.side_by_side(entries[0], entries[1], finding.marks)
+        yield from comparison.side_by_side(entries[0], entries[1], finding.marks, quotes)
         return
     for entry in entries:
         yield styled()
@@ -130,7 +131,7 @@ def finding_parts(finding: Finding, evidence: int = MAX_EVIDENCE) -> Parts:
         yield indented((f"and {len(finding.evidence) - evidence} more", "muted"))
 
 
-def _entry(listing: Listing, entry: Entry) -> Parts:
+def _entry(listing: Listing, entry: Entry, keys: Mapping[str, list[str]]) -> Parts:
     findings = listing.findings_of.get(entry.id, [])
     yield styled((entry.title, "bold"))
     yield from context_parts(entry)
@@ -148,7 +149,7 @@ def _entry(listing: Listing, entry: Entry) -> Parts:
     if entry.id in listing.queued:
         yield styled()
         yield from guard_preview.rule_parts(
-            listing.rules[entry.id], guard_draft.draft_note(listing.memory, entry.id)
+            listing.rules[entry.id], keys, guard_draft.draft_note(listing.memory, entry.id)
         )
     if listing.findings is not None:
         yield from proposal_parts(listing, entry)

@@ -23,7 +23,7 @@ from memtriage.memory.state import parked_views
 from memtriage.ui.render.markdown import Prose
 from memtriage.ui.render.parts import Parts, indented, titled_line
 from memtriage.ui.render.preview import context_parts, finding_parts
-from memtriage.ui.render.side_by_side import entry_heading, side_by_side
+from memtriage.ui.render.side_by_side import conflicting_words, entry_heading, side_by_side
 from memtriage.ui.styling.text import Piece, styled
 
 _CHOICES_WIDTH = 74  # what a card has room for in a terminal of 80 columns
@@ -99,7 +99,7 @@ def card_parts(memory: Memory, card: Finding) -> Parts:
     entries = [memory.by_id[name] for name in card.entries if name in memory.by_id]
     fingerprint = dismissal(memory, card).fingerprint
     is_pair = len(entries) == 2 and card.check in ("duplicate", "conflict")
-    quotes = _conflicting_words(card) if is_pair else ()
+    quotes = conflicting_words(card) if is_pair else ()
     evidence = () if quotes else tuple(_with_titles(line, entries) for line in card.evidence)
     card = replace(card, message=_newer_by_title(card.message, entries), evidence=evidence)
     if not entries:
@@ -117,17 +117,6 @@ def card_parts(memory: Memory, card: Finding) -> Parts:
         yield entry_heading(entry, "  ")
         yield from context_parts(entry)
         yield Prose(entry.body, card.marks)
-
-
-def _conflicting_words(card: Finding) -> tuple[str, ...]:
-    """One quote for each side of a conflict, or nothing if the evidence is anything else."""
-    quotes = tuple(
-        line.removeprefix(f"{name}: ")
-        for name in card.entries
-        for line in card.evidence
-        if line.startswith(f"{name}: ")
-    )
-    return quotes if card.check == "conflict" and len(quotes) == len(card.evidence) == 2 else ()
 
 
 def _newer_by_title(message: str, entries: Sequence[Entry]) -> str:
@@ -148,20 +137,28 @@ def _with_titles(evidence: str, entries: Sequence[Entry]) -> str:
 def change_parts(
     fixes: Sequence[Fix], proposed: Fix | None, change: Sequence[RenderableType]
 ) -> Parts:
-    """The numbered choices, then what the proposed one changes or asks for."""
-    yield titled_line("The change" if fixes or change else "There is no automatic fix")
+    """The proposed fix and what it changes or asks for.
+
+    The other fixes stand beside it if they fit on its row, and otherwise below its change.
+    """
     choices = [
         styled((f"{number} ", "key"), (fix.label, "bold"), (" ← proposed", "accent"))
         if fix is proposed
         else styled((f"{number} ", "key"), _with_short_titles(fix.label))
         for number, fix in enumerate(fixes, 1)
     ]
-    if choices:
-        row = Text("   ").join(choices)
-        yield from [row] if row.cell_len <= _CHOICES_WIDTH else choices
+    row, others = Text("   ").join(choices), []
+    title = "The change" if fixes or change else "There is no automatic fix"
+    if len(fixes) > 1 and row.cell_len > _CHOICES_WIDTH:
+        row, others = choices.pop(fixes.index(proposed or fixes[0])), choices
+        title += f", and below it {count(len(others), 'other fix', 'other fixes')}"
+    yield titled_line(title)
+    if row:
+        yield row
     for ask in proposed.asks if proposed else ():
         yield styled((f"It asks: {ask.prompt}", "muted"))
     yield from change
+    yield from others
 
 
 def _with_short_titles(label: str) -> str:

@@ -6,7 +6,9 @@ from itertools import zip_longest
 from rich.table import Column, Table
 from rich.text import Text
 
+from memtriage.checks.finding import Finding
 from memtriage.judge.verdicts import compare
+from memtriage.markdown.plain import plain
 from memtriage.memory.context_text import context_text
 from memtriage.memory.entry import Entry
 from memtriage.ui.render.parts import Parts
@@ -21,10 +23,33 @@ def entry_heading(entry: Entry, separator: str) -> Text:
     return styled((entry.title, "heading"), (f"{separator}{place} · {entry.tier}", "muted"))
 
 
+def conflicting_words(finding: Finding) -> tuple[str, ...]:
+    """One quote for each side of a conflict, or nothing if the evidence is anything else."""
+    quotes = tuple(
+        line.removeprefix(f"{name}: ")
+        for name in finding.entries
+        for line in finding.evidence
+        if line.startswith(f"{name}: ")
+    )
+    is_pair = len(quotes) == len(finding.evidence) == 2
+    return quotes if finding.check == "conflict" and is_pair else ()
+
+
+def _take_quoted(quote: str, passages: list[str]) -> str:
+    """Remove the passages that a quote repeats, and return the text that stands for both."""
+    words = quote.rstrip("….。")
+    for passage in passages:
+        if words in plain(passage):
+            passages.remove(passage)
+            return passage
+    passages[:] = [each for each in passages if plain(each).rstrip(".。") not in quote]
+    return quote
+
+
 def side_by_side(
     left: Entry, right: Entry, marks: Sequence[str], quotes: Sequence[str] = ()
 ) -> Parts:
-    """`quotes` are the words of each entry that disagree. They stand above the texts."""
+    """`quotes` are the words of each entry that disagree. Their sentences are moved to the top."""
 
     def cell(sign: str, style: str, passage: str | None) -> Text:
         text = (
@@ -45,8 +70,10 @@ def side_by_side(
     contexts = [context_text(left), context_text(right)]
     if any(contexts):
         table.add_row(*(styled((context, "accent")) for context in contexts))
+    only_a, only_b = list(found.only_a), list(found.only_b)
     if quotes:
-        table.add_row(*(cell("≠", "bold", quote) for quote in quotes))
+        clashing = map(_take_quoted, quotes, (only_a, only_b))
+        table.add_row(*(cell("≠", "bold", sentence) for sentence in clashing))
     if found.shared:
         table.add_row(styled(("Both say", "bold")), styled())
     shown: set[tuple[int, str]] = set()  # One sentence may match several.
@@ -55,10 +82,8 @@ def side_by_side(
             *(cell("=", "muted", None if side in shown else side[1]) for side in enumerate(pair))
         )
         shown.update(enumerate(pair))
-    if found.only_a or found.only_b:
-        table.add_row(
-            *(styled(("Only here" if own else "", "bold")) for own in (found.only_a, found.only_b))
-        )
-    for ours, theirs in zip_longest(found.only_a[:MAX_PASSAGES], found.only_b[:MAX_PASSAGES]):
+    if only_a or only_b:
+        table.add_row(*(styled(("Only here" if own else "", "bold")) for own in (only_a, only_b)))
+    for ours, theirs in zip_longest(only_a[:MAX_PASSAGES], only_b[:MAX_PASSAGES]):
         table.add_row(cell("+", "", ours), cell("+", "", theirs))
     yield table

@@ -10,11 +10,11 @@ from textual.widget import Widget
 
 from memtriage.ui.screens.decision_page import DecisionPage
 from memtriage.ui.screens.menu import Choice
-from memtriage.ui.styling.text import key_hints
 from memtriage.ui.widgets.bar import Bar
 from memtriage.ui.widgets.pager import Pager
 
 T = TypeVar("T")
+_QUESTION_SHARE = 0.4  # of the rows, if the question and the change do not both fit
 
 
 class ReaderStatus(Protocol):
@@ -22,11 +22,21 @@ class ReaderStatus(Protocol):
     on_status: Callable[[], None] | None
 
 
-class _Question(Pager):
+class _Panes(Vertical):
+    """The change gets the rows that it needs, and the question the rest, but at least its share."""
+
+    def __init__(self, question: Pager, change: Pager) -> None:
+        super().__init__(question, change)
+        self._question, self._change = question, change
+
+    def on_mount(self) -> None:
+        for pager in (self._question, self._change):
+            self.watch(pager, "virtual_size", self.on_resize, init=False)
+
     def on_resize(self) -> None:
-        """Take no more rows than the text has, so that the change follows directly."""
-        super().on_resize()
-        self.styles.max_height = max(self.virtual_size.height, 1)
+        rows = self.size.height
+        room = max(rows - self._change.virtual_size.height, int(rows * _QUESTION_SHARE))
+        self._question.styles.height = max(min(self._question.virtual_size.height, room), 1)
 
 
 class CardPage(DecisionPage[T]):
@@ -42,22 +52,13 @@ class CardPage(DecisionPage[T]):
     ) -> None:
         super().__init__(title, change, choices)
         self._pager.id = "change"
-        self._question = _Question(question, id="question")
+        self._question = Pager(question, id="question")
         self._reading = reading
         self._status = Bar(lambda width: reading.status)
 
     def contents(self) -> Iterable[Widget]:
-        yield Vertical(self._question, self._pager, id="panes-of-card")
-
-    def hint_lines(self) -> Widget:
-        rows = Bar(lambda width: self._hint_rows(width)[0]), Bar(lambda w: self._hint_rows(w)[1])
-        return Vertical(self._status, *rows, id="hints")
-
-    def _hint_rows(self, width: int) -> tuple[Text, Text]:
-        hints = self.hints()
-        sizes = range(1, len(hints) + 1)
-        fitting = sum(key_hints(hints[:size]).cell_len <= width for size in sizes)
-        return key_hints(hints[:fitting]), key_hints(hints[fitting:], width)
+        yield _Panes(self._question, self._pager)
+        yield self._status
 
     def ready(self) -> None:
         self._reading.on_status = self._show_status

@@ -13,8 +13,8 @@ from textual.widget import Widget
 
 from memtriage.ui.render.change import FOLD_KEY, Folded, unfolded
 from memtriage.ui.runtime.base_app import BaseApp
-from memtriage.ui.styling.text import key_hints, safe_text, styled
-from memtriage.ui.widgets.bar import Bar
+from memtriage.ui.styling.text import safe_text, styled
+from memtriage.ui.widgets.hint_lines import HintLines
 from memtriage.ui.widgets.pager import Pager
 
 T = TypeVar("T")
@@ -69,10 +69,10 @@ class Dialog(ModalScreen[T | None]):
         with Vertical(id="frame") as frame:
             frame.border_title = Content(safe_text(self.heading))
             yield from self.contents()
-            yield self.hint_lines()
+            yield HintLines(self.hints)
 
-    def hint_lines(self) -> Widget:
-        return Bar(lambda width: key_hints(self.hints(), width), id="hints")
+    def update_hints(self) -> None:
+        self.query(HintLines).refresh(layout=True)  # None is left if the dialog has closed.
 
     def on_mount(self) -> None:
         self.ready()
@@ -87,7 +87,6 @@ class Dialog(ModalScreen[T | None]):
         self.finish(None)
 
     def action_show_keys(self) -> None:
-        """The line of keys leaves out those that do not fit, so this lists them all."""
         self.base_app.hold_keys()
         lines = [key_line(key, label) for key, label in self.hints()]
         self.app.push_screen(KeyList(lines), lambda _: self.base_app.listen())

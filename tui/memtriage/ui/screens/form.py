@@ -120,7 +120,7 @@ class Form(Dialog[Values]):
 
     def warn(self, sentence: str) -> None:
         self.warning = sentence
-        self.query_one("#hints").refresh()
+        self.update_hints()
 
     def takes_text(self, event: events.Key | events.Paste) -> bool:
         if isinstance(event, events.Paste):

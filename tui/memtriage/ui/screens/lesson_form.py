@@ -132,7 +132,7 @@ class LessonForm(Form):
         )
         self._similar = [each.detail for each in found if each.confidence >= _MIN_SIMILARITY]
         self._pager.show(self._side_pane_parts(lesson))
-        self.query("#hints").refresh()  # None is left if the form has closed meanwhile.
+        self.update_hints()
 
     def _side_pane_parts(self, lesson: AddLesson) -> Parts:
         refused = objection(lesson.parts) if lesson.rule else None

@@ -38,9 +38,15 @@ class MainScreen(Screen[None]):
     class RowOpened(Message):
         """A row of the list was double-clicked."""
 
-    def __init__(self, listing: Listing, footer_hints: Callable[[], list[tuple[str, str]]]) -> None:
+    def __init__(
+        self,
+        listing: Listing,
+        key_names: dict[str, list[str]],
+        footer_hints: Callable[[], list[tuple[str, str]]],
+    ) -> None:
         super().__init__()
         self.listing = listing
+        self._key_names = key_names
         self._footer_hints = footer_hints
         filled = (view for view in (View.ON_DEMAND, *View) if self.listing.size(view))
         self.view = next(filled, View.ON_DEMAND)
@@ -168,7 +174,7 @@ class MainScreen(Screen[None]):
     def _show_preview(self) -> None:
         item, self._preview_timer = self.current, None
         parts = (
-            preview.describe(self.listing, item, self.log_tag)
+            preview.describe(self.listing, item, self._key_names, self.log_tag)
             if item
             else preview.empty_view_parts(self.listing, self.view, self.query_text)
         )

@@ -90,4 +90,4 @@ class PlacementQuestions(PageDialog[Placed]):
     def _ask(self, number: int) -> None:
         self._asked = number
         self.query_one(Pager).show(self._page())
-        self.query_one("#hints").refresh()
+        self.update_hints()

@@ -79,8 +79,7 @@ class ReadingProgress(Dialog[bool]):
             self._text.update(styled(line, "\n\n", (_WHILE_RUNNING, "muted")))
         else:
             self._text.update(styled(reading.report))
-        for hints in self.query("#hints"):
-            hints.refresh()
+        self.update_hints()
 
     def action_cancel(self) -> None:
         self._reading.cancel()

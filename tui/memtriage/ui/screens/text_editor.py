@@ -16,6 +16,7 @@ from memtriage.ui.runtime.base_app import BaseApp
 from memtriage.ui.runtime.external_editor import open_in_editor
 from memtriage.ui.runtime.unsaved import Typed
 from memtriage.ui.screens.dialog import Dialog, on_keys
+from memtriage.ui.widgets.text_field import WrappingTextArea
 
 
 async def edit_text(app: BaseApp, title: str, text: str) -> str:
@@ -32,7 +33,7 @@ async def edit_text(app: BaseApp, title: str, text: str) -> str:
     return text if edited is None else edited
 
 
-class _OrderedTextArea(TextArea):
+class _OrderedTextArea(WrappingTextArea):
     """Its keys act at once, as typed text does, so that fast typing stays in order."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -58,7 +59,7 @@ class TextEditor(Dialog[str]):
         self.base_app.read_form = lambda: Typed(self.area.text)
 
     def hints(self) -> list[tuple[str, str]]:
-        return [("ctrl+s", "show the diff"), ("ctrl+z", "undo")]
+        return [("ctrl+s", "show the diff"), ("ctrl+z", "undo"), ("esc", "back, keeping the edit")]
 
     def takes_text(self, event: events.Key | events.Paste) -> bool:
         if isinstance(event, events.Paste):

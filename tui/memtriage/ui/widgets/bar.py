@@ -23,8 +23,11 @@ class Bar(Widget):
             [binding] = Binding.make_bindings([Binding(key, "")])
             self.app.post_message(events.Key(binding.key, key if len(key) == 1 else None))
 
+    def line(self, y: int) -> Text:
+        return self._draw(self.size.width)
+
     def render_line(self, y: int) -> Strip:
-        strip = Strip(self._draw(self.size.width).render(self.app.console))
+        strip = Strip(self.line(y).render(self.app.console))
         return strip.apply_style(self.rich_style).adjust_cell_length(
             self.size.width, self.rich_style
         )

@@ -3,7 +3,13 @@
 from textual.widgets import TextArea
 
 
-class TextField(TextArea):
+class WrappingTextArea(TextArea):
+    def on_resize(self) -> None:
+        """Textual wraps the text anew, but would keep the rows that it drew for the old width."""
+        self.refresh()
+
+
+class TextField(WrappingTextArea):
     SCOPED_CSS = False  # One rule depends on the dialog around it.
     DEFAULT_CSS = """
     TextField {
