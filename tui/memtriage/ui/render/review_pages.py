@@ -110,7 +110,9 @@ def card_parts(memory: Memory, card: Finding) -> Parts:
         yield styled(("Parked in a pair review. ", "accent"), views)
     if is_pair:
         yield from side_by_side(entries[0], entries[1], card.marks, quotes)
-        yield from (indented((" ".join(line.split()), "muted")) for line in card.evidence)
+        quoting = tuple(f"{entry.id}: " for entry in entries)  # The columns have those words.
+        remarks = (line for line in card.evidence if not line.startswith(quoting))
+        yield from (indented((" ".join(line.split()), "muted")) for line in remarks)
         return
     # Every memo of a group is merged, so every one is shown.
     for entry in entries if card.check == "duplicate" else entries[:3]:
