@@ -96,7 +96,7 @@ def environment_for(model, home, path):
     }
 
 
-def converse(program, home, path, start, calls, variables, skill=None):
+def converse(command, home, path, start, calls, variables, skill=None):
     """Calls that the client allows really run. With a `skill`, only what that allows does."""
     with ScriptedModel(calls) as model:
         Thread(target=model.serve_forever, daemon=True).start()
@@ -105,7 +105,7 @@ def converse(program, home, path, start, calls, variables, skill=None):
         words = [f"/{skill}", "--permission-mode", "default"] if skill else ["Begin.", *allowed]
         try:
             ran = subprocess.run(
-                [program, "--print", *words],
+                [*command, "--print", *words],
                 cwd=start,
                 env=environment,
                 input="",

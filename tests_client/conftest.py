@@ -26,6 +26,7 @@ class Project(Store):
     def __init__(self, home, program):
         super().__init__(home / "우리 shop")
         self.home, self.program = home, program
+        self.launcher = []  # the words before each command
         self.files({"app/main.py": ""}).commit()
         for name in ("npm", "pnpm"):
             write(home, {f"bin/{name}": f'#!/bin/sh\necho "ran {name} $*"\n'})
@@ -34,10 +35,18 @@ class Project(Store):
         assert not shutil.which("memtriage", path=self.path), "memtriage must be off PATH"
 
     def memtriage(self, *words):
-        command = [sys.executable, "-m", "memtriage", *words, "--json"]
+        command = [*self.launcher, sys.executable, "-m", "memtriage", *words, "--json"]
         ran = subprocess.run(command, cwd=self.project, capture_output=True, text=True)
         assert ran.returncode in (0, 1), ran.stderr
         return json.loads(ran.stdout)
+
+    def managed_folder(self):
+        """From now on, each command has a mount namespace in which /etc is a scratch folder."""
+        etc = self.home.parent / "etc"
+        (etc / "claude-code").mkdir(parents=True)
+        script = 'mount --bind "$0" /etc && exec "$@"'
+        self.launcher = ["unshare", "--mount", "--propagation", "private", "sh", "-c", script, etc]
+        return etc / "claude-code"
 
     def start(self, where):
         if where == "worktree":
@@ -47,7 +56,8 @@ class Project(Store):
 
     def converse(self, *calls, start=None, skill=None, **variables):
         start = start or self.project
-        return converse(self.program, self.home, self.path, start, calls, variables, skill)
+        command = [*self.launcher, self.program]
+        return converse(command, self.home, self.path, start, calls, variables, skill)
 
 
 @pytest.fixture

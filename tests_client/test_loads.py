@@ -30,21 +30,34 @@ IMPORTS = [
 ]
 ENDINGS = [".md", ".md", ".txt", "", ".json", ".png"]
 EXCLUDES = ["**/plain.md", "**/deep/**", "CLAUDE.md", "**/.claude/{CLAUDE,AGENTS}.md", "**/i1*"]
+MANAGED_SETTINGS = [
+    "managed-settings.json",
+    "managed-settings.d/10.json",
+    "managed-settings.d/9.json",
+]
 
 
 class Layout:
     def __init__(self, project):
         self.project, self.marks = project, {}
 
+    def mark(self, path):
+        return self.marks.setdefault(path, f"mark-{len(self.marks):04}")
+
     def add(self, path, text="", header=""):
-        mark = self.marks.setdefault(path, f"mark-{len(self.marks):04}")
+        mark = self.mark(path)
         header = f"---\n{header}\n---\n" if header else ""
         write(path.parent, {path.name: f"{header}{mark}\n\n{text}\n"})
+
+    def outside(self, path):
+        """Where a path lies outside the mount namespace."""
+        is_managed = path.is_relative_to("/etc")
+        return self.project.home.parent / path.relative_to("/") if is_managed else path.resolve()
 
     def compare(self, start=None, **variables):
         start = start or self.project.project
         files = self.project.memtriage("-C", str(start), "loads")["files"]
-        said = {Path(each["path"]).resolve() for each in files if each["loads"]}
+        said = {self.outside(Path(each["path"])) for each in files if each["loads"]}
         opening = self.project.converse(start=start, **variables).opening
         sent = {path.resolve() for path, mark in self.marks.items() if mark in opening}
         assert said == sent, (
@@ -60,7 +73,7 @@ def layout(project):
     return made
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(18))
 def test_a_generated_layout(project, layout, seed):
     chance = random.Random(seed)
     root, config = project.project, project.home / ".claude"
@@ -89,7 +102,70 @@ def test_a_generated_layout(project, layout, seed):
         if chance.random() < 0.3:
             settings["autoMemoryEnabled"] = chance.random() < 0.5
         write(root, {str(file): json.dumps(settings)})
+    if chance.random() < 0.5:
+        record_answer(project, approved=chance.random() < 0.7)
+    if seed >= 12:
+        managed = project.managed_folder()
+        add(managed / "CLAUDE.md", hops=1)
+        add(managed / ".claude/rules" / chance.choice(RULES), chance.choice(HEADERS), hops=2)
+        for name in chance.sample(MANAGED_SETTINGS, chance.choice([1, 2, 3])):
+            settings = {"claudeMdExcludes": [chance.choice([*EXCLUDES, "**/CLAUDE.md"])]}
+            if chance.random() < 0.6:
+                settings["autoMemoryEnabled"] = chance.random() < 0.5
+            if chance.random() < 0.6:
+                settings["claudeMd"] = layout.mark(managed / name)
+            write(managed, {name: json.dumps(settings)})
     assert layout.compare(start)
+
+
+def record_answer(project, approved):
+    """What the client writes when the user answers its question about outside imports."""
+    answer = {
+        "hasClaudeMdExternalIncludesApproved": approved,
+        "hasClaudeMdExternalIncludesWarningShown": True,
+    }
+    write(project.home, {".claude.json": json.dumps({"projects": {str(project.project): answer}})})
+
+
+@pytest.mark.parametrize("approved", [True, False])
+@pytest.mark.parametrize("where", ["root", "subfolder", "worktree"])
+def test_the_answer_about_outside_imports(project, layout, where, approved):
+    start, outside = project.start(where), project.home / "team.md"
+    layout.add(start / "CLAUDE.md", "@~/team.md")
+    layout.add(start / ".claude/rules/a.md", "@~/rule.md")
+    layout.add(project.home / "rule.md")
+    layout.add(outside, "@more.md")
+    layout.add(project.home / "more.md")
+    record_answer(project, approved)
+    assert (outside in layout.compare(start)) == approved
+
+
+@pytest.mark.parametrize("approved", [True, False])
+def test_managed_instructions_and_their_imports(project, layout, approved):
+    managed = project.managed_folder()
+    layout.add(managed / "CLAUDE.md", "@policy.md @~/team.md")
+    for name in ("policy.md", "AGENTS.md", "rules/no.md", ".claude/CLAUDE.md", "CLAUDE.local.md"):
+        layout.add(managed / name)
+    for number, header in enumerate(HEADERS):
+        layout.add(managed / f".claude/rules/r{number}.md", header=header)
+    layout.add(project.home / "team.md")
+    layout.add(project.project / "AGENTS.md")
+    write(project.project, {".claude/settings.json": '{"claudeMdExcludes": ["/etc/**"]}'})
+    record_answer(project, approved)
+    assert managed / "CLAUDE.md" in layout.compare()
+
+
+@pytest.mark.parametrize("wrong", [{}, {"cleanupPeriodDays": "30"}])
+@pytest.mark.parametrize("name", MANAGED_SETTINGS[:2])
+def test_managed_settings_override_the_projects(project, layout, name, wrong):
+    managed = project.managed_folder()
+    for folder in ("managed", "own"):
+        layout.add(project.home / folder / "MEMORY.md")
+    own = {"autoMemoryDirectory": "~/own", "claudeMd": layout.mark(project.project / "unused")}
+    project.files({".claude/settings.local.json": json.dumps(own)})
+    settings = {"autoMemoryDirectory": "~/managed", "claudeMd": layout.mark(managed / name)}
+    write(managed, {name: json.dumps(settings | wrong)})
+    assert layout.compare() == {project.home / "managed/MEMORY.md", managed / name}
 
 
 def test_every_form_of_import_and_of_paths(project, layout):

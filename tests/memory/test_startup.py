@@ -54,6 +54,31 @@ def test_a_repository_cannot_make_memtriage_read_a_file_outside_it(store, loads)
     assert "approve" in outside["why"]
 
 
+def test_managed_rules_load_and_managed_imports_need_approval(store, loads):
+    files = {"CLAUDE.md": "@policy.md", "policy.md": "- Sign", ".claude/rules/org.md": "- Test"}
+    files["managed-settings.json"] = settings(claudeMd="Be brief", cleanupPeriodDays="30")
+    write(managed_folder(), files)
+    assert loaded(loads()) == {"CLAUDE.md", "org.md", "managed-settings.json"}
+    assert "approve" in loads()["policy.md"]["why"]
+    assert not store.memory().documents
+
+
+@pytest.mark.parametrize("approved", [True, False])
+def test_the_users_answer_about_outside_imports_counts(store, loads, run, home, approved):
+    store.files({"CLAUDE.md": "@../team.md", "../team.md": "- Sign commits\n\n@more.md"})
+    store.files({"../more.md": "- Be brief", "src/a.py": ""})
+    answer = {
+        "hasClaudeMdExternalIncludesApproved": approved,
+        "hasClaudeMdExternalIncludesWarningShown": True,
+    }
+    write(home, {".claude.json": settings(projects={str(store.project): answer})})
+    files = loads("-C", "src")
+    assert loaded(files) == ({"CLAUDE.md", "team.md", "more.md"} if approved else {"CLAUDE.md"})
+    assert ("have approved" if approved else "have declined") in files["team.md"]["why"]
+    assert bool(files["team.md"]["tokens"]) == approved
+    assert {path.name for path in store.memory().rule_files} == {"CLAUDE.md"}
+
+
 @pytest.mark.parametrize(
     ("header", "always"),
     [

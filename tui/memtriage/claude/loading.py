@@ -4,19 +4,30 @@ import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import cached_property
 from pathlib import Path
 
 from memtriage.claude import instructions
 from memtriage.claude.cutoff import sent_text
 from memtriage.claude.excludes import exclude_globs, excluded_by
 from memtriage.claude.places import Places, inside
-from memtriage.claude.settings import managed_folder, managed_settings, settings_of
+from memtriage.claude.settings import (
+    managed_folder,
+    managed_settings,
+    outside_imports_approved,
+    settings_of,
+)
 from memtriage.claude.tokens import estimate_tokens
 from memtriage.files import git
 from memtriage.files.document import Document, Unreadable
 
 Read = Callable[[Path], Document | None]  # None if there is no such file; may raise Unreadable
 RulesIn = Callable[[Path], Iterable[Path]]  # the Markdown files in a folder, at any depth
+_APPROVALS = {
+    None: "so only if you approve that in Claude Code",
+    True: "which you have approved in Claude Code",
+    False: "which you have declined in Claude Code",
+}
 
 
 class When(Enum):
@@ -71,16 +82,27 @@ class _Walk:
         self.excludes = exclude_globs(settings_of(places))
         self.found: dict[str, Load] = {}  # by real path: CLAUDE.md is often a symlink to AGENTS.md
 
+    @cached_property
+    def _is_approved(self) -> bool | None:
+        return outside_imports_approved(self.places)
+
     def add_managed(self) -> None:
         why = "your organisation's instructions"
         self.add(managed_folder() / "CLAUDE.md", Owner.ORGANISATION, why)
+        self.add_rules(
+            instructions.rules_folder(managed_folder()),
+            Owner.ORGANISATION,
+            "your organisation's rule",
+        )
         setting = managed_settings().first("claudeMd")
         if setting and isinstance(setting.value, str):
             load = Load(setting.file, When.AT_START, f"{why}, in claudeMd", text=setting.value)
             self.found[str(setting.file)] = load
 
     def add_rules(self, folder: Path, owner: Owner, why: str, obstacle: str = "") -> None:
-        for path in self.rules_in(folder):
+        # The organisation's rules are no part of the store, which is all that `rules_in` knows.
+        is_managed = owner is Owner.ORGANISATION
+        for path in sorted(folder.rglob("*.md")) if is_managed else self.rules_in(folder):
             misnamed = "" if path.name.endswith(".md") else "only names that end in .md load"
             self.add(path, owner, why, obstacle=obstacle or misnamed, is_rule=True)
 
@@ -146,6 +168,7 @@ class _Walk:
         is_rule: bool = False,
         hops: int = 0,
         needs_approval: bool = False,
+        is_read_only: bool = False,
     ) -> None:
         """Add a file, if it exists, and then its imports. A file counts where it is first met."""
         is_managed = owner is Owner.ORGANISATION
@@ -154,7 +177,7 @@ class _Walk:
             load = self._opened(Load(path, When.NEVER, obstacle))
         else:
             when = When.ON_REQUEST if needs_approval else When.AT_START
-            is_ours = not is_managed and path.name.endswith(".md")
+            is_ours = not is_managed and not is_read_only and path.name.endswith(".md")
             load = self._opened(Load(path, when, why, is_rule_file=is_ours))
         if not load:
             return
@@ -171,10 +194,16 @@ class _Walk:
             return
         self.found[real] = load
         if document and not obstacle:
-            self._add_imports(document, owner, is_rule, hops + 1, needs_approval)
+            self._add_imports(document, owner, is_rule, hops + 1, needs_approval, is_read_only)
 
     def _add_imports(
-        self, document: Document, owner: Owner, is_rule: bool, hops: int, needs_approval: bool
+        self,
+        document: Document,
+        owner: Owner,
+        is_rule: bool,
+        hops: int,
+        needs_approval: bool,
+        is_read_only: bool,
     ) -> None:
         places, limit = self.places, instructions.MAX_IMPORT_HOPS
         for path in instructions.imports(document):
@@ -182,12 +211,18 @@ class _Walk:
             obstacle = f"{why}, past the limit of {limit} hops" if hops > limit else ""
             if not instructions.is_importable(path):
                 obstacle = f"{why}, but Claude Code imports no {path.suffix} file"
-            is_outside = owner is Owner.PROJECT and not inside(path, places.start)
+            is_outside = owner is not Owner.USER and not inside(path, places.start)
+            is_approved = self._is_approved if is_outside else True
             if is_outside:
-                why += " from outside the start folder, so only if you approve that in Claude Code"
-            if is_outside and self._leaves_repository(document.path, path):
-                # A clone must not make memtriage read a file of its choice.
-                self.found.setdefault(os.path.realpath(path), Load(path, When.ON_REQUEST, why))
+                why += f" from outside the start folder, {_APPROVALS[is_approved]}"
+            if is_approved is False:
+                obstacle = obstacle or why
+            # A clone must not make memtriage read a file of its choice. Once Claude Code sends
+            # that file, memtriage counts it, but does not show or change its text.
+            is_foreign = is_outside and self._leaves_repository(document.path, path)
+            if is_foreign and not is_approved:
+                when = When.NEVER if obstacle else When.ON_REQUEST
+                self.found.setdefault(os.path.realpath(path), Load(path, when, obstacle or why))
                 continue
             self.add(
                 path,
@@ -196,7 +231,8 @@ class _Walk:
                 obstacle=obstacle,
                 is_rule=is_rule,
                 hops=hops,
-                needs_approval=needs_approval or is_outside,
+                needs_approval=needs_approval or not is_approved,
+                is_read_only=is_read_only or is_foreign,
             )
 
     def _leaves_repository(self, importer: Path, imported: Path) -> bool:

@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from memtriage.claude.hook_settings import LOCAL_SETTINGS, TEAM_SETTINGS, USER_SETTINGS
-from memtriage.claude.places import Places, shorten
+from memtriage.claude.places import Places, inside, shorten
 from memtriage.claude.refused_settings import refused_values
 from memtriage.files.document import Unreadable, read_document
 
 MANAGED_VARIABLE = "MEMTRIAGE_MANAGED_FOLDER"
 DISABLING_VARIABLE = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
+MAX_CLIENT_STATE_BYTES = 50_000_000
 _MANAGED_FOLDERS = {
     "darwin": "/Library/Application Support/ClaudeCode",
     "win32": r"C:\Program Files\ClaudeCode",
@@ -32,8 +33,11 @@ class Settings:
 
     def every(self, key: str) -> Iterator[Setting]:
         for file, values in self.files.items():
-            # The client ignores all of a file that has one value of the wrong type.
-            if key in values and not refused_values(values):
+            if key not in values:
+                continue
+            # The client ignores all of a file that has one value of the wrong type. Of a managed
+            # file, it ignores only that value.
+            if not refused_values({key: values[key]} if inside(file, managed_folder()) else values):
                 yield Setting(values[key], file)
 
     def first(self, key: str) -> Setting | None:
@@ -72,6 +76,28 @@ def _read(files: list[Path]) -> Settings:
         if isinstance(values, dict):
             found[file] = values
     return Settings(found)
+
+
+def client_projects(config: Path) -> dict[Path, Any]:
+    """The client's own record of each project, which outlasts the transcripts."""
+    for path in (config / ".claude.json", config.with_name(".claude.json")):
+        try:
+            if path.is_file() and path.stat().st_size <= MAX_CLIENT_STATE_BYTES:
+                projects = json.loads(path.read_bytes())["projects"]
+                return {Path(name): projects[name] for name in projects}
+        except (OSError, ValueError, KeyError, TypeError, RecursionError):
+            continue
+    return {}
+
+
+def outside_imports_approved(places: Places) -> bool | None:
+    """The user's answer about imports from outside the start folder, or None if there is none."""
+    record = client_projects(places.config).get(places.main_checkout or places.start)
+    if not isinstance(record, dict):
+        return None
+    if record.get("hasClaudeMdExternalIncludesApproved"):
+        return True
+    return False if record.get("hasClaudeMdExternalIncludesWarningShown") else None
 
 
 def memory_switch(settings: Settings) -> str | None:

@@ -1,6 +1,5 @@
 """Every store on this machine."""
 
-import json
 import os
 import re
 from contextlib import suppress
@@ -11,8 +10,7 @@ from memtriage.base.errors import Refusal
 from memtriage.claude.hook_settings import LOCAL_SETTINGS
 from memtriage.claude.locate import locate, project_key, recorded_project, recorded_projects
 from memtriage.claude.places import Places, shorten
-
-MAX_CLIENT_STATE_BYTES = 50_000_000
+from memtriage.claude.settings import client_projects
 
 
 @dataclass(frozen=True)
@@ -35,7 +33,7 @@ class Store:
 
 def all_stores(config: Path, *also: Path) -> list[Store]:
     """`also` names more projects to look in."""
-    known = {project_key(path): path for path in (*_projects_of_client(config), *also)}
+    known = {project_key(path): path for path in (*client_projects(config), *also)}
     found: dict[Path, Store] = {}
 
     def add(memory: Path, project: Path | None, agent: str = "") -> None:
@@ -74,7 +72,7 @@ def projects_sharing(places: Places, current: Path | None = None) -> list[Path]:
     found = folders_with_key(folder.name)
     if len(found) < 2:
         return []
-    used = {own, current, *recorded_projects(folder), *_projects_of_client(places.config)}
+    used = {own, current, *recorded_projects(folder), *client_projects(places.config)}
     sharing = [path for path in sorted(found) if path in used and _uses(path, places)]
     return sharing if len(sharing) > 1 else []
 
@@ -113,14 +111,3 @@ def folders_with_key(key: str) -> list[Path]:
             leading = (each for each in paths if f"{key}-".startswith(f"{project_key(each)}-"))
             waiting += [each for each in leading if each.is_dir() and not each.is_symlink()]
     return found
-
-
-def _projects_of_client(config: Path) -> list[Path]:
-    """The client's own list, which outlasts the transcripts."""
-    for path in (config / ".claude.json", config.with_name(".claude.json")):
-        try:
-            if path.is_file() and path.stat().st_size <= MAX_CLIENT_STATE_BYTES:
-                return [Path(name) for name in json.loads(path.read_bytes())["projects"]]
-        except (OSError, ValueError, KeyError, TypeError, RecursionError):
-            continue
-    return []
