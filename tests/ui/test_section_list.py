@@ -8,7 +8,7 @@ async def test_the_user_picks_places_and_sees_the_sizes_before_the_change(shop):
     shop.files({"CLAUDE.md": LONG, "web/app.tsx": ""})
     async with driving(shop, size=(80, 24)) as app:
         await app.press("S", "4")
-        assert "These choices move about 0 of" in app.screen
+        assert "Choose the sections to move out" in app.screen
         await app.press("j", "m", "5", "j", "j", "m", "1", "j", "m", "2")
         await app.type("**\n")
         assert "matches every file" in app.screen
@@ -30,11 +30,23 @@ async def test_leaving_the_list_changes_nothing(shop):
     before = shop.tree()
     async with driving(shop) as app:
         await app.press("S", "4", "m", "3", "escape")
+        assert "Throw away your choices?" in app.screen
+        await app.press("y")
+        assert app.app.screen is app.main
     assert shop.tree() == before
+
+
+async def test_leaving_the_diff_leads_back_to_the_choices(shop):
+    shop.files({"CLAUDE.md": LONG})
+    async with driving(shop) as app:
+        await app.press("S", "4", "j", "m", "5", "enter", "escape", "escape", "enter")
+        assert "→ systemPatterns" in app.screen
+        await app.press("enter", "enter")
+    assert "Table 7" in (shop.project / "memory-bank/systemPatterns.md").read_text()
 
 
 async def test_the_findings_fix_opens_the_list(store):
     store.files({"CLAUDE.md": LONG})
     async with driving(store) as app:
         await app.press("6", "f", "a")
-        assert "These choices move" in app.screen
+        assert "Choose the sections to move out" in app.screen

@@ -29,6 +29,9 @@ class SlimInstructions(Shareable):
     file: str
     picks: tuple[SectionPick, ...] = ()
     by_hand: bool = False  # ask for the picks even if the reader has a proposal
+    former_picks: tuple[
+        SectionPick, ...
+    ] = ()  # what the question starts from, if it is asked again
 
 
 class WhichSections(Question):
@@ -40,6 +43,7 @@ class WhichSections(Question):
         document: Document,
         proposed: "Mapping[int, Destination]",
         obstacle: "Callable[[Destination], str | None]",
+        former_picks: tuple[SectionPick, ...],
     ) -> None:
         lines = [f"Choose the sections that leave {name}. Each takes its subsections along."]
         lines += long_instructions.section_table(document, proposed)
@@ -50,3 +54,4 @@ class WhichSections(Question):
         self.document = document
         self.proposed = proposed
         self.obstacle = obstacle  # why no section of this file can go there
+        self.former_picks = former_picks

@@ -132,7 +132,7 @@ ACTIONS = (
     Action(_STORE, "read", "M", "Have a model read what is new or changed", ask_reader.read, "ask a model"),
     Action(_STORE, "pair-review", "T", "Review together: two people vote", pair_review.pair_review),
     Action(_STORE, "projects", "P", "Switch to another project", switch_project.switch),
-    Action(_STORE, "slim", "S", "Slim the index: shorten MEMORY.md", restructure_entries.slim),
+    Action(_STORE, "slim", "S", "Slim MEMORY.md, or a long CLAUDE.md", restructure_entries.slim),
     Action(_STORE, "loads", "dollar_sign", "Show what loads at every start, in tokens", show_budget.show),
     Action(_STORE, "doctor", "D", "Check that the guards work", manage_guards.doctor),
     Action(_STORE, "undo", "u", "Undo the last change", undo_history.undo, "undo"),

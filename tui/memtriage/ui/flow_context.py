@@ -13,7 +13,7 @@ from textual.screen import Screen
 from memtriage.app.workspace import Workspace
 from memtriage.base.deferred import deferred
 from memtriage.base.errors import MovedOn, Refusal
-from memtriage.intents import Editable, Intent, Question, Several
+from memtriage.intents import Editable, Intent, Question, Several, SlimInstructions
 from memtriage.memory.model import Memory
 from memtriage.ui.background_reading import BackgroundReading
 from memtriage.ui.listing.views import Listing
@@ -143,6 +143,9 @@ class FlowContext:
         if offer.is_editable:
             return await self.revise(offer, quietly=quietly)
         if plan.steps and not await self.ask(text_viewer.TextViewer(plan.summary, parts, "apply")):
+            if isinstance(intent, SlimInstructions) and intent.picks:  # Back to the user's choices.
+                again = replace(intent, picks=(), by_hand=True, former_picks=intent.picks)
+                return await self.change(again, quietly=quietly)
             return None
         return await self.accept(offer, quietly=quietly)
 

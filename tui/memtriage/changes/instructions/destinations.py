@@ -49,7 +49,8 @@ def destinations(
         chosen = _usable_proposals(draft, document, unpicked)
         if not chosen or (intent.by_hand and not picked):
             proposed = {each.number: to for each, to in chosen.items()}
-            raise WhichSections(name, document, proposed, partial(_obstacle, draft, document))
+            obstacle = partial(_obstacle, draft, document)
+            raise WhichSections(name, document, proposed, obstacle, intent.former_picks)
         draft.has_readers_text = True
     leaving = {each: chosen[each] for each in sections if each in chosen and not each.is_container}
     if not leaving:

@@ -19,6 +19,9 @@ async def show(flow: FlowContext) -> None:
     parts: list[RenderableType] = []
     for group in groups:
         parts += [styled(), styled((group.heading, "heading")), _table(group)]
+    slim = (flow.key_names["slim"][0], "key")
+    advice = " shortens MEMORY.md or a long instruction file."
+    parts.append(styled(("\nAfter you close this page, ", "muted"), slim, (advice, "muted")))
     await flow.ask(TextViewer("What Claude Code loads, in estimated tokens", parts[1:]))
 
 

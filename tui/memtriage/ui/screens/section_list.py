@@ -58,6 +58,10 @@ class SectionList(Dialog[InstructionSection | bool]):
         leaving = sum(each.tokens for each in sections if each.number in self._chosen)
         whose = "The reader proposes to move" if self._is_proposal else "These choices move"
         summary = f"{whose} about {leaving:,} of the {total:,} tokens that load at every start."
+        if not self._chosen:
+            summary = (
+                f"About {total:,} tokens load at every start. Choose the sections to move out."
+            )
         advice = "Keep the bans and duties that hold for any task."
         yield Static(styled(summary, "\n", (advice, "muted")), id="intro")
         self._rows.styles.height = "1fr"
@@ -96,10 +100,23 @@ class SectionList(Dialog[InstructionSection | bool]):
 async def pick_sections(app: BaseApp, question: WhichSections) -> tuple[SectionPick, ...]:
     """A pick for every section, or none if the user leaves."""
     document, chosen, cursor = question.document, dict(question.proposed), 0
-    while answer := await app.push_screen_wait(SectionList(question, chosen, cursor)):
+    sections = {f"#{each.anchor}": each.number for each in movable_sections(document)}
+    if former := question.former_picks:
+        chosen = {sections[p.section]: p.to for p in former if p.to and p.section in sections}
+    while True:
+        answer = await app.push_screen_wait(SectionList(question, chosen, cursor))
         if answer is True:
-            sections = movable_sections(document)
-            return tuple(SectionPick(f"#{s.anchor}", chosen.get(s.number)) for s in sections)
+            return tuple(SectionPick(name, chosen.get(number)) for name, number in sections.items())
+        if not answer:
+            choices = [
+                Choice("No, go back", False, key="n"),
+                Choice("Throw them away", True, key="y"),
+            ]
+            if chosen == question.proposed or await app.push_screen_wait(
+                Menu("Throw away your choices?", choices)
+            ):
+                return ()
+            continue
         cursor = answer.number - 1
         place = await _place_for(app, document, answer, chosen.get(answer.number))
         if isinstance(place, Destination) and (obstacle := question.obstacle(place)):
@@ -110,7 +127,6 @@ async def pick_sections(app: BaseApp, question: WhichSections) -> tuple[SectionP
                     chosen[each.number] = place
                 else:
                     chosen.pop(each.number, None)
-    return ()
 
 
 async def _place_for(
