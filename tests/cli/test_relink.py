@@ -7,6 +7,7 @@ import pytest
 
 from driving import driving
 from memtriage.claude.locate import locate
+from memtriage.memory.state import queued
 from support import Store, git, memo, transcript, tree, write
 
 
@@ -74,11 +75,92 @@ def test_guards_come_along(shop, run, home, scope):
     assert run("hooks", "install", "--scope", scope).code == 0
     rename(shop, "store")
     before = tree(shop.project, home / ".local/share")
-    assert run("relink").code == 0
+    said = run("relink").out
+    assert (said.count("memtriage_guard/\n"), "hook.py" in said) == (scope == "personal", False)
     assert len(run("hooks", "list", "--json").json["installed"]) == 1
     assert run("hooks", "doctor").code == 0
     assert run("undo").code == 0
     assert tree(shop.project, home / ".local/share") == before
+
+
+def test_a_team_guard_stays_with_its_memo_through_undo_and_redo(shop, run):
+    for words in (["promote", "pnpm.md"], ["hooks", "install", "--scope", "team", "--share"]):
+        assert run(*words).code == 0
+    former = rename(shop, "store")
+    assert run("relink").code == 0
+    after = tree(shop.project, shop.folder)
+    assert (run("undo").code, (former / "pnpm.md").exists()) == (0, True)
+    assert run("redo").code == 0
+    assert tree(shop.project, shop.folder) == after
+    assert (run("hooks", "doctor").code, run("hooks", "remove", "pnpm.md").code) == (0, 0)
+
+
+@pytest.mark.parametrize("name", ["tax", "세금 규칙"])
+def test_a_link_by_name_follows_a_memo_whose_name_is_taken(shop, run, name):
+    shop.memos({"tax.md": memo("Round per line.", name=name), "a.md": memo(f"See [[{name}]].")})
+    run("list")
+    rename(shop, "store")
+    shop.memos({"tax.md": memo("The rate is 19%.", name=name)})
+    assert run("relink").code == 0
+    assert shop.read("tax-2.md") == memo("Round per line.", name="tax-2")
+    assert shop.read("a.md") == memo("See [[tax-2]].")
+
+
+def test_memos_that_hold_the_old_path_are_named(shop, run):
+    shop.memos({"a.md": memo("Run ~/code/shop/purge.sh"), "b.md": memo("See ~/code/shop-api")})
+    run("list")
+    rename(shop, "store")
+    assert "~/code/shop is still in the text of a.md.\n" in run("relink").out
+
+
+def test_decisions_are_joined_and_another_file_of_one_name_stays(shop, run):
+    write(shop.folder, {"plan.png": b"\xff old"})
+    assert run("promote", "pnpm.md").code == 0
+    former = rename(shop, "store")
+    shop.memos({"yarn.md": memo("Never run `yarn add`, use `pnpm add`.")})
+    write(shop.folder, {"plan.png": b"\xff new"})
+    assert run("promote", "yarn.md").code == 0
+    assert "plan.png stays" in run("relink").out
+    assert [path.name for path in former.iterdir()] == ["plan.png"]
+    assert (shop.folder / "plan.png").read_bytes() == b"\xff new"
+    assert set(queued(shop.memory())) == {"pnpm.md", "yarn.md"}
+
+
+def name_memory_folder(store, folder):
+    store.files({".claude/settings.local.json": json.dumps({"autoMemoryDirectory": folder})})
+
+
+def test_a_symlinked_store_is_found_and_its_folder_stays(shop, run, home):
+    shop.folder.symlink_to(shop.folder.rename(home / "notes"))
+    run("list")
+    rename(shop, "store")
+    shop.memos({"new.md": memo("Prices are in cents.")})
+    advice = 'set "autoMemoryDirectory": "~/notes"'
+    [finding] = moved(run)
+    assert (advice in finding["message"], finding["severity"]) == (True, "warning")
+    for words in ([], [home / "code/shop"], [home / "notes"]):
+        assert advice in run("relink", *words).err
+    name_memory_folder(shop, "~/notes")
+    assert not moved(run)
+    assert run("relink", ".").code == 0
+    assert {"new.md", "cdn.md"} < {path.name for path in (home / "notes").iterdir()}
+
+
+@pytest.mark.parametrize("is_created_again", [False, True])
+def test_a_memory_folder_that_moved_with_its_project(shop, run, home, is_created_again):
+    name_memory_folder(shop, "~/code/shop/.claude/memory")
+    shop.folder.rename(shop.project / ".claude/memory")
+    assert run("check").code == 0
+    shutil.copytree(shop.project, home / "code/copy")
+    assert "moved-project" not in run("-C", home / "code/copy", "check").out
+    rename(shop, "store")
+    if is_created_again:
+        shop.folder.mkdir(parents=True)
+    advice = 'set "autoMemoryDirectory": "~/code/store/.claude/memory"'
+    [finding] = run("check", "--json").json["findings"]
+    assert advice in finding["message"]
+    for told in (run("list").out, run("relink").err, run("relink", home / "code/shop").err):
+        assert advice in told
 
 
 def test_a_commit_in_a_transcript_is_a_sure_sign(shop, run):
@@ -108,6 +190,9 @@ def test_the_store_of_a_living_project_is_never_claimed(shop, run):
     shop.project = shutil.copytree(original, original.with_name("copy"))
     assert not moved(run)
     assert "still exists" in run("relink", original).err
+    write(original, {".claude/agent-memory/helper/MEMORY.md": "- Be brief\n"})
+    in_subagent_store = run("-C", original / ".claude/agent-memory/helper", "relink", original)
+    assert "still exists" in in_subagent_store.err
     assert "has no memory" in run("relink", original.with_name("nothing")).err
 
 

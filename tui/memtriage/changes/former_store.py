@@ -1,6 +1,7 @@
 """Bring the store of a renamed or moved project into the store that it has now."""
 
 import os
+import re
 from dataclasses import replace
 from pathlib import Path
 from unicodedata import normalize
@@ -14,12 +15,13 @@ from memtriage.changes.editing.carry import OTHER_HEADING
 from memtriage.changes.guards import relinking
 from memtriage.changes.plan import Move, Write
 from memtriage.changes.settle import settle
-from memtriage.checks.former_stores import living_project
-from memtriage.claude.places import INDEX_NAME, inside, shorten
+from memtriage.checks.former_stores import AbandonedStore, living_project
+from memtriage.claude.places import INDEX_NAME, Area, inside, shorten
 from memtriage.files.document import Document, Unreadable
 from memtriage.intents import Relink
 from memtriage.memory import state
 from memtriage.memory.reader import read_memory
+from memtriage.memory.startup import other_store
 
 
 def bring_over(draft: Draft, intent: Relink) -> str:
@@ -48,6 +50,8 @@ def bring_over(draft: Draft, intent: Relink) -> str:
         if inside(path, intent.store) and path not in renamed and not path.exists():
             _write_new(draft, places.memory / path.relative_to(intent.store), document)
     relinking.follow_store(draft, former, intent.project)
+    if intent.project and intent.project != places.main_checkout:
+        _note_old_paths(draft, former, intent.project)
     draft.vacated.append(intent.store)
     was = shorten(intent.project or intent.store)
     return f"Bring over the memory of {was} ({count(len(files), 'file')})"
@@ -58,13 +62,13 @@ def _refuse_wrong_store(draft: Draft, intent: Relink) -> None:
     if inside(own, store) or inside(store, own) or store.resolve() == own:
         raise Refusal(f"{shorten(store)} is this project's store already.")
     if store.is_symlink():
-        raise Refusal(
-            f"{shorten(store)} is a symlink. Name the folder that it leads to as this project's "
-            "autoMemoryDirectory instead."
-        )
+        advice = AbandonedStore(store, intent.project, store.resolve()).advice
+        raise Refusal(f"{shorten(store)} is a symlink, so its files stay where they are. {advice}")
     if store.name != "memory" or not _files_in(store):
         raise Refusal(f"Claude Code has no memory for {shorten(intent.project or store)}.")
-    if living := living_project(store):
+    # This project's own former store is free, now that autoMemoryDirectory names another.
+    own_project = None if other_store(draft.places) else draft.places.main_checkout
+    if living := living_project(store, other_than=own_project):
         raise Refusal(f"{shorten(living)} still exists, and {shorten(store)} is its memory.")
 
 
@@ -98,9 +102,32 @@ def _rename_clashing(draft: Draft, former: Draft, files: list[Path]) -> None:
             number += 1
         taken.add(_folded(free))
         relink.move_file(former, source, store / free)
+        if (key := document.meta.get("name")) and key in (
+            name.stem,
+            here and here.meta.get("name"),
+        ):
+            _change_name_key(former, store / free)
         draft.note(f"{name.as_posix()} comes as {free.as_posix()}, as its name is taken.")
     if former.new_ids:
         settle(former)
+
+
+def _change_name_key(former: Draft, path: Path) -> None:
+    """Otherwise a [[name]] link to this memo would lead to the other store's memo."""
+    links = former.memory.graph.references_to(path)
+    former.set_keys(path, {"name": path.stem})
+    relink.repoint(former, links, path)
+
+
+def _note_old_paths(draft: Draft, former: Draft, project: Path) -> None:
+    old_path = re.compile(rf"(?:{re.escape(str(project))}|{re.escape(shorten(project))})(?![\w-])")
+    names = [
+        former.places.name_of(path)
+        for path, document in former.memory.documents.items()
+        if former.places.area_of(path) is Area.MEMORY and old_path.search(document.text)
+    ]
+    if names:
+        draft.note(f"The old path {shorten(project)} is still in the text of {', '.join(names)}.")
 
 
 def _write_new(draft: Draft, target: Path, document: Document) -> None:

@@ -14,7 +14,7 @@ from memtriage.base.errors import Refusal
 from memtriage.base.json_folder import JsonFolder
 from memtriage.claude.hook_settings import LOCAL_SETTINGS
 from memtriage.claude.locate import recorded_projects
-from memtriage.claude.places import Area, Places, inside, path_key, shorten
+from memtriage.claude.places import INDEX_NAME, Area, Places, inside, path_key, shorten
 from memtriage.claude.stores import folders_with_key
 from memtriage.memory.model import Memory
 
@@ -32,19 +32,29 @@ class Sign(Enum):
     REPOSITORY = "memtriage has seen this repository there"
     GUARDS = "this project's guards were installed there"
     COMMITS = "its conversations made commits of this checkout"
+    SETTING = "autoMemoryDirectory still names a folder there"
     FOLDER = "this folder has the same number on disk"
     FILES = "the files of its conversations are here"
     NAME = "the folder has the same name"
 
     @property
     def is_sure(self) -> bool:
-        return self in (Sign.REPOSITORY, Sign.GUARDS, Sign.COMMITS)
+        return self in (Sign.REPOSITORY, Sign.GUARDS, Sign.COMMITS, Sign.SETTING)
 
 
 @dataclass(frozen=True)
 class AbandonedStore:
     memory: Path
     project: Path | None  # None if nothing records it
+    # A folder that the user has chosen, by a symlink or a setting. It stays where it is.
+    chosen_folder: Path | None = None
+
+    @property
+    def advice(self) -> str:
+        if self.chosen_folder:
+            folder = json.dumps(shorten(self.chosen_folder), ensure_ascii=False)
+            return f'To use it again, set "autoMemoryDirectory": {folder} in {LOCAL_SETTINGS}.'
+        return f"`memtriage relink {shlex.quote(str(self.project or self.memory))}` brings it over."
 
 
 @dataclass(frozen=True)
@@ -61,8 +71,8 @@ class FormerStore:
             else f"Was this project at {shorten(was)}? That is gone, and {self.sign.value}."
         )
         return (
-            f"{opening} Its memory is still in {shorten(self.store.memory)}, which Claude Code "
-            f"does not read here. `memtriage relink {shlex.quote(str(was))}` brings it over."
+            f"{opening} Its memory is in {shorten(self.store.chosen_folder or self.store.memory)}, "
+            f"which Claude Code does not read here. {self.store.advice}"
         )
 
 
@@ -94,7 +104,7 @@ def _record_of(store: Path, state_folder: Path | None) -> dict[str, object]:
     """`state_folder` is that of the open store. Those of the others lie beside it."""
     if not state_folder:
         return {}
-    record = JsonFolder(state_folder.with_name(path_key(store))).get(_RECORD)
+    record = JsonFolder(state_folder.with_name(path_key(store.resolve()))).get(_RECORD)
     return record if isinstance(record, dict) and record.get("version") == 1 else {}
 
 
@@ -102,21 +112,38 @@ def abandoned_stores(places: Places, state_folder: Path | None) -> list[Abandone
     """The other stores that hold memos and that belong to no project that is known to exist."""
     found = []
     for store in sorted(places.config.glob("projects/*/memory")):
-        # Whatever a symlink leads to may be in use under another name.
-        if store == places.memory or store.is_symlink() or not next(store.glob("*.md"), None):
+        linked = Path(os.path.realpath(store)) if store.is_symlink() else None
+        if places.memory in (store, linked) or not next(store.glob("*.md"), None):
             continue
         path = _record_of(store, state_folder).get("path")
         project = Path(path) if isinstance(path, str) else None
         project = project or next(recorded_projects(store.parent), None)
         if not (project and os.path.isdir(project)) and not living_project(store):
-            found.append(AbandonedStore(store, project))
+            found.append(AbandonedStore(store, project, linked))
     return found
 
 
-def living_project(store: Path) -> Path | None:
-    """A folder for which Claude Code would use this store."""
-    living = filter(os.path.isdir, recorded_projects(store.parent))
-    return next(living, None) or next(iter(folders_with_key(store.parent.name)), None)
+def living_project(store: Path, other_than: Path | None = None) -> Path | None:
+    """A folder for which Claude Code would use this store, unless a setting names another."""
+    recorded = filter(os.path.isdir, recorded_projects(store.parent))
+    living = next((path for path in recorded if path != other_than), None)
+    return living or next((p for p in folders_with_key(store.parent.name) if p != other_than), None)
+
+
+def store_that_moved_along(places: Places) -> AbandonedStore | None:
+    """A memory folder inside the project, if autoMemoryDirectory still has its old path."""
+    root, named = places.main_checkout, places.memory
+    if not root or inside(named, root) or not places.found_by.startswith("autoMemoryDirectory"):
+        return None
+    for former in named.parents:
+        tail = named.relative_to(former)
+        # Claude Code creates the named folder again, but nothing else of the old project.
+        is_gone = all(path.name == tail.parts[0] for path in former.glob("*"))
+        if not is_gone:
+            break
+        if os.path.isfile(root / tail / INDEX_NAME) and not places.escape_of(root / tail):
+            return AbandonedStore(root / tail, former, root / tail)
+    return None
 
 
 def former_stores(
@@ -128,6 +155,8 @@ def former_stores(
     is_new = not next(islice(files, MAX_FILES_OF_NEW_STORE, None), None)
     if (only_if_new and not is_new) or not (root := places.main_checkout):
         return []
+    if moved := store_that_moved_along(places):
+        return [FormerStore(moved, Sign.SETTING)]
     found = [
         FormerStore(store, sign)
         for store in abandoned_stores(places, state_folder)

@@ -13,8 +13,10 @@ from memtriage.intents import Intent
 if TYPE_CHECKING:
     from memtriage.changes import diff
     from memtriage.changes.plan import Plan
+    from memtriage.guards import scopes
     from memtriage.journal import Record
 else:
+    scopes = deferred("memtriage.guards.scopes")
     diff = deferred("memtriage.changes.diff")
 
 
@@ -65,8 +67,10 @@ def show_record(workspace: Workspace, record: "Record | None", *, as_json: bool)
         say((record.sentence, "green"))
         for note in record.notes:
             say("  ", note)
-        for path in record.paths:
-            say((f"  {workspace.places.name_of(path)}", "dim"))
+        # The many files of the guards' runner are listed as their folder.
+        runners = {site.runner for site in scopes.sites(workspace.places)}
+        for path in dict.fromkeys(p.parent if p.parent in runners else p for p in record.paths):
+            say((f"  {workspace.places.name_of(path)}{'/' if path in runners else ''}", "dim"))
 
 
 def record_json(record: "Record") -> dict[str, Any]:

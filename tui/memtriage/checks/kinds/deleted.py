@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Finding, Fix, Severity
+from memtriage.checks.former_stores import store_that_moved_along
 from memtriage.intents import RestoreMemo
 from memtriage.judge.verdict import Basis
 from memtriage.memory.model import Memory
@@ -21,6 +22,8 @@ CHECK = Check(
 
 def check(inputs: Inputs) -> Iterator[Finding]:
     memory = inputs.memory
+    if inputs.deleted and store_that_moved_along(memory.places):
+        return  # `moved-project` says where the memos are.
     for memo in inputs.deleted:
         if memory.places.memory / memo.id not in memory.documents:
             yield deletion(memory, memo)

@@ -21,12 +21,13 @@ def check(inputs: Inputs) -> Iterator[Finding]:
     places = inputs.memory.places
     for former in former_stores(inputs.memory, inputs.state_folder):
         store = former.store
+        fix = Fix("Bring its memory over", Relink(store.memory, store.project))
         yield Finding(
             CHECK.name,
             Severity.WARNING if former.sign.is_sure else Severity.HINT,
             (places.index.name,),
             former.sentence,
-            fixes=(Fix("Bring its memory over", Relink(store.memory, store.project)),),
+            fixes=() if store.chosen_folder else (fix,),
             at=(places.index, 1),
             about=store.memory.parent.name,
             basis=Basis.FACT if former.sign.is_sure else Basis.GUESS,

@@ -8,7 +8,13 @@ import typer
 
 from memtriage.app.workspace import Workspace
 from memtriage.base.errors import Refusal
-from memtriage.checks.former_stores import abandoned_stores, former_stores
+from memtriage.checks.former_stores import (
+    FormerStore,
+    Sign,
+    abandoned_stores,
+    former_stores,
+    store_that_moved_along,
+)
 from memtriage.claude.locate import project_key
 from memtriage.claude.places import shorten
 from memtriage.cli.common import AsJson, DryRun, Share, change, open_workspace
@@ -36,8 +42,10 @@ def relink(
 
 def _named(workspace: Workspace, typed: Path) -> tuple[Path, Path | None]:
     path = Path(os.path.realpath(os.path.expanduser(typed)))
+    if moved := store_that_moved_along(workspace.places):
+        raise Refusal(FormerStore(moved, Sign.SETTING).sentence)
     for store in abandoned_stores(workspace.places, workspace.state_folder):
-        if path in (store.project, store.memory, store.memory.parent):
+        if path in (store.project, store.memory, store.memory.parent, store.chosen_folder):
             return store.memory, store.project
     projects = workspace.places.config / "projects"
     if path.parent.parent == projects:
@@ -48,7 +56,7 @@ def _named(workspace: Workspace, typed: Path) -> tuple[Path, Path | None]:
 def _recognised(workspace: Workspace) -> tuple[Path, Path | None]:
     """Only a store that is surely this project's is taken without being named."""
     found = former_stores(workspace.memory, workspace.state_folder, only_if_new=False)
-    if len(found) == 1 and found[0].sign.is_sure:
+    if len(found) == 1 and found[0].sign.is_sure and not found[0].store.chosen_folder:
         return found[0].store.memory, found[0].store.project
     if found:
         raise Refusal("\n".join(each.sentence for each in found))
