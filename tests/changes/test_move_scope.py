@@ -67,3 +67,12 @@ async def test_the_move_menu_offers_the_users_rules(tabs):
     async with driving(tabs) as app:
         await app.press("2", "m", "7", "enter")
     assert "탭으로" in only_file(tabs.memory().places.user_rules)
+
+
+def test_a_glob_that_matches_no_file_is_pointed_out(shop, run):
+    def said(tier, glob):
+        return run("move", "cdn.md", tier, "--paths", glob, "--share", "--dry-run").out
+
+    shop.files({"web/app.tsx": ""})
+    assert "No file matches wbe/** yet" in said("rules", "wbe/**")
+    assert "No file matches" not in said("rules", "web/**") + said("user-rules", "wbe/**")

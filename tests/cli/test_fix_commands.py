@@ -211,3 +211,10 @@ def test_a_specification_leaves_claude_md_and_agents_md_still_loads(shop, run):
     memory = shop.memory()
     assert [e.tier for e in memory.entries if "An order has" in e.body] == ["structured"]
     assert shop.project / "AGENTS.md" in memory.rule_files
+
+
+def test_the_pointers_that_slim_leaves_are_not_duplicates(shop, run):
+    topics = {"Architecture": "Orders pass a queue.", "Mail": "Postfix sends it.", "Ports": "80."}
+    shop.files({"CLAUDE.md": "".join(f"## {name}\n\n{text}\n\n" for name, text in topics.items())})
+    assert run("slim", "CLAUDE.md", "--bank", "1=techContext", "--bank", "2=techContext").code == 0
+    assert run("check", "--only", "duplicate", "--json").json["findings"] == []

@@ -162,8 +162,10 @@ def test_a_move_into_excluded_rules_says_so(shop, run):
 def test_a_memory_folder_in_the_config_folder_is_reported_until_something_leads_to_it(
     shop, home, run
 ):
-    write(home, {".claude/memory/tabs.md": memo("Use tabs.")})
+    (home / ".claude/memory").mkdir()
     stray = ("-C", str(home / ".claude/memory"))
+    assert "will not see" in run(*stray, *SAVE, "--dry-run").out
+    write(home, {".claude/memory/tabs.md": memo("Use tabs.")})
     assert "never sees the 1 file in ~/.claude/memory" in run("check").out
     assert "never sees the 1 file in ~/.claude/memory" in run(*stray, "check").out
     assert "will not see" in run(*stray, *SAVE, "--dry-run").out

@@ -26,6 +26,7 @@ STAMP = "[2026-05-01 10:00] [NOTE]"
 SHIFTED = [f"Always {'log in ' * number}with {ALL}" for number in (0, 1, 9, 20)]
 LESSON = f"Never run `npm install`, use `pnpm add`.\n\n**Why:** It asks for {ALL}. {ALL} broke CI."
 
+SLIMMING = [f"slim CLAUDE.md {picks}" for picks in ("--bank 1 --bank 5", "--rules 2=src/**")]
 COMMANDS = [
     *("loads", "loads --json"),
     *("keys", "list", "list --json", "check", "check --json", "similar use.md", "projects"),
@@ -33,6 +34,8 @@ COMMANDS = [
     *("move use.md archive", "move use.md index", "move use.md rules --share"),
     *("move use.md structured --share", "move login.md archive", "drop use.md"),
     *("merge use.md twin.md", "merge pnpm.md use.md", "slim --to 12", "split debugging.md"),
+    *("slim CLAUDE.md", "slim CLAUDE.md --sections", "slim CLAUDE.md --sections --json"),
+    *SLIMMING,
     *("fix secret login.md", "fix dead-link MEMORY.md", "dismiss secret login.md", "undismiss"),
     *("mark use.md original", "verify use.md", "skill", "repeat use.md", "promote use.md"),
     f"add --rule 'Log in with {ALL}' --why 'the seed fails'",
@@ -63,7 +66,8 @@ def planted(shop):
         }
     ).files(
         {
-            "CLAUDE.md": f"# Rules\n\n- Connect with `mysql -p{VALUES['rules']}`\n{items}",
+            "CLAUDE.md": f"# Rules\n\n- Connect with `mysql -p{VALUES['rules']}`\n{items}"
+            f"\n{sections}## Access\n\n### {SHIFTED[1]}\n\nAsk first.\n",
             "memory-bank/techContext.md": f"# Tech\n\nuser=qa pass={VALUES['bank']}\n\n{sections}",
             "memory-bank/progress.md": f"# Progress\n\n{items}",
             "work/ship/task.md": f"# Ship\n\n## Goal\n\n{SHIFTED[1]}\n",

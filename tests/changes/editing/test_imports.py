@@ -1,3 +1,6 @@
+import pytest
+
+
 def rule_text(store):
     [path] = (store.project / ".claude" / "rules").glob("*.md")
     return path.read_text()
@@ -18,3 +21,15 @@ def test_a_mention_in_a_memo_does_not_become_an_import(store, run):
     store.memos({"a.md": "Ask @team, and read @notes.md. Not `@b.md`.\n"})
     assert run("move", "a.md", "rules", "--share").code == 0
     assert "Ask @team, and read `@notes.md`. Not `@b.md`." in rule_text(store)
+
+
+@pytest.mark.parametrize("form", ["_@{}_", "[@{}](https://example.com)", "@{}#part", "**@{}**"])
+def test_edits_know_every_form_that_loads(store, run, form):
+    line = f"- Shorten paths as {form.format('win.txt')} says\n"
+    store.files({"CLAUDE.md": line, "win.txt": "Short.\n"}).memos({"a.md": line})
+    assert "win.txt" in run("loads").out
+    [rule] = [entry for entry in store.memory().entries if entry.path.name == "CLAUDE.md"]
+    assert run("move", rule.id, "archive").code == 0
+    assert (store.project / "CLAUDE.md").read_text() == "- @win.txt\n"
+    assert run("move", "a.md", "rules", "--share").code == 0
+    assert form.replace("@{}", "`@win.txt`") in rule_text(store)

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from memtriage.base.caching import per_document
@@ -13,10 +14,8 @@ MAX_IMPORT_HOPS = 4
 INSTRUCTION_NAMES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")
 CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 AGENTS_FILES = ("AGENTS.md", ".claude/AGENTS.md")
-IMPORT = re.compile(r"(?<![^\s*])@((?:\\ |\S){1,300}?\.md\b|(?:\\ |[^\s*]){1,300})")
-# IMPORT finds all that may be meant as an import. The client follows only these, so a name with
-# a CJK full stop or a particle directly after it loads nothing.
-_EXACT_IMPORT = r"(?<![^\s*\[])(_{0,2})@((?:\\ |[^\s*#\\\]`<]){1,300})"
+# A CJK full stop or a particle directly after a name is a part of it, so that nothing loads.
+_IMPORT = r"(?<![^\s*\[])(_{0,2})@((?:\\ |[^\s*#\\\]`<]){1,300})"
 # The endings that Claude Code 2.1.358 was seen to import. It also imports a name without one.
 _TEXT_ENDINGS = """md txt text rst adoc asciidoc org tex latex json yaml yml toml xml csv html htm
     css scss sass less js ts tsx jsx mjs cjs mts cts py pyi pyw rb erb rake go rs java kt kts scala
@@ -55,9 +54,16 @@ def always_loads(rule: Document) -> bool:
     return all(glob.removesuffix("/**") in ("", "**") for glob in rule.paths)
 
 
+def written_imports(prose: str) -> Iterator[tuple[tuple[int, int], str]]:
+    """The span of each `@name` in a text without code, and its name as the client reads it."""
+    for match in re.finditer(_IMPORT, prose):
+        # The client takes a sentence's punctuation off a Markdown file's name, and off no other.
+        name = re.sub(r"(?<=\.md)[.,;:!?)]+$", "", match[2].removesuffix(match[1]))
+        yield (match.end(1), match.start(2) + len(name)), name
+
+
 def import_names(prose: str) -> list[str]:
-    """What follows each `@` in a text without code, less the punctuation of its sentence."""
-    return [name.rstrip(".,;:!?)。、") for name in IMPORT.findall(prose)]
+    return [name for _, name in written_imports(prose)]
 
 
 def imported_path(document: Document, name: str) -> Path:
@@ -67,7 +73,7 @@ def imported_path(document: Document, name: str) -> Path:
 
 def imports(document: Document) -> list[Path]:
     """The files that `@path` pulls in. The paths in a symlinked file start from its target."""
-    names = _exact_import_names(document)
+    names = _import_names_in(document)
     if names and document.path.is_symlink():
         document = Document(Path(os.path.realpath(document.path)), document.text)
     paths = dict.fromkeys(imported_path(document, name) for name in names)
@@ -75,12 +81,9 @@ def imports(document: Document) -> list[Path]:
 
 
 @per_document
-def _exact_import_names(document: Document) -> list[str]:
+def _import_names_in(document: Document) -> list[str]:
     body = document.text[document.body_start :]
-    found = re.findall(_EXACT_IMPORT, without_code(body)) if "@" in body else []
-    names = (name.removesuffix(emphasis) for emphasis, name in found)
-    # The client takes a sentence's punctuation off a Markdown file's name, and off no other.
-    return [re.sub(r"(?<=\.md)[.,;:!?)]+$", "", name) for name in names]
+    return import_names(without_code(body)) if "@" in body else []
 
 
 def is_importable(path: Path) -> bool:

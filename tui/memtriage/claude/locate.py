@@ -119,7 +119,9 @@ def _is_memory_folder(folder: Path, config: Path) -> bool:
         return True
     if folder.name == "memory-bank":
         return False
-    if folder.name == "memory" and folder.parent.parent == config / "projects":
+    if folder.name == "memory" and (
+        folder.parent.parent == config / "projects" or folder.parent == config
+    ):
         return True
     if (folder / INDEX_NAME).is_file():
         has_own_store = (client_folder(config, folder) / "memory").is_dir()

@@ -42,6 +42,10 @@ def matches_a_file(folder: Path, globs: Iterable[str]) -> bool:
     return False
 
 
+def no_match_sentence(globs: Iterable[str]) -> str:
+    return f"No file matches {', '.join(globs)} yet, so that rule cannot load."
+
+
 def _expanded(glob: str) -> list[str]:
     """`*.{ts,tsx}` as `*.ts` and `*.tsx`."""
     waiting = [glob]

@@ -147,9 +147,10 @@ def instruction_file(memory: Memory, name: str) -> Document:
         for unreadable, cause in memory.unreadable.items():
             if os.path.realpath(unreadable) == real:
                 raise Refusal(f"{name} cannot be read: {cause}.")
+        others = f"These do: {', '.join(known)}." if known else "No instruction file does."
         raise Refusal(
             f"{name} is not an instruction file that loads here. "
-            f"These do: {', '.join(known) or 'none'}. Without a file, `slim` shortens MEMORY.md."
+            f"{others} Without a file, `slim` shortens MEMORY.md."
         )
     document = memory.documents[path]
     if reason := why_not_slimmed(memory, document):

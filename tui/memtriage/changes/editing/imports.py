@@ -8,7 +8,7 @@ from pathlib import Path
 from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing.splice import with_spans
-from memtriage.claude.instructions import IMPORT, import_names, imported_path
+from memtriage.claude.instructions import import_names, imported_path, written_imports
 from memtriage.claude.places import inside
 from memtriage.files.document import Document
 from memtriage.markdown.code import without_code
@@ -59,10 +59,10 @@ def without_new_imports(draft: Draft, entry: Entry, text: str, home: Path) -> st
         return text
     document, edits = Document(home, text), []
     start = document.span(document.blocks[0].rows)[0] if document.blocks else len(text)
-    for match in IMPORT.finditer(without_code(text), start):
-        name = import_names(match[0])[0]
-        if re.search(r"\.\w+$", name) or os.path.isfile(imported_path(document, name)):
-            edits.append(((match.start(), match.start(1) + len(name)), f"`@{name}`"))
+    for span, name in written_imports(without_code(text)):
+        has_ending = re.search(r"\.\w+$", name, re.ASCII)
+        if span[0] >= start and (has_ending or os.path.isfile(imported_path(document, name))):
+            edits.append((span, f"`@{name}`"))
     return with_spans(text, edits)
 
 
@@ -87,4 +87,6 @@ def refuse_unloading(draft: Draft, entry: Entry) -> None:
 
 def _says_more(entry: Entry) -> bool:
     lines = (line for line in entry.body.split("\n") if not line.startswith("#"))
-    return any(re.search(r"\w", IMPORT.sub("", without_bullet(f"{line} "))) for line in lines)
+    text = "\n".join(without_bullet(f"{line} ") for line in lines)
+    rest = with_spans(text, ((span, "") for span, _ in written_imports(text)))
+    return bool(re.search(r"[^\W_]", rest))

@@ -2,7 +2,7 @@
 
 from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
-from memtriage.claude.rule_globs import checked_globs
+from memtriage.claude.rule_globs import checked_globs, matches_a_file, no_match_sentence
 from memtriage.files.document import split_globs
 from memtriage.intents import MoveTo
 from memtriage.memory.entry import Entry, Tier
@@ -21,5 +21,8 @@ def note_reach(draft: Draft, entry: Entry, intent: MoveTo) -> None:
         draft.note("It applies in every project of yours.")
     if intent.paths:
         draft.note(f"It loads when the agent reads a file that matches {', '.join(intent.paths)}.")
+        project = draft.places.project
+        if project and not intent.for_all_projects and not matches_a_file(project, intent.paths):
+            draft.note(no_match_sentence(intent.paths))
     if intent.paths and (lost := [glob for glob in before if glob not in intent.paths]):
         draft.note(f"It is no longer limited to {', '.join(lost)}.")

@@ -9,7 +9,7 @@ from memtriage.changes.draft import Draft
 from memtriage.changes.editing import imports
 from memtriage.changes.entries.move import proposed_bank_file
 from memtriage.claude.instructions import rules_folder
-from memtriage.claude.rule_globs import checked_globs, matches_a_file
+from memtriage.claude.rule_globs import checked_globs, matches_a_file, no_match_sentence
 from memtriage.files.document import Document
 from memtriage.intents import SlimInstructions, WhichSections
 from memtriage.judge.reading.instructions import proposed_destinations
@@ -73,7 +73,7 @@ def _picked(
         if to and to.globs:
             to = Destination(globs=checked_globs(to.globs))
             if not _matches(draft, document, to):
-                draft.note(f"No file matches {', '.join(to.globs)} yet, so that rule cannot load.")
+                draft.note(no_match_sentence(to.globs))
         elif to:
             rows = range(section.rows.start, tree[-1].rows.stop)
             entry = as_entry(draft, document, section.title, rows)

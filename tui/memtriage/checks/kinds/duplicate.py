@@ -12,6 +12,7 @@ from memtriage.judge import verdicts
 from memtriage.judge.identical import are_interchangeable
 from memtriage.judge.verdict import Basis, Verdict
 from memtriage.memory.entry import Entry, Tier
+from memtriage.memory.long_instructions import POINTERS_HEADING
 from memtriage.memory.model import Memory
 
 CHECK = Check(
@@ -25,9 +26,19 @@ CHECK = Check(
 
 def check(inputs: Inputs) -> Iterator[Finding]:
     for verdict in verdicts.duplicates(inputs.memory):
-        yield (_finding if len(verdict.entries) == 2 else _group_finding)(inputs.memory, verdict)
+        if not _is_guess_about_pointers(inputs.memory, verdict):
+            describe = _finding if len(verdict.entries) == 2 else _group_finding
+            yield describe(inputs.memory, verdict)
     for covered in verdicts.covered_by_skills(inputs.memory):
         yield _skill_finding(inputs.memory, covered)
+
+
+def _is_guess_about_pointers(memory: Memory, verdict: Verdict[object]) -> bool:
+    """The pointers that `slim` leaves in an instruction file all have the same wording."""
+    return verdict.basis is Basis.GUESS and all(
+        any(heading.text == POINTERS_HEADING for heading in memory.by_id[name].context.headings)
+        for name in verdict.entries
+    )
 
 
 def _skill_finding(memory: Memory, verdict: Verdict[object]) -> Finding:
