@@ -163,6 +163,12 @@ def test_a_memory_folder_that_moved_with_its_project(shop, run, home, is_created
         assert advice in told
 
 
+def test_a_folder_of_the_same_name_in_the_project_is_no_sign_of_a_move(store, run, home):
+    name_memory_folder(store.files({"memory/MEMORY.md": "# Old\n"}), "~/private/memory")
+    write(home, {"private/memory/MEMORY.md": "# Memory\n"})
+    assert not moved(run)
+
+
 def test_a_commit_in_a_transcript_is_a_sure_sign(shop, run):
     shop.commit()
     short = git(shop.project, "rev-parse", "--short", "HEAD").strip()

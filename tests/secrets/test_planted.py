@@ -26,7 +26,7 @@ STAMP = "[2026-05-01 10:00] [NOTE]"
 SHIFTED = [f"Always {'log in ' * number}with {ALL}" for number in (0, 1, 9, 20)]
 LESSON = f"Never run `npm install`, use `pnpm add`.\n\n**Why:** It asks for {ALL}. {ALL} broke CI."
 
-SLIMMING = [f"slim CLAUDE.md {picks}" for picks in ("--bank 1 --bank 5", "--rules 2=src/**")]
+SLIMMING = [f"slim CLAUDE.md {picks}" for picks in ("--bank 5", "--rules 2=src/**", "--bank 7")]
 COMMANDS = [
     *("loads", "loads --json"),
     *("keys", "list", "list --json", "check", "check --json", "similar use.md", "projects"),
@@ -67,7 +67,7 @@ def planted(shop):
     ).files(
         {
             "CLAUDE.md": f"# Rules\n\n- Connect with `mysql -p{VALUES['rules']}`\n{items}"
-            f"\n{sections}## Access\n\n### {SHIFTED[1]}\n\nAsk first.\n",
+            f"\n{sections}## Access\n\n### {SHIFTED[1]}\n\nAsk first.\n\n## Ports\n\n80\n",
             "memory-bank/techContext.md": f"# Tech\n\nuser=qa pass={VALUES['bank']}\n\n{sections}",
             "memory-bank/progress.md": f"# Progress\n\n{items}",
             "work/ship/task.md": f"# Ship\n\n## Goal\n\n{SHIFTED[1]}\n",
@@ -120,6 +120,7 @@ def test_no_command_prints_or_copies_a_piece(planted, run, command):
         assert pieces_in(ran.out + ran.err) == []
     assert "Usage:" not in ran.err
     assert "crashed" not in ran.err
+    assert ran.code == 0 or command != SLIMMING[-1]  # Its section holds no secret, so it moves.
     after = planted.tree()
     assert pieces_in(" ".join(path.name for path in after)) == []
     whole = "|".join(map(re.escape, VALUES.values()))

@@ -141,6 +141,9 @@ def store_that_moved_along(places: Places) -> AbandonedStore | None:
         is_gone = all(path.name == tail.parts[0] for path in former.glob("*"))
         if not is_gone:
             break
+        # One common name, such as memory/, is too weak a sign while the named folder is in use.
+        if len(tail.parts) == 1 and os.path.isfile(places.index):
+            continue
         if os.path.isfile(root / tail / INDEX_NAME) and not places.escape_of(root / tail):
             return AbandonedStore(root / tail, former, root / tail)
     return None
