@@ -71,7 +71,16 @@ def test_a_shallow_clone_does_not_tell_the_day(store):
         apply(store, DateValues("CLAUDE.md#tests", (COUNT,)))
 
 
-@pytest.mark.parametrize(("more", "age"), [("", 30), (" The launch was on 2025-01-01.", 0)])
+@pytest.mark.parametrize(
+    ("more", "age"),
+    [
+        ("", 30),
+        *(
+            (f" The launch was on {day}.", 0)
+            for day in ("2025-01-01", "Jan 5, 2025", "5.1.2025", "2025년 1월 5일")
+        ),
+    ],
+)
 def test_an_unknown_day_is_asked_for(store, run, monkeypatch, more, age):
     monkeypatch.chdir(store.project)
     store.memos({"a.md": memo(f"{COUNT}.{more}")})
@@ -82,6 +91,13 @@ def test_an_unknown_day_is_asked_for(store, run, monkeypatch, more, age):
     assert "YYYY-MM-DD" in run(*fix, "--day", "March").err
     assert run(*fix, "--day", "2025-02-03").code == 0
     assert "49 tests (as of 2025-02-03)." in store.read("a.md")
+
+
+@pytest.mark.parametrize("day", ["Jan 5, 2025", "5 January", "Sept 5"])
+def test_a_sentence_with_its_own_date_gets_no_second(store, day):
+    store.memos({"a.md": memo(f"{COUNT} (as of {day}).")})
+    [finding] = Workspace.open(store.project).check(["perishable"])
+    assert "Date it" not in [fix.label for fix in finding.fixes]
 
 
 def test_a_day_in_the_future_is_refused(store):

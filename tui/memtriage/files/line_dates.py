@@ -11,6 +11,9 @@ from memtriage.files.document import Document
 
 JUST_SAVED_SECONDS = 24 * 60 * 60
 _DAY = re.compile(r"20\d\d-[01]\d-[0-3]\d")
+_DAY_IN_OTHER_FORM = re.compile(
+    r"[A-Z][a-z]{2,8}\.?(?: \d\d?,?)? 20\d\d\b|20\d\d ?[/.年년] ?\d|\b\d\d?[/.]\d\d?[/.]20\d\d"
+)
 
 
 class _Committed(NamedTuple):
@@ -38,6 +41,8 @@ def _day(document: Document, committed: _Committed | None) -> str | None:
         return None
     day = str(date.fromtimestamp(saved))
     # A file that names an earlier day may only have been copied or added to since.
+    if _DAY_IN_OTHER_FORM.search(document.text):
+        return None
     return day if all(named >= day for named in _days_in(document.text)) else None
 
 

@@ -21,9 +21,11 @@ CHECK = Check(
     finds="Counts, scores, work in progress, a deadline that has passed",
     fixes="The reader's lasting lesson; archive; date it; replace one value with how to look it up",
 )
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 # The writer's own date. A second one, from git or the file, could only contradict it.
 _OWN_DATE = deferred_pattern(
     r"(?:\bas of|截至|截止到?)[^\n,;:]{0,16}?(?<!\d)20\d\d(?!\d)"
+    rf"|\bas of (?:\d\d? {_MONTH}|{_MONTH}\.? \d)"
     r"|(?<!\d)20\d\d[-/.년年][-/.\d 월月일日]{0,9}(?:時点|現在|기준|현재)",
     re.IGNORECASE,
 )
