@@ -249,3 +249,20 @@ def test_each_block_keeps_its_kind_and_context(store, text, data):
         assert kind == "heading" or len(own) == 1, token
     for document in after.documents.values():
         assert empty_introductions(document) <= empty_introductions(before.documents[path])
+
+
+def test_the_name_of_a_private_file_moves_as_it_is_written(shop):
+    line = "The index is `.claude/memory/MEMORY.md`, beside `notes/memory/cdn.md`.\n"
+    shop.files({"CLAUDE.md": f"# Shop\n\n## Never\n\nPush.\n\n## Memory\n\n{line}"})
+    intent = SlimInstructions("CLAUDE.md", (SectionPick("Memory", Destination("progress")),))
+    after = outcome(shop.memory(), intent)
+    assert line in after.document(shop.project / "memory-bank/progress.md").text
+
+
+def test_the_files_name_is_its_title_also_before_another_top_heading(shop):
+    shop.files({"CLAUDE.md": "# CLAUDE.md\n\n## Build\n\nRun make.\n\n# Stil\n\nKurz.\n"})
+    intent = SlimInstructions("CLAUDE.md", (SectionPick("Build", Destination("progress")),))
+    after = outcome(shop.memory(), intent)
+    assert "touches “Build”, read" in after.document(shop.project / "CLAUDE.md").text
+    bank = after.document(shop.project / "memory-bank/progress.md")
+    assert bank.text == "# Progress\n\n## Build\n\nRun make.\n"

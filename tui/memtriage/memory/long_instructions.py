@@ -54,7 +54,9 @@ def movable_sections(document: Document) -> list[InstructionSection]:
     headed = [(each.heading, each) for each in sections(document, 6) if each.heading]
     levels = [heading.level for heading, _ in headed]
     is_bare = levels[:2] == [1, 1] and not headed[0][1].blocks
-    has_title = is_bare or (levels[:1] == [1] and levels.count(1) == 1)
+    has_title = is_bare or (
+        levels[:1] == [1] and (levels.count(1) == 1 or headed[0][0].text == document.path.name)
+    )
     anchors = anchors_of(heading for heading, _ in headed)
     found: list[InstructionSection] = []
     chain: list[InstructionSection] = []

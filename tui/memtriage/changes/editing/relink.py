@@ -72,6 +72,8 @@ def rebased(draft: Draft, document: Document, span: tuple[int, int], home: Path)
         elif link.style is Style.WIKI:
             if target and leaves_memory:
                 edits.append(_aimed(places, link, home, target))
+        elif target and places.is_shared(home) and not places.is_shared(target):
+            continue  # The team cannot follow this name from anywhere, so it stays as written.
         elif target and draft.memory.graph.resolve(Document(home, ""), link) != target:
             edits.append(_aimed(places, link, home, target))
     edits = [e for e in definitions.with_uses(document, edits, span[0]) if e[0][0] < span[1]]
