@@ -56,6 +56,13 @@ async def test_a_conflict_shows_each_sentence_once(shop):
         assert app.text.count("≠") == app.text.count("is tagged") == 2
 
 
+async def test_a_card_names_its_memo_above_the_evidence(shop):
+    links = "".join(f"See [note {n}](gone.md).\n" for n in range(40))
+    shop.memos({"long-notes.md": memo(links)})
+    async with driving(shop, size=SMALL, first_action="review") as app:
+        assert "long-notes.md · on-demand" in app.screen
+
+
 async def test_the_bookkeeping_is_not_cut_off(shop):
     name = "a-memo-whose-name-is-long-enough-to-fill-the-row.md"
     shop.memos({name: memo("Tag the release.")})

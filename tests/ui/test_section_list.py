@@ -45,8 +45,24 @@ async def test_leaving_the_diff_leads_back_to_the_choices(shop):
     assert "Table 7" in (shop.project / "memory-bank/systemPatterns.md").read_text()
 
 
+async def test_a_resumed_pair_review_keeps_the_chosen_sections(store):
+    store.files({"CLAUDE.md": LONG, "web/app.tsx": ""})
+    async with driving(store) as app:
+        await app.press("T", "A", "enter", "B", "enter")
+        await app.press("a", "l", "j", "m", "5", "G", "m", "2")
+        await app.type("web/**\n")
+        await app.press("enter")
+    async with driving(store) as app:
+        await app.press("T", "enter")
+        await app.press("f", "enter")
+    assert "Table 7" in (store.project / "memory-bank/systemPatterns.md").read_text()
+    assert "Components" in (store.project / ".claude/rules/web.md").read_text()
+
+
 async def test_the_findings_fix_opens_the_list(store):
     store.files({"CLAUDE.md": LONG})
     async with driving(store) as app:
-        await app.press("6", "f", "a")
+        await app.press("6", "f")
+        assert "It asks: Which sections go where?" in app.screen
+        await app.press("a")
         assert "Choose the sections to move out" in app.screen

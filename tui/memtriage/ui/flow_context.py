@@ -13,7 +13,7 @@ from textual.screen import Screen
 from memtriage.app.workspace import Workspace
 from memtriage.base.deferred import deferred
 from memtriage.base.errors import MovedOn, Refusal
-from memtriage.intents import Editable, Intent, Question, Several, SlimInstructions
+from memtriage.intents import Editable, Intent, Question, Several, SlimInstructions, WhichSections
 from memtriage.memory.model import Memory
 from memtriage.ui.background_reading import BackgroundReading
 from memtriage.ui.listing.views import Listing
@@ -236,6 +236,8 @@ class FlowContext:
     async def offer(self, intent: Intent, memory: Memory | None = None) -> Offer:
         try:
             plan = await self._preview(intent, memory)
+        except WhichSections:  # Its message is a table for the command line.
+            return Offer(intent, None, [styled(("It asks: Which sections go where?", "muted"))])
         except Refusal as refusal:
             return Offer(intent, None, [styled((str(refusal), "warning"))])
         return Offer(intent, plan, await self._diff_parts(plan))

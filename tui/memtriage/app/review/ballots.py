@@ -4,6 +4,8 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from memtriage.base.json_folder import JsonFolder
+from memtriage.intents import SectionPick
+from memtriage.memory.long_instructions import Destination
 from memtriage.secrets import StoreSecrets
 
 VERSION = 1
@@ -63,11 +65,20 @@ class BallotBox:
 def _ballot(stored: Any) -> Ballot:
     left_vote, right_vote = (vote if isinstance(vote, bool) else None for vote in stored["votes"])
     left_note, right_note = map(str, stored["notes"])
+    answers = dict(stored["answers"])
+    if "picks" in answers:
+        answers["picks"] = tuple(map(_pick, answers["picks"]))
     return Ballot(
         str(stored["fingerprint"]),
         str(stored["proposed"]),
         [left_vote, right_vote],
         [left_note, right_note],
-        dict(stored["answers"]),
+        answers,
         bool(stored["is_closed"]),
     )
+
+
+def _pick(stored: Any) -> SectionPick:
+    to = stored["to"]
+    place = Destination(str(to["bank_file"]), tuple(map(str, to["globs"]))) if to else None
+    return SectionPick(str(stored["section"]), place)

@@ -226,7 +226,7 @@ class Voting:
         ballot.answers = {
             name: value
             for name, value in vars(planned[0]).items()
-            if value != unanswered[name] and type(value) in (str, bool)
+            if value != unanswered[name] and (type(value) in (str, bool) or name == "picks")
         }
         return planned[0]
 

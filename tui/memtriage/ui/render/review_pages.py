@@ -104,6 +104,8 @@ def card_parts(memory: Memory, card: Finding) -> Parts:
     card = replace(card, message=_newer_by_title(card.message, entries), evidence=evidence)
     if not entries:
         yield _titles(memory, card)
+    if len(entries) == 1:  # In a low window, the evidence would push it out of sight.
+        yield entry_heading(entries[0], "  ")
     # A pair's evidence quotes the two texts, which must get the room themselves.
     yield from finding_parts(replace(card, evidence=()) if is_pair else card, evidence=200)
     if views := parked_views(memory).get(fingerprint):
@@ -116,7 +118,7 @@ def card_parts(memory: Memory, card: Finding) -> Parts:
         return
     # Every memo of a group is merged, so every one is shown.
     for entry in entries if card.check == "duplicate" else entries[:3]:
-        yield entry_heading(entry, "  ")
+        yield entry_heading(entry, "  ") if len(entries) > 1 else styled()
         yield from context_parts(entry)
         yield Prose(entry.body, card.marks)
 

@@ -71,7 +71,7 @@ class SectionList(Dialog[InstructionSection | bool]):
         self._rows.show(movable_sections(self._document), self._start)
 
     def hints(self) -> list[tuple[str, str]]:
-        enter = "show the diff" if self._chosen else "choose its place"
+        enter = "go on" if self._chosen else "choose its place"
         return [("m", "move section"), ("enter", enter), ("↑↓", "scroll"), ("esc", "cancel")]
 
     def _draw(self, section: InstructionSection) -> tuple[Text, Text]:
