@@ -108,13 +108,7 @@ async def pick_sections(app: BaseApp, question: WhichSections) -> tuple[SectionP
         if answer is True:
             return tuple(SectionPick(name, chosen.get(number)) for name, number in sections.items())
         if not answer:
-            choices = [
-                Choice("No, go back", False, key="n"),
-                Choice("Throw them away", True, key="y"),
-            ]
-            if chosen == question.proposed or await app.push_screen_wait(
-                Menu("Throw away your choices?", choices)
-            ):
+            if chosen == question.proposed or await _is_throwing_away(app):
                 return ()
             continue
         cursor = answer.number - 1
@@ -127,6 +121,11 @@ async def pick_sections(app: BaseApp, question: WhichSections) -> tuple[SectionP
                     chosen[each.number] = place
                 else:
                     chosen.pop(each.number, None)
+
+
+async def _is_throwing_away(app: BaseApp) -> bool:
+    choices = [Choice("No, go back", False, key="n"), Choice("Throw them away", True, key="y")]
+    return bool(await app.push_screen_wait(Menu("Throw away your choices?", choices)))
 
 
 async def _place_for(
