@@ -1,8 +1,8 @@
-import re
-
 import pytest
+from hypothesis import HealthCheck, given, settings, strategies
 
-from memtriage.base.word_lists import ANCHORS, Scan, pattern, says, word_lists
+from memtriage.base.word_lists import Scan, pattern, says, word_lists
+from memtriage.judge.guesses.staleness import Decay
 from memtriage.judge.guesses.words import (
     BANK_WORDS,
     BREADTH_WORDS,
@@ -44,20 +44,37 @@ def test_a_list_occurs_where_its_pattern_matches(text, expected):
     assert bool(pattern(BREADTH_WORDS, "absolute").search(text)) is expected
 
 
-def test_no_alternative_escapes_the_anchor_of_its_fragment():
-    lists = (each for key in word_lists(STALENESS_WORDS).values() for each in key.values())
-    anchored = [fragment for each in lists for fragment in each if fragment.startswith(ANCHORS)]
-    assert anchored
-    for fragment in anchored:
-        assert re._parser.parse(f"x{fragment}")[0] == re._parser.parse("x")[0]
+def spans(scan, key):
+    return [match.span() for match in scan.matches(STALENESS_WORDS, key)]
 
 
-def test_keeping_the_lines_that_match_loses_no_match():
-    text = "Plain.\nIt isn't merged yet.\n\n## Next steps\n배포는 진행 중이다.\nCoverage is 81.5%."
-    keys = ("progress", "next-steps", "score")
-    whole, narrowed = Scan(text), Scan(text)
-    narrowed.keep_lines_with(STALENESS_WORDS, keys)
-    for key in keys:
-        spans = [match.span() for match in whole.matches(STALENESS_WORDS, key)]
-        assert spans
-        assert [match.span() for match in narrowed.matches(STALENESS_WORDS, key)] == spans
+FRAGMENTS = [
+    (key, fragment)
+    for key in Decay
+    for fragments in word_lists(STALENESS_WORDS)[key].values()
+    for fragment in fragments
+]
+ALPHABET = strategies.characters(max_codepoint=126) | strategies.characters(
+    min_codepoint=0x3000, max_codepoint=0xFF20, exclude_categories=["Cs", "Nd", "Lu"]
+)
+
+
+@pytest.mark.parametrize(("key", "fragment"), FRAGMENTS)
+@settings(max_examples=40, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@given(data=strategies.data())
+def test_every_match_of_a_fragment_has_a_cue(key, fragment, data):
+    line = data.draw(strategies.from_regex(fragment, alphabet=ALPHABET))
+    text = f"Plain.\n{line}\nPlain."
+    assert spans(Scan(text, cues=(STALENESS_WORDS, "cue")), key) == spans(Scan(text), key)
+
+
+def test_a_scan_with_cues_finds_the_matches_on_every_line():
+    text = "It isn't merged yet.\nPlain.\n\n## Next steps\n배포는 진행 중이다.\nCoverage is 81.5%"
+    found = Scan(text, cues=(STALENESS_WORDS, "cue"))
+    words = [text[slice(*span)] for key in Decay for span in spans(found, key)]
+    assert words == [
+        "n't merged yet",
+        "진행 중이다",
+        "## Next steps",
+        "Coverage is 81.5%",
+    ]

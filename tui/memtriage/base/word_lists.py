@@ -6,18 +6,14 @@ Every pattern is meant for lower-cased text in NFC, and is compiled when it is f
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from pathlib import Path
 
-from memtriage.base.deferred import deferred_pattern
-
-# A fragment that begins with one of these has no bar outside its brackets, and its first \b is
-# the start of a word. Passing over the ends of words halves the places at which it is tried.
-ANCHORS = (r"\b", "^")
-_NARROWED = {r"\b": r"\b(?=\w)"}
-_CJK = deferred_pattern("[ぁ-힣]")
-_LINE = deferred_pattern(".+")
+# In UTF-8, Chinese, Japanese and Korean characters begin with these bytes. A class of the
+# characters themselves takes long to compile.
+_CJK = re.compile(rb"[\xe3-\xed]")
+_LINE = re.compile(".+")
 
 
 @cache
@@ -28,28 +24,25 @@ def word_lists(file: Path) -> dict[str, dict[str, list[str]]]:
 @cache
 def pattern(file: Path, key: str, english_only: bool = False) -> re.Pattern[str]:
     """Any fragment of the list. Fragments bring their own word boundaries."""
-    return _any_of(_fragments(file, key, english_only))
-
-
-def _fragments(file: Path, key: str, english_only: bool) -> list[str]:
     lists = word_lists(file)[key]
     languages = ["en"] if english_only else lists
-    return [each for language in languages for each in lists.get(language, ())]
-
-
-def _any_of(fragments: Iterable[str], anchor: str = "") -> re.Pattern[str]:
-    choices = "|".join(f"(?:{each.removeprefix(anchor)})" for each in fragments)
-    return re.compile(f"{_NARROWED.get(anchor, anchor)}(?:{choices or '(?!)'})", re.MULTILINE)
+    fragments = (each for language in languages for each in lists.get(language, ()))
+    return re.compile("|".join(f"(?:{each})" for each in fragments) or "(?!)", re.MULTILINE)
 
 
 @cache
-def _by_anchor(file: Path, keys: tuple[str, ...], english_only: bool) -> list[re.Pattern[str]]:
-    """All fragments of the lists. An anchor that many begin with is tested once for them all."""
-    groups = defaultdict(list)
-    for key in keys:
-        for fragment in _fragments(file, key, english_only):
-            groups[next(filter(fragment.startswith, ANCHORS), "")].append(fragment)
-    return [_any_of(fragments, anchor) for anchor, fragments in groups.items()]
+def _cue_patterns(file: Path, key: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """Return one pattern for the English cues of a list, and one for all others.
+
+    `re` searches several times faster when every choice begins with a plain character.
+    """
+    lists = word_lists(file)[key]
+    rests: defaultdict[str, list[str]] = defaultdict(list)
+    for cue in lists["en"]:
+        rests[cue[0]].append(cue[1:])
+    english = "|".join(f"{first}(?:{'|'.join(each)})" for first, each in rests.items())
+    others = "|".join(cue for name, cues in lists.items() if name != "en" for cue in cues)
+    return re.compile(f"[^a-z](?:{english})", re.MULTILINE), re.compile(others, re.MULTILINE)
 
 
 def lower(text: str) -> str:
@@ -71,21 +64,22 @@ def words_in(text: str, file: Path, key: str) -> list[str]:
 class Scan:
     """A text that is searched line by line. Positions are valid in the original text."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, cues: tuple[Path, str] | None = None) -> None:
+        """With a list of cues, the lines that hold none of them are passed over."""
         self.text = text
         self.lower = lower(text)
-        self._english_only = text.isascii() or not _CJK.search(text)
-        self._lines = [line.span() for line in _LINE.finditer(self.lower)]
+        self._english_only = text.isascii() or not _CJK.search(text.encode(errors="replace"))
+        if cues:
+            self._lines = self._lines_with(*cues)
+        else:
+            self._lines = [line.span() for line in _LINE.finditer(self.lower)]
 
-    def keep_lines_with(self, file: Path, keys: tuple[str, ...]) -> None:
-        """From now on, pass over the lines that none of these lists matches.
-
-        For a long text and several lists, this is much quicker than a search for each list.
-        """
-        patterns = _by_anchor(file, keys, self._english_only)
-        self._lines = sorted(
-            {line for each in patterns for line in self._lines if each.search(self.lower, *line)}
-        )
+    def _lines_with(self, file: Path, key: str) -> list[tuple[int, int]]:
+        english, others = _cue_patterns(file, key)
+        padded = f"\n{self.lower}\n"  # An offset in it is one more than in the text.
+        places = [found.end() for found in english.finditer(padded)]
+        places += [found.start() for found in others.finditer(padded)]
+        return sorted({(padded.rfind("\n", 0, at), padded.find("\n", at) - 1) for at in places})
 
     def matches(self, file: Path, key: str) -> Iterator[re.Match[str]]:
         if self._lines:  # Otherwise the pattern need not be compiled.

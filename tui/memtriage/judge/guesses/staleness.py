@@ -3,10 +3,10 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 from itertools import islice
+from typing import NamedTuple
 
 from memtriage.base.deferred import deferred_pattern
 from memtriage.base.word_lists import Scan
@@ -42,8 +42,7 @@ class Decay(StrEnum):
 _STATUSES = (Decay.PROGRESS, Decay.NEXT_STEPS, Decay.MOMENT)
 
 
-@dataclass(frozen=True)
-class Temporary:
+class Temporary(NamedTuple):
     kind: Decay
     words: str
     sentence: str  # an exact part of one line of the text, without its bullet
@@ -51,8 +50,7 @@ class Temporary:
 
 def find_temporary(text: str, today: date) -> list[Temporary]:
     """In reading order. Code, quotations, reasons, conditions and dated values are left out."""
-    scan = Scan(text)
-    scan.keep_lines_with(STALENESS_WORDS, tuple(Decay))
+    scan = Scan(text, cues=(STALENESS_WORDS, "cue"))
     hits = [
         (m.span(), kind)
         for kind in Decay
