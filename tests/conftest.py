@@ -4,13 +4,14 @@ import importlib
 import io
 import os
 import pkgutil
+import re
 
 import pytest
 
 import memtriage
 from memtriage.cli import main
 from memtriage.guards import runner
-from memtriage.secrets.shapes import SHAPES
+from memtriage.secrets.shapes import SHAPES, compiled
 from support import Ran, Store, memo
 
 
@@ -20,7 +21,7 @@ def warm_up():
         if not module.name.startswith("memtriage.ui") and not module.name.endswith("__main__"):
             importlib.import_module(module.name)
     for shape in SHAPES:
-        _ = shape.pattern
+        compiled(shape.source, re.ASCII)
     # A trial reads the runner's bytecode but writes none. An installed package comes with it.
     compileall.compile_dir(runner.__path__[0], quiet=1)
 

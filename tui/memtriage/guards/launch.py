@@ -21,7 +21,7 @@ _SOURCE_FOLDER = Path(runner.__file__).parent
 # A runner that shows memos gets these modules of `secrets` too, with which it masks them.
 _SECRETS_SOURCES = [
     Path(secrets.__file__).with_name(f"{name}.py")
-    for name in ("columns", "finding", "hiding", "recurring", "shapes", "values")
+    for name in ("columns", "cues", "finding", "hiding", "recurring", "shapes", "values")
 ]
 
 # The first release installed the runner as one file. These are the SHA-256 digests of that file

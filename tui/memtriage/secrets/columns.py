@@ -15,7 +15,6 @@ Column = tuple[str, Callable[[str], bool]]  # the kind of secret, and the test o
 
 def secret_cells(text: str) -> Iterator[tuple[str, int, int]]:
     """The kind, start and end of each value."""
-    filled_cell = shapes.compiled(shapes.CELL, re.ASCII)
     columns: dict[int, Column] = {}
     above: re.Match[str] | None = None
     for row in _ROW.finditer(text):
@@ -24,6 +23,7 @@ def secret_cells(text: str) -> Iterator[tuple[str, int, int]]:
         if above and not row[1].strip("|-: \t\r"):
             columns = dict(_secret_columns(_CELL.findall(above[1])))
         elif columns:
+            filled_cell = shapes.compiled(shapes.CELL, re.ASCII)
             for number, cell in enumerate(_CELL.finditer(text, *row.span(1))):
                 value = filled_cell.fullmatch(text, *cell.span(1)) if number in columns else None
                 if value and value.lastindex:

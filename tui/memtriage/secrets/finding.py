@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from memtriage.secrets.columns import HEADING_CUES, secret_cells
-from memtriage.secrets.shapes import CUES, PASS_AS_LABEL, SHAPES, SecretShape, compiled
+from memtriage.secrets.cues import cues_in
+from memtriage.secrets.shapes import PASS_AS_LABEL, SHAPES, SecretShape, compiled
 
 LOOK_BACK = 200  # characters
 
 
-@dataclass(frozen=True)
-class Secret:
+class Secret(NamedTuple):
     """Where a secret's value lies, without its label or quotes."""
 
     kind: str
@@ -23,8 +23,7 @@ def find_secrets(text: str) -> list[Secret]:
     """The secrets in order. Overlapping ones are joined, so that no part of either shows."""
     # The dotted capital I is the one letter whose lower case is longer and would shift offsets.
     lowered = text.replace("İ", "i").lower()
-    # One character is found much sooner than a word, and rules out many a cue.
-    cues = {cue for cue, last in CUES.items() if last in lowered and cue in lowered}
+    cues = cues_in(lowered)
     if "pass" in cues and not compiled(PASS_AS_LABEL).search(lowered):
         cues.remove("pass")
     found = [
@@ -53,7 +52,7 @@ def without_overlaps(found: Iterable[Secret]) -> list[Secret]:
 def _matches(text: str, lowered: str, cue: str, shape: SecretShape) -> Iterator[Secret]:
     position = 0
     while (position := lowered.find(cue, position)) >= 0:
-        match = shape.pattern.match(text, position)
+        match = shape.match(text, position)
         value = match.lastindex if match else None
         if match and value and _is_secret(match, value, shape):
             yield Secret(shape.kind, *match.span(value))

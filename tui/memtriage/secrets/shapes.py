@@ -3,8 +3,8 @@
 import re
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
+from typing import NamedTuple
 from unicodedata import normalize
 
 from memtriage.secrets.values import (
@@ -29,8 +29,7 @@ from memtriage.secrets.values import (
 )
 
 
-@dataclass(frozen=True)
-class SecretShape:
+class SecretShape(NamedTuple):
     """A pattern that is tried only where one of its lower-case cues stands.
 
     That keeps clean text fast. The last group that matched is the value.
@@ -41,10 +40,12 @@ class SecretShape:
     source: str
     accepts: Callable[[str], bool]
     after: str = ""  # a pattern that the text just before the cue must hold
+    label: str = ""  # a pattern for the start, which many shapes share and so compile only once
 
-    @cached_property
-    def pattern(self) -> re.Pattern[str]:
-        return compiled(self.source, re.ASCII)
+    def match(self, text: str, position: int) -> re.Match[str] | None:
+        """Match the label at this position, and return the match of `source` behind it."""
+        label = compiled(self.label, re.ASCII).match(text, position)
+        return label and compiled(self.source, re.ASCII).match(text, label.end())
 
 
 def _spellings(words: str) -> tuple[str, ...]:
@@ -63,6 +64,10 @@ def _shape(
     kind: str, cues: str, pattern: str, accepts: Callable[[str], bool], after: str = ""
 ) -> SecretShape:
     return SecretShape(kind, _spellings(cues), pattern, accepts, after)
+
+
+def _password(label: str, rest: str, accepts: Callable[[str], bool]) -> SecretShape:
+    return SecretShape("password", PASSWORD_LABELS, rest, accepts, label=label)
 
 
 def _token(kind: str, cues: str, pattern: str) -> SecretShape:
@@ -253,37 +258,32 @@ SHAPES = (
         is_random,
     ),
     # A plain word counts only where nothing else could be meant: quoted, or alone after a label.
-    _shape("password", _PASSWORD_CUES, rf"{_OWN_LABEL}(?:{_ASSIGN}|{_SAYS}){_QUOTED}", is_literal),
-    _shape(
-        "password",
-        _PASSWORD_CUES,
-        rf"{_SURE_LABEL}(?:{_ASSIGN}([\w-]++){_ENDS_LINE}|(?<![a-z])={_BARE})",
+    _password(_OWN_LABEL, rf"(?:{_ASSIGN}|{_SAYS}){_QUOTED}", is_literal),
+    _password(
+        _SURE_LABEL,
+        rf"(?:{_ASSIGN}([\w-]++){_ENDS_LINE}|(?<![a-z])={_BARE})",
         is_literal,
     ),
-    _shape(
-        "password",
-        _PASSWORD_CUES,
-        rf"{_OWN_LABEL}(?:{_ASSIGN}|{_SAYS}|{_NEXT_CELL}| (?={_QUOTE})){_VALUE}",
+    _password(
+        _OWN_LABEL,
+        rf"(?:{_ASSIGN}|{_SAYS}|{_NEXT_CELL}| (?={_QUOTE})){_VALUE}",
         is_unlike_a_word,
     ),
-    _shape(
-        "password",
-        _PASSWORD_CUES,
-        rf"{_PASSWORD}(?:{_ASSIGN}| is ){_SENTENCE}",
+    _password(
+        _PASSWORD,
+        rf"(?:{_ASSIGN}| is ){_SENTENCE}",
         is_phrase,
     ),
-    _shape("password", _PASSWORD_CUES, rf"{_PASSWORD}(?:\*\*)? {_VALUE}", is_unmistakable),
-    _shape(
-        "password",
-        _PASSWORD_CUES,
-        rf"{_PASSWORD}(?: is)?{_ASSIGN}(?:\*\*)?{_LINE_BELOW}(?:{_FENCE})?{_VALUE}{_ENDS_LINE}",
+    _password(_PASSWORD, rf"(?:\*\*)? {_VALUE}", is_unmistakable),
+    _password(
+        _PASSWORD,
+        rf"(?: is)?{_ASSIGN}(?:\*\*)?{_LINE_BELOW}(?:{_FENCE})?{_VALUE}{_ENDS_LINE}",
         is_password_alone,
     ),
     # After a user's name: "ID/PW: admin / …".
-    _shape(
-        "password",
-        _PASSWORD_CUES,
-        rf"{_LABEL_OF_BOTH}{_USER}{_VALUE}",
+    _password(
+        _LABEL_OF_BOTH,
+        rf"{_USER}{_VALUE}",
         is_unlike_a_word,
     ),
     _shape(
@@ -326,13 +326,12 @@ SHAPES = (
         rf"(?:{_ASSIGN}| (?:->|[-–—→]) ){_VALUE}",
         is_unmistakable,
     ),
-    _shape(
-        "password",
-        _PASSWORD_CUES,
-        rf"{_OWN_LABEL}{_CLOSE_LABEL}(?<= )(?:->|[-–—→]) {_VALUE}{_ENDS_VALUE}",
+    _password(
+        _OWN_LABEL,
+        rf"{_CLOSE_LABEL}(?<= )(?:->|[-–—→]) {_VALUE}{_ENDS_VALUE}",
         is_password_after_dash,
     ),
-    _shape("password", _PASSWORD_CUES, rf"{_OWN_LABEL}{_ASSIGN}{_REST_OF_LINE}", is_odd_password),
+    _password(_OWN_LABEL, rf"{_ASSIGN}{_REST_OF_LINE}", is_odd_password),
     _shape(
         "password",
         "echo",
@@ -344,29 +343,26 @@ SHAPES = (
     ),
     _shape("key or token", "secret", rf"(?<=_)SECRET={_VALUE}", is_unmistakable),
     # Values with spaces, or in a script that has none.
-    _shape(
-        "password",
-        _PASSWORD_CUES,
-        rf"{_OWN_LABEL}(?:{_ASSIGN}|{_NEXT_CELL}| is )(?<!=){_QUOTE}?{_WORDS}{_ENDS_VALUE}",
+    _password(
+        _OWN_LABEL,
+        rf"(?:{_ASSIGN}|{_NEXT_CELL}| is )(?<!=){_QUOTE}?{_WORDS}{_ENDS_VALUE}",
         is_spaced_password,
     ),
-    _shape(
-        "password",
-        _PASSWORD_CUES,
-        rf"{_OWN_LABEL}{_ASSIGN}(?<!=)({_WORD}(?: {_WORD_WITH_SIGN}){{1,4}})",
+    _password(
+        _OWN_LABEL,
+        rf"{_ASSIGN}(?<!=)({_WORD}(?: {_WORD_WITH_SIGN}){{1,4}})",
         is_spaced_password,
     ),
     _shape("password", "pass", rf"{_ENGLISH}{_ASSIGN}`?{_WORDS}`?{_ENDS_LINE}", is_word_list),
-    _shape(
-        "password",
-        _PASSWORD_CUES,
-        rf"{_PASSWORD}{_ASSIGN}{_QUOTE}?{_ANY_SCRIPT}{_ENDS_VALUE}",
+    _password(
+        _PASSWORD,
+        rf"{_ASSIGN}{_QUOTE}?{_ANY_SCRIPT}{_ENDS_VALUE}",
         is_in_other_script,
     ),
 )
-CUES = {cue: cue[-1] for shape in SHAPES for cue in shape.cues}
+CUES = frozenset(cue for shape in SHAPES for cue in shape.cues)
 # Whoever stores that a text was clean stores this too, and searches again when it changes.
-SHAPES_VERSION = zlib.crc32("".join(shape.source + shape.after for shape in SHAPES).encode())
+SHAPES_VERSION = zlib.crc32("".join(s.label + s.source + s.after for s in SHAPES).encode())
 
 _REMARK = r"(?:\([^()]{0,80}\))?"
 PASSWORD_HEADING = rf"[\s*`]*+(?:(?u:\w){{1,12}}[ _-]?){{0,2}}?{_PASSWORD}[\s*`]*+{_REMARK}\s*"

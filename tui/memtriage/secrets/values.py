@@ -5,17 +5,16 @@ import re
 MASK = "••••••••"
 REDACTED = "REDACTED"
 
-_PLACEHOLDER = re.compile(
-    rf"""{REDACTED}|•|\.\.\.|…|\*\*\*|xxx|example|placeholder|dummy|change[-_]?(?:me|this)
+# These patterns are texts, which `re` compiles when it first needs one. Most stores need none.
+_PLACEHOLDER = rf"""(?ix)
+    {REDACTED}|•|\.\.\.|…|\*\*\*|xxx|example|placeholder|dummy|change[-_]?(?:me|this)
     |^my[-_]?(?:pass(?:word)?|secret)$|[-_]here$|^\.+/|\$\{{|\{{\{{
     |your.{{0,40}}?(?:pass|pw|secret|key|token)   # yourPassword123
     |^(?!.*(?:\d\d|[!@]))(?:.*[^a-z])?your(?![a-z]*\d[a-z])  # your-s3-login, but not Yourk3ttle
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
+    """
 # A variable, a placeholder and a path begin with one of these signs, and so do some passwords.
 _SIGNS = tuple("$%<{[(/~")
-_PASSWORD_AFTER_SIGN = re.compile(
+_PASSWORD_AFTER_SIGN = (
     r"(?!.*(?i:pass|pw|secret|token))(?!\$(?:\d\w?|argon2\w*)\$)(?=.*[a-z])(?=.*[\d!@#])"
     r".(?:[^\W_]|[!@#$%^&*+?-]){5,}+(?<!%)"
 )
@@ -24,48 +23,42 @@ _ALGORITHM = (
     r"|ecdsa|ed25519|x?chacha|poly|blake[23][bs]?|ntlm(?:v2)?|kerberos|gssapi|oauth|saml|[ht]otp"
     r"|tls|wpa|srp|cram|digest|[hre]s(?=256|384|512)|caching_sha2_password)"
 )
-_ALGORITHM_NAME = re.compile(
+_ALGORITHM_NAME = (
     rf"(?i)(?:{_ALGORITHM}|gcm|cbc|ctr|psk|pss|oaep|plus|with|[-_/+.vp]|512|384|256|224|192|128|1305|2048"
     r"|4096|20|[123](?!\d))++"
 )
-_REFERENCE = re.compile(
-    r"""[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+          # DB_PASSWORD
+_REFERENCE = r"""(?x)
+    [A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+              # DB_PASSWORD
     |[A-Za-z_][\w?]*(?:\.[A-Za-z_][\w?]*)+!?   # process.env.PASSWORD, notes.md
     |[\w.:]+[(\[<].*                           # getpass(), Optional[str]
     |\w+://.*|[a-z_.-]+(?:/[\w.-]*)+           # where it is kept
-    |(?i:[a-z_-]*(?:pass(?:word|wd)?|pwd?)[a-z_-]*)""",
-    re.VERBOSE,
-)
-_JOINED_WORDS = re.compile(r"(?:[A-Za-z][a-z]++\d*+[./]){1,3}[A-Za-z][a-z]{2,}+(?:\d{2,}+!?|\d!)")
+    |(?i:[a-z_-]*(?:pass(?:word|wd)?|pwd?)[a-z_-]*)"""
+_JOINED_WORDS = r"(?:[A-Za-z][a-z]++\d*+[./]){1,3}[A-Za-z][a-z]{2,}+(?:\d{2,}+!?|\d!)"
 # A word that shows joined words to be code, or the place where a password is kept.
-_CODE_OR_PLACE = re.compile(
+_CODE_OR_PLACE = (
     r"(?i)pass|pw|secret|vault|cred|(?<![a-z])(?:env|environ|config|conf|cfg|settings|self|this"
     r"|args|opts|options|vars?|keys?|docs?|notes?|prod|staging|dev|base|utf|u?int)(?![a-z])"
 )
-_DESCRIPTION = re.compile(
-    r"""(?:str|string|text|varchar|char|bytes|bool|boolean|int|number|any|secret(?:str|string)?
+_DESCRIPTION = r"""(?ix)
+    (?:str|string|text|varchar|char|bytes|bool|boolean|int|number|any|secret(?:str|string)?
     |none|null|nil|undefined|true|false|yes|no|ok|n/a|tbd|todo|empty|blank|unset|same|unknown
     |required|optional|hidden|hashed|encrypted|generated|changed|unchanged|reset|rotated|value|env
     |ask|see|vault|keychain|1password|bitwarden|bcrypt|scrypt|argon2\w*|pbkdf2|sha-?\d+|md5|base64
-    |aes-?\d+|utf-?8|\d\d?(?:[-+~]\w*)+|\d{4}-\d\d-\d\d)\??""",
-    re.IGNORECASE | re.VERBOSE,
-)
+    |aes-?\d+|utf-?8|\d\d?(?:[-+~]\w*)+|\d{4}-\d\d-\d\d)\??"""
 # What a message, a label or a hint about a password says, and a row of random words does not.
-_PROSE = re.compile(
-    r"""(?i)\b(?:the|an?|is|are|was|be|been|has|have|do|does|not|no|must|should|can|cannot|may|will
+_PROSE = r"""(?ix)
+    \b(?:the|an?|is|are|was|be|been|has|have|do|does|not|no|must|should|can|cannot|may|will
     |of|in|on|at|to|for|from|with|without|by|as|or|and|if|it|this|that|too|only|per|via|than|please
     |see|ask|use[ds]?|same|enter|type|set|new|old|current|wrong|invalid|incorrect|required?s?
     |optional|missing|empty|blank|min(?:imum)?|max(?:imum)?|least|length|char(?:acter)?s?|digits?
     |letters?|numbers?|symbols?|(?:upper|lower)case|days?|expire[ds]|failed|error|step|field|value
-    |option|flag|argument|parameter|string|random|stored|hash(?:ed)?|vault|[1]?pass(?:word|wort|e)?s?|caracteres|zeichen)\b""",
-    re.VERBOSE,
-)
+    |option|flag|argument|parameter|string|random|stored|hash(?:ed)?|vault|[1]?pass(?:word|wort|e)?s?|caracteres|zeichen)\b"""
 
 
 def is_filled_in(value: str) -> bool:
-    if value.startswith(_SIGNS) and not _PASSWORD_AFTER_SIGN.fullmatch(value):
+    if value.startswith(_SIGNS) and not re.fullmatch(_PASSWORD_AFTER_SIGN, value):
         return False
-    return not _PLACEHOLDER.search(value) and len(set(value)) > 1
+    return not re.search(_PLACEHOLDER, value) and len(set(value)) > 1
 
 
 def is_literal(value: str) -> bool:
@@ -82,24 +75,26 @@ def is_literal(value: str) -> bool:
 
 
 def _is_name(value: str) -> bool:
-    if _DESCRIPTION.fullmatch(value) or _is_algorithm(value):
+    if re.fullmatch(_DESCRIPTION, value) or _is_algorithm(value):
         return True
     # No code goes on with a word straight after a closing bracket.
     is_no_code = "/" not in value and (_is_scrambled(value) or re.search(r"\w[)\]]\w", value))
-    return bool(_REFERENCE.fullmatch(value)) and not is_no_code and not _is_joined_password(value)
+    return (
+        bool(re.fullmatch(_REFERENCE, value)) and not is_no_code and not _is_joined_password(value)
+    )
 
 
 def _is_joined_password(value: str) -> bool:
     """Words with a dot or a slash between them and a number at the end: "apple.pie12"."""
     return (
-        bool(_JOINED_WORDS.fullmatch(value))
-        and not _CODE_OR_PLACE.search(value)
+        bool(re.fullmatch(_JOINED_WORDS, value))
+        and not re.search(_CODE_OR_PLACE, value)
         and not any(map(_is_algorithm, re.split("[./]", value)))
     )
 
 
 def _is_algorithm(value: str) -> bool:
-    return bool(re.match(_ALGORITHM, value, re.IGNORECASE) and _ALGORITHM_NAME.fullmatch(value))
+    return bool(re.match(_ALGORITHM, value, re.IGNORECASE) and re.fullmatch(_ALGORITHM_NAME, value))
 
 
 def _is_scrambled(value: str) -> bool:
@@ -129,7 +124,7 @@ def is_password_alone(value: str) -> bool:
 def is_phrase(value: str) -> bool:
     """Whether quoted words are a password, and not what a form says about one."""
     words = value.split()
-    if len(words) < 2 or not is_filled_in(value) or _PROSE.search(value):
+    if len(words) < 2 or not is_filled_in(value) or re.search(_PROSE, value):
         return False
     are_words = len(words) >= 4 and all(re.fullmatch("[a-z]{3,}", word) for word in words)
     is_plain = all(re.fullmatch(r"[A-Za-z0-9][\w!@#$%^&*]*", word) for word in words)
@@ -140,7 +135,7 @@ def is_phrase(value: str) -> bool:
 def is_spaced_password(value: str) -> bool:
     """Whether several words are one password, and not a remark about one."""
     words = value.split()
-    if len(words) < 2 or not is_filled_in(value) or _PROSE.search(value):
+    if len(words) < 2 or not is_filled_in(value) or re.search(_PROSE, value):
         return False
     if any(map(_is_name, words)) or any(word.startswith(("-", "#")) for word in words):
         return False
@@ -176,7 +171,11 @@ def is_in_other_script(value: str) -> bool:
 
 def is_argument(value: str) -> bool:
     """What follows an option such as --password, unless a sentence is about the option."""
-    return is_literal(value) and not _PROSE.fullmatch(value) and not re.fullmatch(r"\d+:\d+", value)
+    return (
+        is_literal(value)
+        and not re.fullmatch(_PROSE, value)
+        and not re.fullmatch(r"\d+:\d+", value)
+    )
 
 
 def is_no_result(value: str) -> bool:
