@@ -56,7 +56,7 @@ def _text_hash(entry: Entry) -> bytes:
     """
     source = entry.source if entry.is_part else entry.source[entry.document.body_start :]
     lines = normalize("NFC", source).removeprefix("\ufeff").split("\n")
-    text = "\n".join(line.rstrip() for line in lines).strip()
+    text = "\n".join(map(str.rstrip, lines)).strip()
     return sha256(text.encode(errors="surrogatepass")).digest() if text else b""
 
 

@@ -2,6 +2,7 @@
 
 from enum import Enum
 
+from memtriage.base.caching import per_entry
 from memtriage.judge.guesses.conflict import guess_conflict
 from memtriage.judge.guesses.neighbours import index, profile
 from memtriage.judge.guesses.pairs import (
@@ -92,12 +93,16 @@ def _state_one_rule(pair: Pair) -> bool:
 
 def _is_copied(a: Entry, b: Entry) -> bool:
     """Whether half of the shorter one stands in the other, line for line."""
-    ours, theirs = (
-        {line.strip("-*+ \t") for line in entry.body.split("\n") if line[:1] != "#"}
-        for entry in (a, b)
-    )
-    shorter = min(sum(map(len, ours)), sum(map(len, theirs)))
-    return sum(map(len, ours & theirs)) * 2 > shorter
+    ours, theirs = _line_lengths(a), _line_lengths(b)
+    shared = sum(map(ours.__getitem__, ours.keys() & theirs.keys()))
+    return shared * 2 > min(sum(ours.values()), sum(theirs.values()))
+
+
+@per_entry
+def _line_lengths(entry: Entry) -> dict[int, int]:
+    """By the hash of each line, since the lines themselves would be another copy of the store."""
+    lines = [line.strip("-*+ \t") for line in entry.body.split("\n") if line and line[0] != "#"]
+    return dict(zip(map(hash, lines), map(len, lines), strict=True))
 
 
 def _is_relearned(memory: Memory, pair: Pair) -> bool:

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from functools import cache
 from itertools import repeat
 from math import sqrt
-from operator import itemgetter
+from operator import add, itemgetter
 from typing import NamedTuple
 
 from memtriage.markdown.terms import terms
@@ -42,6 +42,12 @@ def profile_of(title: str, body: str) -> Profile:
 Key = str | int
 
 
+class _Weighed(NamedTuple):
+    profile: Profile
+    weights: bytes  # one for each term, doubled for those of the lead
+    length: float
+
+
 class _Search(NamedTuple):
     keys: list[Key]  # what the candidates were looked up by
     overlaps: dict[str, int]  # for each candidate
@@ -55,60 +61,62 @@ class Index:
         self._rarest = (len(profiles) + _IMAGINED_TEXTS).bit_length()
         self._holders: dict[Key, list[str]] = {}
         self._weights: dict[Key, int] = {}
-        self._lengths: dict[str, float] = {}
+        self._weighed: dict[str, _Weighed] = {}
         self._searches: dict[str, _Search] = {}
         self._neighbours: dict[str, list[tuple[str, float]]] = {}
         if not (earlier and self._update(earlier)):
             self._build()
-        for name in profiles.keys() - self._lengths.keys():
-            self._lengths[name] = self._length(profiles[name])
+        for name, profile in profiles.items():
+            if name not in self._weighed:
+                self._weighed[name] = self._weigh_terms(profile)
 
     def neighbours(self, name: str) -> list[tuple[str, float]]:
         """The few nearest to one of the index's own texts, nearest first."""
         if name not in self._neighbours:
+            weighed = self._weighed[name]
             if name not in self._searches:
-                profile = self.profiles[name]
-                self._searches[name] = self._search(profile, self._candidates(profile), name)
-            self._neighbours[name] = self._ranked(self._searches[name], self._lengths[name])
+                self._searches[name] = self._search(weighed, self._candidates(weighed), name)
+            self._neighbours[name] = self._ranked(self._searches[name], weighed)
         return self._neighbours[name]
 
     def nearest(self, profile: Profile, limit: int) -> list[tuple[str, float]]:
         """A wider search, for any text."""
-        return self._ranked(self._search(profile, limit + 100), self._length(profile))[:limit]
+        weighed = self._weigh_terms(profile)
+        return self._ranked(self._search(weighed, limit + 100), weighed)[:limit]
 
     def weight(self, term: str) -> int:
         return self._weights.get(term, self._rarest)
 
-    def _candidates(self, profile: Profile) -> int:
+    def _candidates(self, weighed: _Weighed) -> int:
         """A small store leaves time for more. A long text has enough rare terms to need few."""
         if self._rarest <= _SMALL_STORE:
             return 24
-        return 8 if len(profile.whole) <= _SHORT_TEXT else 4
+        return 8 if len(weighed.weights) <= _SHORT_TEXT else 4
 
     def _weigh(self, holders: int) -> int:
         # In whole bits, so that an edit changes few weights and most scores can be kept.
         return max(self._rarest - max(holders - 1, 0).bit_length(), 1)
 
-    def _weights_of(self, profile: Profile) -> list[int]:
-        return list(map(self._weights.get, profile.whole, repeat(self._rarest)))
+    def _weigh_terms(self, profile: Profile) -> _Weighed:
+        weights = list(map(self._weights.get, profile.whole, repeat(self._rarest)))
+        lead = weights[: len(profile.lead)]
+        length = sqrt(sum(weights) + 3 * sum(lead)) or 1.0
+        weights[: len(lead)] = map(add, lead, lead)
+        return _Weighed(profile, bytes(weights), length)
 
-    def _length(self, profile: Profile) -> float:
-        weights = self._weights_of(profile)
-        return sqrt(sum(weights) + 3 * sum(weights[: len(profile.lead)])) or 1.0
-
-    def _search(self, profile: Profile, candidates: int, own_name: str = "") -> _Search:
-        weights = dict(zip(profile.whole, self._weights_of(profile), strict=True))
-        for term in profile.lead:
-            weights[term] *= 2
+    def _search(self, weighed: _Weighed, candidates: int, own_name: str = "") -> _Search:
+        profile, holders_of = weighed.profile, self._holders.get
+        weights = dict(zip(profile.whole, weighed.weights, strict=True))
         budget = most = candidates * _VOTES_PER_CANDIDATE
         keys: list[Key] = [profile.opening]
-        votes = dict.fromkeys(self._holders.get(profile.opening, [])[:candidates], most)
+        votes = dict.fromkeys(holders_of(profile.opening, [])[:candidates], most)
         for term in sorted(weights, key=weights.__getitem__, reverse=True):
             keys.append(term)
-            holders, weight = self._holders.get(term, ()), weights[term]
+            holders = holders_of(term, ())
             if len(holders) > bool(own_name):
+                weight = weights[term]
                 for name in holders[:most]:
-                    votes[name] = votes.get(name, 0) + weight
+                    votes[name] = votes[name] + weight if name in votes else weight
                 budget -= len(holders)
                 if budget <= 0:
                     break
@@ -125,9 +133,12 @@ class Index:
                 overlaps[name] = sum(filter(None, map(weights.get, other.whole + other.lead)))
         return _Search(keys, overlaps)
 
-    def _ranked(self, search: _Search, length: float) -> list[tuple[str, float]]:
-        lengths = self._lengths
-        scores = [(n, min(o / (length * lengths[n]), 1.0)) for n, o in search.overlaps.items() if o]
+    def _ranked(self, search: _Search, own: _Weighed) -> list[tuple[str, float]]:
+        scores = [
+            (name, min(overlap / (own.length * self._weighed[name].length), 1.0))
+            for name, overlap in search.overlaps.items()
+            if overlap
+        ]
         return sorted(scores, key=itemgetter(1), reverse=True)
 
     def _build(self) -> None:
@@ -160,7 +171,7 @@ class Index:
             if weight != self._weights.get(key):
                 self._weights[key] = weight
                 stale.update(self._holders[key])
-        self._lengths = {n: length for n, length in earlier._lengths.items() if n not in stale}
+        self._weighed = {name: each for name, each in earlier._weighed.items() if name not in stale}
         self._searches = {
             name: search
             for name, search in earlier._searches.copy().items()  # another thread may be adding
