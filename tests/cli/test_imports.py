@@ -17,7 +17,7 @@ ONLY_FOR_CHANGES_OR_A_READER = {
     "rapidfuzz",
     "memtriage.changes.planner",
     "memtriage.guards.doctor",
-    "memtriage.journal",
+    "memtriage.journal.journal",
     "memtriage.judge.reading.prompt",
 }
 PRINT_MODULES = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
@@ -37,10 +37,19 @@ def test_reading_commands_leave_the_heavy_modules_unloaded(store, run, command):
     assert not loaded & {*ONLY_FOR_CHANGES_OR_A_READER, "importlib.metadata", "pydantic", "textual"}
 
 
+def test_listing_an_index_of_pointers_needs_no_markdown_parser(store):
+    index, memo = "# Memory\n\n- [Tabs](tabs.md)\n", "Use tabs.\n\n```\nx\n```\n\nSee [[tabs]].\n"
+    store.memos({"MEMORY.md": index, "tabs.md": memo})
+    loaded = modules_after("from memtriage.cli import main; main()", "-C", store.project, "list")
+    assert "memtriage.judge.guesses.placement.propose" in loaded
+    assert not loaded & {"markdown_it", "memtriage.journal.history"}
+
+
 def test_the_app_starts_without_its_flows_and_the_checks():
     loaded = modules_after("import memtriage.ui.app")
     assert "memtriage.ui.screens.main_screen" in loaded
     assert not loaded & {*ONLY_FOR_CHANGES_OR_A_READER, "memtriage.checks.registry"}
+    assert not loaded & {"markdown_it", "yaml", "watchfiles"}
     assert not [name for name in loaded if name.startswith("memtriage.ui.flows.")]
 
 

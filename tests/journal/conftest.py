@@ -3,7 +3,7 @@ import os
 import pytest
 
 from memtriage.changes.plan import Move, Plan, Write
-from memtriage.journal import Journal
+from memtriage.journal.journal import Journal
 
 INDEX = "\ufeff# Index\r\n- [A](a.md)\r\n- [B](b.md)"
 

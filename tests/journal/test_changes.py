@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 
 from memtriage.base.errors import MovedOn, Refusal
 from memtriage.changes.plan import Move, Plan, Write
-from memtriage.journal import Conflict, Journal, nodes
+from memtriage.journal import nodes
+from memtriage.journal.journal import Journal
+from memtriage.journal.nodes import Conflict
 
 
 def change(journal, *steps):

@@ -18,7 +18,7 @@ KILLED = 9
 # Dies just before its nth call that changes the disk, or halfway through writing a file.
 VICTIM = """
 import os
-from memtriage.journal import Journal
+from memtriage.journal.journal import Journal
 def fatal(real):
     def call(*args, **options):
         global left
@@ -39,7 +39,7 @@ COUNTER = """
 import sys
 from pathlib import Path
 from memtriage.base.errors import MovedOn
-from memtriage.journal import Journal
+from memtriage.journal.journal import Journal
 from memtriage.changes.plan import Move, Plan, Write
 state, path, done = Path(sys.argv[1]), Path(sys.argv[2]), 0
 while done < 20:

@@ -14,7 +14,7 @@ from support import exit_code, start_script
 
 STAMP = rb"\[\d{4}-\d\d-\d\d \d\d:\d\d\] "
 WRITER = """
-from memtriage.journal import Journal
+from memtriage.journal.journal import Journal
 from memtriage.changes.plan import Append, Plan
 for number in range(20):
     journal = Journal(state)
@@ -25,7 +25,7 @@ for number in range(20):
 # Dies just before its nth call that changes or syncs the disk.
 VICTIM = """
 import os
-from memtriage.journal import Journal
+from memtriage.journal.journal import Journal
 def fatal(real):
     def call(*args, **options):
         global left

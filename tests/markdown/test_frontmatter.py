@@ -5,14 +5,14 @@ import pytest
 import yaml
 
 from memtriage.base.errors import Refusal
-from memtriage.markdown import frontmatter
+from memtriage.markdown import yaml_header
 from memtriage.markdown.frontmatter import nests_too_deep, read, with_keys
 
 
 @pytest.fixture(autouse=True, params=["default loader", "loader in Python"])
 def loader(request, monkeypatch):
     if request.param == "loader in Python":
-        monkeypatch.setattr(frontmatter, "_LOADER", yaml.BaseLoader)
+        monkeypatch.setattr(yaml_header, "_LOADER", yaml.BaseLoader)
 
 
 def memo(header):

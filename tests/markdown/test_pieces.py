@@ -17,12 +17,14 @@ def test_a_text_that_is_cut_wherever_it_may_be_has_the_blocks_of_the_whole(monke
         assert blocks.parse(text) == blocks._parse_piece(text), text
 
 
-def test_a_parse_near_the_signs_of_code_finds_all_code_and_comments():
-    def hidden(found):
-        return [block for block in blocks.walk(found) if block.kind in ("code", "comment")]
-
+def test_the_pieces_with_signs_of_code_hold_all_code_and_comments():
     pick = random.Random(5)
-    for _ in range(1500):
+    for _ in range(3000):
         text = "\n".join(pick.choices(ROWS, k=pick.randint(1, 16))) + "\n"
-        assert hidden(blocks.parse(text, near=("    ", "\t"))) == hidden(blocks.parse(text)), text
-    assert len(blocks.parse("One.\n\nTwo.\n\n    code\n\nThree.\n", near=("    ",))) == 2
+        expected = [
+            (block.rows, block.kind == "comment")
+            for block in blocks.walk(blocks._parse_piece(text))
+            if block.kind in ("code", "comment")
+        ]
+        assert list(blocks.code_blocks(text)) == expected, text
+        assert list(blocks.code_blocks(text.replace("\n", "\r\n"))) == expected, text

@@ -12,7 +12,7 @@ from memtriage.claude.transcript_files import conversations
 from memtriage.guards.doctor import examine
 from memtriage.guards.runner.conversation import StoredMarks
 from memtriage.intents import InstallGuards, Intent, MoveTo, Relink, Several
-from memtriage.journal import Record
+from memtriage.journal.history import Record
 from memtriage.judge.reading.moves import readings_after_move
 from memtriage.memory.model import Memory
 from memtriage.work import seen_logs

@@ -40,8 +40,7 @@ def open_questions(memory: Memory) -> list[ReaderQuestion]:
 
 def _masked(question: ReaderQuestion, memory: Memory) -> ReaderQuestion:
     """The gate for all that is sent, in case a subject has left a secret in."""
-    return replace(
-        question,
+    return question._replace(
         system=memory.secrets.mask(question.system),
         prompt=memory.secrets.mask(question.prompt),
         schema=memory.secrets.mask_data(question.schema),

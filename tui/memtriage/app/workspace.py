@@ -12,38 +12,42 @@ from typing import TYPE_CHECKING
 import platformdirs
 
 from memtriage.app.first_load import first_load
-from memtriage.app.since.snapshot import Snapshot
 from memtriage.app.stored_readings import StoredReadings
 from memtriage.base.deferred import deferred
 from memtriage.base.errors import Refusal
 from memtriage.base.json_folder import JsonFolder
-from memtriage.checks.check import Inputs
 from memtriage.checks.finding import Finding
 from memtriage.checks.former_stores import forget_project, remember_project
 from memtriage.claude.locate import locate
 from memtriage.claude.places import Places, path_key
-from memtriage.claude.reads import Reads, scan
 from memtriage.intents import Intent, SaveReport
 from memtriage.memory.model import Memory
 from memtriage.memory.reader import read_memory
 
 if TYPE_CHECKING:
-    from memtriage import journal as journals
     from memtriage.app import applying
+    from memtriage.app.since import snapshot as snapshots
     from memtriage.changes import planner
     from memtriage.changes.plan import Plan
     from memtriage.checks import breaches, registry
+    from memtriage.checks import check as checks
     from memtriage.checks.breaches import Breaches
+    from memtriage.claude import reads as memo_reads
     from memtriage.guards import scopes
-    from memtriage.journal import Journal, Record
+    from memtriage.journal import journal as journals
+    from memtriage.journal.history import Record
+    from memtriage.journal.journal import Journal
     from memtriage.work import seen_logs
 else:
     applying = deferred("memtriage.app.applying")
     planner = deferred("memtriage.changes.planner")
+    snapshots = deferred("memtriage.app.since.snapshot")
+    checks = deferred("memtriage.checks.check")
+    memo_reads = deferred("memtriage.claude.reads")
     breaches = deferred("memtriage.checks.breaches")
     registry = deferred("memtriage.checks.registry")
     scopes = deferred("memtriage.guards.scopes")
-    journals = deferred("memtriage.journal")
+    journals = deferred("memtriage.journal.journal")
     seen_logs = deferred("memtriage.work.seen_logs")
 
 
@@ -80,7 +84,6 @@ class Workspace:
         self.state_folder = state_folder_of(places, private)
         self.cache = cache_of(places, private)
         self.snapshots = JsonFolder(self.state_folder / "snapshots")
-        self.snapshot = Snapshot(self.state_folder)
         self.logs = JsonFolder(self.state_folder / "logs")
         self.readings = readings_of(places, private)
         self._reload_lock = threading.Lock()
@@ -99,6 +102,10 @@ class Workspace:
     def sibling(self, places: Places) -> "Workspace":
         """Open another store with the same state, cache and data folders."""
         return type(self)(replace(places, data=self.places.data), self._private)
+
+    @cached_property
+    def snapshot(self) -> "snapshots.Snapshot":
+        return snapshots.Snapshot(self.state_folder)
 
     @cached_property
     def journal(self) -> "Journal":
@@ -135,7 +142,7 @@ class Workspace:
         self, only: Collection[str] | None = None, memory: Memory | None = None
     ) -> list[Finding]:
         self.snapshot.take(self.memory)
-        inputs = Inputs(
+        inputs = checks.Inputs(
             memory or self.memory, self.logs, self.cache, self.snapshot.deleted(), self.state_folder
         )
         return registry.run_checks(inputs, only)
@@ -146,10 +153,10 @@ class Workspace:
         return breaches.breaches(memory or self.memory, self.cache)
 
     @_os_error_as_refusal()
-    def reads(self) -> Reads | None:
+    def reads(self) -> "memo_reads.Reads | None":
         """Return which memos the agent has read, or None if there are no transcripts."""
         cached = self.cache.get("reads")
-        reads, scanned = scan(self.places, cached)
+        reads, scanned = memo_reads.scan(self.places, cached)
         if reads and scanned != cached:
             with suppress(Refusal):  # Without a cache it is only slower.
                 self.cache.put("reads", scanned)

@@ -41,7 +41,7 @@ def _orphans(draft: Draft) -> list[Entry]:
         now = draft.current_path(path)
         document = memory.documents.get(now)
         if document and memory.area_of(now) is Area.MEMORY:
-            after = memory.graph.routes.get(now)
+            after = memory.graph.route_to(now)
             if after is None or (before.loaded and not after.loaded):
                 lost.append(document)
     led_to = {path for document in lost for _, path in memory.graph.targets(document)}

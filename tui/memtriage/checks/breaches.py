@@ -1,10 +1,9 @@
 """How often each lesson has been broken since it was saved, by its rule and the transcripts."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import date, datetime, time
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from memtriage.base.deferred import deferred
 from memtriage.base.display import count
@@ -26,8 +25,7 @@ else:
     guard_draft = deferred("memtriage.judge.guard_draft")
 
 
-@dataclass(frozen=True)
-class Breaches:
+class Breaches(NamedTuple):
     rule: "Rule"
     calls: "tuple[Hit, ...]"  # those that ran, the newest first
     stopped: int  # further tries, which the user, a permission rule or a hook kept from running

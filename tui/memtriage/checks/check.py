@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from memtriage.base.deferred import deferred
 from memtriage.base.json_folder import JsonFolder
@@ -23,8 +23,7 @@ else:
     seen_logs = deferred("memtriage.work.seen_logs")
 
 
-@dataclass(frozen=True)
-class Check:
+class Check(NamedTuple):
     """A check's description, in Markdown, for `check --help` and docs/findings.md."""
 
     name: str  # the name of its file, with - in place of _

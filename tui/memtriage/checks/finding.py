@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+from typing import NamedTuple
 
 from memtriage.intents import Intent
 from memtriage.judge.verdict import Basis
@@ -15,8 +16,7 @@ class Severity(StrEnum):
     HINT = "hint"
 
 
-@dataclass(frozen=True)
-class Ask:
+class Ask(NamedTuple):
     """A text that the user gives before a fix is planned. It fills one field of the intent."""
 
     field: str
@@ -24,8 +24,7 @@ class Ask:
     required: bool = True
 
 
-@dataclass(frozen=True)
-class Fix:
+class Fix(NamedTuple):
     label: str
     intent: Intent
     asks: tuple[Ask, ...] = ()

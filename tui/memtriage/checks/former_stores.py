@@ -5,10 +5,10 @@ import os
 import re
 import shlex
 from contextlib import suppress
-from dataclasses import dataclass
 from enum import Enum
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from memtriage.base.errors import Refusal
 from memtriage.base.json_folder import JsonFolder
@@ -42,8 +42,7 @@ class Sign(Enum):
         return self in (Sign.REPOSITORY, Sign.GUARDS, Sign.COMMITS, Sign.SETTING)
 
 
-@dataclass(frozen=True)
-class AbandonedStore:
+class AbandonedStore(NamedTuple):
     memory: Path
     project: Path | None  # None if nothing records it
     # A folder that the user has chosen, by a symlink or a setting. It stays where it is.
@@ -57,8 +56,7 @@ class AbandonedStore:
         return f"`memtriage relink {shlex.quote(str(self.project or self.memory))}` brings it over."
 
 
-@dataclass(frozen=True)
-class FormerStore:
+class FormerStore(NamedTuple):
     store: AbandonedStore
     sign: Sign
 

@@ -1,7 +1,7 @@
 """How much of MEMORY.md Claude Code loads at start-up."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from memtriage.base.caching import per_document
 from memtriage.files.document import Document
@@ -14,8 +14,7 @@ _FRONTMATTER = re.compile(r"(?s)\ufeff?---[ \t]*\r?\n.*?---")
 _COMMENT = re.compile(r"(?s)<!--.*?-->")
 
 
-@dataclass(frozen=True)
-class Cutoff:
+class Cutoff(NamedTuple):
     lines: int = 0  # as the client counts them: without frontmatter, comments and outer blanks
     units: int = 0  # UTF-16 code units
     first_unloaded_row: int | None = None

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from memtriage.base import json_text
@@ -62,8 +61,7 @@ class _Position(NamedTuple):
         return self.group["hooks"][self.inner]
 
 
-@dataclass(frozen=True)
-class HookEditor:
+class HookEditor(NamedTuple):
     """Edits the hooks that `is_ours` accepts. Everything else in a file stays as typed.
 
     `matchers` holds the matcher for each event that is to have the hook, or "" for none.

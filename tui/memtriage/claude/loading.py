@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from memtriage.claude import instructions
 from memtriage.claude.cutoff import sent_text
@@ -42,8 +42,7 @@ class Owner(Enum):
     PROJECT = auto()
 
 
-@dataclass(frozen=True)
-class Load:
+class Load(NamedTuple):
     path: Path
     when: When
     why: str  # a clause, without a capital or a full stop
@@ -155,8 +154,8 @@ class _Walk:
         try:
             document = self.read(load.path)
         except Unreadable as error:
-            return replace(load, why=f"{load.why}; not counted, because {error.cause}")
-        return replace(load, document=document) if document else None
+            return load._replace(why=f"{load.why}; not counted, because {error.cause}")
+        return load._replace(document=document) if document else None
 
     def add(
         self,
@@ -183,12 +182,12 @@ class _Walk:
             return
         document, real = load.document, os.path.realpath(path)
         if document and not document.text.strip():
-            load = replace(load, when=When.NEVER, why="it is empty")
+            load = load._replace(when=When.NEVER, why="it is empty")
         elif load.loads and is_rule and document and not instructions.always_loads(document):
             globs = ", ".join(document.paths)
-            load = replace(load, when=When.ON_REQUEST, why=f"only with a file that matches {globs}")
+            load = load._replace(when=When.ON_REQUEST, why=f"only with a file that matches {globs}")
         elif load.loads and is_rule and document and "paths" in document.meta:
-            load = replace(load, why=f"{why}; its paths: does not limit it")
+            load = load._replace(why=f"{why}; its paths: does not limit it")
         earlier = self.found.get(real)
         if earlier and earlier.when.value <= load.when.value:
             return

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import date
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from memtriage.claude.places import Places
@@ -35,8 +35,7 @@ class Scanned:
     written: dict[str, list[str]] = field(default_factory=dict)  # memo: conversations
 
 
-@dataclass(frozen=True)
-class Reads:
+class Reads(NamedTuple):
     since: date  # the first day that the transcripts cover
     days: dict[str, dict[str, date]]  # by memo, then by conversation; without those that wrote it
 

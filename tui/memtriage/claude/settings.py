@@ -4,7 +4,6 @@ import json
 import os
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,8 +26,7 @@ class Setting(NamedTuple):
     file: Path
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     files: dict[Path, dict[str, Any]]  # A file overrides those after it.
 
     def every(self, key: str) -> Iterator[Setting]:

@@ -3,8 +3,8 @@
 import os
 import re
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from memtriage.base.errors import Refusal
 from memtriage.claude.hook_settings import LOCAL_SETTINGS
@@ -13,8 +13,7 @@ from memtriage.claude.places import Places, shorten
 from memtriage.claude.settings import client_projects
 
 
-@dataclass(frozen=True)
-class Store:
+class Store(NamedTuple):
     places: Places
     project: Path | None  # as recorded; it may no longer exist
     agent: str = ""  # a subagent's name

@@ -11,6 +11,7 @@ from memtriage.claude.locate import client_folder, recorded_project
 from memtriage.claude.places import Places, inside
 from memtriage.files import git
 
+RETENTION_DAYS = 30  # how long Claude Code keeps transcripts by default
 MAX_LINE_BYTES = 4_000_000
 # Conversations, their subagents, and the agents of their workflows.
 _PATTERNS = ("*.jsonl", "*/subagents/*.jsonl", "*/subagents/workflows/*/agent-*.jsonl")

@@ -12,8 +12,6 @@ from typing import Any
 
 from memtriage.claude.transcript_files import MAX_LINE_BYTES, whole_lines
 
-RETENTION_DAYS = 30  # how long Claude Code keeps transcripts by default
-
 Json = dict[str, Any]
 # Most bytes of a transcript are in lines of other types, which need not be parsed.
 _USEFUL = re.compile(rb'"type": ?"(?:assistant|user|hook_success|relevant_memories)"')

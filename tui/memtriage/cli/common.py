@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from memtriage.changes import diff
     from memtriage.changes.plan import Plan
     from memtriage.guards import scopes
-    from memtriage.journal import Record
+    from memtriage.journal.history import Record
 else:
     scopes = deferred("memtriage.guards.scopes")
     diff = deferred("memtriage.changes.diff")

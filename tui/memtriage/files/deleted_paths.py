@@ -1,8 +1,8 @@
 """What git knows of files that are gone."""
 
-from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from memtriage.files import git
 
@@ -10,8 +10,7 @@ MAX_COMMITS = 5_000
 MAX_RENAMES = 10
 
 
-@dataclass(frozen=True)
-class Departure:
+class Departure(NamedTuple):
     path: str
     commit: str
     day: str
@@ -59,7 +58,7 @@ class Lineage:
             for folder in map(str, PurePosixPath(path).parents[:-1]):
                 inner, new = path[len(folder) :], gone.new_path or ""
                 moved = new.removesuffix(inner) if new.endswith(inner) else None
-                found.setdefault(folder, replace(gone, path=folder, new_path=moved))
+                found.setdefault(folder, gone._replace(path=folder, new_path=moved))
         return found
 
     def _exact(self, path: str) -> Departure | None:

@@ -1,14 +1,13 @@
 """The sections of a Markdown file."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from memtriage.files.document import Document
 from memtriage.markdown.blocks import Block, parse
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(NamedTuple):
     heading: Block | None
     blocks: tuple[Block, ...]
     rows: range  # from the heading to the next section, with the blank lines before that

@@ -3,15 +3,14 @@
 import threading
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass, fields
-from typing import Self, dataclass_transform, get_args
+from typing import NamedTuple, Self, dataclass_transform, get_args
 
 from memtriage.base.errors import Refusal
 
 _MAKING_DATACLASSES = threading.Lock()
 
 
-@dataclass(frozen=True)
-class Typed:
+class Typed(NamedTuple):
     """Marks a field as text that the user typed, which is refused if it holds a secret."""
 
     label: str  # what the refusal calls the text

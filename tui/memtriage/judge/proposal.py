@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Tier
@@ -15,8 +16,7 @@ QUESTIONS = (
 SPECIFICATION = 400  # characters of background that are worth moving out of the rules
 
 
-@dataclass(frozen=True)
-class Answer:
+class Answer(NamedTuple):
     yes: bool
     evidence: tuple[str, ...]  # never empty
 

@@ -1,14 +1,18 @@
 """The blocks of a Markdown text, with the rows that they span, as markdown-it-py reads them."""
 
 import re
-from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import Literal
+from collections.abc import Callable, Container, Iterator, Sequence
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Literal, NamedTuple
 from zlib import crc32
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
+from memtriage.base.deferred import deferred
+
+if TYPE_CHECKING:
+    import markdown_it
+    from markdown_it.token import Token
+else:
+    markdown_it = deferred("markdown_it")
 
 BULLET = r"(?:[-*+]|\d+[.)])"  # for use in a pattern
 LIST_ITEM = re.compile(rf"\ufeff?\s*{BULLET} ")
@@ -26,16 +30,14 @@ _KINDS: dict[str, BlockKind] = {
     "html_block": "html",
     "hr": "ruler",
 }
-# Link definitions stay paragraphs, so that every row with text belongs to a block.
-_PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "reference"])
-# After a blank row, a heading or a word at the margin ends every block but a fence or HTML.
-_FRESH_START = re.compile(r"\n\n(?=((?:#|\*\*\w|[^\W\d_]).{0,40}))")
-_MAY_RUN_ON = ("```", "~~~", "<")
+# After a blank row, text at the margin ends every block but a fence or HTML. Only a list goes on.
+_AT_THE_MARGIN = re.compile(r"\n\n(?=\S)")
+_WORDS_AT_THE_MARGIN = re.compile(r"\n\n(?=((?:#|\*\*\w|[^\W\d_]).{0,40}))")
 _STARTS_IN_A_PIECE = 64  # on average
+_SIGN_OF_CODE = re.compile(r"```|~~~|<!--|\t|\n {0,3}<")
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(NamedTuple):
     """One block. A list is not a block, but each of its items is. Rows count from 0."""
 
     kind: BlockKind
@@ -50,55 +52,85 @@ class Block:
     cells: tuple[tuple[str, ...], ...] = ()  # of a table, row by row, with the header first
 
 
-def parse(text: str, hidden: Container[int] = (), near: tuple[str, ...] = ()) -> tuple[Block, ...]:
-    """The outermost blocks of a text. Hidden rows, such as frontmatter, are read as blank.
+def parse(text: str, hidden: Container[int] = ()) -> tuple[Block, ...]:
+    """The outermost blocks of a text. Hidden rows, such as frontmatter, are read as blank."""
+    lines = _with_plain_line_ends(text).split("\n")
+    return _parse_in_pieces("\n".join("" if row in hidden else x for row, x in enumerate(lines)))
 
-    With `near`, blocks that hold none of these strings may be left out, which saves parsing them.
+
+def code_blocks(text: str) -> Iterator[tuple[range, bool]]:
+    """The rows of each block of code or comment, at any depth, and whether it is a comment.
+
+    Only the pieces of the text that may hold one are parsed.
     """
-    lines = [
-        "" if row in hidden else line.rstrip("\r").replace("\r", " ")
-        for row, line in enumerate(text.removeprefix("\ufeff").removesuffix("\n").split("\n"))
-    ]
-    return _parse_in_pieces("\n".join(lines) + "\n", near)
+    text = _with_plain_line_ends(text)
+    cuts = [found.end() for found in _AT_THE_MARGIN.finditer(text)]
+    for row, blocks in _pieces(text, cuts, _may_hold_code):
+        for block in walk(blocks):
+            if block.kind in ("code", "comment"):
+                yield range(row + block.rows.start, row + block.rows.stop), block.kind == "comment"
+
+
+def _may_hold_code(piece: str) -> bool:
+    """Only such a piece can also go on past a blank row at the margin."""
+    return "    " in piece or _SIGN_OF_CODE.search(f"\n{piece}") is not None
+
+
+def _with_plain_line_ends(text: str) -> str:
+    text = text.removeprefix("\ufeff").removesuffix("\n") + "\n"
+    return re.sub(r"(?<!\r)\r++\n", "\n", text).replace("\r", " ") if "\r" in text else text
 
 
 @lru_cache(maxsize=4)
-def _parse_in_pieces(text: str, near: tuple[str, ...]) -> tuple[Block, ...]:
+def _parse_in_pieces(text: str) -> tuple[Block, ...]:
     """A change reads many versions of one text, and only the pieces that differ are parsed again.
 
     The words at a place decide whether the text is cut there, so an edit moves no other cut.
     """
     cuts = [
         found.end()
-        for found in _FRESH_START.finditer(text)
-        if near or crc32(found[1].encode(errors="replace")) % _STARTS_IN_A_PIECE == 0
+        for found in _WORDS_AT_THE_MARGIN.finditer(text)
+        if crc32(found[1].encode(errors="replace")) % _STARTS_IN_A_PIECE == 0
     ]
-    blocks: list[Block] = []
+    pieces = _pieces(text, cuts, is_wanted=bool)
+    return tuple(block for row, blocks in pieces for block in _moved_down(blocks, row))
+
+
+def _pieces(
+    text: str, cuts: list[int], is_wanted: Callable[[str], bool]
+) -> Iterator[tuple[int, tuple[Block, ...]]]:
+    """The first row and the blocks of each wanted piece. A cut inside a block is passed over."""
     start = row = earliest_end = 0
     for end in (*cuts, len(text)):
         if end < earliest_end:
             continue
         source = text[start:end]
-        is_wanted = not near or any(map(source.__contains__, (*near, *_MAY_RUN_ON)))
-        piece = _parse_piece(source) if is_wanted else ()
-        if end < len(text) and piece and (piece[-1].is_unclosed or piece[-1].kind == "html"):
-            # The last block may go on. Doubling the piece keeps the time linear.
-            earliest_end = min(2 * end - start, len(text))
-            continue
-        blocks += _moved_down(piece, row) if row else piece
-        start, row = end, row + text.count("\n", start, end)
-    return tuple(blocks)
+        blocks = _parse_piece(source) if is_wanted(source) else ()
+        if blocks:
+            if end < len(text) and (blocks[-1].is_unclosed or blocks[-1].kind == "html"):
+                # The last block may go on. Doubling the piece keeps the time linear.
+                earliest_end = min(2 * end - start, len(text))
+                continue
+            yield row, blocks
+        start, row = end, row + source.count("\n")
 
 
 @lru_cache(maxsize=512)
 def _parse_piece(text: str) -> tuple[Block, ...]:
-    return _read_blocks(iter(_PARSER.parse(text)), text.split("\n")[:-1])
+    return _read_blocks(iter(_parser().parse(text)), text.split("\n")[:-1])
+
+
+@cache
+def _parser() -> "markdown_it.MarkdownIt":
+    # Link definitions stay paragraphs, so that every row with text belongs to a block.
+    return markdown_it.MarkdownIt("commonmark").enable("table").disable(["inline", "reference"])
 
 
 def _moved_down(blocks: tuple[Block, ...], rows: int) -> tuple[Block, ...]:
+    if not rows:
+        return blocks
     return tuple(
-        replace(
-            block,
+        block._replace(
             rows=range(block.rows.start + rows, block.rows.stop + rows),
             children=block.children and _moved_down(block.children, rows),
             list_row=None if block.list_row is None else block.list_row + rows,
@@ -115,7 +147,7 @@ def walk(blocks: Sequence[Block]) -> Iterator[Block]:
 
 
 def _read_blocks(
-    tokens: Iterator[Token], lines: list[str], parent: Token | None = None
+    tokens: "Iterator[Token]", lines: list[str], parent: "Token | None" = None
 ) -> tuple[Block, ...]:
     """Consume tokens up to the one that closes `parent`."""
     blocks: list[Block] = []
@@ -130,7 +162,7 @@ def _read_blocks(
 
 
 def _read_block(
-    token: Token, tokens: Iterator[Token], lines: list[str], parent: Token | None
+    token: "Token", tokens: "Iterator[Token]", lines: list[str], parent: "Token | None"
 ) -> Block:
     kind, rows = _KINDS[token.type], _rows(token, lines)
     if kind == "quote":
@@ -152,7 +184,7 @@ def _read_block(
     return Block(kind, rows, text, level=int(token.tag[1]) if kind == "heading" else 0)
 
 
-def _read_cells(tokens: Iterator[Token]) -> tuple[tuple[str, ...], ...]:
+def _read_cells(tokens: "Iterator[Token]") -> tuple[tuple[str, ...], ...]:
     """Consume a table."""
     rows: list[list[str]] = []
     for token in tokens:
@@ -165,7 +197,7 @@ def _read_cells(tokens: Iterator[Token]) -> tuple[tuple[str, ...], ...]:
     return tuple(map(tuple, rows))
 
 
-def _read_text(opening: Token, tokens: Iterator[Token]) -> str:
+def _read_text(opening: "Token", tokens: "Iterator[Token]") -> str:
     """Consume a heading or a paragraph."""
     texts = []
     for token in tokens:
@@ -176,7 +208,7 @@ def _read_text(opening: Token, tokens: Iterator[Token]) -> str:
     return " ".join(texts)
 
 
-def _rows(token: Token, lines: list[str]) -> range:
+def _rows(token: "Token", lines: list[str]) -> range:
     start, stop = token.map or (0, 0)
     stop = min(stop, len(lines))
     while stop > start + 1 and not lines[stop - 1].strip():

@@ -5,11 +5,11 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from memtriage.markdown.blocks import parse, walk
+from memtriage.markdown.blocks import code_blocks, parse
 
 # Most texts have no sign of a block of code or of a comment, and so need no parse.
-_SIGN_OF_A_BLOCK = re.compile(r"```|~~~|<!--|(?:\A|\n[ \t\r>]*\n|#.*\n)>? ?(?: {4}| {0,3}\t)")
-_PARTS_OF_A_SIGN = ("```", "~~~", "<!--", "    ", "\t")  # These are found sooner than the pattern.
+_MARKS_OF_A_BLOCK = ("```", "~~~", "<!--")
+_INDENTED_BLOCK = re.compile(r"(?:\A|\n[ \t\r>]*\n|#.*\n)>? ?(?: {4}| {0,3}\t)")
 # markdown-it-py gives no offsets inside a block. A span ends within its own paragraph or item.
 # Each choice opens with a character outside any group, so that the search skips all others.
 _INLINE = re.compile(
@@ -29,19 +29,17 @@ class CodeSpan(NamedTuple):
 @lru_cache(maxsize=256)
 def block_spans(text: str) -> tuple[CodeSpan, ...]:
     """The offsets of fenced code, indented code and block comments, with their line ends."""
-    if not any(map(text.__contains__, _PARTS_OF_A_SIGN)) or not _SIGN_OF_A_BLOCK.search(text):
+    if not any(map(text.__contains__, _MARKS_OF_A_BLOCK)) and not _has_indented_block(text):
         return ()
     offsets = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
     return tuple(
-        CodeSpan(
-            offsets[block.rows.start],
-            min(offsets[block.rows.stop], len(text)),
-            is_block=True,
-            is_comment=block.kind == "comment",
-        )
-        for block in walk(parse(text, near=_PARTS_OF_A_SIGN))
-        if block.kind in ("code", "comment")
+        CodeSpan(offsets[rows.start], min(offsets[rows.stop], len(text)), True, is_comment)
+        for rows, is_comment in code_blocks(text)
     )
+
+
+def _has_indented_block(text: str) -> bool:
+    return ("    " in text or "\t" in text) and _INDENTED_BLOCK.search(text) is not None
 
 
 def code_spans(text: str) -> list[CodeSpan]:
@@ -52,7 +50,7 @@ def code_spans(text: str) -> list[CodeSpan]:
     position = 0
     for block in (*block_spans(text), CodeSpan(len(text), len(text), is_block=True)):
         spans += [
-            CodeSpan(*match.span(), is_block=False, is_comment=bool(match["comment"]))
+            CodeSpan(*match.span(), False, bool(match["comment"]))
             for match in _INLINE.finditer(text, position, block.start)
             if match["comment"] or match["code"]
         ]

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from memtriage.markdown.blocks import Block
 
@@ -11,8 +11,7 @@ _BOLD_LINE = re.compile(r"[^\w*]{0,4}(\*\*|__)[^*\n]+\1[:：]?")
 _ENDS_IN_COLON = re.compile(r"[:：][*_]*\Z")
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(NamedTuple):
     """Each part is ordered from the outermost to the nearest."""
 
     headings: tuple[Block, ...] = ()

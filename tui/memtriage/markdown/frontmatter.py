@@ -3,13 +3,15 @@
 import json
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import frontmatter
-import yaml
-from frontmatter.default_handlers import YAMLHandler
-
+from memtriage.base.deferred import deferred
 from memtriage.base.errors import Refusal
+
+if TYPE_CHECKING:
+    from memtriage.markdown import yaml_header
+else:
+    yaml_header = deferred("memtriage.markdown.yaml_header")
 
 MAX_NESTING = 100
 _TOP_KEYS = ("name", "description")
@@ -18,15 +20,6 @@ _KEY_LINE = re.compile(r"^([ \t]*)([\w-]+)[ \t]*:(?:[^\S\n]++(.*\S)?)?[^\S\n]*$"
 _BLOCK_SCALAR = re.compile(r"(?m)^([\w-]+:)[ \t]++[|>][+-]?[ \t]*((?:\n[ \t].*)+)")
 _WRAPPED_VALUE = re.compile(r"(?m)^([\w-]+:[^\S\n]++.*\S) *((?:\n[^\S\n]++(?![\w-]+:\s|#).+)+)")
 _PLAIN = re.compile(r"[^\W\d][\w./-]*|\d{4}-\d\d-\d\d|[1-9]\d{0,8}")
-# A base loader leaves every value a string, and expands no merge key. The one in C is optional.
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-# The loader in Python raises the last two for an escape that names no character.
-_INVALID_YAML = (yaml.YAMLError, TypeError, ValueError, OverflowError)
-
-
-class _TextHandler(YAMLHandler):
-    def load(self, fm: str, **kwargs: object) -> Any:
-        return super().load(fm, Loader=_LOADER)
 
 
 def header_end(text: str) -> int:
@@ -37,20 +30,11 @@ def header_end(text: str) -> int:
 
 
 def nests_too_deep(text: str) -> bool:
-    """Count the nesting in the parser's events, because the loader could overflow the stack."""
+    """The loader could overflow the stack on such frontmatter."""
     match = _HEADER.match(text)
     if not match or sum(map(match[1].count, "[{-?:")) <= MAX_NESTING:
         return False
-    depth = 0
-    try:
-        for event in yaml.parse(match[1], Loader=_LOADER):
-            depth += isinstance(event, yaml.CollectionStartEvent)
-            depth -= isinstance(event, yaml.CollectionEndEvent)
-            if depth > MAX_NESTING:
-                return True
-    except _INVALID_YAML as error:  # The scanner reads ahead, and may meet its own limit first.
-        return "nesting" in str(error)
-    return False
+    return yaml_header.nests_deeper_than(match[1], MAX_NESTING)
 
 
 def read(text: str) -> dict[str, str]:
@@ -70,11 +54,11 @@ def read(text: str) -> dict[str, str]:
 
 
 def _as_yaml(header: str) -> dict[str, str]:
-    """The values as python-frontmatter reads them. Empty if the header is not valid YAML."""
+    """Empty if the header is not valid YAML."""
+    values = _scalars(yaml_header.load(header))
     try:
-        values = _scalars(frontmatter.parse(f"---\n{header}---\n", handler=_TextHandler())[0])
         "".join(values.values()).encode()  # Only the loader in C rejects a lone surrogate.
-    except _INVALID_YAML:
+    except UnicodeEncodeError:
         return {}
     return values
 
@@ -180,12 +164,7 @@ def _set(lines: list[str], key: str, value: str | None, newline: str) -> None:
 
 def _unfolded(flow: str, newline: str) -> list[str]:
     """`metadata: {a: b}` as one line a key, with each key and value as it was typed."""
-    try:
-        root = yaml.compose(flow, Loader=yaml.BaseLoader)
-        node = root.value[0][1] if root else None
-    except _INVALID_YAML:
-        node = None
-    if not isinstance(node, yaml.MappingNode):
+    pairs = yaml_header.inner_pairs(flow)
+    if pairs is None:
         raise Refusal("The memo's `metadata:` is not a mapping of keys. Edit it first.")
-    pairs = [flow[key.start_mark.index : value.end_mark.index] for key, value in node.value]
     return [f"metadata:{newline}", *(f"  {pair}{newline}" for pair in pairs)]

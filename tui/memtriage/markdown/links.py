@@ -77,6 +77,8 @@ def _markdown_links(text: str) -> list[Link]:
 
 
 def _names(text: str, links: list[Link]) -> list[Link]:
+    if not any(map(text.__contains__, (".md", "/`", "/#"))):
+        return []
     taken = bytearray(len(text))
 
     def take(start: int, end: int) -> None:

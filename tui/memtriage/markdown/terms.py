@@ -9,10 +9,11 @@ from operator import add
 from pathlib import Path
 from unicodedata import normalize
 
+from memtriage.base.deferred import deferred_pattern
 from memtriage.base.word_lists import pattern, word_lists
 
 _WORDS = Path(__file__).with_name("terms.toml")
-_RUN = re.compile(r"([가-힣]+)|([ァ-ヺー]+)|([ぁ-ゖ㐀-鿿々]+)|([^\W぀-ヿ㐀-鿿々가-힣]+)")
+_RUN = deferred_pattern(r"([가-힣]+)|([ァ-ヺー]+)|([ぁ-ゖ㐀-鿿々]+)|([^\W぀-ヿ㐀-鿿々가-힣]+)")
 _BREAKS = bytes(b if b > 127 or chr(b).isalnum() or b == ord("_") else 32 for b in range(256))
 _SUFFIX = re.compile(
     r"(?:at(?:ions?|ing|e[sd]?)|ings?|ions?|ie[sd]|e[sd]|l(?<!pl)y|s(?<![su]s)|e|y)$"

@@ -12,9 +12,8 @@ from unicodedata import normalize
 from memtriage.base.display import visible
 from memtriage.base.errors import Refusal
 from memtriage.claude.corrections import corrections
-from memtriage.claude.transcript_files import conversations
+from memtriage.claude.transcript_files import RETENTION_DAYS, conversations
 from memtriage.claude.transcripts import (
-    RETENTION_DAYS,
     Answer,
     Event,
     Outcome,

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -162,32 +162,44 @@ class Graph:
         listed = [r for r in self.pointer_rows(document) if _LISTED.match(lines[r])]
         return len(listed) > 1 and len(listed) >= 0.7 * filled
 
+    def route_to(self, path: Path) -> Route | None:
+        """The same as `routes.get`, but it reads the links of other files only where it must."""
+        return (
+            self._pointers[True].get(path)
+            or self._loaded_routes.get(path)
+            or self._pointers[False].get(path)
+            or self.routes.get(path)
+        )
+
     @cached_property
     def routes(self) -> Mapping[Path, Route]:
         """A way to each file that the index leads to; from the loaded part where there is one."""
-        index = self._documents.get(self._places.index)
-        if not index:
-            return {}
-        cut = cutoff(index)
-        starts = [(index.row_at(link.span[0]), link, path) for link, path in self.targets(index)]
-        routes: dict[Path, Route] = {}
-        for loaded in (True, False):
-            self._walk(
-                routes,
-                (
-                    (path, Route(loaded, 1, (row,), Reference(index, link)))
-                    for row, link, path in starts
-                    if cut.loads(row) is loaded and row not in cut.stripped_rows
-                ),
-            )
-        return routes
+        return self._walk(self._pointers[False], self._loaded_routes)
 
-    def _walk(self, routes: dict[Path, Route], starts: Iterable[tuple[Path, Route]]) -> None:
-        waiting, index = deque(starts), self._documents[self._places.index]
+    @cached_property
+    def _loaded_routes(self) -> Mapping[Path, Route]:
+        return self._walk(self._pointers[True], {})
+
+    @cached_property
+    def _pointers(self) -> dict[bool, dict[Path, Route]]:
+        """The index's first link to each file, among its loaded lines and among the others."""
+        found: dict[bool, dict[Path, Route]] = {True: {}, False: {}}
+        if index := self._documents.get(self._places.index):
+            cut = cutoff(index)
+            for link, path in self.targets(index):
+                row = index.row_at(link.span[0])
+                if row not in cut.stripped_rows:
+                    route = Route(cut.loads(row), 1, (row,), Reference(index, link))
+                    found[route.loaded].setdefault(path, route)
+        return found
+
+    def _walk(self, starts: Mapping[Path, Route], known: Mapping[Path, Route]) -> dict[Path, Route]:
+        """The known routes, and those to every other file that the starts lead to."""
+        routes, waiting = dict(known), deque(starts.items())
         while waiting:
             path, route = waiting.popleft()
             document = self._documents.get(path)
-            if path in routes or document is index:
+            if path in routes or path == self._places.index:
                 continue
             routes[path] = route
             if not document:  # a folder
@@ -200,6 +212,7 @@ class Graph:
                         order = (*route.order[:3], link.span[0])
                         last = Reference(document, link)
                         waiting.append((target, Route(route.loaded, route.hops + 1, order, last)))
+        return routes
 
 
 def _bare_lines(document: Document) -> list[str]:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 from unicodedata import normalize
 
 from memtriage.base.caching import per_document
@@ -34,8 +35,7 @@ class Destination:
         return f"rule for {', '.join(self.globs)}" if self.globs else self.bank_file or "bank"
 
 
-@dataclass(frozen=True)
-class InstructionSection:
+class InstructionSection(NamedTuple):
     """A heading and the text up to the next heading of any level."""
 
     number: int  # from 1

@@ -99,9 +99,16 @@ class Memory:
         return sections(self.index, 3, self.pointer_rows) if self.index else []
 
     @cached_property
+    def _sections_with_content(self) -> list[Section]:
+        """An index that only points to memos need not be parsed."""
+        if self.index and parts.only_points(self.index, self.pointer_rows):
+            return []
+        return self.index_sections
+
+    @cached_property
     def always_rows(self) -> range:
         """The section "## Always", with its heading; empty if there is none."""
-        return next((s.rows for s in self.index_sections if parts.is_always(s)), range(0))
+        return next((s.rows for s in self._sections_with_content if parts.is_always(s)), range(0))
 
     @cached_property
     def entries(self) -> tuple[Entry, ...]:
@@ -140,7 +147,7 @@ class Memory:
         )
 
     def route(self, entry: Entry) -> Route | None:
-        return self.graph.routes.get(entry.path)
+        return self.graph.route_to(entry.path)
 
     def is_cut_off(self, entry: Entry) -> bool:
         """Whether the agent misses this entry only because the index is too long."""
@@ -193,7 +200,7 @@ class Memory:
         name = self.places.name_of(document.path)
         if document is self.index:
             tier = Tier.INDEX
-            found = parts.index_parts(document, self.index_sections, self.pointer_rows)
+            found = parts.index_parts(document, self._sections_with_content, self.pointer_rows)
         elif area is Area.MEMORY:
             tier, label = self._pointer_of(document)
             if self.graph.is_sub_index(document):

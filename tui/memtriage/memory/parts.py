@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -20,6 +20,7 @@ _GENERIC_NAME = deferred_pattern(
 )
 _WHY = deferred_pattern(r"(?i)\*\*(?:why|왜|이유|理由|なぜ|原因|为什么)\s?[:：*]")
 _TABLE_RULE = deferred_pattern(r"\s*\|[-:| \t]+\|\s*")
+_HEADING_OR_BLANK = deferred_pattern(r"(?i)(?:#{1,3} (?!.*always).*)?\r?\n?")
 CAPTION_WIDTH = 160  # A longer paragraph above pointers is content as well.
 
 
@@ -31,6 +32,12 @@ class Part(NamedTuple):
 
 def is_always(section: Section) -> bool:
     return section.title.strip(" *:").casefold() == "always"
+
+
+def only_points(index: Document, pointer_rows: frozenset[int]) -> bool:
+    """Whether an index has nothing but pointers and headings, and no section "Always"."""
+    others = (line for row, line in enumerate(index.lines) if row not in pointer_rows)
+    return all(map(_HEADING_OR_BLANK.fullmatch, others))
 
 
 def _content(blocks: Sequence[Block]) -> list[Block]:
@@ -69,7 +76,7 @@ def index_parts(
     index: Document, found: Sequence[Section], pointer_rows: frozenset[int]
 ) -> list[Part]:
     parts: list[Part] = []
-    for section, following in zip(found, [*found[1:], None], strict=True):
+    for section, following in zip_longest(found, found[1:]):
         content = [b for b in _content(section.blocks) if not _leads_in(index, b, pointer_rows)]
         pointers = sorted(pointer_rows.intersection(section.rows))
         has_children = bool(

@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 from datetime import date
+from typing import TYPE_CHECKING
 
 from memtriage.base.display import count
 from memtriage.claude.memo_format import ORIGIN_KEY
 from memtriage.claude.places import INDEX_NAME
-from memtriage.claude.reads import Reads
-from memtriage.claude.transcripts import RETENTION_DAYS
+from memtriage.claude.transcript_files import RETENTION_DAYS
 from memtriage.memory.entry import Entry, Tier
+
+if TYPE_CHECKING:
+    from memtriage.claude.reads import Reads
 
 RECENT_DAYS = 14
 
@@ -35,7 +38,7 @@ class Usage:
         return f"last read {self.last_read}; read in {count(self.reads, 'conversation')} {window}"
 
 
-def usage_of(entry: Entry, reads: Reads | None) -> Usage | None:
+def usage_of(entry: Entry, reads: "Reads | None") -> Usage | None:
     """The usage of a live memo, counted from no earlier than the day it was written."""
     if (
         reads is None

@@ -27,7 +27,7 @@ from memtriage.ui.styling.text import styled
 if TYPE_CHECKING:
     from memtriage.app import editor
     from memtriage.changes.plan import Plan
-    from memtriage.journal import Record
+    from memtriage.journal.history import Record
     from memtriage.ui.render import change as change_text
     from memtriage.ui.render import command_keys
     from memtriage.ui.screens import editable_diff, menu, text_editor, text_viewer

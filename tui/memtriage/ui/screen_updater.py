@@ -3,16 +3,22 @@
 import asyncio
 import gc
 from functools import partial
+from typing import TYPE_CHECKING
 
 from memtriage.app.workspace import Workspace
+from memtriage.base.deferred import deferred
 from memtriage.base.errors import Refusal
 from memtriage.ui.listing.views import Listing
 from memtriage.ui.runtime import unsaved
 from memtriage.ui.runtime.background import in_background
 from memtriage.ui.runtime.base_app import BaseApp
-from memtriage.ui.runtime.file_watcher import watch
 from memtriage.ui.screens.main_screen import MainScreen
 from memtriage.ui.styling.text import safe_text
+
+if TYPE_CHECKING:
+    from memtriage.ui.runtime import file_watcher
+else:
+    file_watcher = deferred("memtriage.ui.runtime.file_watcher")
 
 
 class ScreenUpdater:
@@ -27,7 +33,8 @@ class ScreenUpdater:
         for sentence in filter(None, [*self.app.workspace.recovered, notice]):
             self.app.notify(safe_text(sentence), severity="warning", markup=False, timeout=20)
         self._check_soon()
-        self.app.run_worker(watch(self.app.workspace, self.reload), group="watch", exclusive=True)
+        watching = file_watcher.watch(self.app.workspace, self.reload)
+        self.app.run_worker(watching, group="watch", exclusive=True)
         self.app.run_worker(self._read_transcripts(), group="transcripts", exclusive=True)
 
     async def _read_transcripts(self) -> None:

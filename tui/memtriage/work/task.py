@@ -7,6 +7,7 @@ from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from textwrap import dedent
+from typing import NamedTuple
 from unicodedata import normalize
 
 from memtriage.base.errors import Refusal
@@ -28,8 +29,7 @@ _ITEM = re.compile(rf" ?{BULLET} +(?:\[([ xX]?)\](?!\() *)?(.*)")
 _PART_KEYS = ("goal", "criteria", "before", "done", "blocked", "next")
 
 
-@dataclass(frozen=True)
-class Criterion:
+class Criterion(NamedTuple):
     text: str
     is_met: bool
     row: int  # in task.md

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 from memtriage.app.since.change import Change, Kind
 from memtriage.app.since.snapshot_files import SnapshotFiles, texts_of
+from memtriage.base.deferred import deferred
 from memtriage.base.errors import Refusal
 from memtriage.base.json_folder import JsonFolder
 from memtriage.checks.dismissals import is_dismissed
@@ -14,10 +15,13 @@ from memtriage.checks.kinds.deleted import deletion
 from memtriage.intents import RestoreMemo
 from memtriage.memory.model import Memory
 
+if TYPE_CHECKING:
+    from memtriage.app.since import updating
+else:
+    updating = deferred("memtriage.app.since.updating")
+
 
 class Snapshot:
-    """`updating` loads the journal, so it is imported only when there is something to write."""
-
     def __init__(self, state_folder: Path) -> None:
         self._state_folder = state_folder
         self._folder = JsonFolder(state_folder / "snapshots")
@@ -29,8 +33,6 @@ class Snapshot:
         with suppress(OSError, Refusal):
             has_store = memory.places.memory.is_dir() or self._state_folder.is_dir()
             if has_store and not self._stored.is_current(texts):
-                from memtriage.app.since import updating
-
                 with updating.locked(self._state_folder):
                     updating.update(self._stored, memory, self._state_folder / "journal")
 
@@ -50,8 +52,6 @@ class Snapshot:
 
     def keep(self, changes: Sequence[Change], *, undo: bool = False) -> None:
         """Accept changes to files that still exist or, with `undo`, ask about them again."""
-        from memtriage.app.since import updating
-
         try:
             with updating.locked(self._state_folder):
                 (updating.reopen if undo else updating.keep)(self._stored, changes)
@@ -61,8 +61,6 @@ class Snapshot:
 
     def clear(self) -> None:
         """Delete all of `snapshots/`, without letting a running update write old text back."""
-        from memtriage.app.since import updating
-
         if self._state_folder.is_dir():
             with updating.locked(self._state_folder):
                 self._folder.clear()

@@ -1,24 +1,28 @@
 """Bring the snapshot up to date. The journal tells memtriage's own writes from all others."""
 
-import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
 from memtriage.app.since.change import Change
 from memtriage.app.since.snapshot_files import SnapshotFiles, texts_of
 from memtriage.app.since.tracker import Tracker
+from memtriage.base.deferred import deferred
 from memtriage.base.folders import make_private_folder
-from memtriage.changes.plan import MoveFolder, Overwrite
-from memtriage.claude.places import inside
-from memtriage.journal.history import History, HistoryEntry
-from memtriage.journal.nodes import File, Link, Rename, Swap
 from memtriage.memory.model import Memory
 from memtriage.memory.reader import read_memory
+
+if TYPE_CHECKING:
+    from memtriage.app.since import replay
+    from memtriage.journal import history
+    from memtriage.journal.history import HistoryEntry
+else:
+    replay = deferred("memtriage.app.since.replay")
+    history = deferred("memtriage.journal.history")
 
 LOCK_SECONDS = 5
 
@@ -32,7 +36,7 @@ def locked(state_folder: Path) -> Iterator[None]:
 
 def update(stored: SnapshotFiles, memory: Memory, journal_folder: Path) -> None:
     """Call this with the lock held."""
-    entries = History(journal_folder).entries
+    entries = history.History(journal_folder).entries if journal_folder.is_dir() else []
     last_entry = entries[-1].number if entries else 0
     seen = stored.seen() or _from_last_review(stored, entries)
     if seen or entries:
@@ -42,10 +46,8 @@ def update(stored: SnapshotFiles, memory: Memory, journal_folder: Path) -> None:
     files, included = seen or (dict(texts), last_entry)
     changes, settled = stored.changes()
     tracker = Tracker(files, {change.name: change for change in changes}, settled)
-    replay = _Replay(tracker, memory, texts)
-    for entry in entries:
-        if entry.number > included:
-            replay.play(entry)
+    if included < last_entry:
+        replay.Replay(tracker, memory, texts).play(e for e in entries if e.number > included)
     unreadable = set(memory.unreadable)
     for name in sorted(files.keys() - texts.keys()):
         path = memory.places.memory / name
@@ -82,7 +84,7 @@ def reopen(stored: SnapshotFiles, kept: Sequence[Change]) -> None:
 
 
 def _from_last_review(
-    stored: SnapshotFiles, entries: Sequence[HistoryEntry]
+    stored: SnapshotFiles, entries: "Sequence[HistoryEntry]"
 ) -> tuple[dict[str, str], int] | None:
     reviewed = stored.reviewed()
     if reviewed is None:
@@ -90,72 +92,3 @@ def _from_last_review(
     files, time = reviewed
     earlier = (entry.number for entry in reversed(entries) if entry.describe()[0] <= time)
     return files, next(earlier, 0)
-
-
-class _Replay:
-    """Tells the tracker what each journal entry did to the memos."""
-
-    def __init__(self, tracker: Tracker, memory: Memory, texts: dict[str, str]) -> None:
-        self._tracker = tracker
-        self._places = memory.places
-        self._texts = texts
-        self._real_folder = Path(os.path.realpath(memory.places.memory))
-
-    def play(self, entry: HistoryEntry) -> None:
-        for effect in entry.describe()[1].effects:
-            if isinstance(effect, Swap):
-                self._swap(effect, entry.change)
-            elif isinstance(effect, Rename | MoveFolder):
-                self._rename(effect.source, effect.target, entry.change)
-            elif isinstance(effect, Overwrite):
-                self._tracker.forget_secrets(effect.before, effect.after)
-        if entry.action == "undo":
-            self._tracker.reopen(entry.change)
-
-    def _swap(self, swap: Swap, number: int) -> None:
-        tracker = self._tracker
-        before, after = (n.text if isinstance(n, File) else None for n in (swap.before, swap.after))
-        if name := self._name(swap.path):
-            if not isinstance(swap.before, Link) and tracker.files.get(name) != before:
-                tracker.see(name, before)
-            text = self._texts.get(name) if isinstance(swap.after, Link) else after
-            tracker.write(name, text, number)
-        if before and after:
-            tracker.forget_secrets(before, after)
-
-    def _rename(self, source: Path, target: Path, number: int) -> None:
-        files = self._tracker.files
-        old, new = self._name(source), self._name(target)
-        if old or new:
-            pairs = [(old, new)]
-        else:
-            folder = self._in_memory_folder(source)
-            prefix = f"{self._places.name_of(folder)}/"
-            pairs = [
-                (name, self._name(target / name.removeprefix(prefix)))
-                for name in files
-                if name.startswith(prefix)
-            ]
-        for old, new in pairs:
-            text = files.get(old, self._texts.get(new))
-            if old:
-                self._tracker.write(old, None, number)
-            if new:
-                self._tracker.write(new, text, number)
-
-    def _name(self, path: Path) -> str:
-        """The name of the memo at this path. Empty if it is no memo."""
-        path = self._in_memory_folder(path)
-        if inside(path, self._places.memory):
-            return self._places.name_of(path) if self._places.area_of(path) else ""
-        return self._names_by_real_path.get(str(path), "") if path.suffix == ".md" else ""
-
-    def _in_memory_folder(self, path: Path) -> Path:
-        """The journal records paths with their symlinks resolved."""
-        with suppress(ValueError):
-            return self._places.memory / path.relative_to(self._real_folder)
-        return path
-
-    @cached_property
-    def _names_by_real_path(self) -> dict[str, str]:
-        return {os.path.realpath(self._places.memory / name): name for name in self._texts}

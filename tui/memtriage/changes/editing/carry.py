@@ -1,7 +1,6 @@
 """The headings, lead-ins and scope that an entry takes along when it leaves its file."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 
 from memtriage.changes.draft import Draft
@@ -32,7 +31,7 @@ def context_of(document: Document, row: int) -> Context:
         if heading.text not in own
         and not (heading.level == 1 and _names_the_file(document, heading.text))
     ]
-    return replace(context, headings=tuple(meaningful))
+    return context._replace(headings=tuple(meaningful))
 
 
 def _names_the_file(document: Document, title: str) -> bool:

@@ -2,7 +2,6 @@
 
 import os
 import re
-from dataclasses import replace
 from pathlib import Path
 
 from memtriage.base.errors import Refusal
@@ -34,8 +33,7 @@ def staying_lines(part: Entry, names: list[str]) -> list[str]:
         found = [name for each in import_names(line) if (name := f"@{each}") in names]
         for name in dict.fromkeys(found):
             context = part.document.context_at(row)
-            inner = replace(
-                context,
+            inner = context._replace(
                 headings=tuple(b for b in context.headings if b.rows.start in part.rows[1:]),
                 lead_ins=tuple(b for b in context.lead_ins if b.rows.start in part.rows),
                 parents=tuple(b for b in context.parents if b.rows.start in part.rows),

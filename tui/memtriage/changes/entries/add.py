@@ -74,7 +74,7 @@ def restore(draft: Draft, intent: intents.RestoreMemo) -> str:
     if draft.memory.document(path):
         raise Refusal(f"{intent.id} exists again.")
     draft.write(path, intent.text)
-    route = draft.memory.graph.routes.get(path)
+    route = draft.memory.graph.route_to(path)
     if draft.places.area_of(path) is Area.MEMORY and not (route and route.loaded):
         entry = draft.memory.entry(intent.id)
         adding.add_pointers(draft, [intent.pointer or memos.pointer_to(draft, entry, path)])

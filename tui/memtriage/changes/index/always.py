@@ -105,7 +105,7 @@ def _top(draft: Draft) -> int:
 def lower_from_always(draft: Draft, entry: Entry) -> None:
     """Give a memo back its old pointer. A line that was edited meanwhile is carried instead."""
     earlier = cut_from_always(draft, entry, mentions=False)
-    route = draft.memory.graph.routes.get(entry.path)
+    route = draft.memory.graph.route_to(entry.path)
     if earlier or not (route and route.loaded and route.hops == 1):
         restore(draft, entry, entry.path, earlier)
 

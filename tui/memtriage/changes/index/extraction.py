@@ -1,6 +1,5 @@
 """Move the content of MEMORY.md into memos, and leave pointers."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -93,7 +92,7 @@ def _memos_for(
     context = carry.context_of(index, blocks[0].rows.start)
     is_titled = bool(context.headings) and context.headings[-1] == section.heading
     is_titled = is_titled and context.headings[-1].level > 1
-    outer = replace(context, headings=context.headings[:-1]) if is_titled else context
+    outer = context._replace(headings=context.headings[:-1]) if is_titled else context
     excerpt = Excerpt(
         index,
         _joined(index, blocks),

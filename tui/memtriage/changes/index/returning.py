@@ -18,7 +18,7 @@ def put_back(draft: Draft, pointer: Pointer) -> bool:
     """Return a line to where it stood, if the agent would see it there."""
     memory = draft.memory
     document = memory.documents.get(pointer.file)
-    route = memory.graph.routes.get(pointer.file) if document is not memory.index else None
+    route = memory.graph.route_to(pointer.file) if document is not memory.index else None
     if not document or not (document is memory.index or (route and route.loaded)):
         return False
     lines = [line.strip("\ufeff \t\r\n") for line in document.lines]

@@ -1,7 +1,6 @@
 """Merge a text into an entry, which may be a whole file or a part of one."""
 
 import re
-from dataclasses import replace
 
 from memtriage.changes.merging.blocks import RULER, merged
 from memtriage.changes.merging.shapes import (
@@ -26,8 +25,7 @@ def context_beyond(theirs: Context, ours: Context) -> Context:
     def new(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
         return tuple(block for block in blocks if label_wording(block.text) not in known)
 
-    return replace(
-        theirs,
+    return theirs._replace(
         headings=new(theirs.headings),
         lead_ins=new(theirs.lead_ins),
         parents=new(theirs.parents),

@@ -127,6 +127,6 @@ def _nearest(memory: Memory, document: Document, link: Link) -> Path | None:
     wanted, memos = Path(link.target).name.casefold(), memory.graph.memos
     if same := [path for path in memos if path.name.casefold() == wanted]:
         return same[0]
-    lost = {path: path.name.casefold() for path in memos if path not in memory.graph.routes}
+    lost = {path: path.name.casefold() for path in memos if not memory.graph.route_to(path)}
     lost.pop(document.path, None)
     return nearest_name.nearest(wanted, lost, NEAR_NAME, whole=True)

@@ -125,7 +125,9 @@ def misplaced(memory: Memory, *, is_full: bool = False) -> list[Content]:
     """The content that belongs in memos. Short sections may stay while they are few."""
     entries = memory.entries_of(memory.index) if memory.index else ()
     content = [entry for entry in entries if entry.kind is Kind.BLOCK]
-    tied = _tied_to_pointers(memory) if content else set()
+    if not content:
+        return []
+    tied = _tied_to_pointers(memory)
     starts = {piece.line - 1: piece for entry in content for piece in _without(entry, tied)}
     found = [
         Content(section, blocks)

@@ -30,7 +30,7 @@ def check(inputs: Inputs) -> Iterator[Finding]:
     lost = [
         memory.entries_of(memory.documents[path])[0]
         for path in graph.memos
-        if path not in graph.routes
+        if not graph.route_to(path)
         and path.name != "README.md"
         and normalize("NFC", path.name) not in named
     ]

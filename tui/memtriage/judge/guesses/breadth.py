@@ -5,7 +5,7 @@ nothing limits the rule: no trigger, place, threshold, exception or named thing.
 """
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 from unicodedata import normalize
 
 from memtriage.base.word_lists import lower, pattern, says, words_in
@@ -31,8 +31,7 @@ _UNLIMITED = (
 )
 
 
-@dataclass(frozen=True)
-class Breadth:
+class Breadth(NamedTuple):
     reason: str
     sentence: str
     words: tuple[str, ...]  # exactly as written

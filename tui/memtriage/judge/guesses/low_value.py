@@ -1,6 +1,6 @@
 """Whether a text tells the agent nothing: a bare complaint, or what git already shows."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from memtriage.base.word_lists import lower, pattern, says, words_in
 from memtriage.judge.guesses.breadth import subject_words
@@ -10,8 +10,7 @@ from memtriage.memory.lesson import Wording, has_anchor, instructs, sentences
 _SHORT = 600  # characters; a longer text nearly always holds something of use
 
 
-@dataclass(frozen=True)
-class Worthless:
+class Worthless(NamedTuple):
     reason: str
     sentence: str
     words: tuple[str, ...]  # exactly as written

@@ -3,13 +3,12 @@
 import hashlib
 import json
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 Json = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class ReaderQuestion:
+class ReaderQuestion(NamedTuple):
     """It stands alone: a model needs nothing but `system`, `prompt` and `schema` to answer it."""
 
     subject: str  # a key of `subjects.SUBJECTS`, whose module takes the answer

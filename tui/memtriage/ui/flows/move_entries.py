@@ -9,7 +9,7 @@ from memtriage.changes.entries.move import proposed_bank_file
 from memtriage.checks.dismissals import dismissal
 from memtriage.claude.places import BANK_FILES
 from memtriage.intents import Drop, Intent, MoveTo
-from memtriage.journal import Record
+from memtriage.journal.history import Record
 from memtriage.memory.entry import Entry, Tier
 from memtriage.ui.flow_context import FlowContext
 from memtriage.ui.screens.form import Field, Form

@@ -126,7 +126,7 @@ async def _place_and_save(
 def _with_readers_tier(proposal: Proposal, draft: DraftedLesson) -> Proposal:
     reason = (f"The reader says: {draft.reason}",)
     answers = (
-        replace(answer, yes=tier is draft.tier, evidence=reason)
+        answer._replace(yes=tier is draft.tier, evidence=reason)
         for (_, tier), answer in zip(QUESTIONS, proposal.answers, strict=True)
     )
     return replace(proposal, answers=tuple(answers), stays_a_rule=False)

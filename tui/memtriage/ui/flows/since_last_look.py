@@ -10,7 +10,7 @@ from memtriage.base.errors import Refusal
 from memtriage.checks.dismissals import dismissal
 from memtriage.checks.kinds.deleted import deletion
 from memtriage.intents import Several
-from memtriage.journal import Record
+from memtriage.journal.history import Record
 from memtriage.ui.flow_context import FlowContext
 from memtriage.ui.flows import move_entries
 from memtriage.ui.render.change_page import diff_parts, question_parts

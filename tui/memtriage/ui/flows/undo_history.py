@@ -2,7 +2,7 @@
 
 import asyncio
 
-from memtriage.journal import Conflict
+from memtriage.journal.nodes import Conflict
 from memtriage.ui.flow_context import FlowContext
 from memtriage.ui.screens.menu import Choice, Menu
 from memtriage.ui.screens.text_viewer import TextViewer

@@ -13,7 +13,6 @@ from memtriage.app.review.proposals import proposed_tier
 from memtriage.app.workspace import Workspace
 from memtriage.base.deferred import deferred
 from memtriage.checks.finding import Finding, Severity
-from memtriage.claude.reads import Reads
 from memtriage.judge.proposal import Proposal
 from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Entry, Kind, Tier
@@ -25,6 +24,7 @@ from memtriage.ui.listing.search import Matcher
 from memtriage.ui.widgets.rows import Divider
 
 if TYPE_CHECKING:
+    from memtriage.claude.reads import Reads
     from memtriage.guards import doctor, track_record
     from memtriage.guards import installed as installed_guards
     from memtriage.guards.rule import Rule

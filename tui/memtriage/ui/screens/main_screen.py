@@ -1,7 +1,7 @@
 """The main screen: views, list and preview."""
 
 from collections.abc import Callable
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from rich.text import Text
 from textual import events
@@ -15,7 +15,6 @@ from textual.timer import Timer
 from memtriage.app.guard_candidates import Candidate
 from memtriage.base.display import count
 from memtriage.checks.finding import Finding
-from memtriage.claude.reads import Reads
 from memtriage.memory.entry import Entry
 from memtriage.memory.state import last_review
 from memtriage.ui.listing.items import Installed, Item, key_of
@@ -26,6 +25,9 @@ from memtriage.ui.styling.text import key_hints, safe_text, styled
 from memtriage.ui.widgets.bar import Bar
 from memtriage.ui.widgets.pager import Pager
 from memtriage.ui.widgets.rows import Rows
+
+if TYPE_CHECKING:
+    from memtriage.claude.reads import Reads
 
 PREVIEW_DELAY = 0.06  # longer than a held key takes to repeat
 _KEYS_WHILE_FILTERING = ("up", "down", "pageup", "pagedown", "enter", "escape", "ctrl+c")
