@@ -38,8 +38,8 @@ def test_reading_commands_leave_the_heavy_modules_unloaded(store, run, command):
 
 
 def test_listing_an_index_of_pointers_needs_no_markdown_parser(store):
-    index, memo = "# Memory\n\n- [Tabs](tabs.md)\n", "Use tabs.\n\n```\nx\n```\n\nSee [[tabs]].\n"
-    store.memos({"MEMORY.md": index, "tabs.md": memo})
+    memo = "Use tabs. " * 60 + "\n\n```\nx\n```\n\nSee [[tabs]].\n"
+    store.memos({"MEMORY.md": "# Memory\n\n- [Tabs](tabs.md)\n", "tabs.md": memo})
     loaded = modules_after("from memtriage.cli import main; main()", "-C", store.project, "list")
     assert "memtriage.judge.guesses.placement.propose" in loaded
     assert not loaded & {"markdown_it", "memtriage.journal.history"}

@@ -59,8 +59,14 @@ def code_spans(text: str) -> list[CodeSpan]:
     return spans[:-1]
 
 
-def code_mask(text: str) -> bytearray:
-    """For each character, whether it is in code or in a comment."""
+def code_mask(text: str, last: int | None = None) -> bytearray:
+    """For each character, whether it is in code or in a comment.
+
+    With `last`, the mask may end after the paragraph of that offset, and the rest is not parsed.
+    """
+    # A comment inside a paragraph may go on past a blank row.
+    if last is not None and "<!--" not in text and (end := text.find("\n\n", last)) >= 0:
+        text = text[: end + 1]
     mask = bytearray(len(text))
     for span in code_spans(text):
         mask[span.start : span.end] = b"\1" * (span.end - span.start)

@@ -55,7 +55,7 @@ def find_links(text: str) -> list[Link]:
         for m in _WIKI.finditer(text)
     ]
     if any(map(_is_local, links)):
-        code = code_mask(text)
+        code = code_mask(text, last=max(link.span[0] for link in links))
         links = [k._replace(in_code=True) if code[k.span[0]] else k for k in links]
     links += _names(text, links)
     return sorted(filter(_is_local, links), key=lambda link: link.span)

@@ -160,21 +160,28 @@ class Wording:
 def labelled_spans(text: str) -> Iterator[tuple[str, int, int]]:
     """Each part of a lesson, with the offsets at which its passage starts and ends."""
     padded = f"\n{text}\n"  # An offset in it is one more than in the text.
-    part, start, at = "lead", 1, 0
-    in_code = None
-    while match := _LABEL.search(padded, at):
+    labels = list(_possible_labels(padded))
+    in_code = code_mask(text, last=labels[-1][0].start()) if labels else b""
+    part, start, taken = "lead", 1, 0
+    for match, found in labels:
+        if match.start() < taken or in_code[match.start()]:
+            continue
         at = match.start() + 1
-        if not (found := _part_named(match["inline"] or match["heading"] or match["bold"])):
-            continue
-        in_code = in_code or code_mask(text)
-        if in_code[at - 1]:
-            continue
         label_start = at - (padded[at - 1] == "*")
         yield part, start - 1, label_start - 1
         part, says_more = found
         start = label_start if says_more else match.end()
-        at = match.end()
+        taken = match.end()
     yield part, start - 1, len(text)
+
+
+def _possible_labels(text: str) -> Iterator[tuple[re.Match[str], tuple[str, bool]]]:
+    """Each label with what `_part_named` says of it. They may overlap, or stand in code."""
+    at = 0
+    while match := _LABEL.search(text, at):
+        at = match.start() + 1
+        if found := _part_named(match["inline"] or match["heading"] or match["bold"]):
+            yield match, found
 
 
 @lru_cache(maxsize=4096)
