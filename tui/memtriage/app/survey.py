@@ -47,10 +47,7 @@ def survey(store: Store, stores: Sequence[Store], current: Places) -> Surveyed:
     places, cache = store.places, cache_of(store.places)
     shared_by = projects_sharing(places, current.main_checkout)
     try:
-        # Small stores add up here, so each of them notes which of its files hold no secret.
-        memory = replace(
-            first_load(places, cache, min_files=1), readings=readings_of(places).load()
-        )
+        memory = replace(first_load(places, cache), readings=readings_of(places).load())
     except Refusal:
         return Surveyed(store, None, shared_by)
     state = fingerprint(memory, state_folder_of(places) / "journal")

@@ -1,10 +1,11 @@
 """One file's exact text, and what can be read from it alone."""
 
+import hashlib
 import os
 import re
 import stat
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
@@ -46,6 +47,8 @@ class Document:
     stamp: tuple[int, int, int, int] = (0, 0, 0, 0)  # modified, changed, size, inode
     cache: dict[Any, Any] = field(default_factory=dict, repr=False)
     known: frozenset[str] = field(default=frozenset(), repr=False)  # other files' secrets in it
+    checksum: int = 0  # of a text that was read from disk
+    is_known_clean: bool = False  # an earlier run found no secret in the same text
 
     @property
     def modified(self) -> float:
@@ -99,7 +102,7 @@ class Document:
 
     @cached_property
     def secrets(self) -> list[Secret]:
-        return find_secrets(self.text)
+        return [] if self.is_known_clean else find_secrets(self.text)
 
     @cached_property
     def labelled_values(self) -> frozenset[str]:
@@ -146,8 +149,13 @@ def split_globs(text: str) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, _GLOB.findall(text))))
 
 
-def read_document(path: Path, known: Document | None = None) -> Document:
-    """Read a file, or hand back `known` if the file is still the same."""
+def read_document(
+    path: Path, known: Document | None = None, clean: Container[int] = ()
+) -> Document:
+    """Read a file, or hand back `known` if the file is still the same.
+
+    `clean` has the checksums of texts that are known to hold no secret.
+    """
     try:
         status = path.stat()
         stamp = stamp_of(status)
@@ -158,7 +166,8 @@ def read_document(path: Path, known: Document | None = None) -> Document:
         if status.st_size > MAX_BYTES:
             raise Unreadable(path, f"it is larger than the limit of {MAX_BYTES // 10**6} MB")
         with open(path, "rb", buffering=0) as file:
-            text = file.read().decode("utf-8")
+            data = file.read()
+        text = data.decode("utf-8")
     except UnicodeDecodeError as error:
         raise Unreadable(path, f"it is not UTF-8 text (at byte {error.start})") from None
     except OSError as error:
@@ -169,7 +178,12 @@ def read_document(path: Path, known: Document | None = None) -> Document:
         raise Unreadable(path, "its lines end in CR alone, not in LF or CRLF")
     if frontmatter.nests_too_deep(text):
         raise Unreadable(path, f"its frontmatter nests deeper than {frontmatter.MAX_NESTING}")
-    return Document(path, text, stamp)
+    checksum = checksum_of(data)
+    return Document(path, text, stamp, checksum=checksum, is_known_clean=checksum in clean)
+
+
+def checksum_of(data: bytes) -> int:
+    return int.from_bytes(hashlib.sha256(data).digest()[:8])
 
 
 def labelled_secrets_in(documents: Iterable[Document]) -> frozenset[str]:

@@ -33,11 +33,10 @@ def read_memory(
 ) -> Memory:
     """Files that are as they were in `previous` are not read or analysed again.
 
-    `clean` has the hashed stamps of files, and the checksums of parts of logs, that are known
-    to hold no secret.
+    `clean` has the checksums of files, and of parts of logs, that are known to hold no secret.
     """
     places.forget_ignored()
-    reader = _Reader(places, previous.documents if previous else {})
+    reader = _Reader(places, previous.documents if previous else {}, clean)
     for folder in (places.memory, places.archive, places.bank, places.rules_archive):
         if folder:
             reader.read_folder(folder, ".md")
@@ -51,9 +50,7 @@ def read_memory(
 def _with_secrets(memory: Memory, previous: Memory | None, clean: Container[int]) -> Memory:
     earlier = previous.searched if previous else {}
     searched = search_files(logs_and_notes(memory), earlier, clean)
-    values = labelled_secrets_in(
-        each for each in memory.documents.values() if hash(each.stamp) not in clean
-    )
+    values = labelled_secrets_in(memory.documents.values())
     values = values.union(*(file.values for file in searched.values()))
     documents = {
         path: with_known_secrets(document, values) for path, document in memory.documents.items()
@@ -76,8 +73,11 @@ def _task_with_known_secrets(
 
 
 class _Reader:
-    def __init__(self, places: Places, known: Mapping[Path, Document]) -> None:
+    def __init__(
+        self, places: Places, known: Mapping[Path, Document], clean: Container[int]
+    ) -> None:
         self.places = places
+        self.clean = clean
         self.known = {str(path): document for path, document in known.items()}
         self.documents: dict[Path, Document] = {}
         self.unreadable: dict[Path, str] = {}
@@ -126,7 +126,7 @@ class _Reader:
         try:
             if is_link and (cause := self.places.escape_of(path)):
                 raise Unreadable(path, cause)
-            document = read_document(path, self.known.get(str(path)))
+            document = read_document(path, self.known.get(str(path)), self.clean)
         except Unreadable as error:
             if os.path.lexists(path):  # Else the agent has just deleted it.
                 self.unreadable[path] = error.cause
@@ -151,5 +151,5 @@ class _Reader:
             return self.documents.get(path)
         if cause := self.places.escape_of(path):
             raise Unreadable(path, cause)
-        self.known[str(path)] = read_document(path, self.known.get(str(path)))
+        self.known[str(path)] = read_document(path, self.known.get(str(path)), self.clean)
         return self.known[str(path)]

@@ -4,6 +4,9 @@ A guard that shows a memo gets a copy of these modules, except store.py. So they
 each other and the standard library.
 """
 
+import zlib
+from pathlib import Path
+
 from memtriage.secrets.finding import Secret, find_secrets
 from memtriage.secrets.hiding import mask, redact, to_hide, without_known
 from memtriage.secrets.recurring import (
@@ -12,14 +15,18 @@ from memtriage.secrets.recurring import (
     telling_values,
     values_of,
 )
-from memtriage.secrets.shapes import SHAPES_VERSION
 from memtriage.secrets.store import StoreSecrets
 from memtriage.secrets.values import MASK, REDACTED
 
+# Whoever stores that a text was clean stores this too, and searches again when it changes.
+FINDER_VERSION = zlib.crc32(
+    b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py"))))
+)
+
 __all__ = [
+    "FINDER_VERSION",
     "MASK",
     "REDACTED",
-    "SHAPES_VERSION",
     "Secret",
     "StoreSecrets",
     "find_secrets",

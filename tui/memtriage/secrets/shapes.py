@@ -1,7 +1,6 @@
 """The forms that a secret takes in text."""
 
 import re
-import zlib
 from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
@@ -361,8 +360,6 @@ SHAPES = (
     ),
 )
 CUES = frozenset(cue for shape in SHAPES for cue in shape.cues)
-# Whoever stores that a text was clean stores this too, and searches again when it changes.
-SHAPES_VERSION = zlib.crc32("".join(s.label + s.source + s.after for s in SHAPES).encode())
 
 _REMARK = r"(?:\([^()]{0,80}\))?"
 PASSWORD_HEADING = rf"[\s*`]*+(?:(?u:\w){{1,12}}[ _-]?){{0,2}}?{_PASSWORD}[\s*`]*+{_REMARK}\s*"

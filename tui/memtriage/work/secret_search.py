@@ -4,13 +4,12 @@ A file is searched in blocks. A full block that held no secret is remembered by 
 so that a long log is searched only where it has grown.
 """
 
-import zlib
 from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from memtriage.files.document import stamp_of
+from memtriage.files.document import checksum_of, stamp_of
 from memtriage.secrets import telling_elsewhere, values_of
 
 BLOCK_BYTES = 500_000
@@ -42,7 +41,7 @@ def _search(path: Path, earlier: SearchedFile | None, clean: Container[int]) -> 
     values: set[str] = set()
     clean_blocks = set()
     for block, is_full in _blocks(path, status.st_size):
-        checksum = zlib.crc32(block)
+        checksum = checksum_of(block)
         is_clean = checksum in clean or (earlier and checksum in earlier.clean_blocks)
         found = frozenset() if is_clean else values_of(block.decode("utf-8", "replace"))
         values |= found

@@ -13,7 +13,7 @@ from memtriage.base.errors import Refusal
 from memtriage.base.json_folder import JsonFolder
 from memtriage.claude.places import path_key
 from memtriage.files import git
-from memtriage.secrets import SHAPES_VERSION
+from memtriage.secrets import FINDER_VERSION
 from memtriage.work.folders import LoadedTasks
 from memtriage.work.log_audit import Audit, Seen, audit, committed_logs
 from memtriage.work.log_changes import Change
@@ -55,7 +55,7 @@ def forget(store: JsonFolder, folder: Path) -> None:
 def _audit(store: JsonFolder, task: Task, blob: str | None, branch: str) -> Audit:
     # Their total length changes when there are other secrets to mask, and gives none away.
     secrets = sum(map(len, task.log.known)) if task.log else 0
-    key, stamp = path_key(task.folder), [*_stamp(task), blob, SHAPES_VERSION, secrets]
+    key, stamp = path_key(task.folder), [*_stamp(task), blob, FINDER_VERSION, secrets]
     last = _stored(store, key)
     known = _decoded(last)
     if known and last.get("stamp") == stamp and last.get("branch") == branch:
@@ -65,13 +65,13 @@ def _audit(store: JsonFolder, task: Task, blob: str | None, branch: str) -> Audi
     old = {} if has_switched else _stored(store, f"{key}-lines")
     seen = None
     if isinstance(old.get("text"), str):
-        is_searched = old.get("shapes") == SHAPES_VERSION
+        is_searched = old.get("shapes") == FINDER_VERSION
         seen = Seen(old["text"].split("\n"), str(old.get("source")), is_searched)
     found, baseline = audit(task, blob, seen)
     with suppress(Refusal):  # Without a record, the log is still compared with git's.
         if baseline:
             lines = {"text": "\n".join(baseline.lines), "source": baseline.source}
-            store.put(f"{key}-lines", {"version": VERSION, "shapes": SHAPES_VERSION, **lines})
+            store.put(f"{key}-lines", {"version": VERSION, "shapes": FINDER_VERSION, **lines})
             facts = {"stamp": stamp, "branch": branch, "audit": asdict(found)}
             store.put(key, {"version": VERSION, "sha256": _checksum(facts["audit"]), **facts})
     return found

@@ -19,8 +19,7 @@ def _load(path: Path) -> Theme:
     try:
         fields = tomllib.loads(read_document(path).text.removeprefix("\ufeff"))
         theme = Theme(**{"name": path.stem, **fields})
-        theme.to_color_system().generate()
-        text_styles(theme)
+        text_styles(theme)  # This fails if a colour is wrong.
     except (tomllib.TOMLDecodeError, TypeError, AttributeError, ColorParseError) as error:
         raise Refusal(
             f"{path} is not a theme: {str(error).removeprefix('Theme.__init__() ')}"
