@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from memtriage.files.document import Document
 from memtriage.markdown.blocks import parse, walk
-from memtriage.markdown.context import context_at
+from memtriage.markdown.context import Contexts
 
 TOKEN = re.compile(r"zq[a-z]\d+x")
 SENTENCES = [
@@ -100,7 +100,7 @@ def token_places(text):
     places = {}
     for row, line in enumerate(text.split("\n")):
         for token in TOKEN.findall(line) if row in kinds else ():
-            places.setdefault(token, []).append(Place(kinds[row], context_at(blocks, row).labels))
+            places.setdefault(token, []).append(Place(kinds[row], Contexts(blocks).at(row).labels))
     return places
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from memtriage.markdown.blocks import parse, walk
 from memtriage.markdown.code import closing_line, code_spans, without_code
-from memtriage.markdown.context import context_at
+from memtriage.markdown.context import Contexts
 
 TEXT = """\
 # Shop
@@ -33,7 +33,7 @@ A last remark.
 
 def labels_at(words):
     row = next(row for row, line in enumerate(TEXT.split("\n")) if words in line)
-    return context_at(parse(TEXT), row).labels
+    return Contexts(parse(TEXT)).at(row).labels
 
 
 def test_each_item_is_a_block_that_holds_what_is_nested_in_it():

@@ -15,7 +15,7 @@ from typing import Any
 from memtriage.base.errors import Refusal
 from memtriage.markdown import frontmatter
 from memtriage.markdown.blocks import Block, parse
-from memtriage.markdown.context import Context, context_at
+from memtriage.markdown.context import Context, Contexts
 from memtriage.markdown.links import Link, find_links
 from memtriage.secrets import (
     Secret,
@@ -93,8 +93,12 @@ class Document:
         """The globs of `paths:` in the frontmatter."""
         return split_globs(self.meta.get("paths", ""))
 
+    @cached_property
+    def _contexts(self) -> Contexts:
+        return Contexts(self.blocks, self.paths)
+
     def context_at(self, row: int) -> Context:
-        return context_at(self.blocks, row, self.paths)
+        return self._contexts.at(row)
 
     @cached_property
     def links(self) -> list[Link]:

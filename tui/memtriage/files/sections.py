@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from memtriage.base.caching import per_document
 from memtriage.files.document import Document
 from memtriage.markdown.blocks import Block, parse
 
@@ -40,8 +41,9 @@ def sections(document: Document, depth: int, hidden: Collection[int] = ()) -> li
     return [*found, Section(heading, tuple(blocks), range(start, len(document.lines)))]
 
 
-def headings(document: Document) -> list[Block]:
-    return [block for block in outline(document) if block.kind == "heading"]
+@per_document
+def headings(document: Document) -> tuple[Block, ...]:
+    return tuple(block for block in outline(document) if block.kind == "heading")
 
 
 def headings_above(document: Document, row: int) -> list[Block]:

@@ -192,7 +192,7 @@ def conflict_between(memory: Memory, a: Entry, b: Entry) -> Verdict[Succession] 
     if were_read_together(memory, a, b):
         read = pair_verdicts.conflicts(memory)
         return next((each for each in read if set(each.entries) == {a.id, b.id}), None)
-    return conflict.guess_conflict(memory, pairs.pair_of(memory, a, b))
+    return conflict.guess_conflict(pairs.pair_of(a, b))
 
 
 def similar(memory: Memory, entry: Entry, limit: int = 10) -> list[Verdict[Entry]]:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from memtriage.markdown.blocks import Block
@@ -26,19 +26,28 @@ class Context(NamedTuple):
         return tuple(" ".join(block.text.split()) for block in blocks if block.text)
 
 
-def context_at(blocks: Sequence[Block], row: int, paths: tuple[str, ...] = ()) -> Context:
-    """The context of the innermost item, or else the outermost block, that holds a row."""
-    position = _position_of(blocks, row)
-    if position < 0:
-        return Context(paths=paths)
-    block = blocks[position]
-    parents = []
-    inner = block
-    while child := next((c for c in inner.children if c.kind == "item" and row in c.rows), None):
-        if inner.kind == "item":
-            parents.append(inner)
-        inner = child
-    return Context(_headings(blocks, position), _lead_ins(blocks, position), tuple(parents), paths)
+class Contexts:
+    """The context of every block of a text, worked out in one pass."""
+
+    def __init__(self, blocks: Sequence[Block], paths: tuple[str, ...] = ()) -> None:
+        self._blocks = blocks
+        self._paths = paths
+        self._above = list(zip(_headings(blocks), _lead_ins(blocks), strict=True))
+
+    def at(self, row: int) -> Context:
+        """The context of the innermost item, or else the outermost block, that holds a row."""
+        position = bisect_right(self._blocks, row, key=lambda block: block.rows.start) - 1
+        if position < 0:
+            return Context(paths=self._paths)
+        parents = []
+        inner = self._blocks[position]
+        while child := next(
+            (c for c in inner.children if c.kind == "item" and row in c.rows), None
+        ):
+            if inner.kind == "item":
+                parents.append(inner)
+            inner = child
+        return Context(*self._above[position], tuple(parents), self._paths)
 
 
 def is_caption(block: Block) -> bool:
@@ -48,41 +57,33 @@ def is_caption(block: Block) -> bool:
     return bool(_BOLD_LINE.fullmatch(block.text) or _ENDS_IN_COLON.search(block.text))
 
 
-def _position_of(blocks: Sequence[Block], row: int) -> int:
-    return bisect_right(blocks, row, key=lambda block: block.rows.start) - 1
+def _headings(blocks: Sequence[Block]) -> Iterator[tuple[Block, ...]]:
+    """The headings above each block."""
+    above: tuple[Block, ...] = ()
+    for block in blocks:
+        if block.kind == "heading":
+            above = tuple(heading for heading in above if heading.level < block.level)
+        yield above
+        if block.kind == "heading":
+            above += (block,)
 
 
-def _headings(blocks: Sequence[Block], position: int) -> tuple[Block, ...]:
-    headings: list[Block] = []
-    level = blocks[position].level or 7
-    for index in range(position - 1, -1, -1):
-        if 0 < blocks[index].level < level:
-            headings.insert(0, blocks[index])
-            level = blocks[index].level
-            if level == 1:
-                break
-    return tuple(headings)
-
-
-def _lead_ins(blocks: Sequence[Block], position: int) -> tuple[Block, ...]:
+def _lead_ins(blocks: Sequence[Block]) -> Iterator[tuple[Block, ...]]:
     """Any paragraph above a list, a table or code introduces it, in whatever language."""
-    block = blocks[position]
-    if block.kind == "heading" or is_bold_line(block):
-        return ()
-    found: list[Block] = []
-    is_nearest = True
-    for index in range(position - 1, -1, -1):
-        above = blocks[index]
-        if above.kind in ("heading", "ruler"):
-            break
-        if is_bold_line(above):
-            return (above, *found)
-        if above.kind == "paragraph" and is_nearest:
-            is_nearest = False
-            is_announced = index == position - 1 and _ENDS_IN_COLON.search(above.text)
-            if block.kind != "paragraph" or is_announced:
-                found.append(above)
-    return tuple(found)
+    bold: tuple[Block, ...] = ()
+    paragraph: tuple[Block, ...] = ()
+    is_announced = False
+    for block in blocks:
+        if block.kind == "heading" or is_bold_line(block):
+            yield ()
+            bold, paragraph = (() if block.kind == "heading" else (block,)), ()
+        else:
+            yield bold + paragraph if block.kind != "paragraph" or is_announced else bold
+            if block.kind == "paragraph":
+                paragraph = (block,)
+            elif block.kind == "ruler":
+                bold = paragraph = ()
+        is_announced = block.kind == "paragraph" and bool(_ENDS_IN_COLON.search(block.text))
 
 
 def is_bold_line(block: Block) -> bool:

@@ -93,7 +93,7 @@ def _titled(draft: Draft, entry: Entry, home: Path, level: int) -> tuple[str, st
     body = definitions.fitted(body.replace("\r\n", "\n"), draft.document(home)).strip("\n")
     body = carry.without_scope(body, entry)
     document = Document(home, f"\n{body}\n")  # The blank line keeps a leading --- from being YAML.
-    headings = outline.headings(document)
+    headings = list(outline.headings(document))
     title, lines = carry.title_of(entry), list(document.lines)
     if "from" in entry.meta:  # An archived part's name lacks the context that its description has.
         title = entry.description or title

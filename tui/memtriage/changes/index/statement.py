@@ -7,7 +7,7 @@ from memtriage.changes.editing.splice import with_spans
 from memtriage.changes.entries.memos import summary_of, without_comments
 from memtriage.markdown.blocks import Block, parse, walk
 from memtriage.markdown.code import code_spans
-from memtriage.markdown.context import Context, context_at
+from memtriage.markdown.context import Context, Contexts
 from memtriage.markdown.plain import plain, without_bullet
 from memtriage.markdown.render import (
     as_line,
@@ -54,7 +54,7 @@ def _statement(body: str) -> tuple[tuple[str, ...], str]:
     if block is None:  # The rule is a heading, so it is stated with the text that it is about.
         block = content[0]
         sentence = _sentence(block.text)
-    labels = context_at(blocks, block.rows.start).labels
+    labels = Contexts(blocks).at(block.rows.start).labels
     if block.is_step:
         return labels, as_line([step for step in blocks if step.list_row == block.list_row])
     if block.kind != "paragraph":
@@ -62,7 +62,7 @@ def _statement(body: str) -> tuple[tuple[str, ...], str]:
         return labels, sentence if is_too_long and not block.children[1:] else as_line([block])
     below = blocks[blocks.index(block) + 1 :]
     is_last = plain(block.text[-1000:]).endswith(plain(sentence))
-    if below and is_last and block in context_at(blocks, below[0].rows.start).lead_ins:
+    if below and is_last and block in Contexts(blocks).at(below[0].rows.start).lead_ins:
         first = below[0]
         listed = [b for b in below if b.list_row == first.list_row] if first.children else [first]
         return labels, labelled(as_line(listed if first.kind == "item" else [first]), [sentence])

@@ -26,10 +26,10 @@ _OTHER_VALUE = "Do these give different values for one thing? If so, one may be 
 
 
 def guess_conflicts(memory: Memory) -> list[Verdict[Succession]]:
-    return [found for pair in close_pairs(memory) if (found := guess_conflict(memory, pair))]
+    return [found for pair in close_pairs(memory) if (found := guess_conflict(pair))]
 
 
-def guess_conflict(memory: Memory, pair: Pair) -> Verdict[Succession] | None:
+def guess_conflict(pair: Pair) -> Verdict[Succession] | None:
     a, b = pair.a, pair.b
     if (is_dated(a) and is_dated(b)) or {a.kind, b.kind} <= _DESCRIPTIVE:
         return None  # between two reports, "no X yet" and "added X" are not instructions

@@ -139,7 +139,7 @@ def _are_meant_to_differ(memory: Memory, pair: Pair, sign: _Sign) -> bool:
         return False
     if rival_values(pair) or is_series(a, b) or _open_differently(pair):
         return True
-    return guess_conflict(memory, pair) is not None
+    return guess_conflict(pair) is not None
 
 
 def _points_at(memory: Memory, entry: Entry, other: Entry) -> bool:

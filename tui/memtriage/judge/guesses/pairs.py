@@ -58,10 +58,9 @@ def close_pairs(memory: Memory) -> list[Pair]:
     return pairs
 
 
-def pair_of(memory: Memory, a: Entry, b: Entry) -> Pair:
-    """Any two entries as a pair. Its score is 0 unless they are among each other's nearest."""
-    close = (pair for pair in close_pairs(memory) if {pair.a, pair.b} == {a, b})
-    return next(close, None) or Pair(a, b, 0, on_one_subject(a, b))
+def pair_of(a: Entry, b: Entry) -> Pair:
+    """Any two entries as a pair, without a score."""
+    return Pair(a, b, 0, on_one_subject(a, b))
 
 
 def on_one_subject(a: Entry, b: Entry) -> list[tuple[Assertion, Assertion]]:

@@ -56,6 +56,10 @@ class Matcher:
     def texts(self) -> list[bytes]:
         return [_text(item) if isinstance(item, Entry) else b"" for item in self._items]
 
+    @cached_property
+    def _titles(self) -> list[str]:
+        return [name[:48] for name in self.names]
+
     def _names_of(self, item: Item) -> Iterator[str]:
         if isinstance(item, Finding):
             yield from (item.check, item.severity, *item.entries[:3])
@@ -73,7 +77,7 @@ class Matcher:
 
     def nearly_in_names(self, query: str) -> Sequence[int]:
         """Match letters in order with a few left out, or else a typing error: "qtenv", "pnmp"."""
-        titles = [name[:48] for name in self.names]
+        titles = self._titles
         in_order = re.compile(".{0,3}?".join(map(re.escape, query.replace(" ", "")[:12])))
         rows = [row for row, title in enumerate(titles) if in_order.search(title)]
         if rows:

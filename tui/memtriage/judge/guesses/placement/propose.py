@@ -76,15 +76,20 @@ def _answer(entry: Entry, yes: bool, first: str, *others: str) -> Answer:
 
 
 @per_entry
+def _features(entry: Entry) -> Features:
+    return Features(entry)
+
+
+@per_entry
 def _opening(entry: Entry) -> str:
-    features = Features(entry)
+    features = _features(entry)
     words = features.lead or features.description
     return f"It opens with {signals.quote(words)}" if words else "It has no sentence to quote."
 
 
 @per_entry
 def _signs(entry: Entry) -> Signs:
-    features = Features(entry)
+    features = _features(entry)
     signs = {
         Tier.INDEX: list(signals.irreversible_ban(features)),
         Tier.ON_DEMAND: list(signals.lesson_signs(features)),
