@@ -41,7 +41,7 @@ def test_a_rule_is_written_by_hand(shop, run):
     [
         (["--path", "a.txt"], "--kind"),
         (["--text", "a", "--regex", "b"], "not both"),
-        (["--kind", "forbid-flag"], "needs its flags"),
+        (["--kind", "forbid-flag", "--command", "npm"], "needs its flags"),
         (["--kind", "forbid-command-text", "--regex", "("], "not a regular expression"),
     ],
 )

@@ -161,6 +161,14 @@ def test_one_can_be_edited_and_then_needs_consent(run, judge):
     assert "Deny changes to another task's folder" in run("hooks", "list").out
 
 
+@pytest.mark.parametrize("name", ["work-append-only", "work-own-task"])
+def test_one_can_be_edited_while_it_is_only_queued(shop, run, name):
+    assert "Queue it with `work guard`" in run("hooks", "edit", name, "--response", "remind").err
+    run("work", "guard")
+    assert run("hooks", "edit", name, "--response", "remind").code == 0
+    assert f"{name}  Remind on" in run("hooks", "list").out
+
+
 def test_a_document_outside_the_project_is_refused(shop, run):
     assert "not inside the project" in run("hooks", "work", "--append-only", "../a.md").err
 

@@ -1,6 +1,7 @@
 import json
 
 from driving import driving
+from memtriage.guards.rule import RuleKind
 from support import memo, transcript
 
 
@@ -142,3 +143,21 @@ async def test_enter_declines_the_guard_for_a_symptom(shop, run):
         await app.press("enter")
     assert "ERR_DLOPEN" in shop.read("rebuild-the-addon.md")
     assert run("hooks", "list", "--json").json["queue"] == []
+
+
+async def test_another_kind_starts_empty_and_the_former_one_comes_back(shop, run):
+    options = "--kind", "own-task", "--path", "work", "--branch", "main", "--blocks", "work/b/c.md"
+    assert run("hooks", "edit", "cdn", *options).code == 0
+    async with driving(shop) as app:
+        await app.press("7", "E")
+        form = app.app.screen
+        opened = form.rule
+        await app.press(*["ctrl+t"] * len(RuleKind))
+        assert form.rule == opened
+        await app.press("ctrl+t")
+        await app.press("down", "down")
+        await app.type("Read")
+        await app.press("ctrl+s")
+    rule = queued_rule(run)
+    assert (rule["kind"], rule["tools"]) == ("forbid-tool", ["Read"])
+    assert not {"paths", "branches"} & rule.keys()

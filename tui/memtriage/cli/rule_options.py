@@ -9,10 +9,10 @@ from memtriage import intents
 from memtriage.base.errors import Refusal
 from memtriage.changes.guards.for_work import WORK_GUARDS
 from memtriage.cli.common import AsJson, DryRun, Id, change, open_workspace
-from memtriage.guards.installed import entry_of, guards_named, installed
+from memtriage.guards.installed import entry_of, installed
 from memtriage.guards.rule import Response, Rule, RuleKind, fields_of
 from memtriage.guards.typed_example import typed_example, with_examples
-from memtriage.judge.guard_draft import current_rule, queued_rules, revised
+from memtriage.judge.guard_draft import current_rule, of_kind, queued_rules, revised
 from memtriage.memory.model import Memory
 
 Words = list[str] | None
@@ -65,7 +65,7 @@ def edit(
     except_path: Annotated[Words, _option("GLOB", "Not for these files.")] = None,
     tool: Annotated[Words, _option("NAME", "Only for this tool; may be a glob.")] = None,
     field: Annotated[Words, _option("NAME", "Only in this input field of the tool.")] = None,
-    after: Annotated[Words, _option("COMMAND", "Not if this has run since the last edit.")] = None,
+    after: Annotated[Words, _option("COMMAND", "Not if this passed since the last edit.")] = None,
     whole_file: Annotated[
         bool, typer.Option("--whole-file", help="Judge the whole resulting file.")
     ] = False,
@@ -115,7 +115,7 @@ def edit(
     given |= {key: value for key, value in words.items() if value is not None}
     empty = Rule("", kind)
     cleared = {each.name.lower(): getattr(empty, each.name.lower()) for each in clear or ()}
-    rule = revised(old, kind=kind, **(cleared | given))
+    rule = revised(of_kind(old, kind), **(cleared | given))
     if field and not rule.tools:
         raise Refusal("--field names an input field of a tool. Name the tool with --tool.")
     added = [typed_example(rule, typed, True) for typed in blocks or ()]
@@ -127,8 +127,8 @@ def edit(
 def _rule_to_edit(memory: Memory, name: str) -> tuple[str, Rule]:
     """The id under which the edit is queued, and the rule that it starts from."""
     if name in WORK_GUARDS:  # These belong to no entry.
-        guards = guards_named(memory, name)
-        rule = queued_rules(memory).get(name) or (guards[0].rule if guards else None)
+        in_force = (guard.rule for guard in installed(memory) if guard.id == name)
+        rule = queued_rules(memory).get(name) or next(in_force, None)
         if not rule:
             raise Refusal(f"{name} has no rule. Queue it with `work guard`.")
         return name, rule

@@ -93,6 +93,16 @@ def current_rule(memory: Memory, entry: Entry) -> Rule:
     return known or drafted(memory, entry) or _blank(memory, entry)
 
 
+def of_kind(rule: Rule, kind: RuleKind) -> Rule:
+    """Another kind starts with nothing to match, as a field that stayed would narrow it unasked."""
+    if kind is rule.kind:
+        return rule
+    empty = Rule("", kind)
+    matching = fields_of(rule.kind) | fields_of(kind)
+    emptied = {name: getattr(empty, name) for name in matching - {"instead"}}
+    return replace(rule, kind=kind, examples=(), **emptied)
+
+
 def revised(rule: Rule, **changes: Any) -> Rule:
     """The rule with fields changed. Its derived examples are made anew, and the others stay."""
     new = replace(rule, **changes)

@@ -23,7 +23,7 @@ from memtriage.guards.rule import (
 )
 from memtriage.guards.trial import Verdict, call_for, verdicts
 from memtriage.guards.typed_example import example_form, typed_example, with_examples
-from memtriage.judge.guard_draft import revised
+from memtriage.judge.guard_draft import of_kind, revised
 from memtriage.ui.render.guard_preview import expectation
 from memtriage.ui.render.parts import Parts
 from memtriage.ui.screens.dialog import on_keys
@@ -41,8 +41,9 @@ _LISTS = {
     "except_paths": ("Except in these paths", "tests/**"),
     "tools": ("Only for these tools", "NotebookEdit, mcp__db__*"),
     "fields": ("Only in these fields of the tool", "query"),
-    "after": ("Unless this ran since the last edit", "make test"),
+    "after": ("Unless this passed since the last edit", "make test"),
 }
+_MATCHING = (*_LISTS, "text")
 _KINDS_WITH_ONE_RESPONSE = (RuleKind.BEFORE_STOP, RuleKind.ON_SYMPTOM)
 _TYPING_PAUSE = 0.05
 
@@ -82,6 +83,8 @@ class RuleForm(Form):
         self._pager = Pager(id="side-pane")
         self._failing: list[Example] = []
         self._is_unfolded = False
+        # For each kind that was left: its rule, and what stood in the fields that match.
+        self._left: dict[RuleKind, tuple[Rule, dict[str, str]]] = {}
 
     @property
     def rule(self) -> Rule:
@@ -117,7 +120,7 @@ class RuleForm(Form):
         values = self.values
         used = {name.rstrip("?") for name in MATCHES_BY[self._base.kind]}
         used |= {name for name in CONDITIONS if self._is_unfolded or values[name]}
-        for name in (*_LISTS, "text"):
+        for name in _MATCHING:
             self.inputs[name].display = self.labels[name].display = name in used
 
     def on_text_area_changed(self) -> None:
@@ -178,8 +181,13 @@ class RuleForm(Form):
         self.warn("")
 
     def action_next_kind(self) -> None:
-        kind = _next_member(list(RuleKind), self._base.kind)
-        self._change_rule(kind=kind, examples=(), commands=(), paths=(), text="", tools=())
+        rule, kind = self.rule, _next_member(list(RuleKind), self._base.kind)
+        self._left[rule.kind] = rule, {name: self.inputs[name].value for name in _MATCHING}
+        base, typed = self._left.get(kind, (of_kind(rule, kind), {}))
+        for name in _MATCHING:
+            self.inputs[name].value = typed.get(name, "")
+        self._base = base
+        self._change_rule(response=rule.response)
         self.set_focus(self.shown_inputs[1])
 
     def action_next_response(self) -> None:
