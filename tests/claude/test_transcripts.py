@@ -25,6 +25,18 @@ def test_each_call_has_its_outcome(store):
     assert calls[4].feedback == "먼저 테스트해"
 
 
+def test_an_older_client_tells_of_a_denial_only_in_words(store):
+    talk = Conversation(store, "a")
+    for error in ("Guard pnpm: Do not.", "Permission to use Bash with command ls has been denied."):
+        talk.use("Bash", command="ls").result(error, True)
+    talk.use("Bash", command="ls").result("Exit code 1\nGuard printed: by a command", True)
+    assert [(call.outcome, call.guards) for call in read_events(talk.path)] == [
+        ("denied-by-hook", {"pnpm": "deny"}),
+        ("denied-by-rule", {}),
+        ("failed", {}),
+    ]
+
+
 def test_a_refused_input_has_not_run(store):
     talk = Conversation(store, "a", branch="HEAD").use("Edit", file_path="gone")
     talk.result("<tool_use_error>File does not exist.</tool_use_error>", True)
@@ -47,12 +59,16 @@ def test_a_guard_is_named_only_by_a_hook(store):
 
 def test_only_what_a_person_typed_is_a_prompt(store):
     talk = Conversation(store, "a").user("Use pnpm!", origin={"kind": "human"})
-    talk.user("A task has ended.", origin={"kind": "task-notification"}).user("A summary.")
+    talk.user("A task has ended.", origin={"kind": "task-notification"})
+    talk.user("A summary.", isCompactSummary=True).user("Never do that.", isMeta=True)
+    talk.user("<local-command-stdout>Compacted</local-command-stdout>").user("No origin.")
+    talk.user("Search the code.", isSidechain=True)
     talk.user([{"type": "text", "text": "[Request interrupted by user for tool use]"}])
     talk.user([{"type": "image"}, {"type": "text", "text": "Look."}], origin={"kind": "human"})
     events = read_events(talk.finishes().path)
     assert [(type(event).__name__, getattr(event, "text", "")) for event in events] == [
         ("Prompt", "Use pnpm!"),
+        ("Prompt", "No origin."),
         ("Interruption", ""),
         ("Prompt", "Look."),
         ("Answer", "Done."),

@@ -21,6 +21,14 @@ _GUARD = re.compile(r"^Guard (.+?): ", re.MULTILINE)
 _EXIT_CODE = re.compile(r"Exit code (\d{1,10})\b")
 _STOP_FEEDBACK = "Stop hook feedback:"
 _INTERRUPTION = "[Request interrupted by user"
+# The client tags what it writes in the user's name. A slash command or a shell line was typed.
+_CLIENTS_TAG = re.compile(r"<(?!command-|bash-input)[a-z]+-[a-z-]+[ >]")
+_NOT_TYPED = ("isMeta", "isCompactSummary", "isSidechain", "toolUseResult")
+# Older clients, such as 2.1.139, tell why a call did not run only in the text of its result.
+_REJECTION = "The user doesn't want to proceed with this tool use."
+_BEFORE_FEEDBACK = "To tell you how to proceed, the user said:\n"
+_AFTER_FEEDBACK = "Note: The user's next message may contain a correction"
+_RULE_DENIAL = re.compile(r"Permission to use .* has been denied\.\Z", re.DOTALL)
 
 
 class Outcome(StrEnum):
@@ -187,8 +195,15 @@ def _events_of(record: Json) -> Iterator[Event]:
     elif kind == "user" and (text := _text(record["message"]["content"])):
         if text.startswith(_INTERRUPTION):
             yield Interruption(**common)
-        elif (record.get("origin") or {}).get("kind") == "human":
+        elif _was_typed(record, text):
             yield Prompt(**common, text=text)
+
+
+def _was_typed(record: Json, text: str) -> bool:
+    """A prompt has no origin in older clients, nor under `claude -p`."""
+    if origin := record.get("origin"):
+        return bool(origin.get("kind") == "human")
+    return not any(map(record.get, _NOT_TYPED)) and not _CLIENTS_TAG.match(text)
 
 
 def _complete_calls(record: Json, calls: dict[str, ToolCall]) -> None:
@@ -214,8 +229,10 @@ def _complete_answer(record: Json, answer: Answer) -> None:
 
 def _add_result(call: ToolCall, result: Json, record: Json) -> None:
     call.output = _text(result.get("content") or "")
-    call.feedback = str(record.get("userFeedback") or "")
     call.outcome = _outcome(record, call.output) if result.get("is_error") else Outcome.SUCCEEDED
+    if call.outcome is Outcome.REJECTED:
+        quoted = call.output.partition(_BEFORE_FEEDBACK)[2].partition(_AFTER_FEEDBACK)[0]
+        call.feedback = str(record.get("userFeedback") or quoted.strip())
     if call.outcome is Outcome.DENIED_BY_HOOK:
         call.guards |= dict.fromkeys(guards_in(_HOOK_DENIAL.sub("", call.output, 1)), "deny")
 
@@ -225,12 +242,12 @@ def _outcome(record: Json, error: str) -> Outcome:
     source = (record.get("permissionDecision") or {}).get("source")
     if record.get("toolCallEnded") == "stopped_during_run":
         return Outcome.INTERRUPTED
-    if denial == "user-rejected":
+    if denial == "user-rejected" or error.startswith(_REJECTION):
         is_unanswered = source == "config" and not record.get("toolDenialByPerson")
         return Outcome.UNANSWERED if is_unanswered else Outcome.REJECTED
-    if _HOOK_DENIAL.match(error) or (denial and source == "hook"):
+    if _HOOK_DENIAL.match(error) or _GUARD.match(error) or (denial and source == "hook"):
         return Outcome.DENIED_BY_HOOK
-    if denial:
+    if denial or _RULE_DENIAL.match(error):
         return Outcome.DENIED_BY_RULE
     return Outcome.INVALID if error.startswith("<tool_use_error>") else Outcome.FAILED
 
