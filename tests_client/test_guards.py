@@ -181,7 +181,12 @@ FAILING = "echo EADDR''INUSE >&2; exit 3"
 
 @pytest.mark.parametrize(
     ("changed", "then", "times"),
-    [("a.py", "true", 1), ("a.py", "npm test", 0), ("notes.txt", "true", 0)],
+    [
+        ("a.py", "true", 1),
+        ("a.py", "npm test", 0),
+        ("a.py", "npm test && false", 1),
+        ("notes.txt", "true", 0),
+    ],
 )
 def test_before_stop_asks_once_and_only_after_a_change(project, changed, then, times):
     install(project, "finish.md", "끝내기 전에 시험을 돌린다.", *BEFORE_STOP)

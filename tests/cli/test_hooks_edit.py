@@ -37,7 +37,7 @@ def fires(run, typed):
         ),
         (
             "--command 'git push' --after pytest",
-            "Deny git push, unless pytest has run since the last edit",
+            "Deny git push, unless pytest has passed since the last edit",
             "git push (after pytest, then an edit of a.py)",
             "git push (after an edit of a.py, then pytest -q)",
         ),
@@ -55,7 +55,7 @@ def fires(run, typed):
         ),
         (
             "--kind before-stop --command pytest --path '*.py'",
-            "Ask for a run of pytest before finishing, if *.py changed",
+            "Ask for a passing run of pytest before finishing, if *.py changed",
             "finishing (after an edit of a.py)",
             "finishing (after an edit of a.py, then pytest)",
         ),
@@ -156,3 +156,34 @@ def test_the_list_has_what_could_be_a_guard_with_the_most_broken_first(shop, run
     listed = run("hooks", "list", "--json").json
     assert not {"tf.md", "cdn.md"} & {each["id"] for each in listed["candidates"]}
     assert "`judge`" in listed["queue"][0]["note"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "stopped"),
+    [
+        (
+            "--kind forbid-text --path .env --regex '=.*#' --whole-file --unless ok",
+            "--kind forbid-tool --tool mcp__db__query --text 'DROP TABLE'",
+            "mcp__db__query sql=DROP TABLE ok",
+        ),
+        (
+            "--command upload --branch main --after pytest",
+            "--kind forbid-command-text --text 삭제",
+            "psql -c 삭제 (on topic; after pytest)",
+        ),
+        ("--kind forbid-tool --tool Read --text key", "--kind protect-path --path a.pem", "a.pem"),
+    ],
+)
+def test_another_kind_has_only_the_conditions_given_for_it(shop, run, first, second, stopped):
+    assert edit(run, f"{first} --reason cache --response ask").code == 0
+    assert edit(run, second).code == 0
+    assert fires(run, stopped)
+    [queued] = run("hooks", "list", "--json").json["queue"]
+    assert (queued["rule"]["reason"], queued["rule"]["response"]) == ("cache", "ask")
+    assert run("hooks", "test").code == 0
+
+
+def test_naming_the_same_kind_keeps_the_conditions(shop, run):
+    edit(run, "--command upload --branch main")
+    edit(run, "--kind forbid-command --command deploy")
+    assert (fires(run, "deploy (on main)"), fires(run, "deploy (on topic)")) == (True, False)

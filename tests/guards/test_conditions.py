@@ -241,6 +241,9 @@ def test_the_order_across_calls(agent):
     agent.install(replace(TEST_FIRST, except_paths=("*.md",)))
     assert agent.is_stopped("git push")
     agent.ran("pytest -q > log", event="PostToolUseFailure")
+    assert agent.is_stopped("git push")
+    agent.ran("pytest -q > log")
+    agent.ran("pytest -q > log && git push", event="PostToolUseFailure")
     agent.edited("README.md")
     agent.ran("git commit -am x > /dev/null; echo x > $TMPDIR/a")
     assert not agent.is_stopped("git push")
@@ -266,6 +269,15 @@ def test_before_stop_asks_once_after_a_matching_edit(agent):
     assert not agent.send("Stop")
     agent.edited("src/a.ts")
     agent.ran("npm run lint")
+    assert not agent.send("Stop")
+
+
+def test_before_stop_does_not_count_a_failed_run(agent):
+    agent.install(LINT)
+    agent.ran("npm run lint > src/lint.ts", event="PostToolUseFailure")
+    assert not agent.send("Stop")
+    agent.ran("sed -i s/a/b/ src/a.ts && npm run lint", event="PostToolUseFailure")
+    assert "it has not passed" in agent.send("Stop")["reason"]
     assert not agent.send("Stop")
 
 

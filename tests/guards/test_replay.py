@@ -69,3 +69,12 @@ def test_a_rule_on_a_tool_sees_its_input(store):
     rule = Rule("db", RuleKind.FORBID_TOOL, tools=("mcp__db",), text="DROP")
     [stopped] = replay(store.memory(), rule).stopped
     assert stopped.endswith("mcp__db__query")
+
+
+def test_a_failed_run_does_not_meet_a_condition(store):
+    rule = Rule("push", RuleKind.FORBID_COMMAND, commands=("git push",), after=("pytest",))
+    talk = Conversation(store, "a")
+    talk.use("Bash", command="pytest && git push first").result("Exit code 1", True)
+    talk.runs("git push second").runs("pytest").runs("git push third")
+    [stopped] = replay(store.memory(), rule).stopped
+    assert stopped.endswith("git push second")

@@ -19,7 +19,7 @@ SEVERAL = Rule(
 def test_one_sentence_names_every_rule_of_a_guard():
     assert SEVERAL.describe() == (
         "Deny make gen; also changes to gen/** on the branch main; "
-        "ask for a run of pytest before finishing, if a file changed; "
+        "ask for a passing run of pytest before finishing, if a file changed; "
         "show the memo when a command prints “stale”; deny calls of mcp__gen__*"
     )
 

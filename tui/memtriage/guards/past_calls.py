@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from memtriage.claude.transcripts import Answer, Event, ToolCall, guards_in
+from memtriage.claude.transcripts import Answer, Event, Outcome, ToolCall, guards_in
 from memtriage.guards.rule import Response, Rule, RuleKind
-from memtriage.guards.runner.events import AFTER_TOOL, BEFORE_TOOL, BRANCH, REPLAYED, STOP
+from memtriage.guards.runner.events import AFTER_TOOL, BEFORE_TOOL, BRANCH, FAILED, REPLAYED, STOP
 from memtriage.guards.trial import verdicts
 from memtriage.markdown.plain import clip
 from memtriage.secrets import StoreSecrets
@@ -34,7 +34,7 @@ def judged(
 
 def shown(action: Action, secrets: StoreSecrets) -> str:
     """The day and the call. It is masked first, since half a secret is no longer recognised."""
-    what = "finished without running it"
+    what = "finished without a passing run"
     if isinstance(action, ToolCall):
         path = action.input.get("file_path") or action.input.get("notebook_path") or ""
         what = str(action.input.get("command") or f"{action.tool} {path}")
@@ -71,7 +71,8 @@ def _hook_inputs(action: Action, session: str, with_output: bool) -> Iterator[di
             yield common | {"hook_event_name": STOP, REPLAYED: True}
         return
     call = common | {"tool_name": action.tool, "tool_input": action.input}
-    yield call | {"hook_event_name": BEFORE_TOOL, REPLAYED: action.has_run}
+    has_failed = action.outcome in (Outcome.FAILED, Outcome.INTERRUPTED)
+    yield call | {"hook_event_name": BEFORE_TOOL, REPLAYED: action.has_run, FAILED: has_failed}
     if with_output and action.output and action.has_run:
         response = {"stdout": action.output}
         yield call | {"hook_event_name": AFTER_TOOL, "tool_response": response, REPLAYED: False}

@@ -39,7 +39,7 @@ def _subject(rule: BaseRule) -> str:
         return f"{commands if rule.commands else 'a command'} prints {text}"
     if rule.kind is RuleKind.BEFORE_STOP:
         changed = paths if rule.paths else "a file"
-        return f"a run of {commands} before finishing, if {changed} changed"
+        return f"a passing run of {commands} before finishing, if {changed} changed"
     if rule.kind is RuleKind.FORBID_TOOL:
         holding = f" with {text}" if rule.text else ""
         return f"calls of {_any_of(rule.tools)}{holding}{f' on {paths}' if rule.paths else ''}"
@@ -74,7 +74,7 @@ def _conditions(rule: BaseRule) -> Iterator[str]:
     if rule.unless:
         excuses.append(_any_of([f"“{text}”" for text in rule.unless]) + " is there")
     if rule.after:
-        excuses.append(f"{_any_of(rule.after)} has run since the last edit")
+        excuses.append(f"{_any_of(rule.after)} has passed since the last edit")
     if excuses:
         yield f", unless {_any_of(excuses)}"
 

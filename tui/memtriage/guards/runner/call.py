@@ -7,7 +7,17 @@ import os
 import re
 
 from .errors import Problem
-from .events import BEFORE_TOOL, BRANCH, EARLIER, FILE_TOOLS, MONITOR, SHELL_TOOLS, judged_tools
+from .events import (
+    AFTER_FAILURE,
+    BEFORE_TOOL,
+    BRANCH,
+    EARLIER,
+    FAILED,
+    FILE_TOOLS,
+    MONITOR,
+    SHELL_TOOLS,
+    judged_tools,
+)
 from .paths import APPENDED, WRITTEN, absolute, has_own_guards, matches_name, project_folder
 from .text import clean, text_on_disk
 
@@ -40,7 +50,7 @@ class Call:
         self.tool, self.input = str(data.get("tool_name") or ""), data.get("tool_input", {})
         self.is_file_tool = self.tool in FILE_TOOLS
         self.agent = str(data.get("agent_id") or "")
-        self.was_interrupted = bool(data.get("is_interrupt"))
+        self.has_failed = self.event == AFTER_FAILURE or bool(data.get(FAILED))
         self.is_kept_going = bool(data.get("stop_hook_active"))
         self.last_message = str(data.get("last_assistant_message") or "")
         self.off_disk, self.given_branch = bool(data.get(OFF_DISK)), str(data.get(BRANCH) or "")

@@ -11,6 +11,7 @@ MONITOR = "Monitor"  # It runs a command too. A matcher that lists Bash by name 
 
 # In a call that is off disk, these keys stand in for what the runner would look up.
 BRANCH = "memtriage_branch"  # the branch that is checked out
+FAILED = "memtriage_failed"  # it has failed or was interrupted, once it had started
 EARLIER = "memtriage_earlier"  # the calls that have run before it, the oldest first
 REPLAYED = "memtriage_replayed"  # in a batch: it continues its session and, if true, has run
 

@@ -1,4 +1,4 @@
-"""Whether a rule's command has run since the last edit, for `after` and for before-stop."""
+"""Whether a rule's command has passed since the last edit, for `after` and for before-stop."""
 
 from __future__ import annotations
 
@@ -17,26 +17,31 @@ if TYPE_CHECKING:
 
 
 def _ran_mark(rule: BaseRule) -> tuple[object, ...]:
-    """Set while one of the commands in `after` has run since the last edit."""
+    """Set while one of the commands in `after` has passed since the last edit."""
     return "ran", rule.after, rule.except_paths
 
 
 def owed_mark(rule: BaseRule) -> tuple[object, ...]:
-    """Set from an edit until a before-stop rule's command has run, or it has asked for that."""
+    """Set from an edit until a before-stop rule's command has passed, or it has asked for that."""
     return "owed", rule.id, rule.commands, rule.paths, rule.except_paths, rule.tools
 
 
 def record(rule: BaseRule, call: Call) -> None:
     """Note what a call has done, once it has run."""
-    if rule.after:
-        ran = [has_run for _, has_run in _steps(rule, call, rule.after, ()) if has_run is not None]
-        if ran:
-            call.marks.put(_ran_mark(rule), ran[-1])
-    if rule.kind is RuleKind.BEFORE_STOP:
-        steps = _steps(rule, call, rule.commands, rule.paths)
-        ran = [has_run for _, has_run in steps if has_run is not None]
-        if ran:
-            call.marks.put(owed_mark(rule), not ran[-1])
+    if rule.after and (done := _runs_and_edits(rule, call, rule.after, ())):
+        call.marks.put(_ran_mark(rule), done[-1])
+    if rule.kind is RuleKind.BEFORE_STOP and (
+        done := _runs_and_edits(rule, call, rule.commands, rule.paths)
+    ):
+        call.marks.put(owed_mark(rule), not done[-1])
+
+
+def _runs_and_edits(
+    rule: BaseRule, call: Call, wanted: tuple[str, ...], globs: tuple[str, ...]
+) -> list[bool]:
+    """True for a run and False for an edit. Of a line that has failed, only the edits count."""
+    steps = (is_run for _, is_run in _steps(rule, call, wanted, globs))
+    return [each for each in steps if each is not None and not (each and call.has_failed)]
 
 
 def has_run_first(rule: BaseRule, call: Call, command: Command | None) -> bool:
@@ -70,7 +75,7 @@ def _steps(
     from .commands import in_order, really_run
 
     editing = {command for target in edits for command in call.commands_that_change(target)}
-    running = set() if call.was_interrupted else really_run(wanted, call.script)
+    running = really_run(wanted, call.script)
     for command in in_order(call.script):
         # The log in `pytest | tee log` is no edit that came after the tests.
         is_output = command.source in running or not running.isdisjoint(command.members)

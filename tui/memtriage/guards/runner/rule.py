@@ -102,7 +102,7 @@ class BaseRule(_Record):
     except_paths: tuple[str, ...] = ()  # globs of the files that do not count
     tools: tuple[str, ...] = ()  # names or globs; the rule then applies to these tools alone
     fields: tuple[str, ...] = ()  # the input fields of those tools that are looked at; else all
-    after: tuple[str, ...] = ()  # the call passes if one of these has run since the last edit
+    after: tuple[str, ...] = ()  # the call passes if one of these has passed since the last edit
     whole_file: bool = False  # whether `text` is looked for in the whole resulting file
     memo: str = ""  # the file that an on-symptom rule shows; the installer sets it
 
@@ -130,12 +130,13 @@ class BaseRule(_Record):
             lines.append("Instead: Leave what is written, and append a correction below it.")
         if self.kind is RuleKind.BEFORE_STOP:
             lines.append(
-                f"Run {_either(self.commands)} before you finish, as you have changed files."
+                f"Run {_either(self.commands)} before you finish, "
+                "as it has not passed since you changed files."
             )
         elif self.after and self.kind is not RuleKind.ON_SYMPTOM:
             lines.append(
                 f"First run {_either(self.after)}, after your last edit: "
-                "in a call of its own, or before this one with &&."
+                "in a call of its own, or before this one with &&. It must pass."
             )
         return "\n".join(lines)
 
