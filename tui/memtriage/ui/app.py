@@ -2,7 +2,6 @@
 
 import gc
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -52,7 +51,7 @@ class MemtriageApp(BaseApp):
         config = workspace.places.settings
         keys = keymap(config)
         names = {action_id: key_names(bound) for action_id, bound in keys.items()}
-        self.actions = {action.id: replace(action, keys=keys[action.id]) for action in ACTIONS}
+        self.actions = {action.id: action._replace(keys=keys[action.id]) for action in ACTIONS}
         self._first_action = first_action
         for name in list(self.available_themes):
             self.unregister_theme(name)

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from rich.text import Text
 from textual.screen import Screen
@@ -51,8 +51,7 @@ PROGRESS_DELAY = 0.4  # seconds before slow work gets a notification
 _MOVED_ON = "The files changed while you looked. This is the change as it is now."
 
 
-@dataclass(frozen=True)
-class Offer:
+class Offer(NamedTuple):
     """A planned change, with its diff ready to show on a page."""
 
     intent: Intent
@@ -72,8 +71,7 @@ class Offer:
 Flow = Callable[["FlowContext"], Awaitable[object]]
 
 
-@dataclass(frozen=True)
-class Action:
+class Action(NamedTuple):
     """Something that a key does. All actions are listed in actions.py."""
 
     group: str  # its heading in the help

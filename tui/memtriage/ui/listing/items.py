@@ -1,7 +1,6 @@
 """What a row of the main list can be."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from memtriage.app.guard_candidates import Candidate
 from memtriage.checks.finding import Finding
@@ -14,16 +13,14 @@ if TYPE_CHECKING:
     from memtriage.guards.track_record import TrackRecord
 
 
-@dataclass(frozen=True)
-class Unattached:
+class Unattached(NamedTuple):
     """On the queue without an entry: a guard for work folders, or one whose memo is gone."""
 
     id: str
     rule: "Rule | None"
 
 
-@dataclass(frozen=True)
-class Installed:
+class Installed(NamedTuple):
     rule: "Rule"
     health: "Health"
     entry: Entry | None  # the memo that it enforces

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from rich.text import Text
 from textual import events
@@ -16,8 +16,7 @@ from memtriage.ui.widgets.line_view import LineView
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Divider:
+class Divider(NamedTuple):
     """A labelled line across the list. The cursor passes over it."""
 
     label: str
