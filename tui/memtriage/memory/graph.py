@@ -158,9 +158,10 @@ class Graph:
         filled = sum(1 for line in body if line.strip() and not line.startswith("#"))
         if mentions < filled / 2:
             return False
-        lines = _bare_lines(document)
-        listed = [r for r in self.pointer_rows(document) if _LISTED.match(lines[r])]
-        return len(listed) > 1 and len(listed) >= 0.7 * filled
+        listed = {row for row, line in enumerate(_bare_lines(document)) if _LISTED.match(line)}
+        needed = max(0.7 * filled, 2)
+        # The first test spares most memos the reading of their links.
+        return len(listed) >= needed and len(listed & self.pointer_rows(document)) >= needed
 
     def route_to(self, path: Path) -> Route | None:
         """The same as `routes.get`, but it reads the links of other files only where it must."""
