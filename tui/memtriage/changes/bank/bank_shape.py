@@ -16,10 +16,7 @@ from memtriage.memory.entry import Entry, Kind, Tier
 
 
 def add_files(draft: Draft, intent: AddBankFiles) -> str:
-    for name in intent.names:
-        path = bank.bank_path(draft, name)
-        if not draft.memory.document(path):
-            draft.write(path, bank.bank_title(path))
+    bank.add_files(draft, intent.names)
     return f"Add {count(len(intent.names), 'file')} to the bank"
 
 
