@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from driving import driving
+from memtriage.app.workspace import Workspace
 from memtriage.claude.locate import locate
 from memtriage.memory.state import queued
 from support import Store, git, memo, transcript, tree, write
@@ -159,6 +160,8 @@ def test_a_memory_folder_that_moved_with_its_project(shop, run, home, is_created
     advice = 'set "autoMemoryDirectory": "~/code/store/.claude/memory"'
     [finding] = run("check", "--json").json["findings"]
     assert advice in finding["message"]
+    workspace = Workspace.open(shop.project)
+    assert workspace.snapshot.waiting(workspace.memory) == []
     for told in (run("list").out, run("relink").err, run("relink", home / "code/shop").err):
         assert advice in told
 

@@ -11,7 +11,7 @@ from memtriage.base.deferred import deferred
 from memtriage.base.errors import Refusal
 from memtriage.base.json_folder import JsonFolder
 from memtriage.checks.dismissals import is_dismissed
-from memtriage.checks.kinds.deleted import deletion
+from memtriage.checks.kinds.deleted import deletion, have_only_moved
 from memtriage.intents import RestoreMemo
 from memtriage.memory.model import Memory
 
@@ -42,9 +42,12 @@ class Snapshot:
     def waiting(self, memory: Memory) -> list[Change]:
         """Take the snapshot, and return what the user has yet to decide, deletions first."""
         self.take(memory)
+        changes = self._stored.changes()[0]
+        if any(each.is_deleted for each in changes) and have_only_moved(memory):
+            changes = [each for each in changes if not each.is_deleted]
         undecided = [
             each
-            for each in self._stored.changes()[0]
+            for each in changes
             if not (each.is_deleted and is_dismissed(memory, deletion(memory, each.restoration)))
         ]
         order = get_args(Kind)

@@ -22,11 +22,16 @@ CHECK = Check(
 
 def check(inputs: Inputs) -> Iterator[Finding]:
     memory = inputs.memory
-    if inputs.deleted and store_that_moved_along(memory.places):
-        return  # `moved-project` says where the memos are.
+    if inputs.deleted and have_only_moved(memory):
+        return
     for memo in inputs.deleted:
         if memory.places.memory / memo.id not in memory.documents:
             yield deletion(memory, memo)
+
+
+def have_only_moved(memory: Memory) -> bool:
+    """Whether the missing memos went along with their project. `moved-project` says where."""
+    return store_that_moved_along(memory.places) is not None
 
 
 def deletion(memory: Memory, memo: RestoreMemo) -> Finding:
