@@ -271,3 +271,23 @@ def test_a_rule_that_names_another_memo_does_not_raise_that_one(store, move):
     assert [entry.id for entry in store.memory().entries if entry.tier == "index"] == ["tags.md"]
     move("tags.md", "on-demand")
     assert store.read("MEMORY.md") == INDEX
+
+
+@pytest.mark.parametrize(
+    ("text", "hook"),
+    [
+        (
+            "What was done:\n- Fixed tax.\n- Added `cart`\n\nMore.",
+            "What was done: Fixed tax; Added cart",
+        ),
+        ("# Log\n\n**한 일:**\n\n세금을 고쳤다.", "한 일: 세금을 고쳤다"),
+        ("Done:\nthe tax is fixed", "Done: the tax is fixed"),
+        ("- Done:\n  - the tax\n- Open: mail", "Done: the tax"),
+        ("Run:\n\n```\nmake a\nmake b\n```\n\nNever on Fridays.", "Run: make a …"),
+        ("Ports:\n\n| App | Port |\n| - | - |\n| web | 80 |", "Ports: a table of App, Port"),
+    ],
+)
+def test_a_pointer_says_what_a_lead_in_introduces(store, run, text, hook):
+    (store.folder / "notes.md").write_text(text, encoding="utf-8")
+    assert run("move", "notes.md", "on-demand").code == 0
+    assert f"(notes.md) — {hook}\n" in store.read("MEMORY.md")

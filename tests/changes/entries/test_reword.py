@@ -121,3 +121,29 @@ def test_a_scope_belongs_to_the_item_and_not_to_what_is_nested_in_it(store, nest
     assert (store.project / "CLAUDE.md").read_text() == (
         f"- Use tabs\n{nested}\n  **Applies when:** in Go\n- Sign tags\n"
     )
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("edge", ["|", ""])
+def test_a_table_is_dated_once(store, newline, edge):
+    rows = ["Part | 상태{}", "--- | ---", "cart | currently 49 tests", "tax | currently failing"]
+    table = "".join(f"{edge} {row} {edge}".strip() + "\n" for row in rows)
+    other = "".join(table.splitlines(True)[:2]).format("") + f"{edge} mail | SMTP {edge}\n"
+    text = f"{table}\n{other}\n{COUNT}{{}}.\n".replace("\n", newline)
+    workspace = Workspace.open(store.memos({"a.md": text.format("", "")}).project)
+    [finding] = workspace.check(["perishable"])
+    workspace.apply(next(fix.intent for fix in finding.fixes if fix.label == "Date it"))
+    assert store.read("a.md") == text.format(*[f" (as of {date.today()})"] * 2)
+    assert workspace.check(["perishable"]) == []
+
+
+def test_rows_of_different_days_are_dated_one_by_one(store):
+    rows = "| cart | currently 49 tests |", "| tax | currently failing |"
+    head = "## Tests\n\n| Part | State |\n| --- | --- |\n"
+    commit_on(store, "2025-03-01", f"{head}{rows[0]}\n")
+    commit_on(store, "2025-04-01", f"{head}{rows[0]}\n{rows[1]}\n")
+    apply(store, DateValues("CLAUDE.md#tests", rows))
+    assert (store.project / "CLAUDE.md").read_text() == (
+        f"{head}| cart | currently 49 tests (as of 2025-03-01) |\n"
+        "| tax | currently failing (as of 2025-04-01) |\n"
+    )

@@ -1,6 +1,7 @@
 """New memo files, in Claude Code's own format."""
 
 import re
+from itertools import dropwhile, takewhile
 from pathlib import Path
 
 from memtriage.changes.draft import Draft
@@ -9,6 +10,8 @@ from memtriage.changes.entries import subsections
 from memtriage.changes.index.pointers import HOOK_WIDTH, LABEL_WIDTH, pointer_line
 from memtriage.claude.memo_format import memo_text
 from memtriage.claude.places import Area
+from memtriage.markdown.blocks import Block, parse, walk
+from memtriage.markdown.context import is_caption
 from memtriage.markdown.plain import first_line, phrase, plain, slug
 from memtriage.markdown.render import labelled, scope_sentence, shortened_label
 from memtriage.memory.entry import Entry, Kind
@@ -32,11 +35,35 @@ def summary_of(entry: Entry, width: int = DESCRIPTION_WIDTH) -> str:
         return phrase(entry.description, width)
     text = without_comments(definitions.as_words(entry.body, entry.document))
     lines = [line for line in text.split("\n") if not line.startswith("#")]
-    opening = first_line("\n".join(lines), width)
+    text = "\n".join(lines)
+    opening = first_line(text, width)
+    if opening.endswith((":", "：")):
+        return phrase(_with_what_it_introduces(text), width) or opening
     if opening.startswith("|"):
         cells = [cell.strip() for cell in opening.split("|")]
         return f"A table of {', '.join(filter(None, cells))}"
     return opening or entry.title
+
+
+def _with_what_it_introduces(text: str) -> str:
+    """A text's first paragraph and, if that ends in a colon, the list or the block after it."""
+    blocks = list(dropwhile(lambda block: block.kind not in ("paragraph", "item"), parse(text)))
+    if not blocks:
+        return ""
+    lead_in, following = blocks[0].text, blocks[0].children[1:] or blocks[1:]
+    if not is_caption(blocks[0]):
+        return lead_in
+    items = list(takewhile(lambda block: block.kind == "item", following))
+    return f"{lead_in} " + "; ".join(map(_in_one_line, items or following[:1]))
+
+
+def _in_one_line(block: Block) -> str:
+    if block.kind == "table":
+        return f"a table of {', '.join(filter(None, block.cells[0]))}"
+    if block.kind == "code":
+        first, _, more = block.text.strip().partition("\n")
+        return f"`{first}`" + (" …" if more else "")
+    return " ".join(each.text for each in walk([block]) if each.kind == "paragraph").rstrip(".。")
 
 
 def _description_of(part: Entry) -> str:

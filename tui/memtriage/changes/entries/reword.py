@@ -108,25 +108,50 @@ def date_values(draft: Draft, intent: intents.DateValues) -> str:
         )
         named = day_named("\n".join(intent.sentences), entry.body, entry.description)
         message += f" Its text names {named}." if named else ""
-        raise intents.Question(message, "day", [], "--day YYYY-MM-DD", named)
+        raise _day_question(message, named)
+    headers = _date_tables_once(entry, days)
 
     def dated(sentence: str, row: int) -> str:
+        if row not in days:
+            return sentence
         # A lead-in must still end in its colon, and a line in bold in its asterisks.
         is_bold_line = sentence.startswith("**") and sentence.count("**") == 2
         end = len(sentence.rstrip(".。|:：* " if is_bold_line else ".。|:： "))
         return f"{sentence[:end]} (as of {days[row]}){sentence[end:]}"
 
-    _replace(draft, entry, intent.sentences, dated, _in_prose)
+    _replace(draft, entry, (*intent.sentences, *headers), dated, _in_prose)
     return f"Date the values in {entry.id}"
 
 
+def _date_tables_once(entry: Entry, days: dict[int, str]) -> list[str]:
+    """Move a day that a table's rows share to its header row, and return those headers."""
+    document, headers = entry.document, []
+    for table in (block for block in walk(document.blocks) if block.kind == "table"):
+        top, rows = table.rows.start, [row for row in table.rows if row in days]
+        header = document.lines[top].strip().removeprefix("\ufeff")
+        is_own = not entry.rows or top in entry.rows
+        is_one_day = len(rows) > 1 and len({days[row] for row in rows}) == 1
+        if is_own and is_one_day and "(as of " not in header:
+            day = days[rows[0]]
+            for row in rows:
+                del days[row]
+            days[top] = day
+            headers.append(header)
+    return headers
+
+
+def _day_question(message: str, suggestion: str) -> intents.Question:
+    return intents.Question(message, "day", [], "--day YYYY-MM-DD", suggestion)
+
+
 def _valid_day(text: str) -> str:
+    """A mistyped day is asked for again."""
     try:
         day = date.fromisoformat(text.strip())
     except ValueError:
-        raise Refusal("The day must be a date in the form YYYY-MM-DD.") from None
+        raise _day_question("The day must be a date in the form YYYY-MM-DD.", text) from None
     if day > date.today():
-        raise Refusal(f"{day} is in the future.")
+        raise _day_question(f"{day} is in the future.", text)
     return str(day)
 
 

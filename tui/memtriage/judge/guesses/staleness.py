@@ -20,6 +20,10 @@ _MOST = 200  # matches of one kind that are looked at; more would tell nothing n
 _MARKUP = " \t#*>-"  # a match at the start of a line takes these in
 _END = deferred_pattern(r"\n|[.!?](?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)(?<!\n\d\.)(?=\s)|[。！？]")
 _DATED = deferred_pattern(r" ?\(as of \d{4}-\d\d-\d\d\)")
+# A date in a table's header holds for all its rows.
+_DATED_TABLE = deferred_pattern(
+    r"\(as of \d{4}-\d\d-\d\d\).{0,300}\n(?=.*\|)[-|:> \t]+\r?\n(?:[^\n|]*\|.*\n?)+"
+)
 _PARAGRAPH_END = deferred_pattern(r"\n[ \t]*\n|\n#|\*\*[^*\n]{2,30}(?:[:：]\*\*|\*\*[:：])")
 _QUOTED = deferred_pattern(r'"[^"]*"|“[^“”]*”|「[^「」]*」|\]\([^()]*\)')
 _PAUSE = deferred_pattern(r"[,;:(，、]| - |\b(?:because|since|until|but|so)\b")
@@ -60,7 +64,9 @@ def find_temporary(text: str, today: date) -> list[Temporary]:
         hits += [(m.span(1), Decay.PROGRESS) for m in islice(_OPEN_BOX.finditer(text), _MOST)]
     if not hits:
         return []
-    exempt = _merged([*((span.start, span.end) for span in code_spans(text)), *_reasons(text)])
+    code = ((span.start, span.end) for span in code_spans(text))
+    dated_tables = (table.span() for table in _DATED_TABLE.finditer(text))
+    exempt = _merged([*code, *dated_tables, *_reasons(text)])
     found: list[Temporary] = []
     covered = 0
     for (start, end), kind in sorted(hits, key=lambda hit: (hit[0][0], -hit[0][1])):
