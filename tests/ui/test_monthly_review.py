@@ -1,9 +1,11 @@
+import os
 from datetime import date
 
 import pytest
 
 from driving import driving
 from memtriage.app.demo import demo_workspace
+from memtriage.app.workspace import Workspace
 from support import Store, memo, transcript, write
 
 STALE = memo("The suite currently has 412 tests, all passing.", "Suite size", type="project")
@@ -74,8 +76,12 @@ async def test_a_pair_review_from_first_key_to_the_report(untidy, home):
         await app.press("u")
     assert untidy.tree() == before
     report = (home / f"memory-review-{date.today()}.md").read_text()
-    assert report.index("## Agreed changes") < report.index("`suite.md`") < report.index("## Kept")
-    assert "`@right: keep (<b>fine</b>)`" in report.partition("## Open points")[2]
+    assert (
+        report.index("## Agreed changes")
+        < report.index("`suite.md`")
+        < report.index("## Dismissed")
+    )
+    assert "`@right: dismiss (<b>fine</b>)`" in report.partition("## Open points")[2]
 
 
 async def test_a_parked_point_comes_back_with_both_views(shop):
@@ -85,7 +91,42 @@ async def test_a_parked_point_comes_back_with_both_views(shop):
         await app.press("a", "full_stop")
         await app.type("old\nuseful\n")
         await app.press("enter", "escape", "R")
-        assert "Parked in a pair review. Left: accept (old); Right: keep (useful)" in app.text
+        assert "Parked in a pair review. Left: accept (old); Right: dismiss (useful)" in app.text
+
+
+@pytest.mark.parametrize(
+    ("label", "refused", "correction", "result"),
+    [
+        ("Date it", "2024-05-3", "1", "(as of 2024-05-31)"),
+        ("Replace the value", "See ghp_" + "a8Xk2LmQ9zTb4Wc7Ye1Rf5Ug3Hj6Nd0PsVoB", "", "See CI"),
+    ],
+)
+async def test_the_votes_stand_while_an_answer_is_corrected(
+    shop, label, refused, correction, result
+):
+    os.utime(shop.memos({"suite.md": STALE}).folder / "suite.md", (1e9, 1e9))
+    [finding] = Workspace.open(shop.project).check(["perishable"])
+    number = next(n for n, fix in enumerate(finding.fixes, 1) if fix.label.startswith(label))
+    async with driving(shop) as app:
+        await app.type(f"TLeft\nRight\n{number}al{refused}\n")
+        assert list(app.app.screen.values.values()) == [refused]
+        await app.press(*([] if correction else ["ctrl+u"]))
+        await app.type(f"{correction or result}\n")
+        assert "Pair review by Left and Right: 1 change" in app.screen
+        await app.press("enter")
+    assert result in shop.read("suite.md")
+
+
+async def test_pointers_for_all_leave_out_a_parked_and_a_dismissed_memo(shop):
+    facts = {"a": "Prices are in cents.", "b": "Tax is rounded up.", "c": "배송은 무료다."}
+    facts["d"] = "Coupons expire at midnight."
+    write(shop.folder, {f"{n}.md": memo(text, text, type="reference") for n, text in facts.items()})
+    async with driving(shop) as app:
+        await app.type("TLeft\nRight\n")
+        await app.press("a", "full_stop", "ctrl+s", "x", "full_stop")
+        assert "Add pointers to all 2 such memos" in app.text
+        await app.press("3", "a", "l", "f", "enter")
+    assert [name for name in facts if f"({name}.md)" in shop.read("MEMORY.md")] == ["c", "d"]
 
 
 async def test_the_preview_says_when_a_memo_was_last_read(shop):

@@ -45,7 +45,7 @@ async def test_leaving_the_diff_leads_back_to_the_choices(shop):
     assert "Table 7" in (shop.project / "memory-bank/systemPatterns.md").read_text()
 
 
-async def test_a_resumed_pair_review_keeps_the_chosen_sections(store):
+async def test_a_resumed_pair_review_keeps_the_chosen_sections(store, home):
     store.files({"CLAUDE.md": LONG, "web/app.tsx": ""})
     async with driving(store) as app:
         await app.press("T", "A", "enter", "B", "enter")
@@ -54,7 +54,9 @@ async def test_a_resumed_pair_review_keeps_the_chosen_sections(store):
         await app.press("enter")
     async with driving(store) as app:
         await app.press("T", "enter")
-        await app.press("f", "enter")
+        await app.press("f", "enter", "enter")
+    [report] = home.glob("memory-review-*.md")
+    assert "” goes into .claude/rules/web.md." in report.read_text().partition("## Agreed")[2]
     assert "Table 7" in (store.project / "memory-bank/systemPatterns.md").read_text()
     assert "Components" in (store.project / ".claude/rules/web.md").read_text()
 

@@ -14,11 +14,14 @@ from memtriage.memory.model import Memory
 
 if TYPE_CHECKING:
     from memtriage.checks import breaches as breach_counts
+    from memtriage.checks import dismissals
     from memtriage.checks.breaches import Breaches
+    from memtriage.checks.finding import Finding
     from memtriage.work import log_audit, seen_logs
     from memtriage.work.log_audit import Audit
 else:
     breach_counts = deferred("memtriage.checks.breaches")
+    dismissals = deferred("memtriage.checks.dismissals")
     log_audit = deferred("memtriage.work.log_audit")
     seen_logs = deferred("memtriage.work.seen_logs")
 
@@ -47,6 +50,11 @@ class Inputs:
     def exists(self, path: Path) -> bool:
         self.watch(path)
         return os.path.lexists(path)
+
+    def is_set_aside(self, finding: "Finding") -> bool:
+        """Whether it was dismissed or parked, so that a fix for many entries must leave it out."""
+        memory = self.memory
+        return dismissals.is_dismissed(memory, finding) or dismissals.is_parked(memory, finding)
 
     @cached_property
     def breaches(self) -> "dict[str, Breaches]":

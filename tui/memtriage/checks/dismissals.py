@@ -34,6 +34,12 @@ def is_dismissed(memory: Memory, finding: Finding) -> bool:
     return hashes is not None and any(_fingerprint(memory, finding, f) in hashes for f in forms)
 
 
+def is_parked(memory: Memory, finding: Finding) -> bool:
+    """Whether two reviewers have disagreed on it."""
+    parked = state.parked_views(memory)
+    return bool(parked) and _fingerprint(memory, finding, _text) in parked
+
+
 @per_memory
 def _fingerprints_by_check(memory: Memory) -> dict[str, set[str]]:
     hashes: dict[str, set[str]] = {}

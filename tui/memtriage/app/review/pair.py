@@ -15,7 +15,7 @@ from memtriage.markdown.code import backticks_around
 Outcome = Literal["changed", "kept", "parked", "skipped"]
 _SECTIONS: dict[Outcome, str] = {
     "changed": "Agreed changes",
-    "kept": "Kept as they are",
+    "kept": "Dismissed",
     "parked": "Open points",
     "skipped": "Skipped",
 }
@@ -30,6 +30,7 @@ class Decision:
     notes: tuple[str, ...]
     intent: Intent | None = None  # what is staged for it
     contexts: tuple[str, ...] = ()  # of its entries, as they stood at the vote
+    effects: tuple[str, ...] = ()  # the notes of its Plan, such as where each section goes
 
     @property
     def outcome(self) -> Outcome:
@@ -40,7 +41,7 @@ class Decision:
         return "parked" if any(self.votes) else "kept"
 
     def views(self, names: tuple[str, ...]) -> list[str]:
-        words = {True: "accept", False: "keep", None: "no vote"}
+        words = {True: "accept", False: "dismiss", None: "no vote"}
         return [
             f"{name}: {words[vote]}" + (f" ({note})" if note else "")
             for name, vote, note in zip(names, self.votes, self.notes, strict=True)
@@ -105,6 +106,7 @@ class PairReview:
         yield f"- **{card.check}** in {', '.join(map(_as_text, card.entries[:5]))}"
         yield from (f"  - Context: {_as_text(context)}" for context in decision.contexts)
         yield f"  - Proposal: {_as_text(decision.proposal)}"
+        yield from (f"  - Effect: {_as_text(effect)}" for effect in decision.effects)
         yield f"  - Finding, a {card.basis}: {_as_text(card.message)}"
         yield from (f"  - Evidence: {_as_text(line)}" for line in card.evidence[:3])
         yield from (f"  - {_as_text(view)}" for view in decision.views(self.names))

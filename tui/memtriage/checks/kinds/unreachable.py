@@ -9,7 +9,7 @@ from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.checks.kinds.index_overflow import has_room
 from memtriage.intents import MoveTo
 from memtriage.judge.verdict import Basis
-from memtriage.memory.entry import Kind, Tier
+from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.model import Memory
 
 CHECK = Check(
@@ -17,7 +17,7 @@ CHECK = Check(
     rank=110,
     severity="warning",
     finds="A memo that nothing leads to from `MEMORY.md`, and that no instruction file names",
-    fixes="Add a pointer, to one or to all; archive",
+    fixes="Add a pointer, to one or to all that are not dismissed or parked; archive",
 )
 
 
@@ -42,25 +42,32 @@ def check(inputs: Inputs) -> Iterator[Finding]:
         for _, path in graph.targets(entry.document)
     }
     lost = [entry for entry in lost if entry.path not in listed or entry.kind is Kind.SUB_INDEX]
-    everyone = MoveTo(tuple(entry.id for entry in lost), Tier.ON_DEMAND)
-    for_all = (
-        [Fix(f"Add pointers to all {len(lost):,} such memos", everyone)] if len(lost) > 1 else []
-    )
     fits = has_room(memory, len(lost))
+    undecided = dict.fromkeys(e.id for e in lost if not inputs.is_set_aside(_finding(e, fits)))
+    everyone = MoveTo(tuple(undecided), Tier.ON_DEMAND)
+    for_all = (
+        [Fix(f"Add pointers to all {len(undecided):,} such memos", everyone)]
+        if len(undecided) > 1
+        else []
+    )
     for entry in lost:
-        yield Finding(
-            CHECK.name,
-            Severity.WARNING,
-            (entry.id,),
-            "Nothing leads here from MEMORY.md, so the agent does not know that it exists.",
-            (f"no index, and no memo that one leads to, mentions {entry.path.name}",),
-            fixes=(
-                Fix("Add a pointer to it", MoveTo((entry.id,), Tier.ON_DEMAND), loses_nothing=fits),
-                Fix("Archive it", MoveTo((entry.id,), Tier.ARCHIVE)),
-                *for_all,
-            ),
-            basis=Basis.FACT,
-        )
+        yield _finding(entry, fits, *(for_all if entry.id in undecided else ()))
+
+
+def _finding(entry: Entry, fits: bool, *more_fixes: Fix) -> Finding:
+    return Finding(
+        CHECK.name,
+        Severity.WARNING,
+        (entry.id,),
+        "Nothing leads here from MEMORY.md, so the agent does not know that it exists.",
+        (f"no index, and no memo that one leads to, mentions {entry.path.name}",),
+        fixes=(
+            Fix("Add a pointer to it", MoveTo((entry.id,), Tier.ON_DEMAND), loses_nothing=fits),
+            Fix("Archive it", MoveTo((entry.id,), Tier.ARCHIVE)),
+            *more_fixes,
+        ),
+        basis=Basis.FACT,
+    )
 
 
 def _named_in_rules(memory: Memory) -> set[str]:

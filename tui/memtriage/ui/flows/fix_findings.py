@@ -62,11 +62,16 @@ def finding_summary(finding: Finding) -> list[RenderableType]:
     return [styled((", ".join(finding.entries[:3]), "bold")), *finding_parts(finding, 2)]
 
 
-async def completed_intent(flow: FlowContext, finding: Finding, chosen: Fix) -> Intent | None:
-    """The fix's intent, with the user's answers to what it asks."""
+async def completed_intent(
+    flow: FlowContext, finding: Finding, chosen: Fix, refused: Intent | None = None
+) -> Intent | None:
+    """The fix's intent, with the user's answers. The form starts from those that were refused."""
     if not chosen.asks:
         return chosen.intent
-    fields = [Field(ask.field, ask.prompt, required=ask.required) for ask in chosen.asks]
+    fields = [
+        Field(ask.field, ask.prompt, getattr(refused, ask.field, ""), ask.required)
+        for ask in chosen.asks
+    ]
     values: dict[str, Any] | None = await flow.ask(
         Form(chosen.label, fields, finding_summary(finding))
     )

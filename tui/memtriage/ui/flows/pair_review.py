@@ -13,6 +13,7 @@ from memtriage.app.review.consequences import Stage, caused_keys
 from memtriage.app.review.figures import Figures, figures
 from memtriage.app.review.pair import Decision, PairReview
 from memtriage.base.errors import Refusal
+from memtriage.changes.plan import Plan
 from memtriage.changes.planner import outcome
 from memtriage.checks.dismissals import dismissal
 from memtriage.checks.finding import Finding, Fix
@@ -48,7 +49,8 @@ async def pair_review(flow: FlowContext) -> None:
 
     def next_pile() -> tuple[Memory, Pile]:
         # Each card is about the memory as it will be once what is staged has been applied.
-        memory = outcome(listing.memory, review.staged())
+        parked = [review.record()] if review.tally("parked") else []
+        memory = outcome(listing.memory, review.staged(*parked))
         found = (memory, workspace.check(None, memory), reads)
         deal = partial(cards, *found, review.seen, listing.memory.by_id, review.guesses, caused)
         pile = deal()
@@ -189,11 +191,13 @@ class Voting:
 
     async def _close(self, memory: Memory, card: Finding, ballot: Ballot) -> None:
         intent: Intent | None = None
+        effects: tuple[str, ...] = ()
         if all(ballot.votes) and (proposed := _proposed_fix(card, ballot)):
-            intent = await self._agreed_intent(memory, card, ballot, proposed)
-            if not intent:
+            planned = await self._agreed_change(memory, card, ballot, proposed)
+            if not planned:
                 ballot.reopen()
                 return
+            intent, effects = planned[0], tuple(planned[1].notes)
         elif ballot.votes == [False, False]:
             intent = dismissal(memory, card)
         elif set(ballot.votes) == {True, False} and not all(ballot.notes) and not ballot.is_closed:
@@ -203,12 +207,12 @@ class Voting:
         contexts = tuple(f"{entry.id}: {context_text(entry)}" for entry in shown)
         label, votes, notes = ballot.proposed or "none", tuple(ballot.votes), tuple(ballot.notes)
         self.review.decisions.append(
-            Decision(card, ballot.fingerprint, label, votes, notes, intent, contexts)
+            Decision(card, ballot.fingerprint, label, votes, notes, intent, contexts, effects)
         )
 
-    async def _agreed_intent(
+    async def _agreed_change(
         self, memory: Memory, card: Finding, ballot: Ballot, fix: Fix
-    ) -> Intent | None:
+    ) -> tuple[Intent, Plan] | None:
         """The fix with the answers to its questions, which the ballot then holds."""
         unanswered = vars(fix.intent)
         filled: Intent | None
@@ -216,11 +220,17 @@ class Voting:
             filled = replace(fix.intent, **ballot.answers)
         else:
             filled = await fix_findings.completed_intent(self.flow, card, fix)
-        try:
-            planned = await self.flow.plan(filled, memory) if filled else None
-        except Refusal as refusal:
-            self.flow.app.tell(str(refusal), problem=True)
-            return None
+        planned = None
+        while filled:
+            try:
+                planned = await self.flow.plan(filled, memory)
+                break
+            except Refusal as refusal:
+                self.flow.app.tell(str(refusal), problem=True)
+            if not fix.asks:
+                break
+            # The votes stand while a refused answer is corrected.
+            filled = await fix_findings.completed_intent(self.flow, card, fix, refused=filled)
         if not planned:
             return None
         ballot.answers = {
@@ -228,7 +238,7 @@ class Voting:
             for name, value in vars(planned[0]).items()
             if value != unanswered[name] and (type(value) in (str, bool) or name == "picks")
         }
-        return planned[0]
+        return planned
 
 
 def _proposed_fix(card: Finding, ballot: Ballot) -> Fix | None:
