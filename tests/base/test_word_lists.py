@@ -28,6 +28,10 @@ def test_words_come_back_as_written():
     assert Scan("İzmir is closed").first(STALENESS_WORDS, "moment") == ""
 
 
+def test_a_no_break_space_counts_as_a_space():
+    assert Scan("Closed for\u00a0now").first(STALENESS_WORDS, "moment") == "for\u00a0now"
+
+
 @pytest.mark.parametrize("file", [STALENESS_WORDS, PLACEMENT_WORDS, BANK_WORDS])
 def test_every_list_has_four_languages_and_matches_no_empty_text(file):
     for key, languages in word_lists(file).items():

@@ -15,12 +15,15 @@ def test_list_gives_ids_tiers_and_the_size_of_the_index(shop, run):
     ]
 
 
-def test_looking_writes_only_the_snapshot(shop, run, home):
+def test_looking_writes_only_the_snapshot_and_checksums(shop, run, home):
     before = set(home.rglob("*"))
     for words in (["list"], ["check"], ["similar", "pnpm.md"], ["history"]):
         assert run(*words).code == 0
     assert run("move", "cdn.md", "archive", "--dry-run").code == 0
     made = {path for path in home.rglob("*") if path not in before and path.is_file()}
+    cached = {path for path in made if path.is_relative_to(home / ".cache")}
+    assert [path.name for path in cached] == ["clean.json"]
+    made -= cached
     assert all(path.is_relative_to(home / ".local/state") for path in made)
     names = {"seen.json", "seen-digest.json", "changes.json", "project.json"}
     assert {path.name for path in made} - {"snapshots.lock"} == names

@@ -388,3 +388,12 @@ def test_a_secret_goes_whole_whatever_its_label_and_characters(template, value, 
 )
 def test_a_result_an_algorithm_or_a_variable_is_no_secret(text):
     assert find_secrets(text) == []
+
+
+@pytest.mark.parametrize("space", ["\u00a0", "\u202f"])
+@pytest.mark.parametrize(
+    "lead", ["db password:_", "mot de passe_: ", "the password_is_", "api key:_", "Bearer_"]
+)
+def test_a_no_break_space_does_not_hide_a_secret(lead, space):
+    lead = lead.replace("_", space)
+    assert mask(f"{lead}Hv4nRt8Wc2LsQ9x7") == f"{lead}{MASK}"

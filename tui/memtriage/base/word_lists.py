@@ -46,8 +46,8 @@ def _cue_patterns(file: Path, key: str) -> tuple[re.Pattern[str], re.Pattern[str
 
 
 def lower(text: str) -> str:
-    """Lower case of the same length, so that a match can be quoted as it was written."""
-    return text.replace("İ", "i").lower()
+    """Lower case with plain spaces. It keeps the length, so a match can be quoted as written."""
+    return text.replace("İ", "i").replace("\u00a0", " ").replace("\u202f", " ").lower()
 
 
 @lru_cache(maxsize=1 << 14)  # Several checks ask the same of one sentence.

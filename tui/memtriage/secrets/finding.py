@@ -21,6 +21,7 @@ class Secret(NamedTuple):
 
 def find_secrets(text: str) -> list[Secret]:
     """The secrets in order. Overlapping ones are joined, so that no part of either shows."""
+    text = text.replace("\u00a0", " ").replace("\u202f", " ")  # the no-break spaces
     # The dotted capital I is the one letter whose lower case is longer and would shift offsets.
     lowered = text.replace("İ", "i").lower()
     cues = cues_in(lowered)
