@@ -110,23 +110,3 @@ def test_the_newest_changes_are_never_moved_away(bank):
     items = "".join(f"- Step {n}\n" for n in range(20))
     bank.files({"memory-bank/activeContext.md": f"# Active\n\n## Recent changes\n\n{items}"})
     assert [(finding.about, finding.fixes) for finding in found(bank)] == [("pile", ())]
-
-
-@pytest.mark.parametrize(
-    "words",
-    [("slim", "CLAUDE.md", "--bank", "Layers"), ("move", "cdn.md", "structured", "--share")],
-)
-def test_starting_a_bank_causes_no_finding(shop, run, words):
-    shop.files({"CLAUDE.md": "# Shop\n\n## Layers\n\nOrders pass three layers.\n"}).commit()
-    before = shop.tree()
-    assert run(*words).code == 0
-    assert run("check", "--json").json["findings"] == []
-    run("undo")
-    assert shop.tree() == before
-
-
-@pytest.mark.parametrize(("text", "findings"), [("# Active\n", 0), ("# Active\n\nCups.\n", 1)])
-def test_an_active_context_with_only_a_title_is_never_behind(bank, monkeypatch, text, findings):
-    monkeypatch.setattr("memtriage.checks.kinds.bank_shape.FAR_BEHIND_COMMITS", 0)
-    bank.files({"memory-bank/activeContext.md": text}).commit()
-    assert len(found(bank)) == findings

@@ -52,7 +52,7 @@ async def test_a_move_to_the_bank_raises_no_card_about_its_other_files(shop):
         await app.press("a", "y", "enter")
         assert "bank lacks" not in app.text
         assert "The review is done" in app.screen + app.told.replace("done:", "done")
-    assert "missing" not in [card.about for card in waiting(shop)]
+    assert "missing" in [card.about for card in waiting(shop)]
 
 
 async def test_a_long_catch_all_file_is_offered_for_splitting(shop):

@@ -9,7 +9,7 @@ from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing import carry, definitions, relink, splice
 from memtriage.changes.index import adding
-from memtriage.claude.places import BANK_FILES, Area
+from memtriage.claude.places import BANK_FILES
 from memtriage.files import sections as outline
 from memtriage.files.document import Document
 from memtriage.markdown.blocks import Block
@@ -48,21 +48,8 @@ def bank_title(path: Path) -> str:
     return f"# {words.capitalize()}\n"
 
 
-def add_files(draft: Draft, names: Sequence[str]) -> None:
-    """Create each of these core files that is missing, with only a title."""
-    for name in names:
-        path = bank_path(draft, name)
-        if not draft.memory.document(path):
-            draft.write(path, bank_title(path))
-
-
 def absorb(draft: Draft, entry: Entry, path: Path) -> None:
-    """Add an entry's text to a bank file as one section. A new bank gets all six files."""
-    memory = draft.memory
-    if not any(
-        memory.area_of(each) is Area.BANK for each in (*memory.documents, *memory.unreadable)
-    ):
-        add_files(draft, BANK_FILES)
+    """Add an entry's text to a bank file as one section."""
     document = draft.memory.document(path) or Document(path, bank_title(path))
     title, body = _titled(draft, entry, path, 2)
     draft.write(path, splice.appended(document, f"## {title}\n\n{carry.with_scope(body, entry)}"))

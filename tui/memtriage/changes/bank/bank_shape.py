@@ -16,7 +16,10 @@ from memtriage.memory.entry import Entry, Kind, Tier
 
 
 def add_files(draft: Draft, intent: AddBankFiles) -> str:
-    bank.add_files(draft, intent.names)
+    for name in intent.names:
+        path = bank.bank_path(draft, name)
+        if not draft.memory.document(path):
+            draft.write(path, bank.bank_title(path))
     return f"Add {count(len(intent.names), 'file')} to the bank"
 
 

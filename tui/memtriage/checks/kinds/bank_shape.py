@@ -167,9 +167,7 @@ def _behind(memory: Memory, bank: Path, active: Document) -> Iterator[Finding]:
     time = written(memory, active)
     commits = commits_after(memory, time, bank) if time else []
     is_long = len(commits) >= BEHIND_COMMITS and commits[0].time - time > BEHIND_DAYS * 86_400
-    is_behind = is_long or len(commits) >= FAR_BEHIND_COMMITS
-    # A file with only its title says nothing that could be out of date.
-    if is_behind and any(block.kind != "heading" for block in active.blocks):
+    if is_long or len(commits) >= FAR_BEHIND_COMMITS:
         number = f"{MAX_COMMITS} or more" if len(commits) == MAX_COMMITS else len(commits)
         since = [f"{date.fromtimestamp(commit.time)} {commit.subject}" for commit in commits]
         yield Finding(
