@@ -56,6 +56,8 @@ def _acting(screen: Terminal) -> Iterator[tuple[str, float]]:
 
 
 def app(rig: Rig) -> Iterator[Row]:
+    with terminal(rig.current.command(rig.scratch, "demo"), rig.current.env) as screen:
+        yield Row("demo, ms", screen.seconds_until(CURSOR) * 1000)
     smallest: dict[str, list[float]] = {}
     for memos in rig.sizes:
         # With a new store and no snapshot, nothing has changed "since you last looked".

@@ -8,7 +8,7 @@ from memtriage.claude.locate import project_key
 from rig import Rig, Row
 from stores import Writer, catch_all
 
-# Without `demo`, whose store has one size, and `review`, which is among the app's actions.
+# Without `demo` and `review`, which open the app and are timed among its actions.
 COMMANDS = (
     "keys",
     "list",

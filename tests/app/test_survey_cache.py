@@ -56,6 +56,12 @@ def test_an_edit_is_seen_and_only_its_store_is_checked_again(blog, run, checked)
     assert len(checked) == 2
 
 
+def test_a_single_store_is_checked_once_and_compared_with_nothing(shop, run, checked):
+    shop.memos({"migrate.md": memo(LESSON), "deploy.md": memo(LESSON)})
+    assert run("projects", "--json").json["common_lessons"] == []
+    assert [function.__name__ for function in checked] == ["run_checks"]
+
+
 def link(store, run):
     store.files({"docs/ports.md": "80"}).memos({"a.md": memo("See [the ports](docs/ports.md).")})
     write(store.folder, {"docs/other.md": memo("Other.")})

@@ -76,7 +76,7 @@ def surveyed_stores(places: Places) -> Iterator[Surveyed]:
 
 def common_lessons_of(stores: Sequence[Surveyed]) -> list[CommonLesson]:
     memories = [each.memory for each in stores if each.memory]
-    if not memories:
+    if len(memories) < 2:
         return []
     groups = remembered(
         cache_of(None),
