@@ -102,10 +102,8 @@ def _rename_clashing(draft: Draft, former: Draft, files: list[Path]) -> None:
             number += 1
         taken.add(_folded(free))
         relink.move_file(former, source, store / free)
-        if (key := document.meta.get("name")) and key in (
-            name.stem,
-            here and here.meta.get("name"),
-        ):
+        key = document.meta.get("name")
+        if key and key in (name.stem, here and here.meta.get("name")):
             _change_name_key(former, store / free)
         draft.note(f"{name.as_posix()} comes as {free.as_posix()}, as its name is taken.")
     if former.new_ids:

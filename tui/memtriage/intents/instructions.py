@@ -29,9 +29,7 @@ class SlimInstructions(Shareable):
     file: str
     picks: tuple[SectionPick, ...] = ()
     by_hand: bool = False  # ask for the picks even if the reader has a proposal
-    former_picks: tuple[
-        SectionPick, ...
-    ] = ()  # what the question starts from, if it is asked again
+    former_picks: tuple[SectionPick, ...] = ()  # where the question starts, if it is asked again
 
 
 class WhichSections(Question):
