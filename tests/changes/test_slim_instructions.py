@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 from hypothesis import HealthCheck, assume, given, settings
@@ -227,6 +228,15 @@ def test_a_proposed_rule_that_could_never_load_stays(guide, run):
     assert "Components" in text_of(guide, "CLAUDE.md")
 
 
+def test_a_proposed_section_stays_if_it_would_part_a_pair_of_comments(guide, run):
+    marked = LONG.replace("### 배포", "<!-- BEGIN:notes -->\n### 배포") + "<!-- END:notes -->\n"
+    guide.files({"CLAUDE.md": marked})
+    answer(run, guide, [{"id": name, "to": "progress"} for name in ("s3", "s4")])
+    assert "“배포” stays: <!-- BEGIN:notes --> holds lines" in run("slim", "CLAUDE.md").out
+    assert "<!-- BEGIN:notes -->\n### 배포\n\n금요일" in text_of(guide, "CLAUDE.md")
+    assert "Table 7" in text_of(guide, "memory-bank/progress.md")
+
+
 @settings(max_examples=60, deadline=None, suppress_health_check=list(HealthCheck))
 @given(markdown_texts(most_sections=5), st.data())
 def test_each_block_keeps_its_kind_and_context(store, text, data):
@@ -243,10 +253,16 @@ def test_each_block_keeps_its_kind_and_context(store, text, data):
     after = replace(after, rule_files=frozenset(after.documents))
 
     now = places_in(after)
+    # The paragraph before a section's subsections is copied to wherever one of them goes.
+    blocks, level, introducing = before.documents[path].blocks, 0, ""
+    for block, following in pairwise(blocks):
+        level = block.level or level
+        if block.kind == "paragraph" and following.level > level > 0:
+            introducing += f" {block.text}"
     for token, [(_, kind, labels)] in places_in(before).items():
         own = [place for place in now[token] if place[1] == kind]
         assert any(tokens_in(place[2]) == tokens_in(labels) for place in own), token
-        assert kind == "heading" or len(own) == 1, token
+        assert kind == "heading" or len(own) == 1 or token in introducing, token
     for document in after.documents.values():
         assert empty_introductions(document) <= empty_introductions(before.documents[path])
 

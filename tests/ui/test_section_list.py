@@ -68,3 +68,19 @@ async def test_the_findings_fix_opens_the_list(store):
         assert "It asks: Which sections go where?" in app.screen
         await app.press("a")
         assert "Choose the sections to move out" in app.screen
+
+
+async def test_without_an_index_only_the_long_file_is_offered(store):
+    store.files({"CLAUDE.md": LONG})
+    async with driving(store) as app:
+        await app.press("S")
+        assert "Slim a long file" in app.screen and "To 50 lines" not in app.screen
+        await app.press("enter")
+        assert "Choose the sections to move out" in app.screen
+
+
+async def test_on_a_section_of_a_long_file_that_file_is_chosen_first(shop):
+    shop.files({"CLAUDE.md": LONG})
+    async with driving(shop) as app:
+        await app.press("5", "S", "enter")
+        assert "Choose the sections to move out" in app.screen

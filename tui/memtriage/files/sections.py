@@ -1,11 +1,13 @@
 """The sections of a Markdown file."""
 
-from collections.abc import Collection
+from bisect import bisect_left
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from memtriage.base.caching import per_document
 from memtriage.files.document import Document
 from memtriage.markdown.blocks import Block, parse
+from memtriage.markdown.enclosures import Enclosure, find_enclosures
 
 
 class Section(NamedTuple):
@@ -53,3 +55,28 @@ def headings_above(document: Document, row: int) -> list[Block]:
         if heading.rows.start <= row:
             chain = [*(outer for outer in chain if outer.level < heading.level), heading]
     return chain
+
+
+@per_document
+def enclosures(document: Document) -> list[Enclosure]:
+    """Those that hold a heading, and so reach into more than one section."""
+    found = find_enclosures(document.text)
+    starts = [heading.rows.start for heading in headings(document)] if found else []
+    return [
+        each
+        for each in found
+        if bisect_left(starts, each.opening.start) < bisect_left(starts, each.closing)
+    ]
+
+
+@per_document
+def _edge_rows(document: Document) -> set[int]:
+    return {row for each in enclosures(document) for row in (*each.opening, each.closing)}
+
+
+def without_last_edges(document: Document, blocks: Sequence[Block]) -> tuple[Block, ...]:
+    """These blocks, less those at their end that only open or close one of the `enclosures`."""
+    edges, end = _edge_rows(document), len(blocks)
+    while edges and end and edges.issuperset(blocks[end - 1].rows):
+        end -= 1
+    return tuple(blocks[:end])

@@ -20,9 +20,14 @@ class Context(NamedTuple):
     paths: tuple[str, ...] = ()  # from the `paths:` of its file
 
     @property
+    def above(self) -> list[Block]:
+        """The headings and lead-ins, in the order of the text."""
+        return sorted((*self.headings, *self.lead_ins), key=lambda block: block.rows.start)
+
+    @property
     def labels(self) -> tuple[str, ...]:
         """The text of the headings, lead-ins and parents, each on one line."""
-        blocks = (*self.headings, *self.lead_ins, *self.parents)
+        blocks = (*self.above, *self.parents)
         return tuple(" ".join(block.text.split()) for block in blocks if block.text)
 
 

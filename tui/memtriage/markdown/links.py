@@ -6,7 +6,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import unquote
 
-from memtriage.markdown.code import code_mask
+from memtriage.markdown.code import code_mask, without_code
 
 
 class Style(StrEnum):
@@ -45,6 +45,7 @@ _WIKI = re.compile(
 _TICKED = re.compile(r"`([^`\n*<>{}|$]{1,300}?(?:\.md|/))(?:#[^`\n]{0,200})?`")
 _SUFFIX = re.compile(r"\.md(?![A-Za-z0-9_])")
 _STEM_BACKWARDS = re.compile(r"[\w./~\u1100-\u11ff\u0300-\u036f\u3099\u309a-]+")
+_HTML_TARGET = r"""(?i)<[a-z]+\s(?:[^<>]{0,600}?\s)?(?:src|href)=["']([^"'<>#?{$\n]{1,300})["'#?]"""
 REMOTE = re.compile(r"[A-Za-z][\w+.-]+:|//")
 
 
@@ -59,6 +60,13 @@ def find_links(text: str) -> list[Link]:
         links = [k._replace(in_code=True) if code[k.span[0]] else k for k in links]
     links += _names(text, links)
     return sorted(filter(_is_local, links), key=lambda link: link.span)
+
+
+def html_links(text: str) -> list[Link]:
+    """The `src` and `href` of HTML tags, outside code. The span is that of the target."""
+    matches = re.finditer(_HTML_TARGET, without_code(text)) if "<" in text else ()
+    links = (Link(Style.MARKDOWN, unquote(m[1]), "", m.span(1), m.span(1)) for m in matches)
+    return list(filter(_is_local, links))
 
 
 def _is_local(link: Link) -> bool:

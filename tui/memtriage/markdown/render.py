@@ -19,8 +19,8 @@ def with_context(text: str, context: Context) -> str:
     """
     for parent in reversed(context.parents):
         text = f"- {_joined(parent.text)}\n{indent(text, '  ')}"
-    headings = [f"{'#' * heading.level} {_joined(heading.text)}" for heading in context.headings]
-    return "\n\n".join([*headings, *(block.text for block in context.lead_ins), text])
+    above = (f"{'#' * b.level} {_joined(b.text)}" if b.level else b.text for b in context.above)
+    return "\n\n".join([*above, text])
 
 
 def scope_sentence(paths: Sequence[str]) -> str:

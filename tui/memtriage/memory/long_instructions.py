@@ -1,6 +1,7 @@
 """The instruction files that are long, and the sections in which their text can move."""
 
 import os
+from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +14,7 @@ from memtriage.claude.instructions import INSTRUCTION_NAMES, always_loads, folde
 from memtriage.claude.places import Area, Places, inside
 from memtriage.claude.tokens import estimate_tokens
 from memtriage.files.document import Document
-from memtriage.files.sections import sections
+from memtriage.files.sections import enclosures, sections
 from memtriage.markdown.anchors import anchors_of
 from memtriage.markdown.blocks import Block
 from memtriage.markdown.plain import clip, plain, slug
@@ -36,7 +37,7 @@ class Destination:
 
 
 class InstructionSection(NamedTuple):
-    """A heading and the text up to the next heading of any level."""
+    """A heading, with the tags and comments that lead up to it, and the text up to the next one."""
 
     number: int  # from 1
     anchor: str
@@ -58,6 +59,7 @@ def movable_sections(document: Document) -> list[InstructionSection]:
         levels[:1] == [1] and (levels.count(1) == 1 or headed[0][0].text == document.path.name)
     )
     anchors = anchors_of(heading for heading, _ in headed)
+    starts = [*(_first_row(document, heading) for heading, _ in headed), len(document.lines)]
     found: list[InstructionSection] = []
     chain: list[InstructionSection] = []
     for position, (heading, section) in enumerate(headed):
@@ -65,20 +67,37 @@ def movable_sections(document: Document) -> list[InstructionSection]:
         if (has_title and position == 0) or heading.text == POINTERS_HEADING:
             continue
         has_subsections = position + 1 < len(levels) and levels[position + 1] > heading.level
+        rows = range(starts[position], starts[position + 1])
+        own = (block for block in section.blocks if block.rows.start in rows)
+        is_empty = rows.start == heading.rows.start and all(b.kind == "ruler" for b in own)
         found.append(
             InstructionSection(
                 len(found) + 1,
                 anchors[position],
                 clip(plain(document.redact(heading.text)), 80),
                 heading,
-                section.rows,
+                rows,
                 tuple(outer.number for outer in chain),
-                has_subsections and all(block.kind == "ruler" for block in section.blocks),
-                estimate_tokens(document.slice(section.rows)),
+                has_subsections and is_empty,
+                estimate_tokens(document.slice(rows)),
             )
         )
         chain.append(found[-1])
     return found
+
+
+def _first_row(document: Document, heading: Block) -> int:
+    """A comment directly above a heading, and a tag that opens just before it, belong to it."""
+    row, blocks = heading.rows.start, document.blocks
+    opening = {row for each in enclosures(document) for row in each.opening}
+    closing = {each.closing for each in enclosures(document)}
+    for block in reversed(blocks[: bisect_left(blocks, row, key=lambda each: each.rows.start)]):
+        above = document.slice(range(max(block.rows.start - 1, 0), block.rows.start))
+        is_attached = block.kind == "comment" and block.rows.stop == row and not above.strip()
+        if not (opening.issuperset(block.rows) or (is_attached and closing.isdisjoint(block.rows))):
+            break
+        row = block.rows.start
+    return row
 
 
 def with_subsections(document: Document, section: InstructionSection) -> list[InstructionSection]:
@@ -98,12 +117,17 @@ def section_table(document: Document, proposed: Mapping[int, Destination]) -> li
     return lines
 
 
-def section_named(document: Document, name: str) -> InstructionSection:
-    """The section with this number, with this anchor after a #, or with this heading."""
+def sections_named(document: Document, name: str) -> list[InstructionSection]:
+    """The sections with this number, with this anchor after a #, or with this heading."""
     known = movable_sections(document)
     found = [each for each in known if name in (str(each.number), f"#{each.anchor}")]
     if not found and (words := slug(name, len(name))):
         found = [each for each in known if slug(each.heading.text, len(each.heading.text)) == words]
+    return found
+
+
+def section_named(document: Document, name: str) -> InstructionSection:
+    found = sections_named(document, name)
     if len(found) == 1:
         return found[0]
     if found:

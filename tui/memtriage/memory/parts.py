@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from memtriage.base.deferred import deferred_pattern
 from memtriage.files.document import Document
-from memtriage.files.sections import Section, sections
+from memtriage.files.sections import Section, sections, without_last_edges
 from memtriage.markdown.blocks import Block
 from memtriage.markdown.context import is_caption
 from memtriage.memory.entry import Kind
@@ -42,6 +42,14 @@ def only_points(index: Document, pointer_rows: frozenset[int]) -> bool:
 
 def _content(blocks: Sequence[Block]) -> list[Block]:
     return [block for block in blocks if block.kind not in ("comment", "ruler")]
+
+
+def _sections(document: Document, depth: int) -> list[Section]:
+    """A tag at a section's end, whose partner stands in another section, is no part of it."""
+    return [
+        section._replace(blocks=without_last_edges(document, _content(section.blocks)))
+        for section in sections(document, depth)
+    ]
 
 
 def _items(blocks: Sequence[Block]) -> list[Block]:
@@ -145,14 +153,14 @@ def lessons(document: Document) -> list[Part]:
 
 
 def bank_sections(document: Document) -> list[Part]:
-    return [part for section in sections(document, 2) for part in _whole(Kind.SECTION, section)]
+    return [part for section in _sections(document, 2) for part in _whole(Kind.SECTION, section)]
 
 
 def rules(document: Document) -> list[Part]:
     """Each item of a plain list is a rule, and so is a numbered list or any other section."""
     parts: list[Part] = []
-    for section in sections(document, 3):
-        content = _content(section.blocks)
+    for section in _sections(document, 3):
+        content = section.blocks
         units = _units(content)
         if len(units) > 1 and all(block.kind == "item" for block in content):
             parts += [Part(Kind.RULE, rows) for rows in units]

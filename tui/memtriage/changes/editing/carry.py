@@ -1,20 +1,24 @@
 """The headings, lead-ins and scope that an entry takes along when it leaves its file."""
 
 import re
+from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
+from memtriage.base.caching import per_document
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing import definitions, relink
 from memtriage.claude.instructions import INSTRUCTION_NAMES, folder_governed_by
 from memtriage.claude.places import BANK_FILES
 from memtriage.files.document import Document
-from memtriage.files.sections import headings
-from memtriage.markdown.blocks import parse
+from memtriage.files.sections import enclosures, headings, sections, without_last_edges
+from memtriage.markdown.blocks import Block, parse
 from memtriage.markdown.code import closing_line
-from memtriage.markdown.context import Context
+from memtriage.markdown.context import Context, is_caption
 from memtriage.markdown.plain import plain, slug
 from memtriage.markdown.render import labelled, scope_sentence, with_context
 from memtriage.memory.entry import Entry
+from memtriage.memory.parts import CAPTION_WIDTH
 
 ALWAYS_HEADING = "Always"
 OTHER_HEADING = "Other memos"
@@ -22,7 +26,10 @@ FLAT_HEADING = "Memos"  # ends "## Always" in an index that has no topics
 
 
 def context_of(document: Document, row: int) -> Context:
-    """A row's context, without the headings that only name its file or its tier."""
+    """A row's context, without the headings that only name its file or its tier.
+
+    Its lead-ins include the <summary> above it, and the captions that announce its subsections.
+    """
     context = document.context_at(row)
     own = (ALWAYS_HEADING, OTHER_HEADING, FLAT_HEADING) if document.path.stem == "MEMORY" else ()
     meaningful = [
@@ -31,7 +38,40 @@ def context_of(document: Document, row: int) -> Context:
         if heading.text not in own
         and not (heading.level == 1 and _names_the_file(document, heading.text))
     ]
-    return context._replace(headings=tuple(meaningful))
+    captions = filter(is_caption, _introductions_of(document, meaningful, row))
+    summaries = (
+        Block("paragraph", each.opening[-1:], f"{each.summary.rstrip(':：')}:")
+        for each in enclosures(document)
+        if each.summary and row in each.rows[len(each.opening) :]
+    )
+    lead_ins = (*captions, *summaries, *context.lead_ins)
+    return context._replace(headings=tuple(meaningful), lead_ins=lead_ins)
+
+
+def context_to_copy(document: Document, row: int) -> Context:
+    """As `context_of`, with the introductions that would be too long for a title or a pointer."""
+    context = context_of(document, row)
+    more = [b for b in _introductions_of(document, context.headings, row) if not is_caption(b)]
+    return context._replace(lead_ins=(*more, *context.lead_ins))
+
+
+def _introductions_of(document: Document, above: Sequence[Block], row: int) -> list[Block]:
+    found = filter(None, map(introductions(document).get, above))
+    return [block for block in found if block.rows.stop <= row]
+
+
+@per_document
+def introductions(document: Document) -> dict[Block, Block]:
+    """By heading: the paragraph before its subsections, if that may hold for all of them."""
+    found = {}
+    for section, following in pairwise(sections(document, 6)):
+        heading, blocks = section.heading, without_last_edges(document, section.blocks)
+        is_parent = heading and following.heading and following.heading.level > heading.level
+        if heading and is_parent and blocks and blocks[-1].kind == "paragraph":
+            is_all = len(blocks) == 1 and heading.level > 1 and len(blocks[0].text) <= CAPTION_WIDTH
+            if is_all or is_caption(blocks[-1]):
+                found[heading] = blocks[-1]
+    return found
 
 
 def _names_the_file(document: Document, title: str) -> bool:
@@ -54,7 +94,7 @@ def in_context(draft: Draft, entry: Entry) -> str:
     if not entry.is_part:
         return entry.source
     text = at_margin(definitions.standing_alone(draft, entry).replace("\r\n", "\n"), entry)
-    context = context_of(entry.document, entry.line - 1)
+    context = context_to_copy(entry.document, entry.line - 1)
     text = with_context(text.rstrip("\n") + "\n", context)
     return definitions.completed(text + closing_line(text), entry.document)
 

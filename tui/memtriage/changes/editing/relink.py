@@ -12,7 +12,7 @@ from memtriage.changes.editing.splice import Replacement, with_spans
 from memtriage.claude.places import Places, inside
 from memtriage.files.document import Document
 from memtriage.files.sections import headings
-from memtriage.markdown.links import Link, Style
+from memtriage.markdown.links import Link, Style, html_links
 from memtriage.markdown.plain import slug
 from memtriage.memory.entry import Entry
 from memtriage.memory.graph import Reference
@@ -75,6 +75,11 @@ def rebased(draft: Draft, document: Document, span: tuple[int, int], home: Path)
         elif target and places.is_shared(home) and not places.is_shared(target):
             continue  # The team cannot follow this name from anywhere, so it stays as written.
         elif target and draft.memory.graph.resolve(Document(home, ""), link) != target:
+            edits.append(_aimed(places, link, home, target))
+    for link in html_links(document.text) if document.path.parent != home.parent else ():
+        target = Path(os.path.normpath(document.path.parent / link.target))
+        is_relative = link.target[0] not in "/~"
+        if span[0] <= link.span[0] and is_relative and _travel_together(places, home, target):
             edits.append(_aimed(places, link, home, target))
     edits = [e for e in definitions.with_uses(document, edits, span[0]) if e[0][0] < span[1]]
     return with_spans(document.text[: span[1]], edits)[span[0] :]

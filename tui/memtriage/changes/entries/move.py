@@ -10,6 +10,7 @@ from memtriage.changes.draft import Draft
 from memtriage.changes.editing import carry, imports, relink
 from memtriage.changes.entries import archiving, memos, part_removal, rule_paths, subsections
 from memtriage.changes.index import adding, always, cutting
+from memtriage.changes.merging import merge_head
 from memtriage.changes.state import waiting_pointers
 from memtriage.claude.instructions import rules_folder
 from memtriage.claude.places import BANK_FILES, inside, shorten
@@ -144,6 +145,9 @@ def _into_project(draft: Draft, entry: Entry, intent: MoveTo) -> None:
         text = bank.as_rule_file(draft, entry, home, intent.paths)
         draft.write(home, imports.without_new_imports(draft, entry, text, home))
     draft.note(f"{entry.id} goes into {draft.places.name_of(home)}.")
+    if entry.tier is Tier.ON_DEMAND and (remarks := merge_head.only_in_pointers(draft, entry)):
+        # A pointer mostly says when to open the memo, which would be no sentence of a rule.
+        draft.note(f"Its pointer's words “{'; '.join(remarks)}” stay with the archived original.")
     if intent.tier is Tier.RULES:
         rule_paths.note_reach(draft, entry, intent)
     entry = draft.find(entry)

@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
+from memtriage.base.errors import Refusal
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing import definitions, imports, relink, removal, splice
 from memtriage.changes.entries import subsections
 from memtriage.files.document import Document
+from memtriage.files.sections import enclosures
 from memtriage.memory.entry import Entry
 
 
@@ -15,6 +17,7 @@ def remove_part(draft: Draft, entry: Entry, successor: Path | None, pointer: str
     What the rest of the file needs stays: the context of the blocks below, and definitions.
     So do the imports of a part that moves. A heading or a caption that is left empty goes.
     """
+    _refuse_tearing(entry)
     if successor:
         relink.repoint(draft, relink.references(draft, entry), successor)
     entry = draft.find(entry)
@@ -27,6 +30,16 @@ def remove_part(draft: Draft, entry: Entry, successor: Path | None, pointer: str
         draft.note(f"The import of {', '.join(names)} stays in {holder}, and loads as before.")
     _write_rest(draft, entry, _without_part(entry, in_place))
     draft.new_ids[entry.id] = draft.places.name_of(successor) if successor else None
+
+
+def _refuse_tearing(part: Entry) -> None:
+    rows = part.rows or ()
+    for each in enclosures(part.document):
+        if (each.opening.start in rows) != (each.closing in rows):
+            raise Refusal(
+                f"{part.id} holds only one end of {part.document.redact(each.name)}, which spans "
+                f"lines {each.rows.start + 1} to {each.rows.stop}. Edit the file first."
+            )
 
 
 def _without_part(part: Entry, in_place: list[str]) -> str:

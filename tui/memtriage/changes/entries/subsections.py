@@ -5,6 +5,7 @@ from pathlib import Path
 
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing.definitions import only_defines
+from memtriage.files.sections import without_last_edges
 from memtriage.markdown.blocks import Block, walk
 from memtriage.memory.entry import Entry, Kind
 
@@ -22,7 +23,7 @@ def below(part: Entry, heading: Block) -> list[Block]:
             found.append(block)
     said = (block for block in found if not only_defines(part.document.slice(block.rows)))
     first = next(said, None)
-    return found if first and first.kind == "heading" else []
+    return [*without_last_edges(part.document, found)] if first and first.kind == "heading" else []
 
 
 def own_heading(part: Entry) -> Block | None:

@@ -11,8 +11,10 @@ from memtriage.changes.entries.move import proposed_bank_file
 from memtriage.claude.instructions import rules_folder
 from memtriage.claude.rule_globs import checked_globs, matches_a_file, no_match_sentence
 from memtriage.files.document import Document
+from memtriage.files.sections import enclosures
 from memtriage.intents import SlimInstructions, WhichSections
 from memtriage.judge.reading.instructions import proposed_destinations
+from memtriage.markdown.plain import clip
 from memtriage.memory.entry import Entry, Kind, Tier
 from memtriage.memory.long_instructions import (
     Destination,
@@ -44,7 +46,8 @@ def destinations(
         raise Refusal(f"{name} has no sections. Give its parts headings first.")
     picked = _picked(draft, document, intent)
     chosen = {section: to for section, to in picked.items() if to}
-    if not chosen:
+    is_proposed = not chosen
+    if is_proposed:
         unpicked = [each for each in sections if each not in picked]
         chosen = _usable_proposals(draft, document, unpicked)
         if not chosen or (intent.by_hand and not picked):
@@ -53,9 +56,37 @@ def destinations(
             raise WhichSections(name, document, proposed, obstacle, intent.former_picks)
         draft.has_readers_text = True
     leaving = {each: chosen[each] for each in sections if each in chosen and not each.is_container}
+    while torn := _torn_apart(document, leaving):
+        section, cause = torn
+        if not is_proposed:
+            raise Refusal(f"“{section.title}” cannot move: {cause}.")
+        draft.note(f"“{section.title}” stays: {cause}.")
+        del leaving[section]
     if not leaving:
         raise Refusal("Nothing would move, as all the text under those headings is kept.")
     return leaving
+
+
+def _torn_apart(
+    document: Document, leaving: dict[InstructionSection, Destination]
+) -> tuple[InstructionSection, str] | None:
+    """A section that would leave a pair of tags or comments behind, and a sentence on that."""
+    for pair in enclosures(document):
+        held = [
+            each
+            for each in movable_sections(document)
+            if each.rows.start < pair.rows.stop and pair.rows.start < each.rows.stop
+            if not each.is_container
+        ]
+        moving = [each for each in held if each in leaving]
+        # The sections under one outermost heading that have one place are written as one text.
+        texts = {(leaving.get(each), (*each.above, each.number)[0]) for each in held}
+        has_ends = all(any(row in s.rows for s in held) for row in (pair.rows[0], pair.closing))
+        if moving and not (len(texts) == 1 and has_ends):
+            lines = f"lines {pair.rows.start + 1} to {pair.rows.stop}"
+            name = clip(document.redact(pair.name), 60)
+            return moving[0], f"{name} holds {lines} together, and they would be parted"
+    return None
 
 
 def _picked(

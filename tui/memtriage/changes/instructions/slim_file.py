@@ -90,18 +90,24 @@ def _headings_of(source: Document, group: _Group) -> list[Block]:
     """The headings of a group's sections, and those above them that give them their meaning."""
     found = {each.heading for each in group.members} | {group.outermost.heading}
     for each in group.members:
-        found.update(carry.context_of(source, each.rows.start).headings)
+        found.update(carry.context_of(source, each.heading.rows.start).headings)
     return sorted(found, key=lambda heading: heading.rows.start)
 
 
 def _joined(draft: Draft, source: Document, group: _Group, carried: list[Block]) -> Entry:
     """A group as one entry, of a file that holds nothing else."""
     rows = {each.heading: each.rows for each in group.members}
-    pieces = (source.slice(rows.get(heading, heading.rows)) for heading in carried)
+    pieces = (source.slice(rows[h]) if h in rows else _introduced(source, h) for h in carried)
     text = "\n" + "".join(piece.rstrip("\r\n") + "\n\n" for piece in pieces).rstrip("\n") + "\n"
     text = definitions.completed(text + closing_line(text), source)
     alone = replace(source, text=anchors.with_own_name(text, source.path), cache={})
     return as_entry(draft, alone, group.title, range(1, len(alone.lines)))
+
+
+def _introduced(source: Document, heading: Block) -> str:
+    """What a subsection needs of the section above it: the heading and its introduction."""
+    blocks = filter(None, [heading, carry.introductions(source).get(heading)])
+    return "\n\n".join(source.slice(block.rows).rstrip("\r\n") for block in blocks)
 
 
 def _write(draft: Draft, entry: Entry, group: _Group, share: bool) -> Path:
@@ -126,7 +132,8 @@ def _rest(
     """
     staying_imports = {}
     for section in leaving:
-        entry = as_entry(draft, source, section.title, section.rows)
+        rows = range(section.heading.rows.start, section.rows.stop)
+        entry = as_entry(draft, source, section.title, rows)
         if names := imports.imports_in(draft, entry):
             staying_imports[section] = "\n".join(imports.staying_lines(entry, names)) + "\n\n"
             draft.note(f"The import of {', '.join(names)} stays, and loads as before.")
@@ -138,7 +145,7 @@ def _rest(
             gone.add(section.heading)
             rest = ""
         elif section in leaving:
-            heading = source.slice(section.heading.rows).rstrip("\r\n")
+            heading = _introduced(source, section.heading)
             rest = f"{heading}\n\n{staying_imports.get(section, '')}".replace("\r\n", "\n")
         else:
             continue

@@ -37,8 +37,17 @@ def only_in_head(draft: Draft, keep: Entry, other: Entry, bodies: str) -> Head:
     known = "\n".join([keep.title, keep.description, bodies])
     description = verdicts.new_remarks(known, redact(other.description))
     known = "\n".join([known, *description, *(p.note for p in _pointers(draft, keep))])
-    notes = "\n".join(pointer.note for pointer in _pointers(draft, other))
-    return Head(description, verdicts.new_remarks(known, draft.memory.secrets.redact(notes)))
+    return Head(description, _new_notes(draft, other, known))
+
+
+def only_in_pointers(draft: Draft, entry: Entry) -> list[str]:
+    """The remarks of a memo's pointers that the memo itself lacks."""
+    return _new_notes(draft, entry, "\n".join([entry.title, entry.description, entry.body]))
+
+
+def _new_notes(draft: Draft, entry: Entry, known: str) -> list[str]:
+    notes = "\n".join(pointer.note for pointer in _pointers(draft, entry))
+    return verdicts.new_remarks(known, draft.memory.secrets.redact(notes))
 
 
 def split_by_room(draft: Draft, keep: Entry, head: Head) -> tuple[Head, list[str]]:

@@ -10,13 +10,14 @@ from memtriage.base.errors import Refusal
 from memtriage.cli.common import AsJson, DryRun, Id, Share, open_workspace
 from memtriage.cli.output import print_json, say
 from memtriage.cli.proposals import EditFirst, change_showing_readers_text, change_with_proposal
-from memtriage.files.document import split_globs
+from memtriage.files.document import Document, split_globs
 from memtriage.judge.reading.instructions import proposed_destinations
 from memtriage.memory.long_instructions import (
     Destination,
     instruction_file,
     movable_sections,
     section_table,
+    sections_named,
     tokens_with_subsections,
 )
 from memtriage.memory.model import Memory
@@ -66,8 +67,9 @@ def slim(
     elif show_sections:
         _list_sections(workspace.memory, file, as_json=as_json)
     else:
+        document = instruction_file(workspace.memory, file)
         picks = (
-            *map(_bank_pick, bank or ()),
+            *(_bank_pick(document, option) for option in bank or ()),
             *_rule_picks(rules or []),
             *(intents.SectionPick(section, None) for section in keep or ()),
         )
@@ -75,17 +77,20 @@ def slim(
         change_showing_readers_text(workspace, slimming, dry_run=dry_run, as_json=as_json)
 
 
-def _bank_pick(option: str) -> intents.SectionPick:
-    section, _, bank_file = option.partition("=")
+def _bank_pick(document: Document, option: str) -> intents.SectionPick:
+    section, _, bank_file = option.rpartition("=")
+    if not section or sections_named(document, option):  # A heading may hold an equals sign.
+        section, bank_file = option, ""
     return intents.SectionPick(section, Destination(bank_file))
 
 
 def _rule_picks(options: list[str]) -> list[intents.SectionPick]:
     globs: dict[str, list[str]] = {}
     for option in options:
-        section, _, typed = option.partition("=")
-        if not split_globs(typed):
-            raise Refusal(f"--rules needs a section and a glob, as in --rules '{section}=src/**'.")
+        section, _, typed = option.rpartition("=")
+        if not section or not split_globs(typed):
+            example = f"{section or option}=src/**"
+            raise Refusal(f"--rules needs a section and a glob, as in --rules '{example}'.")
         globs.setdefault(section, []).extend(split_globs(typed))
     return [intents.SectionPick(name, Destination(globs=(*each,))) for name, each in globs.items()]
 

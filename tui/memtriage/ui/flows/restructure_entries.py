@@ -22,12 +22,18 @@ async def slim(flow: FlowContext) -> None:
             for lines in (50, 20)
         ),
     ]
-    names = [memory.places.name_of(document.path) for document in long_files(memory)]
+    files = {document.path: memory.places.name_of(document.path) for document in long_files(memory)}
+    start = 0
+    if files and not memory.index:
+        choices.clear()
+    elif (entry := flow.main.entry) and entry.path in files:
+        start = len(choices) + list(files).index(entry.path)
+    title, instead = ("Slim MEMORY.md", " instead") if choices else ("Slim a long file", "")
     choices += [
-        Choice(f"Slim {name} instead", SlimInstructions(name, by_hand=True), "section by section")
-        for name in names
+        Choice(f"Slim {name}{instead}", SlimInstructions(name, by_hand=True), "section by section")
+        for name in files.values()
     ]
-    if intent := await flow.ask(Menu("Slim MEMORY.md", choices)):
+    if intent := await flow.ask(Menu(title, choices, start=start)):
         await flow.change(intent)
 
 
