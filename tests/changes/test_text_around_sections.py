@@ -61,6 +61,12 @@ def test_an_item_of_a_subsection_keeps_the_caption_in_its_pointer(shop, run):
     )
 
 
+def test_an_introduction_leaves_with_all_its_subsections_though_an_import_stays(shop, run):
+    shop.files({"CLAUDE.md": f"## Database\n\nSee @db.md\n\n{RESET}", "db.md": "Postgres.\n"})
+    run("slim", "CLAUDE.md", "--bank", "Database=techContext")
+    assert text_of(shop, "CLAUDE.md").startswith("## Database\n\n- @db.md\n\n## Read when")
+
+
 def test_the_other_text_of_the_section_above_stays_behind(shop, run):
     shop.files({"CLAUDE.md": f"## Database\n\nIt is Postgres.\n\nIt is big.\n\n{RESET}"})
     run("slim", "CLAUDE.md", "--bank", "Reset=techContext")

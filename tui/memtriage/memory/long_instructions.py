@@ -1,9 +1,9 @@
 """The instruction files that are long, and the sections in which their text can move."""
 
 import os
-from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
@@ -59,7 +59,7 @@ def movable_sections(document: Document) -> list[InstructionSection]:
         levels[:1] == [1] and (levels.count(1) == 1 or headed[0][0].text == document.path.name)
     )
     anchors = anchors_of(heading for heading, _ in headed)
-    starts = [*(_first_row(document, heading) for heading, _ in headed), len(document.lines)]
+    starts = [*_first_rows(document), len(document.lines)]
     found: list[InstructionSection] = []
     chain: list[InstructionSection] = []
     for position, (heading, section) in enumerate(headed):
@@ -86,18 +86,24 @@ def movable_sections(document: Document) -> list[InstructionSection]:
     return found
 
 
-def _first_row(document: Document, heading: Block) -> int:
-    """A comment directly above a heading, and a tag that opens just before it, belong to it."""
-    row, blocks = heading.rows.start, document.blocks
+def _first_rows(document: Document) -> list[int]:
+    """For each heading. A comment directly above it, or a tag that opens before it, is its own."""
     opening = {row for each in enclosures(document) for row in each.opening}
     closing = {each.closing for each in enclosures(document)}
-    for block in reversed(blocks[: bisect_left(blocks, row, key=lambda each: each.rows.start)]):
-        above = document.slice(range(max(block.rows.start - 1, 0), block.rows.start))
-        is_attached = block.kind == "comment" and block.rows.stop == row and not above.strip()
-        if not (opening.issuperset(block.rows) or (is_attached and closing.isdisjoint(block.rows))):
-            break
-        row = block.rows.start
-    return row
+    found = []
+    for above, section in pairwise([None, *sections(document, 6)]):
+        if not section or not section.heading:
+            continue
+        row = section.rows.start
+        for block in reversed(above.blocks if above else ()):
+            start = block.rows.start
+            is_apart = start == 0 or not document.lines[start - 1].strip()
+            is_remark = block.kind == "comment" and start not in closing and is_apart
+            if not (opening.issuperset(block.rows) or (is_remark and block.rows.stop == row)):
+                break
+            row = start
+        found.append(row)
+    return found
 
 
 def with_subsections(document: Document, section: InstructionSection) -> list[InstructionSection]:

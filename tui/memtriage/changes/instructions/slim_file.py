@@ -141,11 +141,14 @@ def _rest(
     edits: list[splice.Replacement] = []
     gone = set()
     for section in movable_sections(source):
-        if all(each in emptied or each.is_container for each in with_subsections(source, section)):
+        tree = [each for each in with_subsections(source, section) if not each.is_container]
+        if emptied.issuperset(tree):
             gone.add(section.heading)
             rest = ""
         elif section in leaving:
             heading = _introduced(source, section.heading)
+            if all(each in leaving for each in tree):  # Only imports stay.
+                heading = source.slice(section.heading.rows).rstrip("\r\n")
             rest = f"{heading}\n\n{staying_imports.get(section, '')}".replace("\r\n", "\n")
         else:
             continue
