@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
 from memtriage.base.errors import Refusal
@@ -33,13 +34,25 @@ def checked_globs(globs: Iterable[str]) -> tuple[str, ...]:
 
 
 def matches_a_file(folder: Path, globs: Iterable[str]) -> bool:
-    """As in .gitignore, a glob without a slash matches at any depth."""
-    for each in (each.rstrip("/") for glob in globs for each in _expanded(glob)):
-        pattern = re.sub(r"(?<=[^/])\*{2,}|\*{2,}(?=[^/])", "*", each)
+    """As in .gitignore, a glob without a slash matches at any depth.
+
+    The client first takes off a final `/**`, and ignores letter case.
+    """
+    for glob in (each for written in globs for each in _expanded(written)):
+        each = glob.removesuffix("/**").rstrip("/")
+        if glob.startswith("!") or {"", ".", ".."} & set(each.removeprefix("/").split("/")):
+            continue
+        pattern = re.sub(r"(?<=[^/])\*{2,}|\*{2,}(?=[^/])", "*", each.removeprefix("/"))
         pattern = re.sub(r"\\(.)", r"[\1]", pattern)  # pathlib knows no backslash escapes.
-        if any(folder.glob(pattern if "/" in each else f"**/{pattern}")):
-            return True
+        pattern = re.sub(r"(\[[^]]*\])|[A-Za-z]", _either_case, pattern)
+        with suppress(OSError, NotImplementedError):  # a name that is too long, or has a drive
+            if any(folder.glob(pattern if "/" in each else f"**/{pattern}")):
+                return True
     return False
+
+
+def _either_case(letter_or_set: re.Match[str]) -> str:
+    return letter_or_set[1] or f"[{letter_or_set[0]}{letter_or_set[0].swapcase()}]"
 
 
 def no_match_sentence(globs: Iterable[str]) -> str:
