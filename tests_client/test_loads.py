@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from memtriage.app.budget import all_loads
+from memtriage.claude.loading import When
 from support import git, memo, write
 
 INSTRUCTIONS = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"]
@@ -217,6 +219,29 @@ def test_what_switches_memory_off(project, layout, monkeypatch, settings, variab
     project.files({".claude/settings.json": json.dumps(settings)})
     monkeypatch.setenv("CLAUDE_CODE_DISABLE_AUTO_MEMORY", variable)
     assert bool(layout.compare(CLAUDE_CODE_DISABLE_AUTO_MEMORY=variable)) == loads
+
+
+@pytest.mark.parametrize("rival", ["", "CLAUDE.md", "web/CLAUDE.md", "web/deep/CLAUDE.local.md"])
+def test_what_loads_when_the_agent_reads_a_file(project, layout, rival):
+    root = project.project
+    write(root, {"web/deep/x.ts": "x\n", ".gitignore": "CLAUDE.local.md\n"})
+    for name in ("web/AGENTS.md", "web/.claude/AGENTS.md", "web/deep/AGENTS.md", rival or "a.md"):
+        layout.add(root / name)
+    for name in ("top.md", "../team.md", "web/.claude/rules/c.mdc", "web/.claude/rules/stop"):
+        layout.add((root / name).resolve())
+    layout.add(root / "web/.claude/rules/a.md", "@../../../top.md @~/team.md @gone.md @stop.")
+    record_answer(project, approved=True)
+    globs = ["deep/*.ts", "web/deep/*.ts", "./web/**", "/web/**", "deep/**", "WEB/*/*.TS", "!*.md"]
+    for folder in (root, root / "web", project.home):
+        for number, glob in enumerate(globs):
+            layout.add(folder / f".claude/rules/r{number}.md", header=f'paths: ["{glob}"]')
+    said = {
+        load.path
+        for load in all_loads(project.memory())
+        if load.when is not When.NEVER and not load.why.endswith("no file here does yet")
+    }
+    ending = project.converse(("Read", {"file_path": str(root / "web/deep/x.ts")})).ending
+    assert said == {path for path, mark in layout.marks.items() if mark in ending}
 
 
 def test_a_moved_worktree(project, layout):

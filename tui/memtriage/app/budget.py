@@ -1,15 +1,21 @@
 """The start-up budget as rows with bars, for the app and the command line alike."""
 
+from collections import defaultdict
 from math import ceil
+from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from memtriage.base.display import count
+from memtriage.checks.kinds.unreachable import _named_in_rules
 from memtriage.claude.loading import Load, When
-from memtriage.claude.places import shorten
+from memtriage.claude.places import Area, inside, shorten
 from memtriage.memory.model import Memory
-from memtriage.memory.startup import startup_loads
+from memtriage.memory.startup import startup_loads, store_obstacle
 
 BAR_WIDTH = 12
+NAMED_MEMOS = 3
+_POINTED_AT = "read only when the agent follows a pointer"
 _HEADINGS = {When.ON_REQUEST: "Not at the start, but on request", When.NEVER: "Never loaded"}
 
 
@@ -26,9 +32,67 @@ class Group(NamedTuple):
     rows: list[Row]
 
 
+def all_loads(memory: Memory) -> list[Load]:
+    """What loads at every start, then what loads on request, then the rest; the largest first."""
+    files = startup_loads(memory, is_thorough=True)
+    loads = [*files, *_memo_loads(memory), *_bank_loads(memory, files)]
+    return sorted(loads, key=lambda load: (load.when.value, -load.tokens))
+
+
+def _memo_loads(memory: Memory) -> list[Load]:
+    """One row for the memos that the agent can find, and one for each reason why it cannot."""
+    places, obstacle, named = memory.places, store_obstacle(memory), _named_in_rules(memory)
+    groups: dict[str, list[Path]] = defaultdict(list)
+    for path in _files_in(memory, Area.MEMORY):
+        route = memory.graph.route_to(path)
+        # The client replaces a missing index, and what an unreadable one points to is unknown.
+        if not memory.index or (route and route.loaded) or normalize("NFC", path.name) in named:
+            why = _POINTED_AT
+        else:
+            why = "only pointers below the cut-off lead to" if route else "no pointer leads to"
+        groups[obstacle or why].append(path)
+    loads = []
+    for why, paths in groups.items():
+        names = ", ".join(map(places.name_of, paths[:NAMED_MEMOS]))
+        if len(paths) > NAMED_MEMOS:
+            names += f" and {len(paths) - NAMED_MEMOS:,} more"
+        reason = why if why in (obstacle, _POINTED_AT) else f"{why} {names}"
+        loads.append(_folder_load(memory, places.memory, paths, "memo", reason))
+    return loads
+
+
+def _bank_loads(memory: Memory, files: list[Load]) -> list[Load]:
+    bank, paths = memory.places.bank, _files_in(memory, Area.BANK)
+    if not bank or not paths:
+        return []
+    texts = (
+        f"{memory.places.name_of(load.path)} {load.sent}"
+        for load in files
+        if load.when is not When.NEVER
+    )
+    is_found = any(bank.name.casefold() in text.casefold() for text in texts) or any(
+        route.loaded and inside(path, bank) for path, route in memory.graph.routes.items()
+    )
+    why = _POINTED_AT if is_found else "no pointer leads to the bank"
+    return [_folder_load(memory, bank, paths, "file", why)]
+
+
+def _files_in(memory: Memory, area: Area) -> list[Path]:
+    """Without the index and imported files, which have rows of their own."""
+    places = memory.places
+    paths = (path for path in memory.documents if places.area_of(path) is area)
+    return [path for path in paths if path != places.index and path not in memory.rule_files]
+
+
+def _folder_load(memory: Memory, folder: Path, paths: list[Path], noun: str, why: str) -> Load:
+    when = When.ON_REQUEST if why == _POINTED_AT else When.NEVER
+    text = "\n".join(memory.documents[path].text for path in paths)
+    return Load(folder, when, f"{count(len(paths), noun)}: {why}", text=text)
+
+
 def budget_groups(memory: Memory) -> list[Group]:
     """A full bar stands for the largest file that loads at every start."""
-    loads = startup_loads(memory)
+    loads = all_loads(memory)
     loaded = [load.tokens for load in loads if load.loads]
     heading = "Nothing loads at the start."
     if loaded:

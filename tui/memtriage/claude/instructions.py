@@ -23,6 +23,10 @@ _TEXT_ENDINGS = """md txt text rst adoc asciidoc org tex latex json yaml yml tom
     sql graphql gql proto vue svelte astro ejs hbs pug jade php pl pm lua r dart ex exs erl hrl clj
     cljs cljc edn hs lhs elm ml mli f f90 f95 for cmake make makefile gradle sbt lock log diff
     patch"""
+# What a sentence puts right after a name: punctuation, a possessive or a particle.
+_TAIL = r"(?:['’]s)?\W*$|(?<=[A-Za-z0-9])[^A-Za-z0-9]+$"
+# Forms that no handle, decorator or package has. `@/lib/a.ts` is a bundler's alias.
+_FILE_NAME = r"(?i)(?:\.\.?|~)/.+|.+\.md|[^/].*\.(?:txt|rst|adoc)|[^/]+\.(?:json|ya?ml|toml)"
 
 
 def searched_folders(places: Places) -> list[Path]:
@@ -72,12 +76,39 @@ def imported_path(document: Document, name: str) -> Path:
 
 
 def imports(document: Document) -> list[Path]:
-    """The files that `@path` pulls in. The paths in a symlinked file start from its target."""
+    """The files that `@path` pulls in."""
     names = _import_names_in(document)
-    if names and document.path.is_symlink():
-        document = Document(Path(os.path.realpath(document.path)), document.text)
+    document = _link_target(document) if names else document
     paths = dict.fromkeys(imported_path(document, name) for name in names)
     return list(filter(os.path.isfile, paths))
+
+
+def failed_imports(document: Document) -> Iterator[tuple[Path, str]]:
+    """What each `@path` that pulls in nothing seems to mean, and the cause."""
+    if document.path.suffix != ".md":
+        return  # In code, `@` has other uses.
+    target = _link_target(document)
+    for written in _import_names_in(document):
+        name = re.sub(_TAIL, "", written, count=1)
+        if not name or re.search("[@(]", name) or os.path.isfile(imported_path(target, written)):
+            continue
+        path, first = imported_path(target, name), name.partition("/")[0]
+        is_in_folder = "/" in written and first and os.path.isdir(imported_path(target, first))
+        if os.path.isfile(path):
+            tail = written.removeprefix(name)
+            yield path, f"Claude Code takes the “{tail}” after it as part of the name"
+        elif os.path.isdir(path):
+            if is_in_folder:
+                yield path, "Claude Code imports no folder"
+        elif re.fullmatch(_FILE_NAME, name) or (is_in_folder and path.suffix):
+            yield path, "there is no such file"
+
+
+def _link_target(document: Document) -> Document:
+    """The paths in a symlinked file start from its target."""
+    if not document.path.is_symlink():
+        return document
+    return Document(Path(os.path.realpath(document.path)), document.text)
 
 
 @per_document

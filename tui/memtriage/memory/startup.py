@@ -8,7 +8,7 @@ from memtriage.base.display import count
 from memtriage.claude.cutoff import cutoff
 from memtriage.claude.loading import Load, When, instruction_loads
 from memtriage.claude.locate import locate
-from memtriage.claude.places import Area, Places, inside, shorten
+from memtriage.claude.places import Places, inside, shorten
 from memtriage.claude.settings import memory_switch, settings_of
 from memtriage.files.document import Document
 from memtriage.memory.model import Memory
@@ -16,17 +16,22 @@ from memtriage.memory.model import Memory
 STRAY = "Claude Code reads no memory folder that lies directly in its config folder"
 
 
-def startup_loads(memory: Memory) -> list[Load]:
-    """What loads at every start, then what loads on request, then the rest; the largest first."""
-    loads = {load.path: load for load in instructions_of(memory)}
-    for load in _memory_loads(memory):
+def startup_loads(memory: Memory, *, is_thorough: bool = False) -> list[Load]:
+    """The instruction files and the index, whether they load or not."""
+    found = _instructions(memory, is_thorough=True) if is_thorough else instructions_of(memory)
+    loads = {load.path: load for load in found}
+    for load in _index_loads(memory, store_obstacle(memory)):
         if load.path not in loads or load.loads:
             loads[load.path] = load
-    return sorted(loads.values(), key=lambda load: (load.when.value, -load.tokens))
+    return list(loads.values())
 
 
 @per_memory
 def instructions_of(memory: Memory) -> list[Load]:
+    return _instructions(memory, is_thorough=False)
+
+
+def _instructions(memory: Memory, *, is_thorough: bool) -> list[Load]:
     def rules_in(folder: Path) -> list[Path]:
         if not os.path.isdir(folder) and not any(inside(path, folder) for path in unsaved):
             return []
@@ -34,7 +39,7 @@ def instructions_of(memory: Memory) -> list[Load]:
         return sorted(p for p in paths if inside(p, folder) and p.suffix.lower() == ".md")
 
     unsaved = [path for path, document in memory.documents.items() if not any(document.stamp)]
-    return instruction_loads(memory.places, memory.document, rules_in)
+    return instruction_loads(memory.places, memory.document, rules_in, is_thorough=is_thorough)
 
 
 def stray_folder(memory: Memory) -> Path | None:
@@ -82,28 +87,8 @@ def other_store(places: Places) -> str | None:
     return None if own == places.memory else f"the memory of this project is {shorten(own)}"
 
 
-def _memory_loads(memory: Memory) -> list[Load]:
-    places = memory.places
-    obstacle = memory_obstacle(memory) or other_store(places)
-    loads = _index_loads(memory, obstacle)
-    for area, folder, noun in (
-        (Area.MEMORY, places.memory, "memo"),
-        (Area.BANK, places.bank, "file"),
-    ):
-        texts = [
-            document.text
-            for path, document in memory.documents.items()
-            if places.area_of(path) is area
-            and path != places.index
-            and path not in memory.rule_files
-        ]
-        if not folder or not texts:
-            continue
-        when, why = When.ON_REQUEST, "read only when the agent follows a pointer"
-        if obstacle and area is Area.MEMORY:
-            when, why = When.NEVER, obstacle
-        loads.append(Load(folder, when, f"{count(len(texts), noun)}: {why}", text="\n".join(texts)))
-    return loads
+def store_obstacle(memory: Memory) -> str | None:
+    return memory_obstacle(memory) or other_store(memory.places)
 
 
 def _index_loads(memory: Memory, obstacle: str | None) -> list[Load]:

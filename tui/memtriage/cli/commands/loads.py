@@ -2,10 +2,9 @@
 
 import typer
 
-from memtriage.app.budget import budget_groups
+from memtriage.app.budget import all_loads, budget_groups
 from memtriage.cli.common import AsJson, open_workspace
 from memtriage.cli.output import print_json, say
-from memtriage.memory.startup import startup_loads
 
 commands = typer.Typer()
 
@@ -17,7 +16,7 @@ def loads(context: typer.Context, as_json: AsJson = False) -> None:
     if as_json:
         files = [
             {"path": load.path, "tokens": load.tokens, "loads": load.loads, "why": load.why}
-            for load in startup_loads(memory)
+            for load in all_loads(memory)
         ]
         print_json({"files": files})
         return
