@@ -4,12 +4,11 @@ from collections import defaultdict
 from math import ceil
 from pathlib import Path
 from typing import NamedTuple
-from unicodedata import normalize
 
 from memtriage.base.display import count
-from memtriage.checks.kinds.unreachable import _named_in_rules
 from memtriage.claude.loading import Load, When
-from memtriage.claude.places import Area, inside, shorten
+from memtriage.claude.places import Area, shorten
+from memtriage.memory.mentions import is_bank_found, is_named_in_rules
 from memtriage.memory.model import Memory
 from memtriage.memory.startup import startup_loads, store_obstacle
 
@@ -41,12 +40,12 @@ def all_loads(memory: Memory) -> list[Load]:
 
 def _memo_loads(memory: Memory) -> list[Load]:
     """One row for the memos that the agent can find, and one for each reason why it cannot."""
-    places, obstacle, named = memory.places, store_obstacle(memory), _named_in_rules(memory)
+    places, obstacle = memory.places, store_obstacle(memory)
     groups: dict[str, list[Path]] = defaultdict(list)
     for path in _files_in(memory, Area.MEMORY):
         route = memory.graph.route_to(path)
         # The client replaces a missing index, and what an unreadable one points to is unknown.
-        if not memory.index or (route and route.loaded) or normalize("NFC", path.name) in named:
+        if not memory.index or (route and route.loaded) or is_named_in_rules(memory, path):
             why = _POINTED_AT
         else:
             why = "only pointers below the cut-off lead to" if route else "no pointer leads to"
@@ -70,10 +69,7 @@ def _bank_loads(memory: Memory, files: list[Load]) -> list[Load]:
         for load in files
         if load.when is not When.NEVER
     )
-    is_found = any(bank.name.casefold() in text.casefold() for text in texts) or any(
-        route.loaded and inside(path, bank) for path, route in memory.graph.routes.items()
-    )
-    why = _POINTED_AT if is_found else "no pointer leads to the bank"
+    why = _POINTED_AT if is_bank_found(memory, bank, texts) else "no pointer leads to the bank"
     return [_folder_load(memory, bank, paths, "file", why)]
 
 

@@ -13,7 +13,7 @@ from memtriage.checks.finding import Finding, Fix, Severity
 from memtriage.checks.kinds.index_overflow import has_room
 from memtriage.checks.words import SHAPE_WORDS
 from memtriage.claude.instructions import always_loads
-from memtriage.claude.places import BANK_FILES, Area, inside
+from memtriage.claude.places import BANK_FILES, Area
 from memtriage.files.document import Document
 from memtriage.intents import AbsorbBankFiles, AddBankFiles, ArchiveBankFiles, MoveTo, PointAtBank
 from memtriage.judge import verdicts
@@ -21,6 +21,7 @@ from memtriage.judge.verdict import Basis
 from memtriage.markdown.blocks import BULLET
 from memtriage.markdown.plain import clip, first_line
 from memtriage.memory.entry import Entry, Tier
+from memtriage.memory.mentions import is_bank_found
 from memtriage.memory.model import Memory
 from memtriage.memory.recency import MAX_COMMITS, commits_after, written
 from memtriage.work.task import text_of
@@ -74,9 +75,7 @@ def _not_pointed_at(inputs: Inputs, bank: Path, first: Path) -> Iterator[Finding
         for row, line in enumerate(index.lines if index else ())
         if memory.cutoff.loads(row) and row not in memory.cutoff.stripped_rows
     ]
-    is_named = any(bank.name.casefold() in text.casefold() for text in loaded)
-    is_led_to = any(route.loaded and inside(p, bank) for p, route in memory.graph.routes.items())
-    if not project or is_named or is_led_to:
+    if not project or is_bank_found(memory, bank, loaded):
         return
     others = [n for n in _OTHER_AGENTS if inputs.exists(project / n) or inputs.exists(bank / n)]
     searched = sorted(memory.places.name_of(document.path) for document in rules)

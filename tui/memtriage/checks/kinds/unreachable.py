@@ -1,8 +1,6 @@
 """Memos that no index leads to."""
 
 from collections.abc import Iterator
-from pathlib import PurePath
-from unicodedata import normalize
 
 from memtriage.checks.check import Check, Inputs
 from memtriage.checks.finding import Finding, Fix, Severity
@@ -10,7 +8,7 @@ from memtriage.checks.kinds.index_overflow import has_room
 from memtriage.intents import MoveTo
 from memtriage.judge.verdict import Basis
 from memtriage.memory.entry import Entry, Kind, Tier
-from memtriage.memory.model import Memory
+from memtriage.memory.mentions import is_named_in_rules
 
 CHECK = Check(
     name="unreachable",
@@ -26,13 +24,12 @@ def check(inputs: Inputs) -> Iterator[Finding]:
     if memory.places.index in memory.unreadable:
         return  # What it points to is unknown.
     graph = memory.graph
-    named = _named_in_rules(memory)
     lost = [
         memory.entries_of(memory.documents[path])[0]
         for path in graph.memos
         if not graph.route_to(path)
         and path.name != "README.md"
-        and normalize("NFC", path.name) not in named
+        and not is_named_in_rules(memory, path)
     ]
     # One pointer to a lost sub-index brings back all that it lists.
     listed = {
@@ -68,9 +65,3 @@ def _finding(entry: Entry, fits: bool, *more_fixes: Fix) -> Finding:
         ),
         basis=Basis.FACT,
     )
-
-
-def _named_in_rules(memory: Memory) -> set[str]:
-    """An instruction file that names a memo tells the agent of it, as a pointer would."""
-    rules = (memory.documents[path] for path in memory.rule_files if path in memory.documents)
-    return {normalize("NFC", PurePath(link.target).name) for each in rules for link in each.links}
