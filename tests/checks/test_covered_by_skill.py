@@ -52,3 +52,14 @@ def test_it_is_found_and_the_fix_leaves_the_skill(store, run, home, text, is_own
 def test_a_memo_that_says_something_else_is_not(store, run, text):
     store.files({".claude/skills/deploy/SKILL.md": SKILL}).memos({"a.md": memo(text)})
     assert not findings(run)
+
+
+def test_a_copy_word_for_word_is_a_hint_and_is_not_called_different(store, run):
+    text = "Run the database migrations before restarting the workers."
+    store.files({".claude/skills/deploy/SKILL.md": text}).memos({"a.md": memo(text)})
+    [finding] = findings(run)
+    assert finding["severity"] == "hint"
+    refusal = run("fix", "duplicate", "a.md").err
+    assert "not the same" not in refusal
+    assert finding["message"] in refusal
+    assert "--choice" in refusal

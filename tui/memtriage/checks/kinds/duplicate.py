@@ -18,7 +18,7 @@ from memtriage.memory.model import Memory
 CHECK = Check(
     name="duplicate",
     rank=130,
-    severity="warning if identical or surely read, else hint",
+    severity="warning if identical or surely read, else hint; always a hint for a skill",
     finds="One lesson saved twice, copied or reworded, in any tier, the rules or a skill",
     fixes="The reader's merged memo; merge; merge and count a repeat; archive one",
 )

@@ -48,11 +48,10 @@ def _chosen_fix(finding: Finding, choice: int | None) -> Fix:
     listed = "".join(f"\n  {number} {each.label}" for number, each in enumerate(finding.fixes, 1))
     names = " and ".join(finding.entries)
     if choice is None and finding.check == "duplicate" and finding.basis is Basis.GUESS:
-        both = names if finding.entries[1:] else f"{names} and a skill"
-        raise Refusal(
-            f"{both} are similar, but not the same. Read both, and "
-            f"then name a fix with --choice:{listed}"
-        )
+        # A finding with one entry is about a skill, which may hold the very same words.
+        pair = f"{names} are similar, but not the same."
+        doubt = pair if finding.entries[1:] else f"{names}: {finding.message}"
+        raise Refusal(f"{doubt} Read both, and then name a fix with --choice:{listed}")
     if choice is None and finding.basis is Basis.READING and finding.fixes:
         raise Refusal(
             f"This is a model's reading of {names}: {finding.message} "
