@@ -8,6 +8,7 @@ import pytest
 from driving import driving
 from memtriage.app.workspace import Workspace
 from memtriage.claude.locate import locate
+from memtriage.claude.places import shorten
 from memtriage.memory.state import queued
 from support import Store, git, memo, transcript, tree, write
 
@@ -243,3 +244,174 @@ def test_two_projects_in_one_store_are_named_until_they_are_parted(store, run):
         assert "~/code/my-app and ~/code/my_app share one store" in run(command).out
     write(other, {".claude/settings.local.json": '{"autoMemoryDirectory": "~/own"}'})
     assert "share one store" not in run("check").out
+
+
+def talk_in(store, session="one"):
+    return transcript(store, session, [("Bash", {"command": "ls"})])
+
+
+def listed_projects(run):
+    return [(each["project"], each["gone"]) for each in run("projects", "--json").json["stores"]]
+
+
+@pytest.mark.parametrize("leftover", [".idea/workspace.xml", "node_modules/.vite/deps.json"])
+@pytest.mark.parametrize("is_named", [False, True])
+def test_a_folder_that_an_editor_created_again_is_not_the_project(shop, run, leftover, is_named):
+    old = shop.project
+    talk_in(shop)
+    run("list")
+    rename(shop, "store")
+    write(old, {leftover: ""})
+    run("-C", old, "list")
+    assert [each["severity"] for each in moved(run)] == ["warning"]
+    assert listed_projects(run) == [(str(old), True)]
+    assert run("relink", *[old][:is_named]).code == 0
+    assert (shop.folder / "cdn.md").exists()
+    assert (old / leftover).exists()
+
+
+@pytest.mark.parametrize("file", ["notes.txt", "src/main.py", ".git/HEAD", "api/.git/HEAD"])
+def test_a_folder_in_use_keeps_its_memory_and_the_refusal_has_a_way_out(shop, run, file):
+    old = shop.project
+    run("list")
+    former = rename(shop, "store")
+    write(old, {file: ""})
+    before = tree(former)
+    assert not moved(run)
+    refusal = run("relink", old).err
+    assert f"copy them to {shorten(shop.folder)}" in refusal
+    assert "rename the folder" in refusal
+    assert tree(former) == before
+    old.rename(old.with_name("aside"))
+    assert run("relink", old).code == 0
+
+
+@pytest.mark.parametrize("is_recorded", [False, True])
+def test_a_project_that_never_had_files_is_not_called_moved(store, run, home, is_recorded):
+    chat = Store(home / "chats/shop").memos({"a.md": memo("Answer in Korean.")})
+    shutil.rmtree(chat.project / ".git")
+    talk_in(chat)
+    if is_recorded:
+        run("-C", chat.project, "list")
+    assert "No store" in run("relink").err
+    assert not moved(run)
+    assert listed_projects(run) == [(str(chat.project), False)]
+
+
+def test_leftovers_do_not_hide_a_memory_folder_that_moved_with_its_project(shop, run, home):
+    name_memory_folder(shop, "~/code/shop/.claude/memory")
+    shop.folder.rename(shop.project / ".claude/memory")
+    rename(shop, "store")
+    write(home, {"code/shop/.idea/workspace.xml": ""})
+    assert '"~/code/store/.claude/memory"' in moved(run)[0]["message"]
+
+
+@pytest.fixture
+def neighbour(store):
+    """The project a/b, which shares its store with `store`, now a-b. Each has a transcript."""
+    store.folder.rmdir()
+    rename(store, "a-b")
+    other = Store(store.project.with_name("a") / "b")
+    store.memos({"a.md": memo("Prices are in cents.")})
+    talk_in(store)
+    talk_in(other, "two")
+    return other
+
+
+@pytest.mark.parametrize("sign", ["record", "earlier record", "commit"])
+def test_a_project_that_left_a_shared_store_is_told_where_it_is(store, neighbour, run, sign):
+    old = store.project
+    if sign == "commit":
+        store.commit()
+        short = git(old, "rev-parse", "--short", "HEAD").strip()
+        with talk_in(store).open("a") as file:
+            print(json.dumps({"content": f"[main {short}] work"}), file=file)
+    else:
+        run("list")
+    if sign == "earlier record":
+        run("-C", neighbour.project, "list")
+    shared = rename(store, "c-d")
+    before = tree(shared)
+    [finding] = moved(run)
+    assert not finding["fixes"]
+    for told in (finding["message"], run("relink").err, run("relink", old).err):
+        assert "~/code/a-b" in told
+        assert "shared with ~/code/a/b" in told
+        assert shorten(shared) in told
+        assert f"copy them to {shorten(store.folder)}" in told
+    assert tree(shared) == before
+    assert listed_projects(run) == [(str(neighbour.project), False)]
+    shutil.copytree(shared, store.folder)
+    assert not moved(run)
+
+
+def test_a_shared_store_is_not_offered_on_a_guess_and_stays_for_an_empty_project(
+    store, neighbour, run
+):
+    old = store.project
+    shutil.rmtree(neighbour.project / ".git")
+    rename(store, "../work/a-b")
+    assert not moved(run)
+    assert "No store" in run("relink").err
+    assert "shared with ~/code/a/b" in run("relink", old).err
+
+
+def test_a_copy_of_the_project_that_kept_the_store_has_not_left_it(store, neighbour, run):
+    run("list")
+    shutil.rmtree(neighbour.project)
+    rename(store, "a_b")
+    store.project = shutil.copytree(store.project, store.project.with_name("copy"))
+    assert not moved(run)
+
+
+def test_a_folder_inside_another_repository_shares_no_store(shop, run):
+    other = Store(shop.project.with_name("a")).files({"b/main.py": ""})
+    former = rename(shop, "a-b")
+    shop.folder.parent.mkdir()
+    former.rename(shop.folder)
+    run("list")
+    rename(shop, "c-d")
+    assert run("relink", other.project.with_name("a-b")).code == 0
+
+
+def test_the_list_of_projects_uses_the_recorded_path(shop, run):
+    old = shop.project
+    run("check")
+    rename(shop, "store")
+    assert listed_projects(run) == [(str(old), True)]
+    assert "~/code/shop  project moved or gone" in run("projects").out
+
+
+SAME, OLD, NEW = "- [Same](same.md) — Same\n", "- [Old](old.md)\n", "- [New](new.md)\n"
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("former", "own", "added"),
+    [
+        (SAME + OLD, SAME + NEW, NEW),
+        (SAME + OLD, SAME, ""),
+        (f"# Memory\n\n{SAME}{OLD}", NEW + SAME, NEW),
+        (f"## Tax\n{SAME}{OLD}", f"## Tax\n{SAME}\n## Ops\n{NEW}", f"## Ops\n{NEW}"),
+        (f"## Tax\n{SAME}{OLD}", f"## Tax\n{SAME}{NEW}", f"## Tax\n{NEW}"),
+        (f"- Tax\n  {SAME}  {OLD}", f"- Tax\n  {SAME}{NEW}", NEW),
+        (SAME + OLD, f"{SAME}  {NEW}", None),
+        (SAME + OLD, f"{SAME}  but not in tests\n", None),
+        (SAME + OLD, "- [Same](same.md) — another hook\n", None),
+        (SAME + OLD, f"## Always\n{SAME}", None),
+        (f"## Tax\n{SAME}{OLD}", f"## Ops\n{SAME}", None),
+    ],
+)
+def test_a_pointer_that_both_indexes_have_stands_once(store, run, former, own, added, newline):
+    """`added` is None where all of the newer index is needed."""
+    same = {"same.md": memo("Tax is in cents.")}
+    store.memos(same | {"old.md": memo("Ship on Fridays."), "MEMORY.md": former})
+    run("list")
+    folder = rename(store, "store")
+    store.memos(same | {"new.md": memo("Use pnpm."), "MEMORY.md": own.replace("\n", newline)})
+    before = tree(folder, store.folder)
+    assert run("relink").code == 0
+    added = own if added is None else added
+    assert store.read("MEMORY.md") == former + (f"\n{added}" if added else "")
+    assert run("undo").code == 0
+    assert tree(folder, store.folder) == before

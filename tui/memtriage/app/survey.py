@@ -14,6 +14,7 @@ from memtriage.base.display import count
 from memtriage.base.errors import Refusal
 from memtriage.checks.check import Inputs
 from memtriage.checks.finding import Severity
+from memtriage.checks.former_stores import remembered_projects
 from memtriage.checks.registry import run_checks
 from memtriage.claude.places import Places, inside
 from memtriage.claude.stores import Store, all_stores, projects_sharing
@@ -39,7 +40,8 @@ class Surveyed:
 
 
 def stores_on_machine(places: Places) -> list[Store]:
-    return all_stores(places.config, *filter(None, [places.main_checkout]))
+    projects_of = partial(remembered_projects, state_folder=state_folder_of(places))
+    return all_stores(places.config, projects_of, *filter(None, [places.main_checkout]))
 
 
 def survey(store: Store, stores: Sequence[Store], current: Places) -> Surveyed:

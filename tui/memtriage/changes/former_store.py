@@ -11,14 +11,15 @@ from memtriage.base.errors import Refusal
 from memtriage.changes.bank.bank import project_of
 from memtriage.changes.draft import Draft
 from memtriage.changes.editing import relink, splice
-from memtriage.changes.editing.carry import OTHER_HEADING
+from memtriage.changes.editing.carry import ALWAYS_HEADING, OTHER_HEADING, context_of
 from memtriage.changes.guards import relinking
 from memtriage.changes.plan import Move, Write
 from memtriage.changes.settle import settle
-from memtriage.checks.former_stores import AbandonedStore, living_project
+from memtriage.checks.former_stores import AbandonedStore, advice_to_copy, living_project
 from memtriage.claude.places import INDEX_NAME, Area, inside, shorten
 from memtriage.files.document import Document, Unreadable
 from memtriage.intents import Relink
+from memtriage.markdown.blocks import Block, walk
 from memtriage.memory import state
 from memtriage.memory.reader import read_memory
 from memtriage.memory.startup import other_store
@@ -62,14 +63,22 @@ def _refuse_wrong_store(draft: Draft, intent: Relink) -> None:
     if inside(own, store) or inside(store, own) or store.resolve() == own:
         raise Refusal(f"{shorten(store)} is this project's store already.")
     if store.is_symlink():
-        advice = AbandonedStore(store, intent.project, store.resolve()).advice
+        advice = AbandonedStore(store, intent.project, store.resolve()).advice(draft.places)
         raise Refusal(f"{shorten(store)} is a symlink, so its files stay where they are. {advice}")
     if store.name != "memory" or not _files_in(store):
         raise Refusal(f"Claude Code has no memory for {shorten(intent.project or store)}.")
     # This project's own former store is free, now that autoMemoryDirectory names another.
     own_project = None if other_store(draft.places) else draft.places.main_checkout
-    if living := living_project(store, other_than=own_project):
-        raise Refusal(f"{shorten(living)} still exists, and {shorten(store)} is its memory.")
+    living = living_project(store, intent.project, other_than=own_project)
+    if living and intent.project and living != intent.project:
+        advice = AbandonedStore(store, intent.project, shared_with=living).advice(draft.places)
+        raise Refusal(f"The memory of {shorten(intent.project)} is in {shorten(store)}. {advice}")
+    if living:
+        raise Refusal(
+            f"{shorten(living)} still exists, and {shorten(store)} is its memory. "
+            f"{advice_to_copy(draft.places)} If no project lives there any more, rename the "
+            "folder and run `relink` again."
+        )
 
 
 def _files_in(folder: Path) -> list[Path]:
@@ -157,7 +166,7 @@ def _join_indexes(draft: Draft, former: Document) -> None:
     if own.text == former.text:
         return
     joined = Document(own.path, former.text)
-    text = own.text.removeprefix("\ufeff").replace("\r\n", "\n")
+    text = _without_repeats(draft, own, former).removeprefix("\ufeff").replace("\r\n", "\n")
     title, _, rest = text.partition("\n")
     if title.startswith("# ") and title.strip() == former.text.partition("\n")[0].strip():
         text = rest
@@ -169,3 +178,39 @@ def _join_indexes(draft: Draft, former: Document) -> None:
         own.path, splice.appended(joined, text.lstrip("\n")) if text.strip() else former.text
     )
     draft.note(f"The two {INDEX_NAME} files are joined. `memtriage check` shows what to merge.")
+
+
+def _without_repeats(draft: Draft, own: Document, former: Document) -> str:
+    """The text of `own`, less the pointers that `former` has in the same context."""
+    known = {_in_context(former, block) for block in walk(former.blocks) if block.kind == "item"}
+    pointers = draft.memory.graph.pointer_rows(own)
+    repeats = [
+        block
+        for block in walk(own.blocks)
+        if block.kind == "item" and not block.is_step and block.rows.start in pointers
+        if _in_context(own, block) in known
+    ]
+    above = {row: _blocks_above(own, row) for row, line in enumerate(own.lines) if line.strip()}
+    kept = above.keys() - {row for block in repeats for row in block.rows}
+    # A heading or a lead-in goes too, if `former` has it and nothing is left under it.
+    former_lines = {line.strip() for line in former.lines}
+    labels = {label for block in repeats for label in above[block.rows.start]}
+    for label in sorted(labels, key=lambda block: -block.rows.start):
+        rows = kept.intersection(label.rows)
+        is_needed = any(label in above[row] for row in kept)
+        if not is_needed and all(own.lines[row].strip() in former_lines for row in rows):
+            kept -= rows
+    for row in sorted(above.keys() - kept, reverse=True):
+        own = Document(own.path, splice.without_rows(own, range(row, row + 1)))
+    return own.text
+
+
+def _blocks_above(index: Document, row: int) -> tuple[Block, ...]:
+    context = index.context_at(row)
+    return (*context.headings, *context.lead_ins, *context.parents)
+
+
+def _in_context(index: Document, item: Block) -> tuple[object, ...]:
+    row = item.rows.start
+    is_always = ALWAYS_HEADING in index.context_at(row).labels
+    return is_always, context_of(index, row).labels, *index.slice(item.rows).strip().splitlines()

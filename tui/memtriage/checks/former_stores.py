@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shlex
+from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum
 from itertools import islice
@@ -13,17 +14,21 @@ from typing import NamedTuple
 from memtriage.base.errors import Refusal
 from memtriage.base.json_folder import JsonFolder
 from memtriage.claude.hook_settings import LOCAL_SETTINGS
-from memtriage.claude.locate import recorded_projects
+from memtriage.claude.locate import project_key, recorded_projects
 from memtriage.claude.places import INDEX_NAME, Area, Places, inside, path_key, shorten
 from memtriage.claude.stores import folders_with_key
+from memtriage.files import git
 from memtriage.memory.model import Memory
 
 MAX_FILES_OF_NEW_STORE = 20
 _RECORD = "project"
+_EARLIER_RECORD = "earlier-project"  # Two projects can share a store.
 _TRANSCRIPTS_READ = 10
+_TRANSCRIPTS_ASKED = 3  # for their project, while this one has no memory
 _BYTES_READ = 500_000  # of each transcript
 _FEWEST_FILES = 4
 _SHARE_OF_FILES = 0.75
+Record = dict[str, object]
 
 
 class Sign(Enum):
@@ -47,49 +52,80 @@ class AbandonedStore(NamedTuple):
     project: Path | None  # None if nothing records it
     # A folder that the user has chosen, by a symlink or a setting. It stays where it is.
     chosen_folder: Path | None = None
+    shared_with: Path | None = None  # a project that still uses it
+    # Its folder is there without files and was never recorded, so it may never have had any.
+    may_be_there: bool = False
 
     @property
-    def advice(self) -> str:
+    def can_move(self) -> bool:
+        return not (self.chosen_folder or self.shared_with)
+
+    def advice(self, places: Places) -> str:
         if self.chosen_folder:
             folder = json.dumps(shorten(self.chosen_folder), ensure_ascii=False)
             return f'To use it again, set "autoMemoryDirectory": {folder} in {LOCAL_SETTINGS}.'
+        if self.shared_with:
+            return (
+                f"That store was shared with {shorten(self.shared_with)}, which still exists, so "
+                f"it stays where it is. {advice_to_copy(places)}"
+            )
         return f"`memtriage relink {shlex.quote(str(self.project or self.memory))}` brings it over."
+
+
+def advice_to_copy(places: Places) -> str:
+    return (
+        f"To have some of its memos here, copy them to {shorten(places.memory)}, "
+        f"with their lines in {INDEX_NAME}."
+    )
 
 
 class FormerStore(NamedTuple):
     store: AbandonedStore
     sign: Sign
 
-    @property
-    def sentence(self) -> str:
+    def sentence(self, places: Places) -> str:
         was = self.store.project or self.store.memory
+        state = "holds no visible file" if self.store.project and was.is_dir() else "is gone"
         opening = (
             f"This project was at {shorten(was)}: {self.sign.value}."
             if self.sign.is_sure
-            else f"Was this project at {shorten(was)}? That is gone, and {self.sign.value}."
+            else f"Was this project at {shorten(was)}? That {state}, and {self.sign.value}."
         )
         return (
             f"{opening} Its memory is in {shorten(self.store.chosen_folder or self.store.memory)}, "
-            f"which Claude Code does not read here. {self.store.advice}"
+            f"which Claude Code does not read here. {self.store.advice(places)}"
         )
 
 
 def remember_project(memory: Memory, state_folder: Path) -> None:
     """Record whose store this is, by marks of the folder that outlast a change of its name."""
     root = memory.places.main_checkout
-    if root and memory.index:
-        record = {"version": 1, "path": str(root), **_identity(root)}
-        folder = JsonFolder(state_folder)
-        if folder.get(_RECORD) != record:
-            with suppress(Refusal):  # The other signs remain.
-                folder.put(_RECORD, record)
+    if not root or not memory.index:
+        return
+    record = {"version": 1, "path": str(root), **_identity(root)}
+    folder = JsonFolder(state_folder)
+    if (earlier := folder.get(_RECORD)) == record:
+        return
+    records = _records_in(folder)
+    if root in records and _has_left(root, records[root]):
+        return  # The record is what leads the project back to this store.
+    with suppress(Refusal):  # The other signs remain.
+        if isinstance(earlier, dict) and earlier.get("path") != str(root):
+            folder.put(_EARLIER_RECORD, earlier)
+        folder.put(_RECORD, record)
 
 
 def forget_project(state_folder: Path) -> None:
-    JsonFolder(state_folder).put(_RECORD, None)
+    for name in (_RECORD, _EARLIER_RECORD):
+        JsonFolder(state_folder).put(name, None)
 
 
-def _identity(root: Path) -> dict[str, object]:
+def remembered_projects(store: Path, state_folder: Path) -> dict[Path, bool]:
+    """The paths at which memtriage has seen a store's project, and whether it has left each."""
+    return {path: _has_left(path, each) for path, each in _records_of(store, state_folder).items()}
+
+
+def _identity(root: Path) -> Record:
     """git writes `description` when it creates a repository, and never again."""
     with suppress(OSError):
         return {"repository": (root / ".git" / "description").stat().st_mtime_ns}
@@ -98,34 +134,85 @@ def _identity(root: Path) -> dict[str, object]:
     return {}
 
 
-def _record_of(store: Path, state_folder: Path | None) -> dict[str, object]:
+def _same_marks(root: Path, record: Record) -> set[str]:
+    return {name for name, value in _identity(root).items() if record.get(name) == value}
+
+
+def _records_of(store: Path, state_folder: Path | None) -> dict[Path, Record]:
     """`state_folder` is that of the open store. Those of the others lie beside it."""
     if not state_folder:
         return {}
-    record = JsonFolder(state_folder.with_name(path_key(store.resolve()))).get(_RECORD)
-    return record if isinstance(record, dict) and record.get("version") == 1 else {}
+    return _records_in(JsonFolder(state_folder.with_name(path_key(store.resolve()))))
 
 
-def abandoned_stores(places: Places, state_folder: Path | None) -> list[AbandonedStore]:
-    """The other stores that hold memos and that belong to no project that is known to exist."""
-    found = []
+def _records_in(folder: JsonFolder) -> dict[Path, Record]:
+    """The latest comes first."""
+    records: dict[Path, Record] = {}
+    for record in map(folder.get, (_RECORD, _EARLIER_RECORD)):
+        if not isinstance(record, dict):
+            break
+        if record.get("version") == 1 and isinstance(record.get("path"), str):
+            records.setdefault(Path(record["path"]), record)
+    return records
+
+
+def _is_in_use(folder: Path, apart_from: str = "") -> bool:
+    """Whether it holds .git or a visible file. An open editor creates a renamed folder again."""
+    if os.path.lexists(folder / ".git"):
+        return True
+    try:
+        visible = [p for p in folder.iterdir() if p.name[0] != "." and p.name != apart_from]
+    except (OSError, ValueError):
+        return os.path.isdir(folder)  # What cannot be read may be in use.
+    return any(os.path.islink(p) or not os.path.isdir(p) or _is_in_use(p) for p in visible)
+
+
+def _has_left(project: Path, record: Record) -> bool:
+    """A project may have no files at all, and then its folder is still the recorded one."""
+    return not _is_in_use(project) and not _same_marks(project, record)
+
+
+def abandoned_stores(
+    places: Places, state_folder: Path | None, *, transcripts: int | None = None
+) -> Iterator[AbandonedStore]:
+    """The other stores that hold memos, once for each project that has left them.
+
+    `transcripts` limits how many of each store are asked for their project.
+    """
     for store in sorted(places.config.glob("projects/*/memory")):
         linked = Path(os.path.realpath(store)) if store.is_symlink() else None
         if places.memory in (store, linked) or not next(store.glob("*.md"), None):
             continue
-        path = _record_of(store, state_folder).get("path")
-        project = Path(path) if isinstance(path, str) else None
-        project = project or next(recorded_projects(store.parent), None)
-        if not (project and os.path.isdir(project)) and not living_project(store):
-            found.append(AbandonedStore(store, project, linked))
-    return found
+        records = _records_of(store, state_folder)
+        most = 1 if transcripts == 0 and not records else transcripts
+        known = dict.fromkeys((*records, *islice(recorded_projects(store.parent), most)))
+        left = [path for path in known if _has_left(path, records.get(path, {}))]
+        if known and not left:
+            continue
+        # Transcripts also name other folders, such as worktrees.
+        keyed = [path for path in left if project_key(path) == store.parent.name]
+        staying = next((path for path in records if path not in left), None)
+        unsure = [path for path in left if path not in records and os.path.isdir(path)]
+        for project in [p for p in keyed if p not in unsure] or keyed or left[:1] or (None,):
+            living = staying or living_project(store, project)
+            if keyed or not living:
+                yield AbandonedStore(store, project, linked, living, project in unsure)
 
 
-def living_project(store: Path, other_than: Path | None = None) -> Path | None:
-    """A folder for which Claude Code would use this store, unless a setting names another."""
+def living_project(store: Path, former: Path | None, other_than: Path | None = None) -> Path | None:
+    """A folder for which Claude Code would use this store, unless a setting names another.
+
+    Only `former`, where the project is said to have been, must be in use to count.
+    """
+    if former and former != other_than and _is_in_use(former):
+        return former
+    passed = (former, other_than)
     recorded = filter(os.path.isdir, recorded_projects(store.parent))
-    living = next((path for path in recorded if path != other_than), None)
-    return living or next((p for p in folders_with_key(store.parent.name) if p != other_than), None)
+    if living := next((path for path in recorded if path not in passed), None):
+        return living
+    # A folder inside a repository uses the repository's store.
+    keyed = (p for p in folders_with_key(store.parent.name) if git.checkout_root(p) in (None, p))
+    return next((path for path in keyed if path not in passed), None)
 
 
 def store_that_moved_along(places: Places) -> AbandonedStore | None:
@@ -136,8 +223,7 @@ def store_that_moved_along(places: Places) -> AbandonedStore | None:
     for former in named.parents:
         tail = named.relative_to(former)
         # Claude Code creates the named folder again, but nothing else of the old project.
-        is_gone = all(path.name == tail.parts[0] for path in former.glob("*"))
-        if not is_gone:
+        if _is_in_use(former, apart_from=tail.parts[0]):
             break
         # One common name, such as memory/, is too weak a sign while the named folder is in use.
         if len(tail.parts) == 1 and os.path.isfile(places.index):
@@ -158,20 +244,39 @@ def former_stores(
         return []
     if moved := store_that_moved_along(places):
         return [FormerStore(moved, Sign.SETTING)]
-    found = [
-        FormerStore(store, sign)
-        for store in abandoned_stores(places, state_folder)
-        if (sign := _sign(memory, root, store, _record_of(store.memory, state_folder)))
-    ]
-    return [each for each in found if each.sign.is_sure] or found
+    # Only a shared store needs more than one transcript, and each costs time in every check.
+    transcripts = (0 if memory.index else _TRANSCRIPTS_ASKED) if only_if_new else None
+    best: dict[Path, FormerStore] = {}
+    for store in abandoned_stores(places, state_folder, transcripts=transcripts):
+        sign = _sign(memory, root, store, _records_of(store.memory, state_folder))
+        if sign and (not store.shared_with or (sign.is_sure and _awaits_copying(memory, store))):
+            each = FormerStore(store, sign)
+            best[store.memory] = min(best.get(store.memory, each), each, key=_doubt)
+    return [each for each in best.values() if each.sign.is_sure] or list(best.values())
+
+
+def _doubt(former: FormerStore) -> int:
+    return list(Sign).index(former.sign)
+
+
+def _awaits_copying(memory: Memory, store: AbandonedStore) -> bool:
+    """Nothing but a copied memo shows that the user has dealt with a shared store."""
+    names = (path.name for path in store.memory.glob("*.md") if path.name != INDEX_NAME)
+    return not any(memory.places.memory / name in memory.documents for name in names)
+
+
+def _are_copies(a: Path, b: Path) -> bool:
+    first = _reflog(a).partition(b"\n")[0]
+    return bool(_same_marks(a, _identity(b)) or (first and _reflog(b).startswith(first)))
 
 
 def _sign(
-    memory: Memory, root: Path, store: AbandonedStore, record: dict[str, object]
+    memory: Memory, root: Path, store: AbandonedStore, records: dict[Path, Record]
 ) -> Sign | None:
-    if not store.project:
+    # A copy of the project that still has the store shows all of that project's signs.
+    if not store.project or (store.shared_with and _are_copies(root, store.shared_with)):
         return None
-    same = {name for name, value in _identity(root).items() if record.get(name) == value}
+    same = _same_marks(root, records.get(store.project, {}))
     if "repository" in same:
         return Sign.REPOSITORY
     if path_key(store.project) in _local_settings(memory, root):
@@ -181,7 +286,7 @@ def _sign(
         return Sign.COMMITS
     if _has_same_files(said, store.project, root):
         return Sign.FILES
-    if store.project.name == root.name:
+    if store.project.name == root.name and not store.may_be_there:
         return Sign.NAME
     return Sign.FOLDER if "folder" in same else None
 
@@ -205,11 +310,14 @@ def _transcript_openings(folder: Path) -> bytes:
 def _tells_of_commits(said: bytes, root: Path) -> bool:
     """`git commit` prints "[main 1a2b3c4]", and only the checkout that made it logs it so."""
     printed = set(re.findall(rb" ([0-9a-f]{7})[0-9a-f]*\] ", said))
-    try:
-        log = (root / ".git" / "logs" / "HEAD").read_bytes() if printed else b""
-    except OSError:
-        return False
+    log = _reflog(root) if printed else b""
     return not printed.isdisjoint(re.findall(rb"(?m)^\w+ (\w{7})[^\t\n]*\tcommit", log))
+
+
+def _reflog(root: Path) -> bytes:
+    with suppress(OSError):
+        return (root / ".git" / "logs" / "HEAD").read_bytes()
+    return b""
 
 
 def _has_same_files(said: bytes, former: Path, root: Path) -> bool:

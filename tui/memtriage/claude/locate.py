@@ -17,6 +17,7 @@ from memtriage.claude.settings import managed_folder, read_settings
 from memtriage.files import git
 
 MAX_KEY_LENGTH = 200
+_CWD = rb'"cwd": ?("(?:[^"\\]|\\.)*")'
 _AGENT_STORES = ("agent-memory", "agent-memory-local")
 _PROJECT_MARKS = ("memory-bank", "CLAUDE.md", "AGENTS.md", ".claude")
 
@@ -161,7 +162,8 @@ def recorded_projects(folder: Path) -> Iterator[Path]:
             continue
         try:
             with transcript.open("rb") as file:
-                match = re.search(rb'"cwd": ?("(?:[^"\\]|\\.)*")', file.read(500_000))
+                opening = file.read(8_000)  # This is enough for most, and much quicker.
+                match = re.search(_CWD, opening) or re.search(_CWD, opening + file.read(492_000))
             start = Path(json.loads(match[1])) if match else None
         except (OSError, ValueError):
             continue

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -17,10 +18,7 @@ class Store(NamedTuple):
     places: Places
     project: Path | None  # as recorded; it may no longer exist
     agent: str = ""  # a subagent's name
-
-    @property
-    def is_orphaned(self) -> bool:
-        return self.project is not None and not self.project.is_dir()
+    is_orphaned: bool = False  # The project has left that path.
 
     @property
     def name(self) -> str:
@@ -30,22 +28,35 @@ class Store(NamedTuple):
         return project or f"unknown project {self.places.memory.parent.name}"
 
 
-def all_stores(config: Path, *also: Path) -> list[Store]:
-    """`also` names more projects to look in."""
+def all_stores(
+    config: Path, remembered: Callable[[Path], dict[Path, bool]], *also: Path
+) -> list[Store]:
+    """`also` names more projects to look in.
+
+    `remembered` gives the recorded paths of a store's project, and whether it has left each.
+    """
     known = {project_key(path): path for path in (*client_projects(config), *also)}
     found: dict[Path, Store] = {}
 
     def add(memory: Path, project: Path | None, agent: str = "") -> None:
-        home = project if project and project.is_dir() else None
         if next(memory.glob("*.md"), None):
+            is_gone = project is not None and _has_left(project, remembered(memory))
+            home = None if is_gone else project
             places = Places(memory.resolve(), home, config, home or memory, "it was chosen")
-            found.setdefault(places.memory, Store(places, project, agent))
+            found.setdefault(places.memory, Store(places, project, agent, is_gone))
 
     for folder in sorted((config / "projects").glob("*/")):
         project = recorded_project(folder)
+        recorded = remembered(folder / "memory")
         # A store that was renamed along with its project still has transcripts of the old path.
         if not project or project_key(project) != folder.name:
-            project = known.get(folder.name) or _folder_with_key(folder.name) or project
+            keyed = known.get(folder.name) or _folder_with_key(folder.name)
+            project = keyed or next(iter(recorded), project)
+        # A shared store is listed under the project that has stayed.
+        if project and _has_left(project, recorded):
+            others = (*recorded, *recorded_projects(folder))
+            staying = (path for path in others if not _has_left(path, recorded))
+            project = next((path for path in staying if project_key(path) == folder.name), project)
         add(folder / "memory", project)
         if project:
             known[folder.name] = project
@@ -61,6 +72,10 @@ def all_stores(config: Path, *also: Path) -> list[Store]:
             if not places.escape_of(folder):
                 add(folder, project, folder.name)
     return sorted(found.values(), key=lambda store: store.name)
+
+
+def _has_left(project: Path, recorded: dict[Path, bool]) -> bool:
+    return recorded.get(project, not os.path.isdir(project))
 
 
 def projects_sharing(places: Places, current: Path | None = None) -> list[Path]:

@@ -59,7 +59,7 @@ def list_entries(
     else:
         _print_entries(memory, entries)
         for former in former_stores(memory, workspace.state_folder):
-            say((f"\n{former.sentence}", "yellow"))
+            say((f"\n{former.sentence(memory.places)}", "yellow"))
 
 
 def _print_entries(memory: Memory, entries: list[dict[str, Any]]) -> None:
