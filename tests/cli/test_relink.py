@@ -42,6 +42,14 @@ def test_a_renamed_project_gets_its_memory_back_and_undo_returns_it(shop, run):
     assert not tree(shop.folder)
 
 
+def test_the_list_is_silent_about_a_rename_that_was_dismissed(shop, run):
+    run("list")
+    rename(shop, "store")
+    assert "was at ~/code/shop" in run("list").out
+    run("dismiss", "moved-project", "MEMORY.md")
+    assert "was at" not in run("list").out
+
+
 def test_nothing_in_the_new_store_is_overwritten(shop, run):
     run("promote", "pnpm.md")
     former = rename(shop, "store")

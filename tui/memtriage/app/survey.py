@@ -14,7 +14,7 @@ from memtriage.base.display import count
 from memtriage.base.errors import Refusal
 from memtriage.checks.check import Inputs
 from memtriage.checks.finding import Severity
-from memtriage.checks.former_stores import remembered_projects
+from memtriage.checks.project_records import remembered_projects
 from memtriage.checks.registry import run_checks
 from memtriage.claude.places import Places, inside
 from memtriage.claude.stores import Store, all_stores, projects_sharing

@@ -17,7 +17,7 @@ from memtriage.base.deferred import deferred
 from memtriage.base.errors import Refusal
 from memtriage.base.json_folder import JsonFolder
 from memtriage.checks.finding import Finding
-from memtriage.checks.former_stores import forget_project, remember_project
+from memtriage.checks.project_records import forget_project, remember_project
 from memtriage.claude.locate import locate
 from memtriage.claude.places import Places, path_key
 from memtriage.intents import Intent, SaveReport

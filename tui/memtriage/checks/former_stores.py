@@ -12,7 +12,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memtriage.base.errors import Refusal
-from memtriage.base.json_folder import JsonFolder
+from memtriage.checks.project_records import (
+    Record,
+    has_left,
+    is_in_use,
+    marks_of,
+    records_of,
+    same_marks,
+)
 from memtriage.claude.hook_settings import LOCAL_SETTINGS
 from memtriage.claude.locate import project_key, recorded_projects
 from memtriage.claude.places import INDEX_NAME, Area, Places, inside, path_key, shorten
@@ -21,14 +28,11 @@ from memtriage.files import git
 from memtriage.memory.model import Memory
 
 MAX_FILES_OF_NEW_STORE = 20
-_RECORD = "project"
-_EARLIER_RECORD = "earlier-project"  # Two projects can share a store.
 _TRANSCRIPTS_READ = 10
 _TRANSCRIPTS_ASKED = 3  # for their project, while this one has no memory
 _BYTES_READ = 500_000  # of each transcript
 _FEWEST_FILES = 4
 _SHARE_OF_FILES = 0.75
-Record = dict[str, object]
 
 
 class Sign(Enum):
@@ -97,81 +101,6 @@ class FormerStore(NamedTuple):
         )
 
 
-def remember_project(memory: Memory, state_folder: Path) -> None:
-    """Record whose store this is, by marks of the folder that outlast a change of its name."""
-    root = memory.places.main_checkout
-    if not root or not memory.index:
-        return
-    record = {"version": 1, "path": str(root), **_identity(root)}
-    folder = JsonFolder(state_folder)
-    if (earlier := folder.get(_RECORD)) == record:
-        return
-    records = _records_in(folder)
-    if root in records and _has_left(root, records[root]):
-        return  # The record is what leads the project back to this store.
-    with suppress(Refusal):  # The other signs remain.
-        if isinstance(earlier, dict) and earlier.get("path") != str(root):
-            folder.put(_EARLIER_RECORD, earlier)
-        folder.put(_RECORD, record)
-
-
-def forget_project(state_folder: Path) -> None:
-    for name in (_RECORD, _EARLIER_RECORD):
-        JsonFolder(state_folder).put(name, None)
-
-
-def remembered_projects(store: Path, state_folder: Path) -> dict[Path, bool]:
-    """The paths at which memtriage has seen a store's project, and whether it has left each."""
-    return {path: _has_left(path, each) for path, each in _records_of(store, state_folder).items()}
-
-
-def _identity(root: Path) -> Record:
-    """git writes `description` when it creates a repository, and never again."""
-    with suppress(OSError):
-        return {"repository": (root / ".git" / "description").stat().st_mtime_ns}
-    with suppress(OSError):
-        return {"folder": root.stat().st_ino}
-    return {}
-
-
-def _same_marks(root: Path, record: Record) -> set[str]:
-    return {name for name, value in _identity(root).items() if record.get(name) == value}
-
-
-def _records_of(store: Path, state_folder: Path | None) -> dict[Path, Record]:
-    """`state_folder` is that of the open store. Those of the others lie beside it."""
-    if not state_folder:
-        return {}
-    return _records_in(JsonFolder(state_folder.with_name(path_key(store.resolve()))))
-
-
-def _records_in(folder: JsonFolder) -> dict[Path, Record]:
-    """The latest comes first."""
-    records: dict[Path, Record] = {}
-    for record in map(folder.get, (_RECORD, _EARLIER_RECORD)):
-        if not isinstance(record, dict):
-            break
-        if record.get("version") == 1 and isinstance(record.get("path"), str):
-            records.setdefault(Path(record["path"]), record)
-    return records
-
-
-def _is_in_use(folder: Path, apart_from: str = "") -> bool:
-    """Whether it holds .git or a visible file. An open editor creates a renamed folder again."""
-    if os.path.lexists(folder / ".git"):
-        return True
-    try:
-        visible = [p for p in folder.iterdir() if p.name[0] != "." and p.name != apart_from]
-    except (OSError, ValueError):
-        return os.path.isdir(folder)  # What cannot be read may be in use.
-    return any(os.path.islink(p) or not os.path.isdir(p) or _is_in_use(p) for p in visible)
-
-
-def _has_left(project: Path, record: Record) -> bool:
-    """A project may have no files at all, and then its folder is still the recorded one."""
-    return not _is_in_use(project) and not _same_marks(project, record)
-
-
 def abandoned_stores(
     places: Places, state_folder: Path | None, *, transcripts: int | None = None
 ) -> Iterator[AbandonedStore]:
@@ -183,10 +112,10 @@ def abandoned_stores(
         linked = Path(os.path.realpath(store)) if store.is_symlink() else None
         if places.memory in (store, linked) or not next(store.glob("*.md"), None):
             continue
-        records = _records_of(store, state_folder)
+        records = records_of(store, state_folder)
         most = 1 if transcripts == 0 and not records else transcripts
         known = dict.fromkeys((*records, *islice(recorded_projects(store.parent), most)))
-        left = [path for path in known if _has_left(path, records.get(path, {}))]
+        left = [path for path in known if has_left(path, records.get(path, {}))]
         if known and not left:
             continue
         # Transcripts also name other folders, such as worktrees.
@@ -204,7 +133,7 @@ def living_project(store: Path, former: Path | None, other_than: Path | None = N
 
     Only `former`, where the project is said to have been, must be in use to count.
     """
-    if former and former != other_than and _is_in_use(former):
+    if former and former != other_than and is_in_use(former):
         return former
     passed = (former, other_than)
     recorded = filter(os.path.isdir, recorded_projects(store.parent))
@@ -223,7 +152,7 @@ def store_that_moved_along(places: Places) -> AbandonedStore | None:
     for former in named.parents:
         tail = named.relative_to(former)
         # Claude Code creates the named folder again, but nothing else of the old project.
-        if _is_in_use(former, apart_from=tail.parts[0]):
+        if is_in_use(former, apart_from=tail.parts[0]):
             break
         # One common name, such as memory/, is too weak a sign while the named folder is in use.
         if len(tail.parts) == 1 and os.path.isfile(places.index):
@@ -248,7 +177,7 @@ def former_stores(
     transcripts = (0 if memory.index else _TRANSCRIPTS_ASKED) if only_if_new else None
     best: dict[Path, FormerStore] = {}
     for store in abandoned_stores(places, state_folder, transcripts=transcripts):
-        sign = _sign(memory, root, store, _records_of(store.memory, state_folder))
+        sign = _sign(memory, root, store, records_of(store.memory, state_folder))
         if sign and (not store.shared_with or (sign.is_sure and _awaits_copying(memory, store))):
             each = FormerStore(store, sign)
             best[store.memory] = min(best.get(store.memory, each), each, key=_doubt)
@@ -267,7 +196,7 @@ def _awaits_copying(memory: Memory, store: AbandonedStore) -> bool:
 
 def _are_copies(a: Path, b: Path) -> bool:
     first = _reflog(a).partition(b"\n")[0]
-    return bool(_same_marks(a, _identity(b)) or (first and _reflog(b).startswith(first)))
+    return bool(same_marks(a, marks_of(b)) or (first and _reflog(b).startswith(first)))
 
 
 def _sign(
@@ -276,7 +205,7 @@ def _sign(
     # A copy of the project that still has the store shows all of that project's signs.
     if not store.project or (store.shared_with and _are_copies(root, store.shared_with)):
         return None
-    same = _same_marks(root, records.get(store.project, {}))
+    same = same_marks(root, records.get(store.project, {}))
     if "repository" in same:
         return Sign.REPOSITORY
     if path_key(store.project) in _local_settings(memory, root):

@@ -58,8 +58,9 @@ def list_entries(
         print_json({"memory": workspace.places.memory, "index": index, "entries": entries})
     else:
         _print_entries(memory, entries)
-        for former in former_stores(memory, workspace.state_folder):
-            say((f"\n{former.sentence(memory.places)}", "yellow"))
+        if former_stores(memory, workspace.state_folder):  # Only then are the checks imported.
+            for finding in workspace.check(["moved-project"]):
+                say((f"\n{finding.message}", "yellow"))
 
 
 def _print_entries(memory: Memory, entries: list[dict[str, Any]]) -> None:
