@@ -50,6 +50,15 @@ def test_the_list_is_silent_about_a_rename_that_was_dismissed(shop, run):
     assert "was at" not in run("list").out
 
 
+@pytest.mark.parametrize("path", ["/a\ud800b", "/a\0b"])
+def test_a_recorded_path_that_no_file_can_have_is_passed_over(store, run, home, path):
+    other = {"memory/a.md": memo("Flush it."), "talk.jsonl": json.dumps({"cwd": path})}
+    write(home / ".claude/projects/-other", other)
+    write(home, {".claude.json": json.dumps({"projects": {path: {}}})})
+    assert "unknown project -other" in run("projects").out
+    assert not moved(run)
+
+
 def test_nothing_in_the_new_store_is_overwritten(shop, run):
     run("promote", "pnpm.md")
     former = rename(shop, "store")

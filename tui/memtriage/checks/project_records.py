@@ -6,7 +6,7 @@ from pathlib import Path
 
 from memtriage.base.errors import Refusal
 from memtriage.base.json_folder import JsonFolder
-from memtriage.claude.places import path_key
+from memtriage.claude.places import path_key, recorded_path
 from memtriage.memory.model import Memory
 
 _RECORD = "project"
@@ -68,8 +68,8 @@ def _records_in(folder: JsonFolder) -> dict[Path, Record]:
     for record in map(folder.get, (_RECORD, _EARLIER_RECORD)):
         if not isinstance(record, dict):
             break
-        if record.get("version") == 1 and isinstance(record.get("path"), str):
-            records.setdefault(Path(record["path"]), record)
+        if record.get("version") == 1 and (path := recorded_path(record.get("path"))):
+            records.setdefault(path, record)
     return records
 
 

@@ -12,7 +12,7 @@ from unicodedata import normalize
 
 from memtriage.base.config import load_config
 from memtriage.base.errors import Refusal
-from memtriage.claude.places import INDEX_NAME, Places, inside, shorten
+from memtriage.claude.places import INDEX_NAME, Places, inside, recorded_path, shorten
 from memtriage.claude.settings import managed_folder, read_settings
 from memtriage.files import git
 
@@ -164,7 +164,7 @@ def recorded_projects(folder: Path) -> Iterator[Path]:
             with transcript.open("rb") as file:
                 opening = file.read(8_000)  # This is enough for most, and much quicker.
                 match = re.search(_CWD, opening) or re.search(_CWD, opening + file.read(492_000))
-            start = Path(json.loads(match[1])) if match else None
+            start = recorded_path(json.loads(match[1])) if match else None
         except (OSError, ValueError):
             continue
         if start:

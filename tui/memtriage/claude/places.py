@@ -173,6 +173,14 @@ def shorten(path: Path) -> str:
     return f"~/{path.relative_to(home).as_posix()}" if inside(path, home) else str(path)
 
 
+def recorded_path(value: object) -> Path | None:
+    """A path that a JSON file holds, or None if no file could have it."""
+    try:
+        return Path(value) if isinstance(value, str) and b"\0" not in os.fsencode(value) else None
+    except UnicodeEncodeError:
+        return None
+
+
 def path_key(path: Path) -> str:
     """The name under which memtriage's own folders keep what belongs to this path."""
     return hashlib.sha256(os.fsencode(path)).hexdigest()[:16]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from memtriage.claude.hook_settings import LOCAL_SETTINGS, TEAM_SETTINGS, USER_SETTINGS
-from memtriage.claude.places import Places, inside, shorten
+from memtriage.claude.places import Places, inside, recorded_path, shorten
 from memtriage.claude.refused_settings import refused_values
 from memtriage.files.document import Unreadable, read_document
 
@@ -82,7 +82,7 @@ def client_projects(config: Path) -> dict[Path, Any]:
         try:
             if path.is_file() and path.stat().st_size <= MAX_CLIENT_STATE_BYTES:
                 projects = json.loads(path.read_bytes())["projects"]
-                return {Path(name): projects[name] for name in projects}
+                return {path: projects[name] for name in projects if (path := recorded_path(name))}
         except (OSError, ValueError, KeyError, TypeError, RecursionError):
             continue
     return {}
