@@ -82,7 +82,7 @@ def client_projects(config: Path) -> dict[Path, Any]:
         try:
             if path.is_file() and path.stat().st_size <= MAX_CLIENT_STATE_BYTES:
                 projects = json.loads(path.read_bytes())["projects"]
-                return {path: projects[name] for name in projects if (path := recorded_path(name))}
+                return {root: projects[name] for name in projects if (root := recorded_path(name))}
         except (OSError, ValueError, KeyError, TypeError, RecursionError):
             continue
     return {}
