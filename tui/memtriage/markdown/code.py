@@ -1,6 +1,7 @@
 """Where a Markdown text holds code or a comment, which no edit may cut into."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -75,8 +76,12 @@ def code_mask(text: str, last: int | None = None) -> bytearray:
 
 def without_code(text: str, *, inline: bool = True) -> str:
     """The text with spaces in place of code and comments, so that offsets and rows still hold."""
+    return blanked(text, code_spans(text) if inline else block_spans(text))
+
+
+def blanked(text: str, spans: Iterable[CodeSpan]) -> str:
     pieces, position = [], 0
-    for span in code_spans(text) if inline else block_spans(text):
+    for span in spans:
         lines = text[span.start : span.end].split("\n")
         pieces += [text[position : span.start], "\n".join(" " * len(line) for line in lines)]
         position = span.end

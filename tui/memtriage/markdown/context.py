@@ -25,10 +25,13 @@ class Context(NamedTuple):
         return sorted((*self.headings, *self.lead_ins), key=lambda block: block.rows.start)
 
     @property
+    def blocks(self) -> tuple[Block, ...]:
+        return (*self.above, *self.parents)
+
+    @property
     def labels(self) -> tuple[str, ...]:
         """The text of the headings, lead-ins and parents, each on one line."""
-        blocks = (*self.above, *self.parents)
-        return tuple(" ".join(block.text.split()) for block in blocks if block.text)
+        return tuple(" ".join(block.text.split()) for block in self.blocks if block.text)
 
 
 class Contexts:

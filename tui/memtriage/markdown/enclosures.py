@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memtriage.base.deferred import deferred_pattern
-from memtriage.markdown.code import block_spans
+from memtriage.markdown.code import blanked, block_spans
 
 _TAG = deferred_pattern(r"<(/?)([A-Za-z][\w-]*)(?:\s[^<>]*)?(?<!/)>")
 _SUMMARY = deferred_pattern(r"(?is)<summary[^<>]*>(.*?)</summary>")
@@ -28,18 +28,10 @@ def find_enclosures(text: str) -> list[Enclosure]:
     """Only a line that begins with a tag or a comment counts, and none in a block of code."""
     if "</" not in text and "<!--" not in text:
         return []
-    lines = _lines_outside_code(text)
+    code = (span for span in block_spans(text) if not span.is_comment)
+    lines = [line.strip("\ufeff \t\r") for line in blanked(text, code).split("\n")]
     found = [*_tag_pairs(lines), *_comment_pairs(lines)]
     return sorted(found, key=lambda each: each.opening.start)
-
-
-def _lines_outside_code(text: str) -> list[str]:
-    pieces, position = [], 0
-    for span in block_spans(text):
-        if not span.is_comment:
-            pieces += [text[position : span.start], "\n" * text.count("\n", span.start, span.end)]
-            position = span.end
-    return [line.strip("\ufeff \t\r") for line in "".join([*pieces, text[position:]]).split("\n")]
 
 
 def _tag_pairs(lines: list[str]) -> Iterator[Enclosure]:

@@ -48,6 +48,11 @@ class InstructionSection(NamedTuple):
     is_container: bool  # It has subsections, and no text of its own.
     tokens: int
 
+    @property
+    def outermost(self) -> int:
+        """The number of the outermost section that it stands in, or else its own."""
+        return self.above[0] if self.above else self.number
+
 
 @per_document
 def movable_sections(document: Document) -> list[InstructionSection]:

@@ -3,7 +3,7 @@
 from memtriage.files.document import Document
 from memtriage.files.sections import headings
 from memtriage.markdown.blocks import Block
-from memtriage.markdown.context import Context, is_caption
+from memtriage.markdown.context import is_caption
 from memtriage.memory.parts import CAPTION_WIDTH
 
 
@@ -17,8 +17,8 @@ def with_emptied(document: Document, rows: range) -> range:
     ruler = None
     if following is not None and _block_at(document, following, "ruler"):
         ruler, following = following, next_row(document, following + 1)
-    needed = _blocks_of(document.context_at(following)) if following is not None else ()
-    for block in reversed(_blocks_of(context)):
+    needed = document.context_at(following).blocks if following is not None else ()
+    for block in reversed(context.blocks):
         own = own_rows(block)
         if block in needed or next_row(document, own.stop) != rows.start:
             break
@@ -92,10 +92,6 @@ def next_row(document: Document, start: int) -> int | None:
     """The first row from here on that is not blank."""
     lines = document.lines
     return next((row for row in range(start, len(lines)) if lines[row].strip()), None)
-
-
-def _blocks_of(context: Context) -> tuple[Block, ...]:
-    return (*context.headings, *context.lead_ins, *context.parents)
 
 
 def _block_at(document: Document, row: int, kind: str) -> Block | None:

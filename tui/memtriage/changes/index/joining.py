@@ -38,7 +38,7 @@ def _without_repeats(draft: Draft, own: Document, former: Document) -> str:
         if block.kind == "item" and not block.is_step and block.rows.start in pointers
         if _in_context(own, block) in known
     ]
-    above = {row: _blocks_above(own, row) for row, line in enumerate(own.lines) if line.strip()}
+    above = {row: own.context_at(row).blocks for row, line in enumerate(own.lines) if line.strip()}
     kept = above.keys() - {row for block in repeats for row in block.rows}
     # A heading or a lead-in goes too, if `former` has it and nothing is left under it.
     former_lines = {line.strip() for line in former.lines}
@@ -51,11 +51,6 @@ def _without_repeats(draft: Draft, own: Document, former: Document) -> str:
     for row in sorted(above.keys() - kept, reverse=True):
         own = Document(own.path, splice.without_rows(own, range(row, row + 1)))
     return own.text
-
-
-def _blocks_above(index: Document, row: int) -> tuple[Block, ...]:
-    context = index.context_at(row)
-    return (*context.headings, *context.lead_ins, *context.parents)
 
 
 def _in_context(index: Document, item: Block) -> tuple[object, ...]:

@@ -80,7 +80,7 @@ def _torn_apart(
         ]
         moving = [each for each in held if each in leaving]
         # The sections under one outermost heading that have one place are written as one text.
-        texts = {(leaving.get(each), (*each.above, each.number)[0]) for each in held}
+        texts = {(leaving.get(each), each.outermost) for each in held}
         has_ends = all(any(row in s.rows for s in held) for row in (pair.rows[0], pair.closing))
         if moving and not (len(texts) == 1 and has_ends):
             lines = f"lines {pair.rows.start + 1} to {pair.rows.stop}"

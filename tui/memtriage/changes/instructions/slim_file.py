@@ -81,7 +81,7 @@ def slim_file(draft: Draft, intent: SlimInstructions) -> str:
 def _groups(source: Document, leaving: dict[InstructionSection, Destination]) -> list[_Group]:
     members = defaultdict(list)
     for section, to in leaving.items():
-        outermost = movable_sections(source)[(*section.above, section.number)[0] - 1]
+        outermost = movable_sections(source)[section.outermost - 1]
         members[to, outermost].append(section)
     return [_Group(to, outermost, each) for (to, outermost), each in members.items()]
 
@@ -146,9 +146,10 @@ def _rest(
             gone.add(section.heading)
             rest = ""
         elif section in leaving:
-            heading = _introduced(source, section.heading)
             if all(each in leaving for each in tree):  # Only imports stay.
                 heading = source.slice(section.heading.rows).rstrip("\r\n")
+            else:
+                heading = _introduced(source, section.heading)
             rest = f"{heading}\n\n{staying_imports.get(section, '')}".replace("\r\n", "\n")
         else:
             continue
