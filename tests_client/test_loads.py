@@ -237,7 +237,7 @@ def test_what_loads_when_the_agent_reads_a_file(project, layout, rival):
             layout.add(folder / f".claude/rules/r{number}.md", header=f'paths: ["{glob}"]')
     said = {
         load.path
-        for load in all_loads(project.memory())
+        for load, _ in all_loads(project.memory())
         if load.when is not When.NEVER and not load.why.endswith("no file here does yet")
     }
     ending = project.converse(("Read", {"file_path": str(root / "web/deep/x.ts")})).ending

@@ -13,7 +13,7 @@ from support import memo, write
 
 def reasons(store, when, start=""):
     memory = read_memory(locate(store.project / start))
-    loads = (load for load in all_loads(memory) if load.when is when)
+    loads = (load for load, _ in all_loads(memory) if load.when is when)
     return {memory.places.name_of(load.path): load.why for load in loads}
 
 

@@ -31,11 +31,15 @@ class Group(NamedTuple):
     rows: list[Row]
 
 
-def all_loads(memory: Memory) -> list[Load]:
-    """What loads at every start, then what loads on request, then the rest; the largest first."""
+def all_loads(memory: Memory) -> list[tuple[Load, int]]:
+    """What loads at every start, then what loads on request, then the rest; the largest first.
+
+    Each comes with its tokens, which take long to estimate for a whole store.
+    """
     files = startup_loads(memory, is_thorough=True)
     loads = [*files, *_memo_loads(memory), *_bank_loads(memory, files)]
-    return sorted(loads, key=lambda load: (load.when.value, -load.tokens))
+    counted = [(load, load.tokens) for load in loads]
+    return sorted(counted, key=lambda each: (each[0].when.value, -each[1]))
 
 
 def _memo_loads(memory: Memory) -> list[Load]:
@@ -89,22 +93,23 @@ def _folder_load(memory: Memory, folder: Path, paths: list[Path], noun: str, why
 def budget_groups(memory: Memory) -> list[Group]:
     """A full bar stands for the largest file that loads at every start."""
     loads = all_loads(memory)
-    loaded = [load.tokens for load in loads if load.loads]
+    loaded = [tokens for load, tokens in loads if load.loads]
+    largest = max(loaded, default=0)
     heading = "Nothing loads at the start."
     if loaded:
         total = count(sum(loaded), "token")
         heading = f"At every start: about {total}, from {count(len(loaded), 'file')}"
     groups = []
     for when in When:
-        rows = [_row(memory, load, max(loaded, default=0)) for load in loads if load.when is when]
+        rows = [_row(memory, load, tokens, largest) for load, tokens in loads if load.when is when]
         if rows or when is When.AT_START:
             groups.append(Group(_HEADINGS.get(when, heading), when is When.AT_START, rows))
     return groups
 
 
-def _row(memory: Memory, load: Load, largest: int) -> Row:
-    length = min(ceil(BAR_WIDTH * load.tokens / max(largest, 1)), BAR_WIDTH)
+def _row(memory: Memory, load: Load, tokens: int, largest: int) -> Row:
+    length = min(ceil(BAR_WIDTH * tokens / max(largest, 1)), BAR_WIDTH)
     bar = ("█" if load.loads else "░") * length
     places = memory.places
     name = shorten(load.path) if load.path == places.memory else places.name_of(load.path)
-    return Row(bar.ljust(BAR_WIDTH), f"{load.tokens:>7,}", name, load.why)
+    return Row(bar.ljust(BAR_WIDTH), f"{tokens:>7,}", name, load.why)

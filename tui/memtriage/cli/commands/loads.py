@@ -15,8 +15,8 @@ def loads(context: typer.Context, as_json: AsJson = False) -> None:
     memory = open_workspace(context).memory
     if as_json:
         files = [
-            {"path": load.path, "tokens": load.tokens, "loads": load.loads, "why": load.why}
-            for load in all_loads(memory)
+            {"path": load.path, "tokens": tokens, "loads": load.loads, "why": load.why}
+            for load, tokens in all_loads(memory)
         ]
         print_json({"files": files})
         return
